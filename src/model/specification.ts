@@ -1,0 +1,40 @@
+import type { Diagnostic, Source, Span } from '../core/diagnostic.js';
+import type { Limits } from '../core/limits.js';
+import type { Term } from '../core/term.js';
+import type { Experiment, Settings } from './experiment.js';
+import type { Model } from './model.js';
+import type { Property } from './property.js';
+
+/** All that one file declares, with the files that it uses. Front ends throw a LeadstoError rather than return less. */
+export interface Specification {
+  /** The file itself first. */
+  readonly sources: readonly Source[];
+  readonly parameters: readonly Parameter[];
+  /** One model; one for each run of a classic family; none for a classic property file. */
+  readonly models: readonly Model[];
+  readonly properties: readonly Property[];
+  readonly experiments: readonly Experiment[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface Parameter {
+  readonly name: string;
+  /** The value in force, after the settings. */
+  readonly value: Term;
+  readonly choices?: readonly Term[];
+  readonly range?: { readonly low: number; readonly high: number };
+  readonly span?: Span;
+}
+
+export interface LoadOptions {
+  /** Values for parameters or classic constants. An unknown name is an error. */
+  readonly settings?: Settings;
+  /** Replaces the model's end. */
+  readonly until?: number;
+  /**
+   * Gives the text of a used file, or nothing if there is none. The name is already resolved: the using file's folder
+   * joined with the path, with forward slashes, or `std:awareness` for the standard library.
+   */
+  readonly read?: (name: string) => string | undefined;
+  readonly limits?: Partial<Limits>;
+}

@@ -1,0 +1,110 @@
+import type { Source } from '../core/diagnostic.js';
+import type { Hints } from '../core/hints.js';
+import { coverage, matches, type Pattern } from '../core/pattern.js';
+import type { TermTable } from '../core/term-table.js';
+import { argsOf, makeAtom, nameOf, signature, type Atom, type Term } from '../core/term.js';
+import type { Resolution, Time } from '../core/time.js';
+import { TRUTHS, type Table, type Truth } from './table.js';
+
+/** What it takes to run a trace's model again. */
+export interface Replay {
+  /** The model's file first, then the files that it uses. */
+  readonly sources: readonly Source[];
+  readonly settings: Readonly<Record<string, Term>>;
+  readonly until?: Time;
+  readonly inputs: readonly Trace[];
+  /** The patterns that limited what was recorded. */
+  readonly only?: readonly Pattern[];
+}
+
+export interface TraceData {
+  /** The run's name in a family, a file of several traces or an experiment. */
+  readonly name?: string;
+  readonly start: Time;
+  readonly end: Time;
+  readonly resolution: Resolution;
+  readonly terms: TermTable;
+  readonly tables: readonly Table[];
+  /** An atom is in the closed world if it matches one of `closed` and none of `open`. */
+  readonly closed: readonly Pattern[];
+  readonly open?: readonly Pattern[];
+  /** Signatures of the states declared to have a value. */
+  readonly valued?: readonly string[];
+  readonly parameters?: Readonly<Record<string, Term>>;
+  readonly seed?: number;
+  readonly hints?: Hints;
+  readonly replay?: Replay;
+}
+
+export interface Interval {
+  readonly atom: Atom;
+  readonly start: Time;
+  readonly end: Time;
+  readonly truth: Truth;
+}
+
+/** For every ground atom and every time in [start, end): true, false or unknown. */
+export class Trace {
+  private readonly bySignature: Map<string, Table>;
+
+  constructor(readonly data: TraceData) {
+    this.bySignature = new Map(data.tables.map((table) => [signature(table.name, table.arity), table]));
+  }
+
+  get name(): string | undefined {
+    return this.data.name;
+  }
+
+  get start(): Time {
+    return this.data.start;
+  }
+
+  get end(): Time {
+    return this.data.end;
+  }
+
+  /** The same history under another name, or with other details. */
+  with(changes: Partial<TraceData>): Trace {
+    return new Trace({ ...this.data, ...changes });
+  }
+
+  table(name: string, arity: number): Table | undefined {
+    return this.bySignature.get(signature(name, arity));
+  }
+
+  atomOf(table: Table, row: number): Atom {
+    return makeAtom(
+      table.name,
+      table.args.map((column) => this.data.terms.decode(column[row])),
+    );
+  }
+
+  isClosed(atom: Atom): boolean {
+    const isMatch = (pattern: Pattern): boolean => matches(pattern, atom);
+    return this.data.closed.some(isMatch) && !this.data.open?.some(isMatch);
+  }
+
+  /** The recorded intervals of the atoms that match, state by state and in order of start. */
+  *intervals(pattern?: Pattern): Generator<Interval> {
+    for (const table of this.data.tables) {
+      const covered = pattern === undefined ? 'all' : coverage([pattern], table.name, table.arity);
+      if (covered === 'none') continue;
+      for (let row = 0; row < table.length; row++) {
+        const atom = this.atomOf(table, row);
+        if (covered === 'some' && !matches(pattern as Pattern, atom)) continue;
+        yield { atom, start: table.start[row], end: table.end[row], truth: TRUTHS[table.truth[row]] };
+      }
+    }
+  }
+
+  truthAt(atom: Atom, time: Time): Truth {
+    if (time < this.start || time >= this.end) return 'unknown';
+    const table = this.table(nameOf(atom), argsOf(atom).length);
+    const codes = argsOf(atom).map((arg) => this.data.terms.find(arg));
+    for (let row = 0; table && row < table.length && table.start[row] <= time; row++) {
+      if (time < table.end[row] && codes.every((code, i) => table.args[i][row] === code))
+        return TRUTHS[table.truth[row]];
+    }
+    return this.isClosed(atom) ? 'false' : 'unknown';
+  }
+}
