@@ -1,5 +1,12 @@
 import { defineConfig } from 'vitest/config';
+import { standardLibrary } from './src/build/project.mjs';
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  define: { STANDARD_LIBRARY: JSON.stringify(JSON.stringify(standardLibrary())) },
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/build.ts',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 });

@@ -1,0 +1,81 @@
+import { basename, join, relative } from 'node:path';
+import { filesIn, MANIFEST, ROOT, standardLibrary } from './project.mjs';
+
+const COMMANDS = filesIn('src/cli/commands', /^[a-z]+\.ts$/).map((path) => basename(path, '.ts'));
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  logLevel: 'warning',
+  logLimit: 3,
+  legalComments: 'none',
+  loader: { '.html': 'text', '.ttf': 'dataurl', '.woff2': 'dataurl' },
+};
+
+const EMBEDDED = { STANDARD_LIBRARY: JSON.stringify(JSON.stringify(standardLibrary())) };
+
+/** Every bundle but the launcher, found by the names of the source files. */
+export function bundlesFor(out) {
+  return [
+    ...COMMANDS.map((name) => ({ name, options: commandOptions(name, out) })),
+    ...filesIn('src/node', /\.worker\.ts$/, { recursive: true }).map((path) => ({
+      name: 'workers',
+      options: {
+        ...nodeOptions(out),
+        entryPoints: [path],
+        outfile: join(out, 'workers', `${basename(path, '.worker.ts')}.cjs`),
+      },
+    })),
+    ...filesIn('viewer', /^(main\.ts|worker\.ts|.*\.css)$/).map((path) => ({
+      name: 'viewer',
+      options: {
+        ...COMMON,
+        entryPoints: [path],
+        outdir: join(out, 'viewer'),
+        target: 'es2022',
+        minify: true,
+        define: EMBEDDED,
+      },
+    })),
+  ];
+}
+
+export function launcherBundle(out) {
+  const options = nodeOptions(out);
+  return {
+    options: {
+      ...options,
+      entryPoints: ['src/cli/launcher.ts'],
+      outfile: join(out, 'leadsto.cjs'),
+      banner: { js: '#!/usr/bin/env node' },
+      define: { COMMANDS: JSON.stringify(COMMANDS) },
+    },
+  };
+}
+
+/** CommonJS, because Node takes longer to start its loader of ES modules than we take to run a small model. */
+function nodeOptions(out) {
+  return {
+    ...COMMON,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    external: Object.keys(MANIFEST.dependencies),
+    // Code that runs from V8's cache cannot call import().
+    supported: { 'dynamic-import': false },
+    define: {
+      ...EMBEDDED,
+      BUNDLE: JSON.stringify({ version: MANIFEST.version, packageFolder: relative(out, ROOT).replaceAll('\\', '/') }),
+      'import.meta.url': '""',
+    },
+  };
+}
+
+function commandOptions(name, out) {
+  const contents = `export { main } from './main.js'; export { default as define } from './commands/${name}.js';`;
+  return {
+    ...nodeOptions(out),
+    stdin: { contents, resolveDir: join(ROOT, 'src/cli'), sourcefile: `${name}-entry.js` },
+    outfile: join(out, 'commands', `${name}.cjs`),
+  };
+}

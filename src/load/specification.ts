@@ -1,0 +1,25 @@
+import { loadClassicModel, loadClassicProperties } from '../classic/load.js';
+import { fail, type Source } from '../core/diagnostic.js';
+import { loadLeadsto } from '../language/load.js';
+import type { LoadOptions, Specification } from '../model/specification.js';
+
+/** In lower case, with its point; empty if there is none. */
+export function extensionOf(name: string): string {
+  return /\.[^./\\]+$/.exec(name)?.[0].toLowerCase() ?? '';
+}
+
+/** Reads a model, properties or an experiment in the notation that the name's extension gives. */
+export function loadSpecification(source: Source, options: LoadOptions = {}): Specification {
+  switch (extensionOf(source.name)) {
+    case '.leadsto':
+      return loadLeadsto(source, options);
+    case '.lt':
+      return loadClassicModel(source, options);
+    case '.fm':
+      return loadClassicProperties(source, options);
+    default:
+      fail('unknown-format', `${source.name} is not named as a model or as properties.`, {
+        suggestion: 'A model ends in .leadsto or .lt, and properties in .leadsto or .fm.',
+      });
+  }
+}

@@ -1,0 +1,22 @@
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Put in by the build, and absent where tests run the source. `packageFolder` is relative to the build's folder. */
+declare const BUNDLE: { readonly version: string; readonly packageFolder: string } | undefined;
+
+export function version(): string {
+  return typeof BUNDLE === 'undefined' ? '0.0.0' : BUNDLE.version;
+}
+
+/** A file that travels in the package, such as `specs/lib/awareness.leadsto`. */
+export function assetPath(relative: string): string {
+  if (typeof BUNDLE === 'undefined') return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+  return resolve(builtPath('.'), BUNDLE.packageFolder, relative);
+}
+
+/** A file that the build makes: `leadsto.cjs`, `workers/NAME.cjs`, `viewer/main.js`. */
+export function builtPath(relative: string): string {
+  if (typeof BUNDLE === 'undefined') return resolve(process.env.LEADSTO_DIST ?? assetPath('dist'), relative);
+  // Every bundle lies one folder down.
+  return join(__dirname, '..', relative);
+}
