@@ -5,6 +5,9 @@ export type Truth = 'true' | 'false' | 'unknown';
 
 /** A table's `truth` column holds positions in this list. */
 export const TRUTHS: readonly Truth[] = ['true', 'false', 'unknown'];
+export const TRUE = 0;
+export const FALSE = 1;
+export const UNKNOWN = 2;
 
 /**
  * The history of one state, in typed columns. A row is a maximal interval of one ground atom, within the trace's span.

@@ -4,6 +4,7 @@ import { coverage, matches, type Pattern } from '../core/pattern.js';
 import type { TermTable } from '../core/term-table.js';
 import { argsOf, makeAtom, nameOf, signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
+import { PatternSet } from './pattern-set.js';
 import { TRUTHS, type Table, type Truth } from './table.js';
 
 /** What it takes to run a trace's model again. */
@@ -46,6 +47,7 @@ export interface Interval {
 /** For every ground atom and every time in [start, end): true, false or unknown. */
 export class Trace {
   private readonly bySignature: Map<string, Table>;
+  private closedWorld?: [closed: PatternSet, open: PatternSet];
 
   constructor(readonly data: TraceData) {
     this.bySignature = new Map(data.tables.map((table) => [signature(table.name, table.arity), table]));
@@ -80,8 +82,13 @@ export class Trace {
   }
 
   isClosed(atom: Atom): boolean {
-    const isMatch = (pattern: Pattern): boolean => matches(pattern, atom);
-    return this.data.closed.some(isMatch) && !this.data.open?.some(isMatch);
+    this.closedWorld ??= [new PatternSet(this.data.closed), new PatternSet(this.data.open ?? [])];
+    return this.closedWorld[0].has(atom) && !this.closedWorld[1].has(atom);
+  }
+
+  /** What an atom is wherever it has no row. */
+  defaultOf(atom: Atom): Truth {
+    return this.isClosed(atom) ? 'false' : 'unknown';
   }
 
   /** The recorded intervals of the atoms that match, state by state and in order of start. */
@@ -105,6 +112,6 @@ export class Trace {
       if (time < table.end[row] && codes.every((code, i) => table.args[i][row] === code))
         return TRUTHS[table.truth[row]];
     }
-    return this.isClosed(atom) ? 'false' : 'unknown';
+    return this.defaultOf(atom);
   }
 }
