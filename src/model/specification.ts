@@ -38,3 +38,17 @@ export interface LoadOptions {
   readonly read?: (name: string) => string | undefined;
   readonly limits?: Partial<Limits>;
 }
+
+/** A file of another notation, as `.leadsto` text. Messages and explanations point at the origins, not at this text. */
+export interface ForeignFile {
+  readonly text: string;
+  /** In ascending order of offset. The text from each offset up to the next comes from that span. */
+  readonly origins: readonly { readonly offset: number; readonly span: Span }[];
+  readonly warnings?: readonly Diagnostic[];
+}
+
+/** Serves `use "mind.scream" for Responder`. It throws a LeadstoError if the file is bad. */
+export type ForeignTranslator = (source: Source, sortName: string, include: Include) => ForeignFile;
+
+/** Reads a further file, named at `span` in `from`, as `use` does, and adds it to the specification's sources. */
+export type Include = (path: string, from: Source, span: Span) => Source;
