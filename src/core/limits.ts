@@ -13,7 +13,7 @@ export interface Limits {
 }
 
 export const DEFAULT_LIMITS: Limits = {
-  nesting: 200,
+  nesting: 300,
   fileSize: 2000,
   expansion: 2_000_000,
   atoms: 2_000_000,

@@ -1,0 +1,63 @@
+import type { AtomExpr, Expr, Formula } from './formula.js';
+import type { Consequent } from './model.js';
+
+export type Node = Expr | Formula;
+
+/** The formulas and expressions directly inside a node of a rule. A function's body counts as inside its call. */
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case 'compound':
+    case 'builtin':
+    case 'draw':
+      return node.args;
+    case 'call':
+      return [...node.args, node.definition.body];
+    case 'if':
+      return [node.condition, node.then, node.otherwise];
+    case 'value':
+    case 'atom':
+      return node.atom.args;
+    case 'fallback':
+      return [node.value, node.fallback];
+    case 'aggregate':
+      return [node.where, node.value];
+    case 'compare':
+      return [node.left, node.right];
+    case 'member':
+      return [node.value];
+    case 'not':
+      return [node.operand];
+    case 'and':
+    case 'or':
+      return node.operands;
+    case 'implies':
+      return [node.premise, node.conclusion];
+    case 'forall':
+    case 'exists':
+      return [node.body];
+    default:
+      return [];
+  }
+}
+
+/** A node of a rule and everything inside it, each once. */
+export function descendants(node: Node, found: Set<Node> = new Set()): Set<Node> {
+  if (found.has(node)) return found;
+  found.add(node);
+  for (const child of childrenOf(node)) descendants(child, found);
+  return found;
+}
+
+/** Every literal that a consequent can bring about. */
+export function literalsOf(consequent: Consequent): { readonly atom: AtomExpr; readonly truth: boolean }[] {
+  switch (consequent.kind) {
+    case 'literal':
+      return [consequent];
+    case 'all':
+      return consequent.parts.flatMap(literalsOf);
+    case 'each':
+      return literalsOf(consequent.body);
+    case 'choice':
+      return consequent.options.flatMap((option) => literalsOf(option.body));
+  }
+}
