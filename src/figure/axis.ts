@@ -1,0 +1,88 @@
+import { scaleLinear, type ScaleLinear } from 'd3';
+import { path, segmentPath, text } from './svg.js';
+import { formatNumber, SMALL, widest, widthOf } from './text.js';
+import type { Theme } from './theme.js';
+
+export type Scale = ScaleLinear<number, number>;
+
+export interface Tick {
+  readonly at: number;
+  readonly label: string;
+}
+
+export const AXIS_HEIGHT = 16;
+const TICK_LENGTH = 3;
+
+function ticksOf(scale: Scale, count: number): Tick[] {
+  const ticks = scale.ticks(count).map((value) => ({ at: scale(value), label: formatNumber(value) }));
+  return ticks.filter((tick, i) => tick.label !== ticks[i - 1]?.label);
+}
+
+function lengthOf(scale: Scale): number {
+  return Math.abs(scale.range()[1] - scale.range()[0]);
+}
+
+/** As many round numbers as fit side by side, even when those at the ends are pushed inwards. */
+export function horizontalTicks(scale: Scale): Tick[] {
+  for (let count = Math.max(3, Math.floor(lengthOf(scale) / 55)); ; count--) {
+    const ticks = ticksOf(scale, count);
+    const needed = 1.5 * widest(labelsOf(ticks), SMALL) + 6;
+    if (ticks.length < 2 || Math.abs(ticks[1].at - ticks[0].at) >= needed) return ticks;
+    if (count === 1) return ticks.slice(0, 1);
+  }
+}
+
+export function verticalTicks(scale: Scale): Tick[] {
+  const count = Math.max(2, Math.floor(lengthOf(scale) / 28));
+  const ticks = ticksOf(scale, count);
+  const crowded = ticks.length > 1 && Math.abs(ticks[1].at - ticks[0].at) < SMALL.size + 2;
+  return crowded ? ticks.filter((_, i) => i % 2 === 0) : ticks;
+}
+
+export function labelsOf(ticks: readonly Tick[]): string[] {
+  return ticks.map((tick) => tick.label);
+}
+
+/** A scale up from `height` to 0 that holds the values, with round ends, and from zero if they come near it. */
+export function valueScale([least, greatest]: readonly [number, number], height: number): Scale {
+  let [low, high] = least <= greatest ? [least, greatest] : [0, 1];
+  if (low > 0 && (low <= high / 2 || low === high)) low = 0;
+  if (high < 0 && (high >= low / 2 || low === high)) high = 0;
+  if (low === high) high = 1;
+  return scaleLinear([low, high], [height, 0]).nice(Math.max(2, Math.floor(height / 28)));
+}
+
+/** The room that `leftAxis` takes. */
+export function leftAxisWidth(ticks: readonly Tick[]): number {
+  return widest(labelsOf(ticks), SMALL) + TICK_LENGTH + 3;
+}
+
+export function leftAxis(ticks: readonly Tick[], theme: Theme): string {
+  const style = { font: SMALL, anchor: 'end', fill: theme.muted } as const;
+  return ticks.map(({ at, label }) => text(label, -TICK_LENGTH - 2, at, style)).join('');
+}
+
+/** Labels stay within a few pixels of the axis's ends, clear of the next column. */
+export function bottomAxis(ticks: readonly Tick[], width: number, y: number, theme: Theme): string {
+  const marks = ticks.map(({ at }) => segmentPath(at, y, at, y + TICK_LENGTH)).join('');
+  const labels = ticks.map(({ at, label }) => {
+    const reach = widthOf(label, SMALL) / 2 - 5;
+    const x = Math.max(reach, Math.min(width - reach, at));
+    return text(label, x, y + 10, { font: SMALL, anchor: 'middle', fill: theme.muted });
+  });
+  return path(segmentPath(0, y, width, y) + marks, { stroke: theme.axis, 'stroke-width': 0.7 }) + labels.join('');
+}
+
+export function gridLines(
+  across: readonly Tick[],
+  up: readonly Tick[],
+  width: number,
+  height: number,
+  theme: Theme,
+): string {
+  const lines = [
+    ...across.map(({ at }) => segmentPath(at, 0, at, height)),
+    ...up.map(({ at }) => segmentPath(0, at, width, at)),
+  ];
+  return path(lines.join(''), { stroke: theme.grid, 'stroke-width': 0.7 });
+}

@@ -1,0 +1,141 @@
+import { least } from 'd3';
+import { argsOf, equalTerms, nameOf } from '../core/term.js';
+import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks, type Scale } from './axis.js';
+import { inColumns, isOverlaid, runLegend, timeTicks, type Block, type Column, type Page } from './block.js';
+import { band, BAND_OPACITY, curve } from './curve-shapes.js';
+import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
+import type { TimePanel } from './panels.js';
+import type { Series } from './series.js';
+import { group, heightOf, path, segmentPath, text } from './svg.js';
+import { SMALL, wrap } from './text.js';
+import { paletteIndexes, strokeOf, type Stroke } from './theme.js';
+import { envelope, type Ruler } from './thin.js';
+import { extentOf, labelOf, valueAt, withoutValue, type Track, type Window } from './track.js';
+
+/** Beyond this many curves, a legend is of no use and they are drawn alike. */
+export const MOST_NAMED = 24;
+/** Beyond this many, only their range and mean are drawn. */
+const MOST_DRAWN = 60;
+const ENVELOPE_GRAIN = 2.5;
+
+function plotHeight(panel: TimePanel, stretch: number): number {
+  return Math.max(30, (panel.series.length === 1 ? 64 : panel.series.length <= 4 ? 90 : 116) * stretch);
+}
+
+function scaleOf(panel: TimePanel, window: Window, stretch: number): Scale {
+  const tracks = panel.series.flatMap((series) => series.tracks);
+  return valueScale(extentOf(tracks, window), plotHeight(panel, stretch));
+}
+
+function axisLabel(panel: TimePanel, stretch: number): string[] {
+  return panel.axisLabel ? wrap(panel.axisLabel, plotHeight(panel, stretch) + 6, SMALL) : [];
+}
+
+export function curvesGutter(panel: TimePanel, window: Window, stretch: number): number {
+  const ticks = verticalTicks(scaleOf(panel, window, stretch));
+  return leftAxisWidth(ticks) + heightOf(axisLabel(panel, stretch), SMALL) + 4;
+}
+
+/** Under a title, the curves of one state go by the arguments in which they differ: `ann` for `mood(ann)`. */
+function shortLabels({ series, title }: TimePanel): string[] {
+  const atoms = series.map((each) => withoutValue(each.atom));
+  const [name, args] = [nameOf(atoms[0]), argsOf(atoms[0])];
+  const alike = atoms.every((atom) => nameOf(atom) === name && argsOf(atom).length === args.length);
+  if (!title || !alike || series.length === 1) return series.map((each) => each.label);
+  const differs = args.map((arg, i) => atoms.some((atom) => !equalTerms(argsOf(atom)[i], arg)));
+  return atoms.map((atom) =>
+    argsOf(atom)
+      .flatMap((arg, i) => (differs[i] ? [labelOf(arg)] : []))
+      .join(', '),
+  );
+}
+
+interface Style {
+  readonly legend: LegendEntry[];
+  draw(column: Column, ruler: Ruler, y: Scale): string;
+}
+
+function drawEach(panel: TimePanel, strokeFor: (series: number, run: number) => Stroke): Style['draw'] {
+  return (column, ruler, y) => {
+    const lines = panel.series.flatMap(({ tracks }, i) =>
+      column.runs.map((run) => [tracks[run], strokeFor(i, run)] as const),
+    );
+    return (
+      lines.map(([track, { stroke }]) => band(track, ruler, y, stroke)).join('') +
+      lines.map(([track, stroke]) => curve(track, ruler, y, stroke)).join('')
+    );
+  };
+}
+
+function namedStyle(panel: TimePanel, page: Page): Style {
+  const labels = shortLabels(panel);
+  const strokes = paletteIndexes(labels).map((index) => strokeOf(page.theme, index));
+  const legend = labels[0] === panel.title ? [] : labels.map((label, i) => ({ label, swatch: lineSwatch(strokes[i]) }));
+  if (page.bandLabel) {
+    legend.push({ label: page.bandLabel, swatch: boxSwatch({ fill: page.theme.muted, 'fill-opacity': BAND_OPACITY }) });
+  }
+  return { legend, draw: drawEach(panel, (i) => strokes[i]) };
+}
+
+function crowdStyle(panel: TimePanel, page: Page, count: number): Style {
+  const stroke = strokeOf(page.theme, 0);
+  if (count <= MOST_DRAWN) {
+    const faint = { ...stroke, 'stroke-width': 0.7, 'stroke-opacity': 0.55 };
+    return { legend: [{ label: `${count} curves`, swatch: lineSwatch(faint) }], draw: drawEach(panel, () => faint) };
+  }
+  const tracksOf = (column: Column): Track[] =>
+    panel.series.flatMap(({ tracks }) => column.runs.map((run) => tracks[run]));
+  return {
+    legend: [
+      { label: `mean of ${count} curves`, swatch: lineSwatch(stroke) },
+      { label: 'their range', swatch: boxSwatch({ fill: stroke.stroke, 'fill-opacity': BAND_OPACITY }) },
+    ],
+    draw(column, ruler, y) {
+      const all = envelope(tracksOf(column), ruler, Math.ceil(ruler.width / ENVELOPE_GRAIN));
+      return band(all, ruler, y, stroke.stroke) + curve(all, ruler, y, stroke);
+    },
+  };
+}
+
+function styleOf(panel: TimePanel, page: Page): Style {
+  const count = panel.series.length * page.columns[0].runs.length;
+  if (count > MOST_NAMED) return crowdStyle(panel, page, count);
+  if (!isOverlaid(page)) return namedStyle(panel, page);
+  return { legend: runLegend(page), draw: drawEach(panel, (_, run) => strokeOf(page.theme, run)) };
+}
+
+/** Overlaid runs take the colours, so each number gets a panel of its own. */
+export function onePerSeries(panel: TimePanel): TimePanel[] {
+  if (panel.series.length === 1 || panel.series.length > MOST_NAMED) return [panel];
+  return panel.series.map((series: Series) => ({ ...panel, title: series.label, series: [series] }));
+}
+
+export function curvesBlock(panel: TimePanel, page: Page): Block {
+  const { theme, columnWidth: width } = page;
+  const style = styleOf(panel, page);
+  const head = heading(panel.title, style.legend, page.width, page.gutter);
+  const y = scaleOf(panel, page.window, page.stretch);
+  const [height] = y.range();
+  const ticks = verticalTicks(y);
+  const label = axisLabel(panel, page.stretch);
+  const labelX = -leftAxisWidth(ticks) - 3 - heightOf(label, SMALL) / 2;
+  const axis =
+    leftAxis(ticks, theme) +
+    text(label, labelX, height / 2, { font: SMALL, anchor: 'middle', upright: true, fill: theme.muted });
+  const plotTop = head.height + 3;
+  return {
+    height: plotTop + height,
+    plotTop,
+    draw(view) {
+      const frame =
+        gridLines(timeTicks(page, view), ticks, width, height, theme) +
+        path(segmentPath(0, 0, 0, height), { stroke: theme.axis, 'stroke-width': 0.7 });
+      const plots = inColumns(page, plotTop, (column) => frame + style.draw(column, { ...view, width }, y));
+      return head.content + group(page.gutter, plotTop, axis) + plots;
+    },
+    pick(at, column, time) {
+      const lines = panel.series.flatMap((series) => column.runs.map((run) => ({ series, run })));
+      return least(lines, ({ series, run }) => Math.abs(y(valueAt(series.tracks[run], time)) + plotTop - at));
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { fail } from '../core/diagnostic.js';
+import { formatPattern, isPatternVariable } from '../core/pattern.js';
+import { didYouMean } from '../core/suggest.js';
+import { signature } from '../core/term.js';
+import type { Time } from '../core/time.js';
+import type { Trace } from '../trace/trace.js';
+import type { View } from './block.js';
+import { arrange, layOut, spanOf, type Arrangement } from './layout.js';
+import { choosePanels, hintsOf, type Panel, type Selection } from './panels.js';
+import { drawSheet, PAGE_WIDTH, themeOf, type SheetOptions } from './sheet.js';
+import { group } from './svg.js';
+import type { Window } from './track.js';
+
+export interface DrawOptions extends Selection, Arrangement, SheetOptions {
+  /** The window of time. Each end is the runs' own unless given. */
+  readonly from?: Time;
+  readonly to?: Time;
+  /** The instant that planes and graphs show: the last of the window unless given. */
+  readonly at?: Time;
+  /** Draw only the panels with these titles, in this order. */
+  readonly panels?: readonly string[];
+}
+
+/** Half a pixel is 200 to the inch. */
+const PRINT_GRAIN = 0.5;
+
+/** Draws runs as an SVG document, in the way that their model's hints ask. */
+export function drawTraces(traces: readonly Trace[], options: DrawOptions = {}): string {
+  const window = windowOf(traces, options);
+  const arranged = arrange(panelsOf(traces, options), traces, options);
+  if (arranged.panels.length === 0) failEmpty(traces, options);
+  const view = viewOf(window, options.at, PRINT_GRAIN);
+  const columns = Math.min(arranged.columns.length, options.columns ?? 4);
+  const title = options.title ?? hintsOf(traces).title;
+  return drawSheet({ ...options, title }, Math.max(PAGE_WIDTH, 160 + 200 * columns), (width, stretch) => {
+    const { height, placed } = layOut(arranged, { ...options, width, stretch, window, theme: themeOf(options) });
+    return { height, draw: () => placed.map(({ block, y }) => group(0, y, block.draw(view))).join('') };
+  });
+}
+
+/** A window does not hold its own end, so its last instant lies just before. */
+export function viewOf({ from, to }: Window, at: Time | undefined, grain: number): View {
+  const last = to - Math.max((to - from) * 1e-12, Math.abs(to) * Number.EPSILON);
+  return { from, to, grain, time: Math.min(at ?? last, last), pinned: at !== undefined && at < last };
+}
+
+function windowOf(traces: readonly Trace[], options: DrawOptions): Window {
+  if (traces.length === 0) fail('nothing-to-draw', 'There is no run to draw.');
+  const span = spanOf(traces);
+  const { from = span.from, to = span.to, at = from } = options;
+  const suggestion = `The ${traces.length === 1 ? 'run goes' : 'runs go'} from ${span.from} to ${span.to}.`;
+  if (!(from < to && from < span.to && to > span.from)) {
+    fail('empty-window', `There is nothing to draw from ${from} to ${to}.`, { suggestion });
+  }
+  if (at < from || at > to) fail('outside-window', `The time ${at} is not between ${from} and ${to}.`, { suggestion });
+  return { from, to };
+}
+
+function panelsOf(traces: readonly Trace[], options: DrawOptions): Panel[] {
+  const panels = choosePanels(traces, options);
+  if (!options.panels?.length) return panels;
+  const titles = panels.flatMap((panel) => panel.title ?? []);
+  return options.panels.flatMap((wanted) => {
+    const found = panels.filter((panel) => panel.title?.toLowerCase() === wanted.toLowerCase());
+    if (found.length > 0) return found;
+    const known = titles.length > 0 ? `The panels are: ${titles.join('; ')}.` : 'No panel has a title.';
+    return fail('unknown-panel', `No panel has the title ${wanted}.`, {
+      suggestion: didYouMean(wanted, titles) ?? known,
+    });
+  });
+}
+
+function failEmpty(traces: readonly Trace[], { only = [] }: DrawOptions): never {
+  const tables = traces.flatMap((trace) => trace.data.tables).filter((table) => table.length > 0);
+  if (tables.length === 0) fail('nothing-to-draw', 'There is nothing to draw: no atom ever holds.');
+  const [pattern] = only;
+  if (pattern === undefined) {
+    fail('nothing-to-draw', 'There is nothing to draw: every atom is hidden, or in no panel.', {
+      suggestion: 'Draw those that the hints leave out with --all.',
+    });
+  }
+  const name = typeof pattern === 'object' && !isPatternVariable(pattern) ? pattern.name : formatPattern(pattern);
+  const states = [...new Set(tables.map((table) => signature(table.name, table.arity)))];
+  const listed = `The states are ${states.slice(0, 20).join(', ')}${states.length > 20 ? ' and more' : ''}.`;
+  fail('nothing-to-draw', `No atom matches ${only.map(formatPattern).join(' or ')}.`, {
+    suggestion:
+      didYouMean(
+        name,
+        tables.map((table) => table.name),
+      ) ?? listed,
+  });
+}

@@ -1,0 +1,183 @@
+import { curveBasis, line, max, range } from 'd3';
+import type { GraphHint } from '../core/hints.js';
+import type { Pattern } from '../core/pattern.js';
+import { instantNote, type Block, type Page } from './block.js';
+import { layOutGraph, type GraphLayout } from './graph-layout.js';
+import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
+import { matchPlaces, stateName } from './plane-things.js';
+import { gauge } from './readouts.js';
+import { element, group, heightOf, path, round, text, type Attributes, type Box } from './svg.js';
+import { formatNumber, SMALL, widest, wrap } from './text.js';
+import { strokeOf, type Theme } from './theme.js';
+import type { Point } from './thin.js';
+import { extentOf, isConstant, labelOf, valueAt, type Track } from './track.js';
+
+/** A node or an edge: the names that place it, and its track in each run. */
+interface Part {
+  readonly names: readonly string[];
+  readonly tracks: (Track | undefined)[];
+}
+
+const LABEL_WIDTH = 78;
+const GAUGE = 4;
+const GAP = 14;
+/** The most runs whose values fit in one node. */
+const MOST_GAUGES = 8;
+const route = line().curve(curveBasis).digits(1);
+
+function partsOf(pattern: Pattern, variables: number, page: Page): Map<string, Part> {
+  const parts = new Map<string, Part>();
+  page.traces.forEach((trace, run) => {
+    for (const { track, bindings } of matchPlaces(trace, pattern)) {
+      const names = [...bindings.values()].slice(0, variables).map(labelOf);
+      if (names.length < variables) continue;
+      const part = parts.get(names.join('\n')) ?? { names, tracks: [] };
+      part.tracks[run] = track;
+      parts.set(names.join('\n'), part);
+    }
+  });
+  return parts;
+}
+
+function extent(parts: readonly Part[], page: Page): [number, number] {
+  return extentOf(
+    parts.flatMap((part) => part.tracks.flatMap((track) => track ?? [])),
+    page.window,
+  );
+}
+
+function edgeStroke(weight: number, theme: Theme): Attributes & { stroke: string } {
+  const width = 0.5 + 1.7 * Math.abs(weight);
+  return weight < 0
+    ? { stroke: theme.series[1], 'stroke-width': width, 'stroke-dasharray': '3 2' }
+    : { stroke: theme.axis, 'stroke-width': width };
+}
+
+/** `weight` is from -1 to 1. */
+function arrow(points: readonly Point[], weight: number, theme: Theme): string {
+  if (!weight) return '';
+  const [[fromX, fromY], [x, y]] = points.slice(-2);
+  const angle = Math.atan2(y - fromY, x - fromX);
+  const stroke = edgeStroke(weight, theme);
+  const shaft = points.with(-1, [x - 4 * Math.cos(angle), y - 4 * Math.sin(angle)]);
+  const transform = `translate(${round(x)},${round(y)})rotate(${round((angle * 180) / Math.PI)})`;
+  return path(route(shaft) ?? '', stroke) + path('M0,0l-5.5,2.6v-5.2z', { transform, fill: stroke.stroke });
+}
+
+/** Runs can share one picture, with a bar for each in every node, if their edges are the same throughout. */
+function shareEdges(edges: readonly Part[], runs: readonly number[]): boolean {
+  const isShared = ({ tracks }: Part): boolean =>
+    runs.every((run) => tracks[run] && isConstant(tracks[run]) && tracks[run].value[0] === tracks[runs[0]]?.value[0]);
+  return runs.length <= MOST_GAUGES && edges.every(isShared);
+}
+
+class Network {
+  readonly layout: GraphLayout;
+  /** The runs of each picture. */
+  readonly pictures: readonly (readonly number[])[];
+  private readonly nodes: Part[];
+  private readonly edges: Part[];
+  private readonly labels: string[][];
+  private readonly values: [number, number];
+  private readonly weights: [number, number];
+
+  constructor(
+    private readonly hint: GraphHint,
+    private readonly page: Page,
+  ) {
+    const nodes = partsOf(hint.nodes, 1, page);
+    this.edges = [...partsOf(hint.edges, 2, page).values()];
+    for (const name of this.edges.flatMap((edge) => edge.names))
+      nodes.set(name, nodes.get(name) ?? { names: [name], tracks: [] });
+    this.nodes = [...nodes.values()];
+    const runs = page.columns.flatMap((column) => column.runs);
+    this.pictures = shareEdges(this.edges, runs) ? [runs] : runs.map((run) => [run]);
+    this.labels = this.nodes.map(({ names }) => wrap(names[0], LABEL_WIDTH, SMALL));
+    const [low, high] = extent(this.nodes, page);
+    this.values = [Math.min(0, low), high > 0.5 || high <= 0 ? Math.max(1, high) : high];
+    this.weights = extent(this.edges, page);
+    const positions = new Map([...nodes.keys()].map((name, i) => [name, i]));
+    const gauges = this.pictures[0].length * (GAUGE + 0.5);
+    const sizes = this.labels.map((lines) => ({
+      width: Math.max(44, widest(lines, SMALL) + 10),
+      height: heightOf(lines, SMALL) + gauges + 9,
+    }));
+    const links = this.edges.map(({ names }) => names.map((name) => positions.get(name)) as [number, number]);
+    this.layout = layOutGraph({ sizes, links }, page.width);
+  }
+
+  legend(): LegendEntry[] {
+    const { theme, names } = this.page;
+    const [runs] = this.pictures;
+    const bars = `${stateName(this.hint.nodes)}, ${this.values.map((value) => formatNumber(value, 2)).join(' to ')}`;
+    const weight = stateName(this.hint.edges);
+    return [
+      ...runs.map((run) => ({
+        label: runs.length > 1 ? names[run] : bars,
+        swatch: boxSwatch({ fill: this.colourOf(run) }, GAUGE),
+      })),
+      ...(this.weights[1] > 0 ? [{ label: weight, swatch: lineSwatch(edgeStroke(0.6, theme)) }] : []),
+      ...(this.weights[0] < 0 ? [{ label: `negative ${weight}`, swatch: lineSwatch(edgeStroke(-0.6, theme)) }] : []),
+    ];
+  }
+
+  draw(runs: readonly number[], time: number): string {
+    const heaviest = max(this.weights, Math.abs) as number;
+    const arrows = this.edges.map(({ tracks }, i) => {
+      const track = tracks[runs[0]];
+      return track ? arrow(this.layout.routes[i], valueAt(track, time) / heaviest, this.page.theme) : '';
+    });
+    return arrows.join('') + this.layout.boxes.map((box, i) => this.drawNode(i, box, runs, time)).join('');
+  }
+
+  private colourOf(run: number): string {
+    return this.pictures[0].length > 1 ? strokeOf(this.page.theme, run).stroke : this.page.theme.holds;
+  }
+
+  private drawNode(index: number, box: Box, runs: readonly number[], time: number): string {
+    const { theme } = this.page;
+    const [low, high] = this.values;
+    const shares = runs.map((run) => {
+      const track = this.nodes[index].tracks[run];
+      return track ? (valueAt(track, time) - low) / (high - low) || 0 : 0;
+    });
+    const lines = this.labels[index];
+    const top = box.y + heightOf(lines, SMALL) + 5;
+    const tint = runs.length === 1 ? { fill: theme.series[0], 'fill-opacity': 0.3 * shares[0] } : { fill: 'none' };
+    return (
+      element('rect', { ...box, rx: 3, ...tint, stroke: theme.axis, 'stroke-width': 0.7 }) +
+      text(lines, box.x + box.width / 2, (box.y + top) / 2 + 0.5, { font: SMALL, anchor: 'middle' }) +
+      shares
+        .map((share, i) =>
+          gauge(share, box.x + 4, top + i * (GAUGE + 0.5), box.width - 8, GAUGE, theme, this.colourOf(runs[i])),
+        )
+        .join('')
+    );
+  }
+}
+
+export function graphBlock(hint: GraphHint, page: Page): Block {
+  const network = new Network(hint, page);
+  const { layout, pictures } = network;
+  const note = instantNote(page);
+  const head = heading(hint.title ?? 'Graph', network.legend(), page.width - note.width, page.gutter);
+  const perLine = Math.max(1, Math.min(pictures.length, Math.floor(page.width / (0.85 * layout.width + GAP))));
+  const room = page.width / perLine;
+  const scale = Math.min(1, (room - (perLine > 1 ? GAP : 0)) / layout.width);
+  const captions = pictures.map(([run]) => (pictures.length > 1 ? wrap(page.names[run], room - GAP) : []));
+  const captionHeight = max(captions, (lines) => heightOf(lines)) as number;
+  const pitch = captionHeight + layout.height * scale;
+  return {
+    height: head.height + pitch * Math.ceil(pictures.length / perLine),
+    momentary: true,
+    draw(view) {
+      const drawn = range(pictures.length).map((i) => {
+        const transform = `translate(${round((room - layout.width * scale) / 2)},${round(captionHeight)})scale(${scale.toPrecision(3)})`;
+        const caption = text(captions[i], room / 2, captionHeight / 2, { anchor: 'middle', fill: page.theme.muted });
+        const picture = element('g', { transform }, network.draw(pictures[i], view.time));
+        return group((i % perLine) * room, head.height + Math.floor(i / perLine) * pitch, caption + picture);
+      });
+      return head.content + note.draw(view) + drawn.join('');
+    },
+  };
+}

@@ -1,0 +1,182 @@
+import { max, min, range } from 'd3';
+import type { Trace } from '../trace/trace.js';
+import { AXIS_HEIGHT, bottomAxis } from './axis.js';
+import { BAND_LABELS, meanOver, type BandKind } from './band.js';
+import { inColumns, timeTicks, type Block, type Page } from './block.js';
+import { curvesBlock, curvesGutter, onePerSeries } from './curves.js';
+import { graphBlock } from './graph.js';
+import { isTimePanel, type Panel } from './panels.js';
+import { planeBlock } from './plane.js';
+import { conditionsOf, runNames } from './run-names.js';
+import { heightOf, path, segmentPath, text } from './svg.js';
+import { HEADING, SMALL, widthOf, wrap } from './text.js';
+import type { Theme } from './theme.js';
+import { timelineBlock, timelineGutter } from './timeline.js';
+import type { Window } from './track.js';
+
+export interface Arrangement {
+  /** Several runs go side by side, on the same axes, or into a mean for each condition. */
+  readonly compare?: 'side' | 'overlay' | 'mean';
+  /** What the band around a mean shows. */
+  readonly band?: BandKind;
+  /** The most columns side by side. The others go below. */
+  readonly columns?: number;
+  /** A heading for each column, or a name for each overlaid run. */
+  readonly labels?: readonly string[];
+  readonly timeLabel?: string;
+}
+
+export interface LayoutOptions extends Arrangement {
+  readonly width: number;
+  readonly window: Window;
+  readonly theme: Theme;
+  readonly stretch?: number;
+}
+
+export interface Placed {
+  readonly block: Block;
+  readonly page: Page;
+  readonly panel?: Panel;
+  readonly y: number;
+}
+
+export interface Layout {
+  readonly width: number;
+  readonly height: number;
+  readonly placed: readonly Placed[];
+}
+
+const COLUMN_GAP = 16;
+const NARROWEST_COLUMN = 105;
+const PANEL_GAP = 11;
+
+export function spanOf(traces: readonly Trace[]): Window {
+  return { from: min(traces, (trace) => trace.start) ?? 0, to: max(traces, (trace) => trace.end) ?? 1 };
+}
+
+interface Arranged {
+  readonly panels: readonly Panel[];
+  readonly traces: readonly Trace[];
+  readonly names: readonly string[];
+  readonly columns: readonly { readonly title: string; readonly runs: readonly number[] }[];
+}
+
+/** Decides which runs share a column. A mean stands in for its condition's runs, and has no plane or graph. */
+export function arrange(panels: readonly Panel[], traces: readonly Trace[], options: Arrangement): Arranged {
+  const { compare, band = 'ci', labels = [] } = options;
+  const sideBySide = (names: string[]): Pick<Arranged, 'names' | 'columns'> => ({
+    names,
+    columns: names.map((title, run) => ({ title, runs: [run] })),
+  });
+  if (compare === 'mean') {
+    const conditions = conditionsOf(traces);
+    const means = panels.filter(isTimePanel).map((panel) => ({
+      ...panel,
+      series: panel.series.map((series) => ({
+        ...series,
+        tracks: conditions.map(({ runs }) =>
+          meanOver(
+            runs.map((run) => series.tracks[run]),
+            band,
+          ),
+        ),
+      })),
+    }));
+    return {
+      panels: means,
+      traces: conditions.map(({ runs }) => traces[runs[0]]),
+      ...sideBySide(conditions.map(({ title }, i) => labels[i] ?? title)),
+    };
+  }
+  const names = runNames(traces).map((name, i) => labels[i] ?? name);
+  if (traces.length === 1) return { panels, traces, ...sideBySide([labels[0] ?? '']) };
+  if (compare !== 'overlay') return { panels, traces, ...sideBySide(names) };
+  const split = panels.flatMap((panel): Panel[] => (panel.kind === 'curves' ? onePerSeries(panel) : [panel]));
+  return { panels: split, traces, names, columns: [{ title: '', runs: range(traces.length) }] };
+}
+
+export function columnTitles(page: Page): Block {
+  const { columnWidth: width, theme } = page;
+  const titles = page.columns.map(({ title }) => (title ? wrap(title, width, HEADING) : []));
+  const height = max(titles, (lines) => heightOf(lines, HEADING)) as number;
+  const rule = path(segmentPath(0, height + 3, width, height + 3), { stroke: theme.ink, 'stroke-width': 0.7 });
+  const draw = (_: unknown, i: number): string =>
+    text(titles[i], width / 2, height - heightOf(titles[i], HEADING) / 2, { font: HEADING, anchor: 'middle' }) + rule;
+  return { height: height && height + 4, draw: () => (height ? inColumns(page, 0, draw) : '') };
+}
+
+/** Without a label it is only the ticks. */
+export function timeAxis(page: Page, label: string = ''): Block {
+  const { columnWidth: width, theme } = page;
+  const lines = label ? wrap(label, width, SMALL) : [];
+  const caption = text(lines, width / 2, AXIS_HEIGHT + heightOf(lines, SMALL) / 2, {
+    font: SMALL,
+    anchor: 'middle',
+    fill: theme.muted,
+  });
+  return {
+    height: AXIS_HEIGHT + heightOf(lines, SMALL),
+    draw: (view) => inColumns(page, 0, () => bottomAxis(timeTicks(page, view), width, 0, theme) + caption),
+  };
+}
+
+function blockOf(panel: Panel, page: Page): Block {
+  if (panel.kind === 'plane') return planeBlock(panel, page);
+  if (panel.kind === 'graph') return graphBlock(panel, page);
+  return panel.kind === 'curves' ? curvesBlock(panel, page) : timelineBlock(panel, page);
+}
+
+function gutterOf(panels: readonly Panel[], { window, width, stretch = 1 }: LayoutOptions): number {
+  const needs = panels
+    .filter(isTimePanel)
+    .map((panel) =>
+      panel.kind === 'curves'
+        ? curvesGutter(panel, window, stretch)
+        : Math.min(0.32 * width, timelineGutter(panel, window)),
+    );
+  return Math.ceil(max([widthOf('−00.0', SMALL) + 6, ...needs]) as number);
+}
+
+/** The columns, in as few equally full lines as fit. */
+function pagesOf({ traces, names, columns }: Arranged, gutter: number, options: LayoutOptions): Page[] {
+  const { width, window, theme, stretch = 1, compare, band = 'ci' } = options;
+  // The last label of an axis may reach a little past it.
+  const room = width - gutter - 6 + COLUMN_GAP;
+  const fitting = Math.max(1, Math.floor(room / (NARROWEST_COLUMN + COLUMN_GAP)));
+  const even = Math.ceil(columns.length / Math.ceil(columns.length / fitting));
+  const perLine = Math.min(options.columns ?? even, fitting, columns.length);
+  const pitch = room / perLine;
+  const shared = { traces, names, width, gutter, window, stretch, theme, columnWidth: pitch - COLUMN_GAP };
+  return range(0, columns.length, perLine).map((first) => ({
+    ...shared,
+    bandLabel: compare === 'mean' ? BAND_LABELS[band] : undefined,
+    columns: columns.slice(first, first + perLine).map((column, i) => ({ ...column, x: gutter + i * pitch })),
+  }));
+}
+
+/** Stacks the panels, with a time axis under each group of timelines and curves. */
+export function layOut(
+  arranged: Arranged,
+  options: LayoutOptions,
+  gutter = gutterOf(arranged.panels, options),
+): Layout {
+  const { panels } = arranged;
+  const placed: Placed[] = [];
+  let y = 0;
+  for (const page of pagesOf(arranged, gutter, options)) {
+    const add = (block: Block, gap: number, panel?: Panel): void => {
+      if (block.height === 0) return;
+      if (y > 0) y += gap;
+      placed.push({ block, page, panel, y });
+      y += block.height;
+    };
+    add(columnTitles(page), 2 * PANEL_GAP);
+    panels.forEach((panel, i) => {
+      add(blockOf(panel, page), i === 0 ? 6 : PANEL_GAP, panel);
+      const continues = i + 1 < panels.length && isTimePanel(panels[i + 1]);
+      if (isTimePanel(panel) && !continues) add(timeAxis(page, options.timeLabel ?? 'time'), 0);
+    });
+  }
+  const needed = max(placed, ({ block }) => block.gutter) ?? 0;
+  return needed > gutter ? layOut(arranged, options, Math.ceil(needed)) : { width: options.width, height: y, placed };
+}

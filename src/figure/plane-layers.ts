@@ -1,0 +1,151 @@
+import { groups, line } from 'd3';
+import type { PlaneHint, PlaneLayer } from '../core/hints.js';
+import type { Scale } from './axis.js';
+import type { Page, View } from './block.js';
+import { boxSwatch, lineSwatch, mark, SWATCH_WIDTH, type LegendEntry } from './heading.js';
+import type { PointLabel } from './place-labels.js';
+import { cellsOf, placeAt, stateName, thingsOf, trailOf, type Cell, type Thing } from './plane-things.js';
+import { element, path, rectanglePath, type Attributes } from './svg.js';
+import { formatNumber } from './text.js';
+import { paletteIndexes, strokeOf, type Theme } from './theme.js';
+import type { Point } from './thin.js';
+import { extentOf, valueAt } from './track.js';
+
+/** A plane being drawn: its scales, and what labels must name or avoid. */
+export interface Canvas {
+  readonly x: Scale;
+  readonly y: Scale;
+  readonly view: View;
+  readonly labels: PointLabel[];
+  readonly lines: Point[];
+}
+
+export interface Layer {
+  readonly hint: PlaneLayer;
+  /** By run. */
+  readonly things: readonly (readonly Thing[])[];
+  readonly cells: readonly (readonly Cell[])[];
+  readonly legend: readonly LegendEntry[];
+  /** `look` replaces the things' own, where overlaid runs take the colours. */
+  draw(run: number, canvas: Canvas, look?: number): string;
+}
+
+/** With more things than this, those of one layer look alike. */
+const MOST_LOOKS = 8;
+const SHADES = 12;
+/** The places in the palette of the colours for cells, chosen so that markers stand out on the first. */
+const CELL_COLOURS = [4, 2, 5, 3, 1, 0, 7];
+const trail = line().digits(1);
+
+function drawMover(thing: Thing, trails: boolean, look: number, canvas: Canvas, theme: Theme): string {
+  const { x, y, view } = canvas;
+  const toPixels = (place: Point): Point => [x(place[0]), y(place[1])];
+  const wayUntil = (to: number): Point[][] =>
+    trails ? trailOf(thing, { from: view.from, to }, toPixels, 2 * view.grain) : [];
+  const stroke = strokeOf(theme, look);
+  const ahead = view.pinned ? wayUntil(view.to).map(trail).join('') : '';
+  const way = wayUntil(view.time);
+  for (const stretch of way) for (const point of stretch) canvas.lines.push(point);
+  const place = placeAt(thing, view.time);
+  // A thing that has gone leaves a hollow mark where its path ends.
+  const at = place ? toPixels(place) : way.at(-1)?.at(-1);
+  if (at && thing.name) canvas.labels.push({ label: thing.name, at, fill: theme.ink });
+  return (
+    path(ahead, { ...stroke, 'stroke-opacity': 0.22 }) +
+    path(way.map(trail).join(''), stroke) +
+    (way[0] ? element('circle', { cx: way[0][0][0], cy: way[0][0][1], r: 1.6, fill: stroke.stroke }) : '') +
+    (at ? mark(at, look, theme, !place) : '')
+  );
+}
+
+function circleStyle(theme: Theme, index: number): Attributes {
+  const dashes = strokeOf(theme, index + 4)['stroke-dasharray'];
+  return {
+    fill: theme.muted,
+    'fill-opacity': 0.07,
+    stroke: theme.axis,
+    'stroke-width': 0.8,
+    'stroke-dasharray': dashes,
+  };
+}
+
+function drawCircle(thing: Thing, { x, y, view }: Canvas, style: Attributes): string {
+  const [place, radius] = [placeAt(thing, view.time), valueAt(thing.tracks[2], view.time)];
+  return place && radius > 0
+    ? element('circle', { cx: x(place[0]), cy: y(place[1]), r: x(radius) - x(0), ...style })
+    : '';
+}
+
+function cellLayer(hint: PlaneLayer, cells: Cell[][], index: number, page: Page): Pick<Layer, 'legend' | 'draw'> {
+  const tracks = cells.flat().map((cell) => cell.track);
+  const numeric = tracks.some((track) => track.numeric);
+  const [least, high] = numeric ? extentOf(tracks, page.window) : [0, 1];
+  const low = Math.min(0, least);
+  const fill = index < 0 ? page.theme.axis : page.theme.series[CELL_COLOURS[index % CELL_COLOURS.length]];
+  const paint = (shade: number): Attributes => ({ fill, 'fill-opacity': (shade / SHADES) * (numeric ? 0.85 : 0.45) });
+  const ramp = [2, 7, 12].map((shade, i) => path(rectanglePath(3 + 5 * i, -3.5, 5, 7), paint(shade))).join('');
+  const name = hint.label ?? stateName(hint.patterns[0]);
+  const label = numeric ? `${name}, ${formatNumber(low, 2)} to ${formatNumber(high, 2)}` : name;
+  return {
+    legend: tracks.length > 0 ? [{ label, swatch: numeric ? ramp : boxSwatch(paint(SHADES)) }] : [],
+    draw(run, { x, y, view }) {
+      const size = x(1) - x(0);
+      const square = (cell: Cell): string => rectanglePath(x(cell.x - 0.5), y(cell.y + 0.5), size, size);
+      const shadeOf = (cell: Cell): number =>
+        Math.round((SHADES * (valueAt(cell.track, view.time) - low)) / (high - low));
+      const shades = groups(cells[run], shadeOf).filter(([shade]) => shade > 0);
+      return shades.map(([shade, members]) => path(members.map(square).join(''), paint(shade))).join('');
+    },
+  };
+}
+
+function moves({ kind }: PlaneLayer): boolean {
+  return kind === 'path' || kind === 'marker';
+}
+
+export function layersOf(plane: PlaneHint, page: Page): Layer[] {
+  const { theme, traces } = page;
+  const things = plane.layers.map((hint) =>
+    traces.map((trace) => (hint.kind === 'cells' ? [] : thingsOf(trace, hint))),
+  );
+  const namesIn = (i: number): string[] => (moves(plane.layers[i]) ? things[i].flat().map((thing) => thing.name) : []);
+  const oneByOne = new Set(things.flatMap((_, i) => namesIn(i))).size <= MOST_LOOKS;
+  const keyOf = (i: number, name: string): string =>
+    oneByOne ? name : (plane.layers[i].label ?? stateName(plane.layers[i].patterns[0]));
+  const keys = [...new Set(things.flatMap((_, i) => namesIn(i).map((name) => keyOf(i, name))))];
+  const looks = new Map(paletteIndexes(keys).map((look, i) => [keys[i], look]));
+  const counts = { circles: 0, shaded: 0, plain: 0 };
+  const listed = new Set(['']);
+  return plane.layers.map((hint, i): Layer => {
+    const cells = traces.map((trace) => (hint.kind === 'cells' ? cellsOf(trace, hint) : []));
+    const contents = { hint, things: things[i], cells };
+    if (hint.kind === 'cells') {
+      // The first layer without values is most often the ground, so it is grey.
+      const isGround = !cells.flat().some((cell) => cell.track.numeric) && counts.plain++ === 0;
+      return { ...contents, ...cellLayer(hint, cells, isGround ? -1 : counts.shaded++, page) };
+    }
+    if (hint.kind === 'circle') {
+      const style = circleStyle(theme, counts.circles++);
+      const legend = [
+        { label: hint.label ?? stateName(hint.patterns[2]), swatch: element('circle', { cx: 12, r: 5, ...style }) },
+      ];
+      return {
+        ...contents,
+        legend,
+        draw: (run, canvas) => things[i][run].map((thing) => drawCircle(thing, canvas, style)).join(''),
+      };
+    }
+    const trails = hint.kind === 'path';
+    const lookOf = (name: string): number => looks.get(keyOf(i, name)) as number;
+    const legend = namesIn(i)
+      .filter((name) => !listed.has(keyOf(i, name)) && listed.add(keyOf(i, name)))
+      .map((name) => ({
+        label: keyOf(i, name),
+        swatch:
+          (trails ? lineSwatch(strokeOf(theme, lookOf(name))) : '') + mark([SWATCH_WIDTH - 4, 0], lookOf(name), theme),
+      }));
+    const draw: Layer['draw'] = (run, canvas, look) =>
+      things[i][run].map((thing) => drawMover(thing, trails, look ?? lookOf(thing.name), canvas, theme)).join('');
+    return { ...contents, legend, draw };
+  });
+}

@@ -1,0 +1,68 @@
+import { fail } from '../core/diagnostic.js';
+import { group, heightOf, svgDocument, text } from './svg.js';
+import { TITLE, wrap } from './text.js';
+import { DARK, LIGHT, type Theme } from './theme.js';
+
+/** Sizes are in CSS pixels, 96 to the inch. */
+export interface SheetOptions {
+  readonly title?: string;
+  readonly width?: number;
+  /** Panels stretch or shrink to meet it. */
+  readonly height?: number;
+  readonly dark?: boolean;
+}
+
+export interface Body {
+  readonly height: number;
+  draw(): string;
+}
+
+/** 190 mm, the width of a journal's page. */
+export const PAGE_WIDTH = 718;
+const MARGIN = 10;
+/** A narrower figure is this one, reduced. */
+const NARROWEST = 260;
+const STRETCH = { least: 0.75, most: 8 };
+
+export function themeOf({ dark }: SheetOptions): Theme {
+  return dark ? DARK : LIGHT;
+}
+
+/** Finds, by halving, the greatest number in a range that passes a test which the lower end passes. */
+function greatestPassing(low: number, high: number, passes: (value: number) => boolean): number {
+  for (let round = 0; round < 9; round++) {
+    const middle = Math.sqrt(low * high);
+    if (passes(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Puts a body, with its title and margins, on a sheet of just the size asked for. Nothing is cut off to fit. */
+export function drawSheet(
+  options: SheetOptions,
+  usualWidth: number,
+  lay: (width: number, stretch: number) => Body,
+): string {
+  const { title, width = usualWidth, height } = options;
+  if (!(width > 0 && (height ?? 1) > 0)) fail('bad-size', "A figure's width and height must be more than 0.");
+  const layAt = (scale: number, stretch: number): Body => {
+    const inner = width / scale - 2 * MARGIN;
+    const lines = title ? wrap(title, inner, TITLE) : [];
+    const top = MARGIN + (title ? heightOf(lines, TITLE) + 8 : 0);
+    const body = lay(inner, stretch);
+    const heading = text(lines, MARGIN, MARGIN + heightOf(lines, TITLE) / 2, { font: TITLE });
+    return { height: top + body.height + MARGIN, draw: () => heading + group(MARGIN, top, body.draw()) };
+  };
+  let [scale, stretch] = [Math.min(1, width / NARROWEST), 1];
+  if (height !== undefined) {
+    const fits = (tried: number, stretched: number): boolean => layAt(tried, stretched).height * tried <= height;
+    const squeezed = layAt(scale, STRETCH.least).height;
+    if (squeezed * scale > height)
+      scale = greatestPassing(height / squeezed / 2, scale, (tried) => fits(tried, STRETCH.least));
+    stretch = greatestPassing(STRETCH.least, STRETCH.most, (tried) => fits(scale, tried));
+  }
+  const sheet = layAt(scale, stretch);
+  const size = { width: width / scale, height: height === undefined ? Math.ceil(sheet.height) : height / scale };
+  return svgDocument({ ...size, title, content: sheet.draw() }, themeOf(options), scale);
+}

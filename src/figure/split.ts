@@ -1,0 +1,132 @@
+import { VALUE } from '../core/hints.js';
+import { coverage, formatPattern, isPatternVariable, matches, type Pattern } from '../core/pattern.js';
+import { FIRST_SYMBOL, indexOfCode, TermTable } from '../core/term-table.js';
+import { makeAtom, type Term } from '../core/term.js';
+import { gather, groupRows } from '../trace/rows.js';
+import { Table, TRUE } from '../trace/table.js';
+import type { Trace } from '../trace/trace.js';
+import { HOLE, type Track } from './track.js';
+
+/** Finds the number in a term: gives the term with HOLE in its place, and the number. */
+type Hollow = (term: Term) => [Term, number] | undefined;
+
+export interface Split {
+  readonly tracks: readonly Track[];
+  /** Some number had two values at one time, of which its track keeps the later. */
+  readonly overlaps: boolean;
+}
+
+/** In the order of TRUTHS. */
+const TRUTH_VALUES = [1, 0, NaN];
+
+const splits = new WeakMap<Table, Map<string, Split>>();
+
+function remembered(table: Table, key: string, compute: () => Split): Split {
+  const known = splits.get(table) ?? new Map<string, Split>();
+  splits.set(table, known);
+  if (!known.has(key)) known.set(key, compute());
+  return known.get(key) as Split;
+}
+
+/** A track for each ground atom. */
+export function splitByAtom(trace: Trace, table: Table): Split {
+  return remembered(table, 'atom', () => split(trace, table));
+}
+
+/** A numeric track for the atoms that differ only in a number at their end, and a track for each other atom. */
+export function splitByLastNumber(trace: Trace, table: Table): Split {
+  if (table.arity === 0) return splitByAtom(trace, table);
+  return remembered(table, 'last', () => split(trace, table, { column: table.arity - 1, hollow: hollowLast }));
+}
+
+/** The tracks that a hint's pattern matches, with what its variables stand for. They are numeric if it has VALUE. */
+export function matchTracks(trace: Trace, pattern: Pattern): { track: Track; bindings: Map<string, Term> }[] {
+  const tables = trace.data.tables.filter((table) => coverage([pattern], table.name, table.arity) !== 'none');
+  return tables
+    .flatMap((table) => splitAtValue(trace, table, pattern).tracks)
+    .flatMap((track) => {
+      const bindings = new Map<string, Term>([[VALUE.variable, HOLE]]);
+      if (!matches(pattern, track.atom, bindings)) return [];
+      bindings.delete(VALUE.variable);
+      return [{ track, bindings }];
+    });
+}
+
+function partsOf(pattern: Pattern): readonly Pattern[] {
+  return typeof pattern === 'object' && !isPatternVariable(pattern) ? pattern.args : [];
+}
+
+/** The argument positions that lead to VALUE. */
+function routeToValue(pattern: Pattern): number[] | undefined {
+  if (typeof pattern === 'object' && isPatternVariable(pattern)) {
+    return pattern.variable === VALUE.variable ? [] : undefined;
+  }
+  const routes = partsOf(pattern).map(routeToValue);
+  const first = routes.findIndex(Boolean);
+  return first < 0 ? undefined : [first, ...(routes[first] as number[])];
+}
+
+function splitAtValue(trace: Trace, table: Table, pattern: Pattern): Split {
+  const [column, ...route] = routeToValue(pattern) ?? [];
+  if (column === undefined) return splitByAtom(trace, table);
+  if (column === table.arity - 1 && route.length === 0) return splitByLastNumber(trace, table);
+  const hollow: Hollow = (term) => hollowAlong(term, (_, depth) => route[depth]);
+  return remembered(table, formatPattern(pattern), () => split(trace, table, { column, hollow }));
+}
+
+const hollowLast: Hollow = (term) => hollowAlong(term, (arity) => arity - 1);
+
+function hollowAlong(term: Term, choose: (arity: number, depth: number) => number, depth = 0): ReturnType<Hollow> {
+  if (typeof term !== 'object') return typeof term === 'number' ? [HOLE, term] : undefined;
+  const position = choose(term.args.length, depth);
+  const found = position < term.args.length ? hollowAlong(term.args[position], choose, depth + 1) : undefined;
+  return found && [{ name: term.name, args: term.args.with(position, found[0]) }, found[1]];
+}
+
+interface Numbers {
+  /** For each row, the number that was taken out, or NaN. */
+  readonly numbers: Float64Array;
+  /** For each row, the position in `stems` of what was left. */
+  readonly stemOf: Float64Array;
+  readonly stems: readonly Term[];
+}
+
+function takeNumbers(trace: Trace, codes: Float64Array, hollow: Hollow): Numbers {
+  const stems = new TermTable();
+  stems.encode(HOLE);
+  const [stemOf, numbers] = [new Float64Array(codes.length), codes.slice()];
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] < FIRST_SYMBOL) continue;
+    const term = trace.data.terms.decode(codes[row]);
+    const [stem, number] = hollow(term) ?? [term, NaN];
+    [stemOf[row], numbers[row]] = [indexOfCode(stems.encode(stem)), number];
+  }
+  return { numbers, stemOf, stems: stems.terms };
+}
+
+function split(trace: Trace, table: Table, place?: { column: number; hollow: Hollow }): Split {
+  const { terms } = trace.data;
+  const taken = place && takeNumbers(trace, table.args[place.column].subarray(0, table.length), place.hollow);
+  const keys = new Table(table.name, table.arity, 0);
+  keys.length = table.length;
+  keys.args = taken ? table.args.with(place.column, taken.stemOf) : table.args;
+  const span = { from: trace.start, to: trace.end };
+  let overlaps = false;
+  const tracks = groupRows(keys, table.arity, terms).map((group): Track => {
+    const codes = keys.args.map((column) => column[group[0]]);
+    const args = codes.map((code, i) => (taken && i === place.column ? taken.stems[code] : terms.decode(code)));
+    const atom = makeAtom(table.name, args);
+    const numeric = taken !== undefined && !Number.isNaN(taken.numbers[group[0]]);
+    const isTrue = (row: number): boolean => table.truth[row] === TRUE;
+    const rows = numeric && !group.every(isTrue) ? group.filter(isTrue) : group;
+    const pick = (column: Float64Array): Float64Array =>
+      gather<Float64Array>(new Float64Array(rows.length), column, rows);
+    const [start, end] = [pick(table.start), pick(table.end)];
+    for (let i = 1; i < rows.length; i++) {
+      if (start[i] < end[i - 1]) [end[i - 1], overlaps] = [start[i], true];
+    }
+    const value = numeric ? pick(taken.numbers) : start.map((_, i) => TRUTH_VALUES[table.truth[rows[i]]]);
+    return { atom, numeric, start, end, value, span, otherwise: !numeric && trace.isClosed(atom) ? 0 : NaN };
+  });
+  return { tracks, overlaps };
+}

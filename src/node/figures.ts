@@ -1,0 +1,92 @@
+import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
+import { missingCharacters } from '../figure/text.js';
+import { assetPath } from './assets.js';
+
+export const FIGURE_FORMATS = ['.svg', '.png', '.pdf'] as const;
+export type FigureFormat = (typeof FIGURE_FORMATS)[number];
+
+export interface RenderOptions {
+  /** Dots to the inch of a PNG: 300 unless given. */
+  readonly dpi?: number;
+  readonly onWarning?: (warning: Diagnostic) => void;
+}
+
+const PIXELS_PER_INCH = 96;
+const POINTS_PER_PIXEL = 0.75;
+/** Viewers and journals refuse larger pictures, and each dot takes four bytes while it is drawn. */
+const MOST_DOTS = { side: 32_000, area: 200e6 };
+/** The largest page that PDF readers must open. */
+const MOST_POINTS = 14_400;
+
+function fontPath(bold: boolean): string {
+  return assetPath(`src/figure/fonts/Arimo-${bold ? 'Bold' : 'Regular'}.ttf`);
+}
+
+function sizeOf(svg: string): [number, number] {
+  const [, width, height] = /width="([\d.]+)" height="([\d.]+)"/.exec(svg) ?? [];
+  return [Number(width), Number(height)];
+}
+
+function failTooLarge(format: string, size: string, remedy: string): never {
+  fail('figure-too-large', `At ${size}, the figure is too large for a ${format}.`, {
+    suggestion: `Draw fewer atoms with --only or --changing, ${remedy}, or write an SVG.`,
+  });
+}
+
+/** The content of a figure's file. PNG and PDF use the package's own font, and so look the same on every machine. */
+export async function renderFigure(
+  svg: string,
+  format: FigureFormat,
+  options: RenderOptions = {},
+): Promise<string | Uint8Array> {
+  if (format === '.svg') return svg;
+  const missing = missingCharacters(svg);
+  if (missing.length > 0) {
+    const outcome =
+      format === '.png'
+        ? "This machine's own fonts draw them, if it has any that can."
+        : 'They show as empty boxes. An SVG or a PNG can use other fonts.';
+    options.onWarning?.(warning('missing-characters', `The font lacks ${missing.slice(0, 12).join(' ')}. ${outcome}`));
+  }
+  return format === '.png' ? renderPng(svg, options.dpi ?? 300, missing.length > 0) : renderPdf(svg);
+}
+
+async function renderPng(svg: string, dpi: number, loadSystemFonts: boolean): Promise<Uint8Array> {
+  const [width, height] = sizeOf(svg).map((pixels) => Math.max(1, Math.round((pixels * dpi) / PIXELS_PER_INCH)));
+  if (Math.max(width, height) > MOST_DOTS.side || width * height > MOST_DOTS.area) {
+    failTooLarge('PNG', `${width} by ${height} dots`, 'lower --dpi');
+  }
+  const { Resvg } = await import('@resvg/resvg-js');
+  const font = { fontFiles: [fontPath(false), fontPath(true)], loadSystemFonts, defaultFontFamily: 'Arimo' };
+  return withResolution(new Resvg(svg, { font, fitTo: { mode: 'width', value: width } }).render().asPng(), dpi);
+}
+
+/** Adds the chunk that gives a PNG its size in print, after the header's. */
+function withResolution(png: Buffer, dpi: number): Buffer {
+  const headerEnd = 33;
+  const chunk = Buffer.alloc(21);
+  chunk.writeUInt32BE(9);
+  chunk.write('pHYs', 4);
+  for (const offset of [8, 12]) chunk.writeUInt32BE(Math.round(dpi / 0.0254), offset);
+  chunk[16] = 1;
+  // A gzip stream ends in the same checksum, and early releases of Node 20 offer it in no other way.
+  const zipped = gzipSync(chunk.subarray(4, 17));
+  chunk.writeUInt32BE(zipped.readUInt32LE(zipped.length - 8), 17);
+  return Buffer.concat([png.subarray(0, headerEnd), chunk, png.subarray(headerEnd)]);
+}
+
+async function renderPdf(svg: string): Promise<Uint8Array> {
+  const [width, height] = sizeOf(svg).map((pixels) => pixels * POINTS_PER_PIXEL);
+  if (Math.max(width, height) > MOST_POINTS) {
+    failTooLarge('PDF', `${Math.round(width)} by ${Math.round(height)} points`, 'set a --height');
+  }
+  const [{ default: Document }, { default: addSvg }] = await Promise.all([import('pdfkit'), import('svg-to-pdfkit')]);
+  // With a fixed date, equal figures are equal files.
+  const info = { Creator: 'leadsto', CreationDate: new Date(0) };
+  const document = new Document({ size: [width, height], margin: 0, font: fontPath(false), info });
+  addSvg(document, svg, 0, 0, { width, height, fontCallback: (_, bold) => fontPath(bold) });
+  document.end();
+  return buffer(document);
+}
