@@ -1,0 +1,2 @@
+export { loadClassicModel } from './load-model.js';
+export { loadClassicProperties } from './load-properties.js';
