@@ -21,10 +21,7 @@ export function lowerAtom(node: Node, scope: Scope, { file, expressions }: Vocab
   }
   if (node.kind !== 'compound' && !isName(node))
     file.fail(node, 'bad-formula', `Expected an atom, but found ${file.show(node)}.`);
-  // Most of a large model is facts about numbers.
-  const lower = (arg: Node): Expr =>
-    arg.kind === 'number' ? constant(arg.value as number) : expressions.term(arg, scope);
-  return { name: node.name, args: node.args.map(lower), span };
+  return { name: node.name, args: node.args.map((arg) => expressions.term(arg, scope)), span };
 }
 
 /** An atom in a condition, where `_` stands for anything and a variable may stand for the whole atom. */

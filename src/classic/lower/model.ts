@@ -8,6 +8,7 @@ import { closedPatterns } from './closed.js';
 import { checkSame } from './constants.js';
 import { Scope } from './context.js';
 import { Display } from './display.js';
+import { FlatFacts } from './flat-facts.js';
 import { lowerFact, lowerRule } from './rules.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -23,6 +24,7 @@ export function lowerModel(
   const { file, expressions } = vocabulary;
   const scope = new Scope(file);
   const display = new Display(scope);
+  const flatFacts = new FlatFacts(scope, vocabulary);
   const options = new Map<string, { statement: Node; value: number }>();
   const closed: Pattern[] = [];
   const facts: Fact[] = [];
@@ -30,7 +32,8 @@ export function lowerModel(
 
   function add(statement: Node): void {
     const { name, args } = statement;
-    if (name === 'interval' || name === 'periodic') facts.push(lowerFact(statement, scope, vocabulary));
+    if (statement.kind === 'flat') facts.push(flatFacts.lower(statement));
+    else if (name === 'interval' || name === 'periodic') facts.push(lowerFact(statement, scope, vocabulary));
     else if (name === 'leadsto') rules.push(lowerRule(statement, scope, vocabulary));
     else if (name === 'display') display.addDirective(statement);
     else if (name === 'display_number_range') display.addGraph(statement);

@@ -31,7 +31,8 @@ export interface Outline {
 export function outlineOf(statements: readonly Node[], ownNames: readonly string[]): Outline {
   const outline: Outline = { constants: [], sorts: [], own: [], foreign: [] };
   for (const statement of statements) {
-    if (statement.kind === 'compound' && ownNames.includes(statement.name)) outline.own.push(statement);
+    if ((statement.kind === 'compound' || statement.kind === 'flat') && ownNames.includes(statement.name))
+      outline.own.push(statement);
     else if (is(statement, 'constant', 2)) outline.constants.push(statement);
     else {
       const sort = sortDefinitionOf(statement);

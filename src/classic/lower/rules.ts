@@ -84,7 +84,6 @@ function declare(node: Node | undefined, scope: Scope, vocabulary: Vocabulary): 
 }
 
 function lowerTime(unresolved: Node, scope: Scope, { expressions }: Vocabulary): Expr {
-  if (unresolved.kind === 'number') return constant(unresolved.value as number);
   const node = scope.resolve(unresolved);
   const endless = isName(node) ? ENDLESS.get(node.name) : undefined;
   return endless ? constant(endless) : expressions.number(node, scope, 'A time');

@@ -3,9 +3,9 @@ import type { Variable } from '../../model/formula.js';
 
 /**
  * A `wildcard` is an unquoted capital or `_`. The reader gives no `symbol` or `variable`: they are what a name turns
- * out to be once it has been looked up.
+ * out to be once it has been looked up. A `flat` statement is a simple fact that has only been skimmed.
  */
-export type NodeKind = 'number' | 'name' | 'wildcard' | 'compound' | 'list' | 'symbol' | 'variable';
+export type NodeKind = 'number' | 'name' | 'wildcard' | 'compound' | 'list' | 'symbol' | 'variable' | 'flat';
 
 /** A Prolog term as written. All kinds share one shape, which keeps the reader fast. */
 export interface Node {

@@ -20,9 +20,10 @@ export class Reader {
     private readonly source: Source,
     private readonly nesting: number,
     comments?: Comment[],
+    position: number = 0,
   ) {
     this.scanner = new Scanner(source.text, comments);
-    this.scanner.next();
+    this.moveTo(position);
   }
 
   get done(): boolean {
@@ -46,6 +47,12 @@ export class Reader {
     }
     scanner.next();
     return node;
+  }
+
+  /** Goes on from another place in the text. */
+  moveTo(position: number): void {
+    this.scanner.to = position;
+    this.scanner.next();
   }
 
   recover(): void {

@@ -1,4 +1,5 @@
 import { error, fail, LeadstoError, type Diagnostic, type Source, type Span } from '../../core/diagnostic.js';
+import { skimFlatFact } from './flat.js';
 import { compound, is, type Node } from './node.js';
 import { Reader } from './reader.js';
 import type { Comment } from './scanner.js';
@@ -24,6 +25,12 @@ export function readStatements(source: Source, nesting: number, comments?: Comme
   const unreadable: Unreadable[] = [];
   while (!reader.done && unreadable.length < MOST_ERRORS) {
     const from = reader.position;
+    const flat = skimFlatFact(source.text, from);
+    if (flat) {
+      statements.push(flat);
+      reader.moveTo(flat.to + 1);
+      continue;
+    }
     let node: Node | undefined;
     try {
       node = reader.read();
