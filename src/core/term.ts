@@ -57,18 +57,28 @@ export function formatName(name: string): string {
   return plainName.test(name) ? name : `'${name.replace(/[\\'\n\r\t]/g, (character) => ESCAPES[character])}'`;
 }
 
+/** Prolog's operators, by how loosely they bind. `|` and `:` group to the right, the others to the left. */
+const INFIX = new Map(Object.entries({ '|': 4, '+': 3, '-': 3, '*': 2, '/': 2, ':': 1 }));
+/** A list is the compound of this name. */
+const LIST = '[]';
+
 /** A term as classic files write it, without spaces: `mood('Kim',0.7)`. Equal terms give equal text. */
 export function formatTerm(term: Term): string {
   if (typeof term === 'number') return String(term);
-  if (typeof term === 'string') return formatName(term);
-  if (isPart(term)) {
-    const [part, rest] = term.args;
-    return `${isPart(part) ? `(${formatTerm(part)})` : formatTerm(part)}|${formatTerm(rest)}`;
+  if (typeof term === 'string') return term === LIST ? LIST : formatName(term);
+  const looseness = loosenessOf(term);
+  if (looseness === 0) {
+    const args = term.args.map(formatTerm).join(',');
+    return term.name === LIST ? `[${args}]` : `${formatName(term.name)}(${args})`;
   }
-  return `${formatName(term.name)}(${term.args.map(formatTerm).join(',')})`;
+  const groupedSide = term.name === '|' || term.name === ':' ? 1 : 0;
+  const sides = term.args.map((side, i) => {
+    const bare = typeof side === 'number' ? side >= 0 : loosenessOf(side) < looseness + (i === groupedSide ? 1 : 0);
+    return bare ? formatTerm(side) : `(${formatTerm(side)})`;
+  });
+  return sides.join(term.name);
 }
 
-/** `input(clerk)|request(leave)`: an atom that belongs to a part of an organisation. */
-function isPart(term: Term): boolean {
-  return typeof term === 'object' && term.name === '|' && term.args.length === 2;
+function loosenessOf(term: Term): number {
+  return typeof term === 'object' && term.args.length === 2 ? (INFIX.get(term.name) ?? 0) : 0;
 }

@@ -104,10 +104,20 @@ export function decide(formula: Formula, bindings: Bindings = NO_BINDINGS): bool
   }
 }
 
+const finiteness = new WeakMap<Sort, boolean>();
+
+/** A recursive sort, which contains itself, is not finite. */
 export function isFiniteSort(sort: Sort): boolean {
-  if (sort.kind === 'compound') return sort.args.every(isFiniteSort);
-  if (sort.kind === 'union') return sort.sorts.every(isFiniteSort);
-  return sort.kind === 'range' || sort.kind === 'listed';
+  if (sort.kind !== 'compound' && sort.kind !== 'union') return sort.kind === 'range' || sort.kind === 'listed';
+  if (!finiteness.has(sort)) {
+    finiteness.set(sort, false);
+    finiteness.set(sort, partsOfSort(sort).every(isFiniteSort));
+  }
+  return finiteness.get(sort) as boolean;
+}
+
+export function partsOfSort(sort: Sort): readonly Sort[] {
+  return sort.kind === 'compound' ? sort.args : sort.kind === 'union' ? sort.sorts : [];
 }
 
 function boundsOf(sort: Sort & { kind: 'range' }, bindings: Bindings): [number, number] {
@@ -166,6 +176,7 @@ export function membersOf(
     if (count <= limit) return;
     fail('limit-expansion', `${label} has more than ${limit} members`, { span, suggestion: raiseLimit('expansion') });
   };
+  if (!isFiniteSort(sort)) fail('infinite-sort', `${label} is infinite, so its members cannot be listed`, { span });
   const list = (part: Sort): readonly Term[] => {
     switch (part.kind) {
       case 'listed':
@@ -187,7 +198,7 @@ export function membersOf(
         return rows.map((args) => ({ name: part.functor, args }));
       }
       default:
-        return fail('infinite-sort', `${label} is infinite, so its members cannot be listed`, { span });
+        return [];
     }
   };
   const members = list(sort).toSorted(compareTerms);

@@ -1,0 +1,125 @@
+import type { Cells } from '../store/cells.js';
+import { effectHeader } from '../store/effects.js';
+import { GoalCoder, type CodingContext } from './goal-coder.js';
+import type { Action, Goal, Slot, Value } from './goal.js';
+
+/** Appends one binding to `found` for each solution, given the tuple at `offset`. It may repeat a binding. */
+export type Query = (cells: Float64Array, offset: number, found: Cells) => void;
+
+/** Appends the effects of the bindings from `offset` up to `end`, for firings at the time `now`. */
+export type Effects = (
+  cells: Float64Array,
+  offset: number,
+  end: number,
+  now: number,
+  period: number,
+  effects: Cells,
+) => void;
+
+/** Puts some values, for the binding at `offset`, into `results`. */
+export type Computation = (
+  cells: Float64Array,
+  offset: number,
+  now: number,
+  period: number,
+  results: Float64Array,
+) => void;
+
+/** A binding has at least one cell, so that bindings of no variables can be counted. */
+export function widthOf(slots: readonly unknown[]): number {
+  return Math.max(1, slots.length);
+}
+
+/** `given` holds a pattern for each cell of the tuple that matters. Slots in `wanted` that stay out are written as 0. */
+export function compileQuery(
+  context: CodingContext,
+  given: readonly (Value | undefined)[],
+  goals: readonly Goal[],
+  wanted: readonly (Slot | undefined)[],
+): Query {
+  const coder = new GoalCoder(context);
+  const { out } = coder;
+  const count = out.variable('0');
+  out.block(() => {
+    read(coder, given);
+    coder.solve(
+      goals,
+      [],
+      wanted.filter((slot) => slot !== undefined),
+    );
+    coder.spend(count, context.support.runtime.limits.expansion);
+    coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
+  });
+  return out.compile('cells, offset, found');
+}
+
+export function compileEffects(
+  context: CodingContext,
+  slots: readonly Slot[],
+  action: Action,
+  source: number,
+): Effects {
+  const coder = new GoalCoder(context);
+  coder.out.block(() => {
+    coder.out.loop(`; offset < end; offset += ${widthOf(slots)}`);
+    read(coder, slots);
+    perform(coder, action, source, coder.out.variable('0'));
+  });
+  return coder.out.compile('cells, offset, end, now, period, effects');
+}
+
+export function compileComputation(
+  context: CodingContext,
+  slots: readonly Slot[],
+  values: readonly Value[],
+): Computation {
+  const coder = new GoalCoder(context);
+  read(coder, slots);
+  coder.out.reject = coder.values.refusal('refuseAbsent');
+  values.forEach((value, i) => coder.out.line(`results[${i}] = ${coder.values.checked(value)};`));
+  return coder.out.compile('cells, offset, now, period, results');
+}
+
+function read(coder: GoalCoder, patterns: readonly (Value | undefined)[]): void {
+  patterns.forEach((pattern, i) => pattern && coder.match(pattern, `cells[offset + ${i}]`));
+}
+
+function perform(coder: GoalCoder, action: Action, source: number, count: string): void {
+  const { out, values } = coder;
+  switch (action.kind) {
+    case 'effect':
+      return out.block(() => {
+        const args = action.args.map((arg) => values.checked(arg));
+        for (const { state, clears } of action.targets) {
+          coder.gather('effects', [String(effectHeader(state, clears)), String(source), ...args]);
+        }
+      });
+    case 'sequence':
+      return action.actions.forEach((part) => perform(coder, part, source, count));
+    case 'each':
+      return out.block(() => {
+        const { goals, locals } = action.goal;
+        coder.solve(
+          goals,
+          locals,
+          locals.filter((slot) => slot.name !== undefined),
+        );
+        coder.spend(count, coder.context.support.runtime.limits.expansion);
+        perform(coder, action.action, source, count);
+      });
+    case 'choice':
+      return out.block((leave) => {
+        const weights = action.options.map(({ weight }) => out.constant(values.number(weight)));
+        const total = out.constant(['0', ...weights].join(' + '));
+        const valid = [`${total} > 0`, `${total} < Infinity`, ...weights.map((weight) => `${weight} >= 0`)];
+        out.line(`if (!(${valid.join(' && ')})) ${values.refusal('refuseWeights', action.span)}`);
+        const point = out.constant(`${values.checked(action.draw)} * ${total}`);
+        const reached = out.variable('0');
+        action.options.forEach((option, i) => {
+          out.line(`if (${point} < (${reached} += ${weights[i]})) {`);
+          perform(coder, option.action, source, count);
+          out.line(`${leave} }`);
+        });
+      });
+  }
+}

@@ -1,0 +1,240 @@
+import { FIRST_SYMBOL } from '../../core/term-table.js';
+import type { Chance } from '../chance.js';
+import type { Origin } from '../runtime.js';
+import { Cells } from '../store/cells.js';
+import { mix } from '../store/relation.js';
+import type { State } from '../store/state.js';
+import { putInOrder } from './aggregate.js';
+import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
+import { Planner, type Step } from './plan.js';
+import type { Support } from './support.js';
+import { isNumeric, notFinite, ValueCoder } from './value-coder.js';
+import { Writer } from './writer.js';
+
+/** In a recursion through negation, atoms are derived when they are asked for. */
+export interface Demands {
+  readonly states: ReadonlySet<State>;
+  /** A function that derives the lookup's atoms with the given codes in these columns. */
+  demand(lookup: Lookup, columns: readonly number[]): (...codes: number[]) => void;
+}
+
+export interface CodingContext {
+  readonly support: Support;
+  readonly origin: Origin;
+  readonly chance?: Chance;
+  readonly demands?: Demands;
+}
+
+/** How many candidates a query may try for each binding that it may find. */
+const TRIES_PER_BINDING = 100;
+
+/** Writes the nested loops that solve goals. The code that follows runs once for each solution. */
+export class GoalCoder {
+  readonly out = new Writer();
+  readonly values: ValueCoder;
+  private readonly planner: Planner;
+
+  constructor(readonly context: CodingContext) {
+    this.values = new ValueCoder(this);
+    this.planner = new Planner(context.demands?.states);
+    this.out.line('let tries = 0;');
+  }
+
+  /** Binds the slots in `wanted`, and those of `locals` that the goals use. */
+  solve(goals: readonly Goal[], locals: readonly Slot[], wanted: readonly Slot[] = []): void {
+    for (const local of locals) this.out.names.delete(local);
+    this.follow(this.planner.plan(goals, this.out.names.keys(), wanted));
+  }
+
+  /** A name for whether a goal has a solution. */
+  holds(goal: Goal): string {
+    const found = this.out.variable('false');
+    this.out.block((leave) => {
+      if (goal.kind === 'all') this.solve(goal.goals, goal.locals);
+      else this.solve([goal], []);
+      this.out.line(`${found} = true; ${leave}`);
+    });
+    return found;
+  }
+
+  /** Appends a record to some Cells. */
+  gather(cells: string, record: readonly string[]): void {
+    const at = this.out.constant(`${cells}.extend(${record.length})`);
+    const data = this.out.constant(`${cells}.data`);
+    record.forEach((cell, i) => this.out.line(`${data}[${at} + ${i}] = ${cell};`));
+  }
+
+  /** Counts one more towards a limit on the work of this query. */
+  spend(counter: string, most: number): void {
+    const { support, origin } = this.context;
+    this.out.line(
+      `if (++${counter} > ${most}) ${this.out.object(support)}.refuseExpansion(${this.out.object(origin)});`,
+    );
+  }
+
+  /** Binds the slots of a pattern to the parts of a code, and rejects if it does not fit. */
+  match(pattern: Value, code: string): void {
+    const { out } = this;
+    if (pattern.kind === 'slot' && !out.names.has(pattern)) {
+      out.names.set(pattern, out.constant(code));
+    } else if (pattern.kind === 'compound') {
+      const parts = out.constant(`${out.object(this.context.support)}.parts(${code})`);
+      out.rejectIf(`${parts}.length !== ${pattern.args.length + 1} || ${parts}[0] !== ${pattern.functor}`);
+      pattern.args.forEach((arg, i) => this.match(arg, `${parts}[${i + 1}]`));
+    } else {
+      out.rejectIf(`${code} !== ${this.values.checked(pattern)}`);
+    }
+  }
+
+  /** A comparison that is undefined lets its solution pass, and is refused only if every other goal is met. */
+  private follow(steps: readonly Step[]): void {
+    const refusals: string[] = [];
+    for (const step of steps) {
+      if (step.kind === 'test' && step.goal.kind === 'compare') this.compare(step.goal, refusals);
+      else if (step.kind === 'test') this.test(step.goal);
+      else if (step.kind === 'join') this.join(step.lookup);
+      else if (step.kind === 'bind') this.match(step.pattern, this.values.checked(step.value));
+      else if (step.kind === 'enumerate') this.enumerate(step);
+      else this.branch(step);
+    }
+    refusals.forEach((refusal) => this.out.line(refusal));
+  }
+
+  private compare({ operator, left, right }: Test, refusals: string[]): void {
+    const { out, values } = this;
+    const sides = [left, right].map((side) => ({ side, name: out.constant(values.unchecked(side)) }));
+    const conditions = [
+      sides.map(({ name }) => name).join({ '=': ' === ', '!=': ' !== ' }[operator as string] ?? ` ${operator} `),
+    ];
+    const ordered = operator !== '=' && operator !== '!=';
+    for (const { side, name } of sides) if (ordered && !isNumeric(side)) conditions.push(`${name} < ${FIRST_SYMBOL}`);
+    const faults = sides.flatMap(({ side, name }) => {
+      if (side.kind !== 'builtin') return [];
+      const fault = out.constant(notFinite(name));
+      refusals.push(`if (${fault}) ${values.refusal('refuseNotFinite', side.span)}`);
+      return [fault];
+    });
+    out.rejectIf(`!(${[conditions.join(' && '), ...faults].join(' || ')})`);
+  }
+
+  private test(goal: Goal): void {
+    const { out, values } = this;
+    const { support } = this.context;
+    switch (goal.kind) {
+      case 'member': {
+        const value = values.checked(goal.value);
+        if (goal.sort.kind === 'real') return out.rejectIf(`${value} >= ${FIRST_SYMBOL}`);
+        if (goal.sort.kind === 'integer')
+          return out.rejectIf(`${value} >= ${FIRST_SYMBOL} || Math.floor(${value}) !== ${value}`);
+        return out.rejectIf(`!${out.object(support.sort(goal.sort))}.has(${value})`);
+      }
+      case 'between': {
+        const [value, low, high] = [goal.value, goal.low, goal.high].map((part) => values.checked(part));
+        return out.rejectIf(`${value} < ${low} || ${value} > ${high} || Math.floor(${value}) !== ${value}`);
+      }
+      case 'closed': {
+        const args = goal.args.map((arg) => values.checked(arg));
+        return out.rejectIf(`!${out.object(support)}.isClosed(${out.object(goal.name)}, [${args.join(', ')}])`);
+      }
+      case 'none':
+        return out.rejectIf(this.holds(goal.goal));
+      case 'any': {
+        const { reject } = out;
+        return out.block((leave) => {
+          for (const part of goal.goals) out.line(`if (${this.holds(part)}) ${leave}`);
+          out.line(reject);
+        });
+      }
+      case 'lookup':
+        return this.join(goal);
+      default:
+        return out.rejectIf(`!${this.holds(goal)}`);
+    }
+  }
+
+  private join(lookup: Lookup): void {
+    const { out } = this;
+    const { state, args } = lookup;
+    const known = args.flatMap((arg, i) => (freeSlots(arg).every((slot) => out.names.has(slot)) ? [i] : []));
+    // A value is no part of the key: its state's own index serves, and the value is compared.
+    const columns = known.filter((column) => !state.valued || column < args.length - 1 || known.length === 1);
+    const keys = columns.map((column) => this.values.checked(args[column]));
+    this.demand(lookup, columns, keys);
+    const relation = out.object(state.relation);
+    const row = out.fresh('r');
+    const cell = (column: number): string => `${relation}.data[${row} * ${args.length} + ${column}]`;
+    const holds = `${relation}.count[${row}] ${lookup.lately ? '>=' : '>'} 0`;
+    if (columns.length === 0) {
+      out.loop(`let ${row} = 0; ${row} < ${relation}.top; ${row}++`);
+      this.spend('tries', this.mostTries);
+      out.rejectIf(`!(${holds})`);
+    } else {
+      const index = out.object(state.relation.index(columns));
+      const hash = keys.reduce((inner, key) => `${out.object(mix)}(${inner}, ${key})`, '0');
+      const first = `${index}.heads[${hash} >>> ${index}.shift]`;
+      const fits = [...columns.map((column, i) => `${cell(column)} === ${keys[i]}`), holds].join(' && ');
+      if (columns.length === args.length) {
+        out.line(`let ${row} = ${first}; while (${row} >= 0 && !(${fits})) ${row} = ${index}.next[${row}];`);
+        out.rejectIf(`${row} < 0`);
+      } else {
+        out.loop(`let ${row} = ${first}; ${row} >= 0; ${row} = ${index}.next[${row}]`);
+        out.rejectIf(`!(${fits})`);
+      }
+    }
+    args.forEach((arg, column) => columns.includes(column) || this.match(arg, cell(column)));
+  }
+
+  private demand(lookup: Lookup, columns: readonly number[], keys: readonly string[]): void {
+    const { demands } = this.context;
+    if (!demands?.states.has(lookup.state)) return;
+    const count =
+      lookup.state.valued && columns.at(-1) === lookup.args.length - 1 ? columns.length - 1 : columns.length;
+    this.out.line(
+      `${this.out.object(demands.demand(lookup, columns.slice(0, count)))}(${keys.slice(0, count).join(', ')});`,
+    );
+  }
+
+  private enumerate({ slot, goal }: Step & { kind: 'enumerate' }): void {
+    const { out } = this;
+    const counter = out.fresh('i');
+    if (goal.kind === 'between') {
+      const [low, high] = [goal.low, goal.high].map((bound) => this.values.checked(bound));
+      const size = out.variable(`${high} - ${low}`);
+      this.spend(size, this.context.support.runtime.limits.expansion);
+      out.loop(`let ${counter} = Math.ceil(${low}) + 0; ${counter} <= ${high}; ${counter}++`);
+      out.names.set(slot, counter);
+    } else {
+      const members = out.constant(
+        `${out.object(this.context.support.sort(goal.sort))}.members(${out.object(slot.span)})`,
+      );
+      out.loop(`let ${counter} = 0; ${counter} < ${members}.length; ${counter}++`);
+      out.names.set(slot, out.constant(`${members}[${counter}]`));
+    }
+    this.spend('tries', this.mostTries);
+  }
+
+  private branch({ slots, branches }: Step & { kind: 'branch' }): void {
+    const { out } = this;
+    const found = out.constant(`new ${out.object(Cells)}()`);
+    for (const steps of branches) {
+      out.block(() => {
+        this.follow(steps);
+        this.gather(
+          found,
+          slots.map((slot) => out.names.get(slot) as string),
+        );
+        this.spend('tries', this.mostTries);
+      });
+    }
+    out.line(
+      `${out.object(putInOrder)}(${out.object(this.context.support.runtime.terms)}, ${found}, 0, ${slots.length}, 0);`,
+    );
+    const at = out.fresh('i');
+    out.loop(`let ${at} = 0; ${at} < ${found}.length; ${at} += ${slots.length}`);
+    slots.forEach((slot, i) => out.names.set(slot, out.constant(`${found}.data[${at} + ${i}]`)));
+  }
+
+  private get mostTries(): number {
+    return this.context.support.runtime.limits.expansion * TRIES_PER_BINDING;
+  }
+}

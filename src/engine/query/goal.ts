@@ -1,0 +1,158 @@
+import type { Span } from '../../core/diagnostic.js';
+import type { Code } from '../../core/term-table.js';
+import type { BuiltinName } from '../../model/builtins.js';
+import type { AggregateName, Comparison, Sort } from '../../model/formula.js';
+import type { Target } from '../runtime.js';
+import type { State } from '../store/state.js';
+
+/** A variable. Each declaration has a slot of its own, so names never clash. */
+export interface Slot {
+  readonly kind: 'slot';
+  /** Absent for one that the engine made up. */
+  readonly name?: string;
+  readonly sort: Sort;
+  readonly span?: Span;
+}
+
+export type Value =
+  | Slot
+  | { readonly kind: 'code'; readonly code: Code }
+  /** `before(X, Y)` */
+  | { readonly kind: 'compound'; readonly functor: Code; readonly args: readonly Value[] }
+  | { readonly kind: 'builtin'; readonly name: BuiltinName; readonly args: readonly Value[]; readonly span?: Span }
+  | { readonly kind: 'if'; readonly condition: Goal; readonly then: Value; readonly otherwise: Value }
+  /** `mood(A) + 1` is `V + 1` under the one solution of `mood(A, V)`. With no solution, it is `otherwise` or absent. */
+  | { readonly kind: 'under'; readonly goal: Conjunction; readonly value: Value; readonly otherwise?: Value }
+  | {
+      readonly kind: 'aggregate';
+      readonly operator: AggregateName;
+      readonly over: readonly Slot[];
+      readonly goal: Conjunction;
+      readonly value: Value;
+      readonly span?: Span;
+    }
+  /** A standard draw. `site` numbers the draws of one consequent; `over` holds its enclosing `forall` variables. */
+  | { readonly kind: 'draw'; readonly normal: boolean; readonly site: number; readonly over: readonly Slot[] }
+  | { readonly kind: 'now' | 'period' };
+
+/** Some binding of `locals` meets all the goals. */
+export interface Conjunction {
+  readonly kind: 'all';
+  readonly locals: readonly Slot[];
+  readonly goals: readonly Goal[];
+}
+
+/** `level(I, X)`. The arguments are patterns: a computed one has become a local and an equation. */
+export interface Lookup {
+  readonly kind: 'lookup';
+  readonly state: State;
+  readonly args: readonly Value[];
+  /** Also finds the atoms that stopped holding in this instant. */
+  readonly lately?: boolean;
+}
+
+export interface Test {
+  readonly kind: 'compare';
+  readonly operator: Comparison;
+  readonly left: Value;
+  readonly right: Value;
+}
+
+/** A two-valued query on the present state. Unknown is gone: false atoms of open states are a state of their own. */
+export type Goal =
+  | Conjunction
+  | Lookup
+  | Test
+  /** The sort mentions no variable. */
+  | { readonly kind: 'member'; readonly value: Value; readonly sort: Sort }
+  | { readonly kind: 'between'; readonly value: Value; readonly low: Value; readonly high: Value }
+  /** The atom is in the closed world. */
+  | { readonly kind: 'closed'; readonly name: string; readonly args: readonly Value[] }
+  | { readonly kind: 'any'; readonly goals: readonly Goal[] }
+  | { readonly kind: 'none'; readonly goal: Goal };
+
+/** A consequent, lowered. */
+export type Action =
+  | { readonly kind: 'effect'; readonly targets: readonly Target[]; readonly args: readonly Value[] }
+  | { readonly kind: 'sequence'; readonly actions: readonly Action[] }
+  | { readonly kind: 'each'; readonly goal: Conjunction; readonly action: Action }
+  | {
+      readonly kind: 'choice';
+      readonly draw: Value;
+      readonly options: readonly { readonly weight: Value; readonly action: Action }[];
+      readonly span?: Span;
+    };
+
+export type Part = Goal | Value;
+
+export function partsOf(part: Part): readonly Part[] {
+  switch (part.kind) {
+    case 'compound':
+    case 'builtin':
+    case 'lookup':
+    case 'closed':
+      return part.args;
+    case 'if':
+      return [part.condition, part.then, part.otherwise];
+    case 'under':
+      return part.otherwise ? [part.goal, part.value, part.otherwise] : [part.goal, part.value];
+    case 'aggregate':
+      return [part.goal, part.value];
+    case 'all':
+    case 'any':
+      return part.goals;
+    case 'compare':
+      return [part.left, part.right];
+    case 'member':
+      return [part.value];
+    case 'between':
+      return [part.value, part.low, part.high];
+    case 'none':
+      return [part.goal];
+    default:
+      return [];
+  }
+}
+
+const freeCache = new WeakMap<Part, readonly Slot[]>();
+
+/** The slots that a part uses and does not declare. */
+export function freeSlots(part: Part): readonly Slot[] {
+  if (part.kind === 'slot') return [part];
+  let free = freeCache.get(part);
+  if (!free) {
+    const scope = part.kind === 'under' || part.kind === 'aggregate' ? part.goal : part;
+    const locals = scope.kind === 'all' ? scope.locals : [];
+    free = [...new Set(partsOf(part).flatMap(freeSlots))].filter((slot) => !locals.includes(slot));
+    freeCache.set(part, free);
+  }
+  return free;
+}
+
+export function contains(part: Part, test: (inner: Part) => boolean): boolean {
+  return test(part) || partsOf(part).some((inner) => contains(inner, test));
+}
+
+/** Whether a value can be matched against a term, rather than only computed. */
+export function isPattern(value: Value): boolean {
+  return value.kind === 'slot' || value.kind === 'code' || (value.kind === 'compound' && value.args.every(isPattern));
+}
+
+export function all(goals: readonly Goal[], locals: readonly Slot[] = []): Conjunction {
+  return { kind: 'all', locals, goals };
+}
+
+export function equation(left: Value, right: Value): Test {
+  return { kind: 'compare', operator: '=', left, right };
+}
+
+export function temporary(): Slot {
+  return { kind: 'slot', sort: { kind: 'any' } };
+}
+
+export function effectsOf(action: Action): (Action & { kind: 'effect' })[] {
+  if (action.kind === 'effect') return [action];
+  if (action.kind === 'each') return effectsOf(action.action);
+  const inner = action.kind === 'sequence' ? action.actions : action.options.map((option) => option.action);
+  return inner.flatMap(effectsOf);
+}

@@ -1,0 +1,66 @@
+import { freeSlots, partsOf, type Goal, type Lookup, type Part, type Slot } from './goal.js';
+import { inverse } from './plan.js';
+
+/** 1 where more atoms can only add solutions, -1 where they can only remove some, and 0 where they can do both. */
+export type Polarity = -1 | 0 | 1;
+
+/** One place where a condition reads a state. */
+export interface Occurrence {
+  readonly lookup: Lookup;
+  readonly polarity: Polarity;
+  /** The goals that must hold for this lookup to matter. */
+  readonly context: readonly Goal[];
+  /** It is a conjunct, or a negated conjunct, whose variables are all the rule's own. */
+  readonly direct: boolean;
+}
+
+export function occurrencesIn(goals: readonly Goal[], slots: readonly Slot[]): Occurrence[] {
+  const found: Occurrence[] = [];
+  const visit = (part: Part, polarity: Polarity, context: readonly Goal[], top: boolean): void => {
+    if (part.kind === 'lookup') {
+      found.push({
+        lookup: part,
+        polarity,
+        context,
+        direct: top && freeSlots(part).every((slot) => slots.includes(slot)),
+      });
+    } else if (part.kind === 'none') {
+      visit(part.goal, (0 - polarity) as Polarity, context, top && polarity === 1 && part.goal.kind === 'lookup');
+    } else if (part.kind === 'all') {
+      for (const goal of part.goals) visit(goal, polarity, [...part.goals, ...context], false);
+    } else {
+      const isValue = part.kind === 'if' || part.kind === 'under' || part.kind === 'aggregate';
+      const inner = part.kind === 'aggregate' ? [...part.goal.goals, ...context] : context;
+      for (const child of partsOf(part))
+        visit(child, isValue ? 0 : polarity, child.kind === 'all' ? context : inner, false);
+    }
+  };
+  for (const goal of goals) visit(goal, 1, goals, true);
+  return found;
+}
+
+/**
+ * How to get from a changed atom to the rule's bindings that it can affect. In `sum(mood(B) for B where hears(A, B))`
+ * a change of `mood(B)` leads through `hears(A, B)` to A.
+ */
+export function routeFrom(
+  { lookup, context }: Occurrence,
+  slots: readonly Slot[],
+): { goals: Goal[]; reached: Set<Slot> } {
+  const reached = new Set(freeSlots(lookup));
+  const goals: Goal[] = [];
+  const leadsOn = (goal: Goal): boolean => {
+    const free = freeSlots(goal);
+    const gains = free.filter((slot) => !reached.has(slot));
+    if (!free.some((slot) => reached.has(slot) && !slots.includes(slot)) || gains.length === 0) return false;
+    if (!gains.some((slot) => slots.includes(slot)) && slots.some((slot) => reached.has(slot))) return false;
+    if (goal.kind !== 'compare') return goal.kind === 'lookup';
+    const { operator, left, right } = goal;
+    return operator === '=' && left.kind === 'slot' && reached.has(left) && inverse(right, left) !== undefined;
+  };
+  for (let next = context.find(leadsOn); next; next = context.find(leadsOn)) {
+    goals.push(next.kind === 'lookup' ? { ...next, lately: true } : next);
+    for (const slot of freeSlots(next)) reached.add(slot);
+  }
+  return { goals, reached };
+}

@@ -1,0 +1,193 @@
+import { fail } from '../../core/diagnostic.js';
+import { isFiniteSort } from '../../model/evaluate.js';
+import type { Sort } from '../../model/formula.js';
+import type { State } from '../store/state.js';
+import { all, contains, freeSlots, isPattern } from './goal.js';
+import type { Goal, Lookup, Part, Slot, Test, Value } from './goal.js';
+
+export type Step =
+  /** Every slot of the goal is bound. */
+  | { readonly kind: 'test'; readonly goal: Goal }
+  | { readonly kind: 'join'; readonly lookup: Lookup }
+  /** `Y = X + 1`, `pair(A, B) = P` */
+  | { readonly kind: 'bind'; readonly pattern: Value; readonly value: Value }
+  /** Tries each member of a finite sort. */
+  | { readonly kind: 'enumerate'; readonly slot: Slot; readonly goal: Goal & { kind: 'member' | 'between' } }
+  /** Gathers the bindings of `slots` from each branch of an `or`. */
+  | { readonly kind: 'branch'; readonly slots: readonly Slot[]; readonly branches: readonly (readonly Step[])[] };
+
+/** Lower goes first: filters, then what binds at most once, then joins by an index, then whatever multiplies. */
+const COST = {
+  comparison: 0,
+  probe: 1,
+  binding: 2,
+  valueLookup: 3,
+  nestedTest: 4,
+  aggregate: 5,
+  indexedJoin: 10,
+  riskyBinding: 20,
+  scan: 25,
+  opening: 30,
+  branch: 35,
+  enumeration: 40,
+  /** Within a recursion, everything else goes first, so that no atom is asked for without need. */
+  recursive: 100,
+};
+
+interface Option {
+  readonly cost: number;
+  readonly goal: Goal;
+  /** Left out for an `exists` whose goals join the others. */
+  readonly step?: Step;
+  /** The goal must still be tested afterwards. */
+  readonly keep?: boolean;
+}
+
+/** Orders goals by what is bound, so that the order in which conjuncts were written does not matter. */
+export class Planner {
+  constructor(private readonly recursive: ReadonlySet<State> = new Set()) {}
+
+  /** Steps that meet the goals and bind every slot in `wanted`. */
+  plan(goals: readonly Goal[], given: Iterable<Slot>, wanted: readonly Slot[]): Step[] {
+    const steps = this.attempt(goals, new Set(given), wanted);
+    if (Array.isArray(steps)) return steps;
+    const name = steps.name ?? 'a value';
+    fail('unbound', `nothing gives ${name} a value, and its sort is not finite`, {
+      span: steps.span,
+      suggestion: `Use ${name} in a positive atom of the condition, or give it a finite sort.`,
+    });
+  }
+
+  /** The steps, or a slot that nothing binds. */
+  private attempt(goals: readonly Goal[], bound: Set<Slot>, wanted: readonly Slot[]): Step[] | Slot {
+    const steps: Step[] = [];
+    let pending = [...goals];
+    while (pending.length > 0) {
+      const best = this.cheapest(pending, bound);
+      if (!best) break;
+      const { goal, step, keep } = best;
+      if (!keep) pending.splice(pending.indexOf(goal), 1);
+      if (!step) {
+        pending.push(...(goal as Goal & { kind: 'all' }).goals);
+        continue;
+      }
+      steps.push(step);
+      for (const slot of freeSlots(goal)) bound.add(slot);
+    }
+    // A variable of an infinite sort that nothing mentions can be anything.
+    pending = pending.filter((goal) => goal.kind !== 'member' || goal.value.kind !== 'slot');
+    const unbound = [...pending.flatMap(freeSlots), ...wanted].filter((slot) => !bound.has(slot));
+    return unbound.find((slot) => slot.name && !isFiniteSort(slot.sort)) ?? unbound[0] ?? steps;
+  }
+
+  private cheapest(pending: readonly Goal[], bound: ReadonlySet<Slot>): Option | undefined {
+    let best: Option | undefined;
+    const consider = (option: Option | undefined): void => {
+      if (!option) return;
+      const cost = option.cost + (option.step && this.isRecursive(option.goal) ? COST.recursive : 0);
+      if (!best || cost < best.cost) best = { ...option, cost };
+    };
+    for (const goal of pending) {
+      consider(optionFor(goal, bound));
+      if (best?.cost === COST.comparison) return best;
+    }
+    for (const goal of pending) {
+      if (goal.kind === 'any' && (!best || best.cost > COST.branch)) consider(this.branch(goal, pending, bound));
+    }
+    return best;
+  }
+
+  private isRecursive(goal: Goal): boolean {
+    return (
+      this.recursive.size > 0 && contains(goal, (part) => part.kind === 'lookup' && this.recursive.has(part.state))
+    );
+  }
+
+  /** A branch that does not mention a slot takes it from its sort. */
+  private branch(goal: Goal & { kind: 'any' }, pending: readonly Goal[], bound: ReadonlySet<Slot>): Option | undefined {
+    const slots = freeSlots(goal).filter((slot) => !bound.has(slot));
+    if (slots.length === 0) return undefined;
+    const sorts = pending.filter(
+      (other) =>
+        (other.kind === 'member' || other.kind === 'between') &&
+        freeSlots(other).every((slot) => bound.has(slot) || slots.includes(slot)),
+    );
+    const branches = goal.goals.map((part) => this.attempt([all([part]), ...sorts], new Set(bound), slots));
+    if (!branches.every((steps) => Array.isArray(steps))) return undefined;
+    return { cost: COST.branch, goal, step: { kind: 'branch', slots, branches } };
+  }
+}
+
+function optionFor(goal: Goal, bound: ReadonlySet<Slot>): Option | undefined {
+  const isReady = (part: Part): boolean => freeSlots(part).every((slot) => bound.has(slot));
+  if (isReady(goal)) return { cost: testCost(goal), goal, step: { kind: 'test', goal } };
+  switch (goal.kind) {
+    case 'lookup':
+      return { cost: joinCost(goal, isReady), goal, step: { kind: 'join', lookup: goal } };
+    case 'compare':
+      return goal.operator === '=' ? bindingOption(goal, isReady) : undefined;
+    case 'all':
+      return { cost: goal.locals.length === 0 ? COST.binding : COST.opening, goal };
+    case 'member':
+    case 'between': {
+      const finite = goal.kind === 'member' ? isFiniteSort(goal.sort) : isReady(goal.low) && isReady(goal.high);
+      if (!finite || goal.value.kind !== 'slot') return undefined;
+      return { cost: COST.enumeration, goal, step: { kind: 'enumerate', slot: goal.value, goal } };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function testCost(goal: Goal): number {
+  if (goal.kind === 'lookup') return COST.probe;
+  if (contains(goal, (part) => part.kind === 'aggregate')) return COST.aggregate;
+  if (goal.kind === 'none' && goal.goal.kind === 'lookup') return COST.probe + 0.5;
+  if (!contains(goal, (part) => part.kind === 'lookup' || part.kind === 'all' || part.kind === 'none'))
+    return COST.comparison;
+  return COST.nestedTest + (isRisky(goal) ? 0.5 : 0);
+}
+
+function joinCost({ state, args }: Lookup, isReady: (part: Part) => boolean): number {
+  const ready = args.map(isReady);
+  if (state.valued && ready.slice(0, -1).every(Boolean)) return COST.valueLookup;
+  const open = ready.filter((known) => !known).length / (args.length + 1);
+  if (args.some((arg, i) => ready[i] && arg.kind !== 'code')) return COST.indexedJoin + open;
+  // The smallest state goes outermost; of equals, the one that binds most.
+  return COST.scan + Math.log2(state.relation.size + 1) / 10 - args.length / 1000;
+}
+
+function bindingOption(goal: Test, isReady: (part: Part) => boolean): Option | undefined {
+  const [value, pattern] = isReady(goal.left) ? [goal.left, goal.right] : [goal.right, goal.left];
+  if (!isReady(value)) return undefined;
+  if (!isPattern(pattern)) {
+    const step = inverse(pattern, value);
+    return step && { cost: COST.binding, goal, step, keep: true };
+  }
+  const aggregates = contains(value, (part) => part.kind === 'aggregate');
+  const cost = aggregates ? COST.aggregate : isRisky(value) ? COST.riskyBinding : COST.binding;
+  return { cost, goal, step: { kind: 'bind', pattern, value } };
+}
+
+/** From `T = X + 1` and T, an integer X follows exactly. This lets `cell(X + 1)` be joined from either side. */
+export function inverse(sum: Value, total: Value): (Step & { kind: 'bind' }) | undefined {
+  if (sum.kind !== 'builtin' || (sum.name !== '+' && sum.name !== '-')) return undefined;
+  const [slot, offset] = sum.name === '+' && sum.args[0].kind === 'code' ? sum.args.toReversed() : sum.args;
+  if (slot.kind !== 'slot' || !isIntegral(slot.sort) || offset.kind !== 'code' || !Number.isSafeInteger(offset.code)) {
+    return undefined;
+  }
+  const difference: Value = { kind: 'builtin', name: sum.name === '+' ? '-' : '+', args: [total, offset] };
+  const isNumber: Goal = { kind: 'member', value: total, sort: { kind: 'integer' } };
+  return { kind: 'bind', pattern: slot, value: { kind: 'under', goal: all([isNumber]), value: difference } };
+}
+
+function isIntegral(sort: Sort): boolean {
+  return sort.kind === 'integer' || sort.kind === 'range';
+}
+
+const SAFE = new Set(['+', '-', '*', 'negate', 'min', 'max', 'abs', 'floor', 'ceiling', 'round']);
+
+/** Whether it could be undefined, as a division can. Such a part waits for the conditions that may guard it. */
+function isRisky(part: Part): boolean {
+  return contains(part, (inner) => inner.kind === 'builtin' && !SAFE.has(inner.name));
+}

@@ -1,0 +1,160 @@
+import type { Span } from '../../core/diagnostic.js';
+import { FIRST_SYMBOL } from '../../core/term-table.js';
+import { BUILTINS } from '../../model/builtins.js';
+import { FOLDS, putInOrder } from './aggregate.js';
+import type { GoalCoder } from './goal-coder.js';
+import type { Slot, Value } from './goal.js';
+import type { Site } from './support.js';
+import type { Writer } from './writer.js';
+
+/** Writes the code that computes values. Where a value is absent, that code rejects the present solution. */
+export class ValueCoder {
+  private readonly out: Writer;
+
+  constructor(private readonly goals: GoalCoder) {
+    this.out = goals.out;
+  }
+
+  /** A name for the value, which is refused if it is not finite. */
+  checked(value: Value): string {
+    const name = this.out.constant(this.unchecked(value));
+    if (value.kind === 'builtin')
+      this.out.line(`if (${notFinite(name)}) ${this.refusal('refuseNotFinite', value.span)}`);
+    return name;
+  }
+
+  /** Adding 0 turns -0 into 0, so that equal numbers have equal codes. */
+  unchecked(value: Value): string {
+    return value.kind === 'builtin' ? `${this.expression(value)} + 0` : this.expression(value);
+  }
+
+  /** A statement that throws, naming the variables that are bound here. */
+  refusal(method: 'refuseNotFinite' | 'refuseAbsent' | 'refuseWeights', span?: Span): string {
+    const named = [...this.out.names].filter(([slot]) => slot.name !== undefined);
+    const site: Site = { origin: this.goals.context.origin, span, names: named.map(([slot]) => slot.name as string) };
+    return `${this.support}.${method}(${this.out.object(site)}, [${named.map(([, name]) => name).join(', ')}]);`;
+  }
+
+  /** The value as an operand: a symbol makes the result NaN. */
+  number(value: Value): string {
+    if (isNumeric(value)) return this.expression(value);
+    const name = this.out.constant(this.expression(value));
+    return `(${name} < ${FIRST_SYMBOL} ? ${name} : ${this.support}.notANumber(${name}))`;
+  }
+
+  private get support(): string {
+    return this.out.object(this.goals.context.support);
+  }
+
+  private expression(value: Value): string {
+    const { out, goals } = this;
+    switch (value.kind) {
+      case 'slot':
+        return out.names.get(value) as string;
+      case 'code':
+        return value.code < 0 ? `(${value.code})` : String(value.code);
+      case 'now':
+      case 'period':
+        return value.kind;
+      case 'builtin':
+        return this.builtin(value);
+      case 'compound': {
+        const args = value.args.map((arg) => this.checked(arg));
+        const maker = out.object(goals.context.support.maker(value.functor, args.length));
+        args.forEach((arg, i) => out.line(`${maker}.args[${i}] = ${arg};`));
+        return out.constant(`${maker}.make(${out.object(goals.context.origin)})`);
+      }
+      case 'if': {
+        const condition = goals.holds(value.condition);
+        return this.firstOf([
+          (give) => {
+            out.rejectIf(`!${condition}`);
+            give(value.then);
+          },
+          (give) => {
+            out.rejectIf(condition);
+            give(value.otherwise);
+          },
+        ]);
+      }
+      case 'under': {
+        const { goal, otherwise } = value;
+        return this.firstOf([
+          (give) => {
+            goals.solve(goal.goals, goal.locals);
+            give(value.value);
+          },
+          (give) => otherwise && give(otherwise),
+        ]);
+      }
+      case 'aggregate':
+        return this.aggregate(value);
+      case 'draw': {
+        const over = value.over.map((slot) => out.names.get(slot) ?? '0').join(', ');
+        const key = `${out.object(goals.context.chance)}.key(cells, offset, now, ${value.site}, [${over}])`;
+        return out.constant(`${key}.${value.normal ? 'normal' : 'uniform'}()`);
+      }
+    }
+  }
+
+  /** The value that the first of the attempts gives without rejecting. */
+  private firstOf(attempts: readonly ((give: (value: Value) => void) => void)[]): string {
+    const { out } = this;
+    const result = out.variable('0');
+    const { reject } = out;
+    out.block((leave) => {
+      for (const attempt of attempts) {
+        out.block(() => attempt((value) => out.line(`${result} = ${this.checked(value)}; ${leave}`)));
+      }
+      out.line(reject);
+    });
+    return result;
+  }
+
+  private builtin({ name, args }: Value & { kind: 'builtin' }): string {
+    const operands = args.map((arg) => this.number(arg));
+    if (name === '+' || name === '-' || name === '*') return `(${operands.join(` ${name} `)})`;
+    const call = (): string => `${this.out.object(BUILTINS[name].apply)}(${operands.join(', ')})`;
+    if (name !== '/' && name !== 'mod') return call();
+    const divisor = (operands[1] = this.out.constant(operands[1]));
+    return `(${divisor} === 0 ? ${this.support}.dividedByZero() : ${name === '/' ? operands.join(' / ') : call()})`;
+  }
+
+  private aggregate({ operator, over, goal, value, span }: Value & { kind: 'aggregate' }): string {
+    const { out, goals } = this;
+    const scratch = out.object(goals.context.support.scratch);
+    const base = out.constant(`${scratch}.length`);
+    const width = over.length + 1;
+    out.block(() => {
+      goals.solve(goal.goals, goal.locals, over);
+      const item = operator === 'count' ? '0' : out.constant(this.number(value));
+      if (operator !== 'count') out.line(`if (${notFinite(item)}) ${this.refusal('refuseNotFinite', span)}`);
+      goals.gather(scratch, [...over.map((slot) => out.names.get(slot) as string), item]);
+    });
+    const { fold, needsOne } = FOLDS[operator];
+    if (needsOne) out.rejectIf(`${scratch}.length === ${base}`);
+    out.line(
+      `${out.object(putInOrder)}(${out.object(goals.context.support.runtime.terms)}, ${scratch}, ${base}, ${width}, 1);`,
+    );
+    const result = out.constant(`${out.object(fold)}(${scratch}.data, ${base}, ${scratch}.length, ${width}) + 0`);
+    out.line(`${scratch}.length = ${base};`);
+    if (!operator.startsWith('arg')) out.line(`if (${notFinite(result)}) ${this.refusal('refuseNotFinite', span)}`);
+    return result;
+  }
+}
+
+export function notFinite(name: string): string {
+  return `!(Math.abs(${name}) < ${FIRST_SYMBOL})`;
+}
+
+/** Whether a value is sure to be a number. A slot's sort is tested before anything else uses the slot. */
+export function isNumeric(value: Value): boolean {
+  if (value.kind === 'slot') return hasNumericSort(value);
+  if (value.kind === 'code') return value.code < FIRST_SYMBOL;
+  if (value.kind === 'aggregate') return !value.operator.startsWith('arg');
+  return value.kind === 'builtin' || value.kind === 'draw' || value.kind === 'now' || value.kind === 'period';
+}
+
+function hasNumericSort({ sort }: Slot): boolean {
+  return sort.kind === 'real' || sort.kind === 'integer' || sort.kind === 'range';
+}

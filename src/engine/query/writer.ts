@@ -1,0 +1,83 @@
+import type { Slot } from './goal.js';
+
+type Factory = (objects: readonly unknown[]) => unknown;
+
+/** Runs of one model share their functions, and with them what the JavaScript engine has optimised. */
+const factories = new Map<string, Factory>();
+const MOST_FACTORIES = 20_000;
+
+/**
+ * Builds the text of one function. It takes only numbers and names of its own making; everything else, and so all
+ * of a user's text, reaches the function as an object, through `object`.
+ */
+export class Writer {
+  /** The name of each slot that is bound here. */
+  names = new Map<Slot, string>();
+  /** The statement that gives up on the present solution. */
+  reject = 'return;';
+  private readonly lines: string[] = [];
+  private readonly objects: unknown[] = [];
+  private depth = 0;
+  private counter = 0;
+
+  line(text: string): void {
+    this.lines.push(text);
+  }
+
+  fresh(prefix: string): string {
+    return `${prefix}${this.counter++}`;
+  }
+
+  constant(expression: string): string {
+    if (/^\w+$/.test(expression)) return expression;
+    const name = this.fresh('v');
+    this.line(`const ${name} = ${expression};`);
+    return name;
+  }
+
+  variable(initial: string): string {
+    const name = this.fresh('v');
+    this.line(`let ${name} = ${initial};`);
+    return name;
+  }
+
+  object(value: unknown): string {
+    const known = this.objects.indexOf(value);
+    return `o${known < 0 ? this.objects.push(value) - 1 : known}`;
+  }
+
+  rejectIf(condition: string): void {
+    this.line(`if (${condition}) ${this.reject}`);
+  }
+
+  /** Opens a loop that lasts to the end of the block. From here, rejecting goes to its next round. */
+  loop(head: string): void {
+    const label = this.fresh('L');
+    this.line(`${label}: for (${head}) {`);
+    this.reject = `continue ${label};`;
+    this.depth++;
+  }
+
+  /** A block that rejecting leaves. What is bound in it is forgotten after it. */
+  block(body: (leave: string) => void): void {
+    const label = this.fresh('B');
+    const { names, reject, depth } = this;
+    this.names = new Map(names);
+    this.reject = `break ${label};`;
+    this.line(`${label}: {`);
+    body(this.reject);
+    this.line('}'.repeat(this.depth - depth + 1));
+    Object.assign(this, { names, reject, depth });
+  }
+
+  compile<Compiled>(parameters: string): Compiled {
+    const objects = this.objects.map((_, i) => `const o${i} = objects[${i}];`).join(' ');
+    const text = `'use strict'; ${objects} return function (${parameters}) {\n${this.lines.join('\n')}\n};`;
+    let factory = factories.get(text);
+    if (!factory) {
+      if (factories.size >= MOST_FACTORIES) factories.clear();
+      factories.set(text, (factory = new Function('objects', text) as Factory));
+    }
+    return factory(this.objects) as Compiled;
+  }
+}

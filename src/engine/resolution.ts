@@ -1,0 +1,54 @@
+import { fail, type Span } from '../core/diagnostic.js';
+import { decimalsOf, Resolution } from '../core/time.js';
+import type { Expr } from '../model/formula.js';
+import type { Model } from '../model/model.js';
+import { descendants } from '../model/walk.js';
+import type { Trace } from '../trace/trace.js';
+
+/** The resolution that suits a model's span and holds every time that it, or an input, spells out. */
+export function resolutionFor(model: Model, inputs: readonly Trace[]): Resolution {
+  const { start, end } = model;
+  const file = (model.rules[0] ?? model.facts[0])?.span.source.name;
+  if (!(start < end) || Math.max(-start, end) > 1e15) {
+    fail('bad-span', `a run cannot last from ${start} to ${end}`, {
+      file,
+      suggestion: 'The end must come after the start, and both must have at most 15 digits.',
+    });
+  }
+  const written = new Map<number, Span | undefined>([start, end, model.step ?? 0].map((time) => [time, undefined]));
+  const note = (expr: Expr | undefined): void => {
+    if (!expr) return;
+    for (const node of expr.kind === 'constant' ? [expr] : descendants(expr)) {
+      if (node.kind === 'constant' && typeof node.value === 'number') written.set(node.value, node.span);
+    }
+  };
+  for (const { from, to, period } of model.facts) [from, to, period].forEach(note);
+  for (const { timing } of model.rules) {
+    if (timing.kind === 'interval') [timing.e, timing.f, timing.g, timing.h].forEach(note);
+    else [timing.period, timing.delay, timing.duration].forEach(note);
+  }
+  const times = [...written.keys()].filter(looksWritten);
+  let resolution = Resolution.suiting(start, end, times);
+  for (const table of inputs.flatMap((input) => input.data.tables)) {
+    for (const column of [table.start, table.end]) {
+      const finer = column.subarray(0, table.length).filter((time) => resolution.round(time) !== time);
+      if (finer.length === 0) continue;
+      times.push(finer.reduce((a, b) => (decimalsOf(a) >= decimalsOf(b) ? a : b)));
+      resolution = Resolution.suiting(start, end, times);
+    }
+  }
+  for (const [time, span] of written) {
+    if (time === 0 || resolution.toTicks(time) !== 0) continue;
+    fail('time-too-fine', `${time} is too short a time for a run from ${start} to ${end}`, {
+      span,
+      file,
+      suggestion: 'Times have at most 15 digits. Shorten the run, or start it nearer to 0.',
+    });
+  }
+  return resolution;
+}
+
+/** A folded constant such as 1 / 3 uses all the digits of a float, and is rounded like any computed time. */
+function looksWritten(time: number): boolean {
+  return Number(time.toPrecision(15)) === time;
+}

@@ -1,0 +1,100 @@
+import type { Runtime } from '../runtime.js';
+import { Cells } from '../store/cells.js';
+import { endStartedEffects, startEffects } from '../store/effects.js';
+import { Relation } from '../store/relation.js';
+import type { Consequence } from './consequence.js';
+import type { Timing } from './timing.js';
+import type { Watch } from './watch.js';
+
+interface Batch {
+  readonly since: number;
+  /** Set once the batch has held for g. */
+  effects?: Cells;
+}
+
+/**
+ * Fires all of a rule's bindings together, without following any of them. With a fixed delay and h >= g, cutting an
+ * interval into pieces of at least g leaves its effect the same. So while the rule's inputs change no more often than
+ * every g, each stretch between two changes can be a firing of its own.
+ */
+export class Batches {
+  active = false;
+  private batch: Batch | undefined = undefined;
+  private bindings = new Cells();
+  /** The bindings of the stretch before, needed if this one turns out shorter than g. */
+  private earlier = new Cells();
+  private readonly spare: Cells[] = [];
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly watch: Watch,
+    private readonly consequence: Consequence,
+    private readonly timing: Timing,
+  ) {}
+
+  get size(): number {
+    return this.bindings.length / this.watch.width;
+  }
+
+  /** Gives the list for the bindings that held until now. */
+  begin(): Cells {
+    this.active = true;
+    this.bindings.length = 0;
+    return this.bindings;
+  }
+
+  /** Ends the present stretch, which has lasted g, and starts the next. */
+  next(): void {
+    const { runtime } = this;
+    this.close();
+    [this.earlier, this.bindings] = [this.bindings, this.earlier];
+    this.bindings.length = 0;
+    this.watch.solve(this.bindings);
+    if (this.bindings.length === 0) return;
+    const batch = (this.batch = { since: runtime.now });
+    this.at(runtime.now + this.timing.needed, () => this.batch === batch && this.fire(batch));
+  }
+
+  /** Hands each binding back, with the tick up to which its effect is provided for, if it has fired. */
+  stop(adopt: (cells: Float64Array, offset: number, since: number, coveredUntil: number | undefined) => void): void {
+    const { batch, bindings, earlier, runtime, timing } = this;
+    const { width } = this.watch;
+    this.active = false;
+    this.close();
+    if (!batch) return;
+    const lasted = runtime.now - batch.since >= timing.needed;
+    const coveredUntil = (lasted ? runtime.now : batch.since) + timing.delay + timing.duration;
+    const heldBefore = new Relation(width);
+    for (let at = 0; !lasted && at < earlier.length; at += width) heldBefore.intern(earlier.data, at);
+    for (let at = 0; at < bindings.length; at += width) {
+      const fired = lasted || heldBefore.find(bindings.data, at) >= 0;
+      adopt(bindings.data, at, batch.since, fired ? coveredUntil : undefined);
+    }
+  }
+
+  private fire(batch: Batch): void {
+    const { runtime, bindings } = this;
+    const start = runtime.now + this.timing.delay;
+    if (start >= runtime.end) return;
+    const effects = (batch.effects = this.spare.pop() ?? new Cells());
+    this.consequence.effects(bindings.data, 0, bindings.length, 0, 0, effects);
+    this.at(start, () => startEffects(runtime.states, effects));
+  }
+
+  private close(): void {
+    const { runtime, timing } = this;
+    const effects = this.batch?.effects;
+    this.batch = undefined;
+    if (!effects) return;
+    this.at(runtime.now + timing.delay + timing.duration, () => {
+      endStartedEffects(runtime.states, effects, this.consequence.source);
+      effects.length = 0;
+      this.spare.push(effects);
+    });
+  }
+
+  private at(tick: number, task: () => void): void {
+    if (tick === this.runtime.now) task();
+    else this.runtime.schedule(tick, task);
+  }
+}

@@ -1,0 +1,123 @@
+import { LeadstoError } from '../../core/diagnostic.js';
+import type { Fact, Rule } from '../../model/model.js';
+import { Chance } from '../chance.js';
+import type { Firing } from '../options.js';
+import { compileEffects, widthOf, type Effects } from '../query/compile.js';
+import type { CodingContext } from '../query/goal-coder.js';
+import { effectsOf, type Action, type Slot } from '../query/goal.js';
+import type { Lowering, Scope } from '../query/lower.js';
+import type { Support } from '../query/support.js';
+import type { Origin, Runtime } from '../runtime.js';
+import { Cells } from '../store/cells.js';
+import { eachEffect } from '../store/effects.js';
+import type { State } from '../store/state.js';
+
+export function originOf(origin: Rule | Fact): Origin {
+  if (!('timing' in origin)) return { label: 'this fact', span: origin.span };
+  return { label: origin.name === undefined ? 'this rule' : `the rule ${origin.name}`, span: origin.span };
+}
+
+/** When a firing's antecedent held and when its effect does, in ticks. */
+export interface FiringTicks {
+  readonly since: number;
+  readonly until: number;
+  readonly effect?: { readonly delay: number; readonly start: number; readonly end: number };
+  readonly period?: number;
+}
+
+/**
+ * The consequent of a rule or fact. Its effects are a function of the binding and the time of the firing, so they are
+ * computed again to end them, and a firing need not store them.
+ */
+export class Consequence {
+  readonly context: CodingContext & { readonly chance: Chance };
+  readonly source: number;
+  readonly action: Action;
+  readonly states: readonly State[];
+  /** Whether any effect needs ending. */
+  readonly transient: boolean;
+  private readonly runtime: Runtime;
+  private readonly width: number;
+  private compiled: Effects | undefined = undefined;
+
+  constructor(
+    support: Support,
+    private readonly origin: Rule | Fact,
+    readonly slots: readonly Slot[],
+    lowering: Lowering,
+    scope: Scope,
+  ) {
+    const runtime = (this.runtime = support.runtime);
+    const names = slots.flatMap((slot) => slot.name ?? []);
+    const chance = new Chance(runtime.model, origin, runtime.seed, runtime.terms, names);
+    this.context = { support, origin: originOf(origin), chance };
+    this.source = runtime.addOrigin(this.context.origin);
+    this.action = lowering.action(origin.consequent, scope);
+    this.states = [...new Set(effectsOf(this.action).flatMap(({ targets }) => targets.map(({ state }) => state)))];
+    this.transient = this.states.some((state) => !state.persistent);
+    this.width = widthOf(slots);
+  }
+
+  get effects(): Effects {
+    return (this.compiled ??= this.compile());
+  }
+
+  compile(): Effects {
+    return compileEffects(this.context, this.slots, this.action, this.source);
+  }
+
+  /** Starts or ends, at a tick, the effects of the binding at `offset`, which fired at `since`. */
+  emit(cells: Float64Array, offset: number, since: number, tick: number, starting: boolean, period: number = 0): void {
+    const { runtime } = this;
+    if (tick >= runtime.end || !(starting || this.transient)) return;
+    const time = runtime.resolution.fromTicks(since);
+    this.effects(cells, offset, offset + this.width, time, period, runtime.effectsAt(tick, starting));
+    runtime.flush(starting);
+  }
+
+  /** The effects that a binding would have. One that goes wrong has none: it may never have been due. */
+  preview(cells: Float64Array, offset: number, since: number, period: number = 0): Cells {
+    const effects = new Cells();
+    try {
+      this.effects(cells, offset, offset + this.width, this.runtime.resolution.fromTicks(since), period, effects);
+    } catch (problem) {
+      if (!(problem instanceof LeadstoError)) throw problem;
+    }
+    return effects;
+  }
+
+  /** Refuses the run, naming the rule, the time, and the first `bound` variables of the binding. */
+  refuse(
+    cells: Float64Array,
+    offset: number,
+    code: string,
+    cause: string,
+    suggestion: string,
+    bound: number = Infinity,
+  ): never {
+    const { support, origin } = this.context;
+    const names = this.slots.slice(0, bound).flatMap((slot) => slot.name ?? []);
+    return support.refuseAt({ origin, names }, cells.subarray(offset), code, cause, suggestion);
+  }
+
+  report(cells: Float64Array, offset: number, { since, until, effect, period }: FiringTicks): void {
+    const { runtime } = this;
+    const time = (ticks: number): number => runtime.resolution.fromTicks(ticks);
+    const effects = this.preview(cells, offset, since, period);
+    const literals: Firing['literals'][number][] = [];
+    eachEffect(runtime.states, effects, (state, at, clears) => {
+      // An open persistent atom has two effects, on its state and on the opposite; one of them says it all.
+      if (state.truth || !state.persistent)
+        literals.push({ atom: state.atomAt(effects.data, at), truth: state.truth !== clears });
+    });
+    const terms = runtime.decode(cells, offset, this.slots.length);
+    runtime.options.onFiring?.({
+      origin: this.origin,
+      binding: Object.fromEntries(this.slots.flatMap(({ name }, i) => (name === undefined ? [] : [[name, terms[i]]]))),
+      since: time(since),
+      until: time(until),
+      effect: effect && { delay: time(effect.delay), start: time(effect.start), end: time(effect.end) },
+      literals,
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import { warning } from '../../core/diagnostic.js';
+import { formatPattern, WILDCARD } from '../../core/pattern.js';
+import { effectsOf, isPattern } from '../query/goal.js';
+import { eachEffect } from '../store/effects.js';
+import { firstColumns } from '../store/relation.js';
+import type { State } from '../store/state.js';
+import type { Consequence } from './consequence.js';
+import type { Watch } from './watch.js';
+
+/** Enough to catch the trap when it first springs, without slowing a model whose bindings are often cut short. */
+const MOST_CHECKS = 2000;
+
+/** Warns when a rule that carries a value from step to step is cut short, and nothing else supplies that value. */
+export class LostValueAlarm {
+  private checks = 0;
+
+  private constructor(
+    private readonly consequence: Consequence,
+    /** For each state that is carried, the columns that say whose value it is. */
+    private readonly keys: ReadonlyMap<State, readonly number[]>,
+  ) {}
+
+  static for(consequence: Consequence, watch: Watch): LostValueAlarm | undefined {
+    if (!consequence.context.support.runtime.options.onWarning) return undefined;
+    const keys = new Map<State, number[]>();
+    for (const { targets, args } of effectsOf(consequence.action)) {
+      for (const { state } of targets) {
+        const columns = firstColumns(args.length).filter((i) =>
+          state.valued ? i < args.length - 1 : isPattern(args[i]),
+        );
+        if (!state.persistent && columns.length < args.length && watch.inputs.includes(state)) keys.set(state, columns);
+      }
+    }
+    return keys.size > 0 ? new LostValueAlarm(consequence, keys) : undefined;
+  }
+
+  /** The binding at `offset` stops holding now. Its effect would have started at `due`. */
+  cutShort(cells: Float64Array, offset: number, since: number, due: number): void {
+    if (this.checks++ >= MOST_CHECKS) return;
+    const { runtime } = this.consequence.context.support;
+    const effects = this.consequence.preview(cells, offset, since);
+    const changedAt = runtime.time;
+    eachEffect(runtime.states, effects, (state, at) => {
+      const columns = this.keys.get(state);
+      if (!columns) return;
+      runtime.schedule(due, () =>
+        runtime.afterInstant.push(() => this.check(state, columns, effects.data, at, changedAt)),
+      );
+    });
+  }
+
+  private check(
+    state: State,
+    columns: readonly number[],
+    cells: Float64Array,
+    offset: number,
+    changedAt: number,
+  ): void {
+    const { support, origin } = this.consequence.context;
+    const { relation } = state;
+    const index = relation.index(columns);
+    let vanished = false;
+    for (let row = index.heads[index.chain(cells, offset)]; row >= 0; row = index.next[row]) {
+      if (!relation.agrees(row, index.columns, cells, offset)) continue;
+      if (relation.count[row] > 0) return;
+      vanished = true;
+    }
+    if (!vanished || this.checks === Infinity) return;
+    this.checks = Infinity;
+    const { runtime } = support;
+    const args = runtime.decode(cells, offset, state.arity).map((arg, i) => (columns.includes(i) ? arg : WILDCARD));
+    const atom = formatPattern({ name: state.name, args });
+    const cause = `what ${origin.label} reads changed at ${changedAt}, in mid-step, so no binding held for a whole step`;
+    runtime.options.onWarning?.(
+      warning('lost-value', `${atom} has no value from time ${runtime.time}: ${cause}`, {
+        span: origin.span,
+        suggestion: 'Change inputs only at whole steps, or use a persistent state and a sampled rule.',
+      }),
+    );
+  }
+}

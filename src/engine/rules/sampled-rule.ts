@@ -1,0 +1,133 @@
+import { FIRST_SYMBOL } from '../../core/term-table.js';
+import { formatTerm } from '../../core/term.js';
+import type { Rule, SampledTiming } from '../../model/model.js';
+import { copyInto } from '../../trace/table.js';
+import { putInOrder } from '../query/aggregate.js';
+import { compileComputation, compileQuery, widthOf, type Computation, type Query } from '../query/compile.js';
+import { Draft, Lowering } from '../query/lower.js';
+import type { Support } from '../query/support.js';
+import type { Runtime } from '../runtime.js';
+import type { Stage } from '../stages.js';
+import { Cells, Rows } from '../store/cells.js';
+import { Consequence } from './consequence.js';
+import { Watch, type Listener } from './watch.js';
+
+interface Compiled {
+  readonly query: Query;
+  readonly period: Computation | undefined;
+  /** Gives the delay and the duration. */
+  readonly timing: Computation;
+}
+
+/** A rule that reads the state at instants: when its trigger becomes true, and then on a clock if it has one. */
+export class SampledRule implements Stage, Listener {
+  rank = 0;
+  readonly watch: Watch;
+  readonly consequence: Consequence;
+  readonly compile: () => Compiled;
+  private readonly runtime: Runtime;
+  private compiled: Compiled | undefined = undefined;
+  private started = false;
+  /** For each binding of the trigger, the tick of its next sample. */
+  private nextSample = new Float64Array(0);
+  private readonly due = new Rows();
+  private readonly found = new Cells();
+  private readonly results = new Float64Array(2);
+
+  constructor(
+    support: Support,
+    private readonly id: number,
+    rule: Rule,
+    timing: SampledTiming,
+  ) {
+    this.runtime = support.runtime;
+    const lowering = new Lowering(support.runtime, rule.span);
+    const trigger = new Draft();
+    const outer = lowering.declare(timing.variables, new Map(), trigger);
+    lowering.require(timing.trigger, true, outer.scope, trigger);
+    const antecedent = new Draft();
+    const { scope, slots: further } = lowering.declare(rule.variables, outer.scope, antecedent);
+    lowering.require(rule.antecedent, true, scope, antecedent);
+    const slots = [...outer.slots, ...further];
+    this.consequence = new Consequence(support, rule, slots, lowering, scope);
+    const { context } = this.consequence;
+    this.watch = new Watch(context, outer.slots, trigger.goals, this);
+    const period = timing.period && lowering.lazy(timing.period, outer.scope);
+    const times = [timing.delay, timing.duration].map((expr) => lowering.lazy(expr, scope));
+    this.compile = () => ({
+      query: compileQuery(context, outer.slots, antecedent.goals, slots),
+      period: period && compileComputation(context, outer.slots, [period]),
+      timing: compileComputation(context, slots, times),
+    });
+  }
+
+  run(): void {
+    const { watch, due, runtime } = this;
+    if (!this.started || watch.inputs.some((state) => state.changed.length > 0)) {
+      watch.update(watch.isWide(watch.bindings.size));
+    }
+    this.started = true;
+    for (let i = 0; i < due.length; i++) if (this.nextSample[due.data[i]] === runtime.now) this.sample(due.data[i]);
+    due.length = 0;
+  }
+
+  began(row: number): void {
+    if (row >= this.nextSample.length)
+      this.nextSample = copyInto(new Float64Array(this.watch.bindings.capacity), this.nextSample);
+    this.nextSample[row] = this.runtime.now;
+    this.due.push(row);
+  }
+
+  ended(row: number): void {
+    this.nextSample[row] = NaN;
+  }
+
+  /** A clock ticks. The sample waits until the instant has settled. */
+  alarm(row: number): void {
+    this.due.push(row);
+    this.runtime.stages.wake(this);
+  }
+
+  private sample(row: number): void {
+    const { runtime, found, results } = this;
+    const compiled = (this.compiled ??= this.compile());
+    const { data } = this.watch.bindings;
+    const offset = row * this.watch.width;
+    let period = 0;
+    this.nextSample[row] = NaN;
+    if (compiled.period) {
+      compiled.period(data, offset, runtime.time, 0, results);
+      const ticks = this.positiveTicks('period', results[0], data, offset, this.watch.slots.length);
+      period = runtime.resolution.fromTicks(ticks);
+      this.nextSample[row] = runtime.now + ticks;
+      runtime.setAlarm(runtime.now + ticks, this.id, row);
+    }
+    const width = widthOf(this.consequence.slots);
+    found.length = 0;
+    compiled.query(data, offset, found);
+    if (runtime.options.onFiring) putInOrder(runtime.terms, found, 0, width, 0);
+    for (let at = 0; at < found.length; at += width) this.fire(compiled, at, period);
+  }
+
+  private fire(compiled: Compiled, offset: number, period: number): void {
+    const { runtime, consequence, results } = this;
+    const { now } = runtime;
+    const { data } = this.found;
+    const count = consequence.slots.length;
+    compiled.timing(data, offset, runtime.time, period, results);
+    const delay = this.positiveTicks('delay', results[0], data, offset, count);
+    const start = now + delay;
+    const end = consequence.transient ? start + this.positiveTicks('duration', results[1], data, offset, count) : start;
+    consequence.emit(data, offset, now, start, true, period);
+    consequence.emit(data, offset, now, end, false, period);
+    if (runtime.options.onFiring)
+      consequence.report(data, offset, { since: now, until: now, effect: { delay, start, end }, period });
+  }
+
+  private positiveTicks(what: string, time: number, cells: Float64Array, offset: number, bound: number): number {
+    const ticks = this.runtime.resolution.toTicks(time);
+    if (ticks > 0 && time < FIRST_SYMBOL) return ticks;
+    const cause = `the ${what} is ${formatTerm(this.runtime.terms.decode(time))}`;
+    this.consequence.refuse(cells, offset, 'bad-timing', cause, `A sampled rule's ${what} must be above 0.`, bound);
+  }
+}

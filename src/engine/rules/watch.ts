@@ -1,0 +1,186 @@
+import { compileQuery, widthOf, type Query } from '../query/compile.js';
+import type { CodingContext } from '../query/goal-coder.js';
+import type { Goal, Slot } from '../query/goal.js';
+import { occurrencesIn, routeFrom, type Occurrence } from '../query/occurrences.js';
+import { Cells, type Rows } from '../store/cells.js';
+import { Relation, type Index } from '../store/relation.js';
+import type { State } from '../store/state.js';
+
+/** Hears when bindings start and stop meeting a condition. The binding is in its row during the call. */
+export interface Listener {
+  began(row: number): void;
+  ended(row: number): void;
+  /** The binding was met already, and has been found again. */
+  confirmed?(row: number): void;
+}
+
+/** From the changes at one occurrence to the bindings that they can affect. */
+interface Route {
+  /** Gives partial bindings: the columns that `index` covers are filled in. */
+  readonly seeds: Query;
+  readonly complete: Query;
+  readonly index: Index;
+}
+
+/** Past this share of changed atoms, solving the whole condition again is the cheaper way. */
+const WIDE_SHARE = 0.25;
+const SMALL = 16;
+const NOTHING = new Float64Array(0);
+
+/** Keeps the set of bindings that meet a condition up to date, at a cost that follows the changes. */
+export class Watch {
+  /** A row's count is the last round in which its binding was found. */
+  readonly bindings: Relation;
+  readonly width: number;
+  readonly occurrences: readonly Occurrence[];
+  readonly inputs: readonly State[];
+  private readonly routes: (Route | null | undefined)[] = [];
+  private readonly found = new Cells();
+  private readonly seeds = new Cells();
+  private readonly distinctSeeds: Relation;
+  private whole: Query | undefined = undefined;
+  private round = 1;
+
+  constructor(
+    public context: CodingContext,
+    readonly slots: readonly Slot[],
+    readonly goals: readonly Goal[],
+    private readonly listener: Listener,
+  ) {
+    this.width = widthOf(slots);
+    this.bindings = new Relation(this.width);
+    this.distinctSeeds = new Relation(this.width);
+    this.occurrences = occurrencesIn(goals, slots);
+    this.inputs = [...new Set(this.occurrences.map(({ lookup }) => lookup.state))];
+  }
+
+  /** Appends every binding that meets the condition now. */
+  solve(found: Cells): void {
+    (this.whole ??= this.compile())(NOTHING, 0, found);
+  }
+
+  compile(): Query {
+    return compileQuery(this.context, [], this.goals, this.slots);
+  }
+
+  /** Whether this instant's changes are too many, or too general, to follow one by one. */
+  isWide(bindings: number): boolean {
+    if (!this.whole) return true;
+    let changes = 0;
+    let size = bindings;
+    for (const state of this.inputs) {
+      changes += state.changed.length;
+      size = Math.max(size, state.relation.size);
+    }
+    if (size <= SMALL || changes >= size * WIDE_SHARE) return true;
+    return this.occurrences.some(({ lookup }, i) => lookup.state.changed.length > 0 && this.route(i) === null);
+  }
+
+  update(wide: boolean): void {
+    if (wide) {
+      this.startRound();
+      this.addAll();
+      this.dropUnfound();
+    } else {
+      this.occurrences.forEach(({ lookup }, i) => this.follow(i, lookup.state.changed, true));
+    }
+  }
+
+  startRound(): void {
+    if (++this.round < 2 ** 30) return;
+    this.eachRow((row) => (this.bindings.count[row] = 1));
+    this.round = 2;
+  }
+
+  addAll(): void {
+    this.add((this.whole ??= this.compile()), NOTHING, 0);
+  }
+
+  /** Adds the bindings that a query finds. It may be called again from within that query. */
+  add(query: Query, cells: Float64Array, offset: number): void {
+    const { found, bindings, listener, round } = this;
+    const base = found.length;
+    query(cells, offset, found);
+    for (let at = base; at < found.length; at += this.width) {
+      const row = bindings.intern(found.data, at);
+      const last = bindings.count[row];
+      bindings.count[row] = round;
+      if (last === 0) listener.began(row);
+      else if (last !== round) listener.confirmed?.(row);
+    }
+    found.length = base;
+  }
+
+  /** Forgets what a query that was cut off had found. */
+  abandon(): void {
+    this.found.length = 0;
+  }
+
+  dropUnfound(): void {
+    const { bindings } = this;
+    for (let row = 0; row < bindings.top; row++) {
+      if (bindings.count[row] > 0 && bindings.count[row] !== this.round) this.drop(row);
+    }
+  }
+
+  eachRow(visit: (row: number) => void): void {
+    for (let row = 0; row < this.bindings.top; row++) if (this.bindings.count[row] > 0) visit(row);
+  }
+
+  /** Adds, and with `dropping` also drops, the bindings that some changed rows affect at one occurrence. */
+  follow(occurrence: number, rows: Rows, dropping: boolean): void {
+    if (rows.length === 0) return;
+    const route = this.route(occurrence);
+    if (!route) return this.addAll();
+    const { lookup, polarity, direct } = this.occurrences[occurrence];
+    const { relation } = lookup.state;
+    const { seeds, distinctSeeds } = this;
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows.data[i];
+      seeds.length = 0;
+      route.seeds(relation.data, row * relation.width, seeds);
+      for (let at = 0; at < seeds.length; at += this.width) {
+        if (!direct && !isNew(distinctSeeds, seeds.data, at)) continue;
+        const adds = !direct || relation.count[row] > 0 === polarity > 0;
+        if (dropping) this.startRound();
+        if (adds) this.add(route.complete, seeds.data, at);
+        if (dropping && !(direct && adds)) this.dropUnfoundLike(route.index, seeds.data, at);
+      }
+    }
+    distinctSeeds.clear();
+  }
+
+  private dropUnfoundLike(index: Index, cells: Float64Array, offset: number): void {
+    const { bindings } = this;
+    for (let row = index.heads[index.chain(cells, offset)], next; row >= 0; row = next) {
+      next = index.next[row];
+      if (bindings.count[row] !== this.round && bindings.agrees(row, index.columns, cells, offset)) this.drop(row);
+    }
+  }
+
+  private drop(row: number): void {
+    this.listener.ended(row);
+    this.bindings.remove(row);
+  }
+
+  /** Null where a change says nothing about which bindings it affects. */
+  private route(occurrence: number): Route | null {
+    const known = this.routes[occurrence];
+    if (known !== undefined) return known;
+    const { goals, reached } = routeFrom(this.occurrences[occurrence], this.slots);
+    const partial = this.slots.map((slot) => (reached.has(slot) ? slot : undefined));
+    const columns = partial.flatMap((slot, column) => (slot ? [column] : []));
+    if (columns.length === 0) return (this.routes[occurrence] = null);
+    return (this.routes[occurrence] = {
+      seeds: compileQuery(this.context, this.occurrences[occurrence].lookup.args, goals, partial),
+      complete: compileQuery(this.context, partial, this.goals, this.slots),
+      index: this.bindings.index(columns),
+    });
+  }
+}
+
+function isNew(seen: Relation, cells: Float64Array, offset: number): boolean {
+  const before = seen.size;
+  seen.intern(cells, offset);
+  return seen.size > before;
+}

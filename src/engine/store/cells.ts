@@ -1,0 +1,31 @@
+import { copyInto } from '../../trace/table.js';
+
+/** A growing list of numbers, read as records of a width that the owner knows. */
+export class Cells {
+  data = new Float64Array(8);
+  length = 0;
+
+  /** Makes room for `count` more cells, and gives the position of the first. */
+  extend(count: number): number {
+    const at = this.length;
+    this.length = at + count;
+    if (this.length > this.data.length) this.data = copyInto(new Float64Array(this.length * 2), this.data);
+    return at;
+  }
+
+  push(value: number): void {
+    const at = this.extend(1);
+    this.data[at] = value;
+  }
+}
+
+/** A growing list of row numbers. */
+export class Rows {
+  data = new Int32Array(8);
+  length = 0;
+
+  push(row: number): void {
+    if (this.length === this.data.length) this.data = copyInto(new Int32Array(this.length * 2), this.data);
+    this.data[this.length++] = row;
+  }
+}

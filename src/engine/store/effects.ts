@@ -1,0 +1,54 @@
+import type { Cells } from './cells.js';
+import type { State } from './state.js';
+
+/**
+ * Effects travel as records in Cells: a header, the number of their source, then the atom's arguments.
+ * The header names the state, and says whether the effect clears a persistent atom.
+ */
+export const EFFECT_HEAD = 2;
+
+export function effectHeader(state: State, clears: boolean): number {
+  return state.id * 2 + (clears ? 1 : 0);
+}
+
+/** Calls `visit` with each effect's state, the position of its arguments, and whether it clears. */
+export function eachEffect(
+  states: readonly State[],
+  effects: Cells,
+  visit: (state: State, offset: number, clears: boolean) => void,
+): void {
+  for (let at = 0; at < effects.length;) {
+    const state = states[effects.data[at] >> 1];
+    visit(state, at + EFFECT_HEAD, (effects.data[at] & 1) === 1);
+    at += EFFECT_HEAD + state.arity;
+  }
+}
+
+/** Starts the effects, and leaves each one's row in place of its source, for `endStartedEffects`. */
+export function startEffects(states: readonly State[], { data, length }: Cells): void {
+  for (let at = 0; at < length;) {
+    const header = data[at] | 0;
+    const state = states[header >> 1];
+    const source = data[at + 1] | 0;
+    if (state.persistent) state.assign(data, at + EFFECT_HEAD, source, (header & 1) === 0);
+    else data[at + 1] = state.support(data, at + EFFECT_HEAD, source);
+    at += EFFECT_HEAD + state.arity;
+  }
+}
+
+export function endEffects(states: readonly State[], { data, length }: Cells): void {
+  for (let at = 0; at < length;) {
+    const state = states[data[at] >> 1];
+    if (!state.persistent) state.withdraw(state.relation.find(data, at + EFFECT_HEAD), data[at + 1] | 0);
+    at += EFFECT_HEAD + state.arity;
+  }
+}
+
+/** Ends the very records that were started, without looking their atoms up again. */
+export function endStartedEffects(states: readonly State[], { data, length }: Cells, source: number): void {
+  for (let at = 0; at < length;) {
+    const state = states[data[at] >> 1];
+    state.withdraw(data[at + 1] | 0, source);
+    at += EFFECT_HEAD + state.arity;
+  }
+}

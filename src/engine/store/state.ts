@@ -1,0 +1,234 @@
+import { fail } from '../../core/diagnostic.js';
+import { raiseLimit } from '../../core/limits.js';
+import { coverage, matches } from '../../core/pattern.js';
+import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
+import type { StateDeclaration } from '../../model/model.js';
+import { copyInto, type Table } from '../../trace/table.js';
+import type { Runtime } from '../runtime.js';
+import type { Stage } from '../stages.js';
+import { Rows } from './cells.js';
+import { firstColumns, Relation, type Index } from './relation.js';
+
+const TOUCHED = 1;
+const HELD = 2;
+const SET = 4;
+const CLEARED = 8;
+
+/**
+ * The atoms of one state that are true now; or, for the `opposite` of an open state, those that are false.
+ * A row's count is the number of effects that support it. A row that stops holding stays until the instant is over.
+ */
+export class State implements Stage {
+  readonly relation: Relation;
+  readonly valued: boolean;
+  readonly persistent: boolean;
+  opposite: State | undefined = undefined;
+  rank = 0;
+  readonly readers: Stage[] = [];
+  /** The rows that hold now and did not before this instant, or the reverse. Final once the state has run. */
+  readonly changed = new Rows();
+  /** Where a recursion wants to hear of each row as it comes to hold. */
+  fresh: Rows | undefined = undefined;
+
+  private readonly touched = new Rows();
+  private readonly byKey: Index | undefined;
+  private readonly recorded: 'all' | 'some' | 'none';
+  private table: Table | undefined = undefined;
+  private flags = new Uint8Array(0);
+  private tableRow = new Int32Array(0);
+  private lastSource = new Int32Array(0);
+  /** With one supporter left, the sum of their numbers names it. */
+  private sourceSum = new Int32Array(0);
+
+  constructor(
+    private readonly runtime: Runtime,
+    readonly id: number,
+    readonly name: string,
+    readonly arity: number,
+    readonly truth: boolean,
+    declaration?: Pick<StateDeclaration, 'valued' | 'persistent'>,
+    readonly hidden: boolean = false,
+  ) {
+    this.valued = truth && (declaration?.valued ?? false);
+    this.persistent = declaration?.persistent ?? false;
+    this.relation = new Relation(arity, declaration ? this.valued : arity > 1);
+    this.byKey = this.valued ? this.relation.index(firstColumns(arity - 1)) : undefined;
+    const { only } = runtime.options;
+    this.recorded = hidden ? 'none' : only ? coverage(only, name, arity) : 'all';
+  }
+
+  get isTouched(): boolean {
+    return this.touched.length > 0;
+  }
+
+  atomAt(cells: Float64Array, offset: number): Atom {
+    return makeAtom(this.name, this.runtime.decode(cells, offset, this.arity));
+  }
+
+  atomOf(row: number): Atom {
+    return this.atomAt(this.relation.data, row * this.arity);
+  }
+
+  /** An effect starts. Gives the row, for `withdraw`. */
+  support(cells: Float64Array, offset: number, source: number): number {
+    const row = this.rowFor(cells, offset, source);
+    if (this.relation.count[row]++ === 0) {
+      this.touch(row);
+      this.fresh?.push(row);
+    }
+    this.lastSource[row] = source;
+    this.sourceSum[row] += source;
+    return row;
+  }
+
+  /** An effect ends. */
+  withdraw(row: number, source: number): void {
+    this.sourceSum[row] -= source;
+    if (--this.relation.count[row] === 0) this.touch(row);
+  }
+
+  /** An effect on a persistent state starts: it replaces whatever held. */
+  assign(cells: Float64Array, offset: number, source: number, holds: boolean): void {
+    const row = this.rowFor(cells, offset, source);
+    if (this.flags[row] & (holds ? CLEARED : SET)) {
+      const [made, unmade] = holds ? [source, this.lastSource[row]] : [this.lastSource[row], source];
+      this.refuseBoth(row, made, unmade);
+    }
+    this.lastSource[row] = this.sourceSum[row] = source;
+    this.relation.count[row] = holds ? 1 : 0;
+    this.touch(row);
+    this.flags[row] |= holds ? SET : CLEARED;
+    const rival = holds ? this.rivalOf(row) : -1;
+    if (rival < 0) return;
+    if (this.flags[rival] & SET) this.refuseTwoValues(rival, row);
+    this.relation.count[rival] = 0;
+    this.touch(rival);
+  }
+
+  /** Works out what has changed in this instant, and wakes the rules that read it. */
+  run(): void {
+    const { touched, changed, flags } = this;
+    const { count } = this.relation;
+    changed.length = 0;
+    for (let i = 0; i < touched.length; i++) {
+      const row = touched.data[i];
+      if (count[row] > 0 !== (flags[row] & HELD) > 0) changed.push(row);
+    }
+    if (changed.length > 0) for (const reader of this.readers) this.runtime.stages.wake(reader);
+  }
+
+  refuseConflicts(): void {
+    const { changed, relation, opposite } = this;
+    if (this.persistent || (!this.valued && !opposite?.relation.size)) return;
+    for (let i = 0; i < changed.length; i++) {
+      const row = changed.data[i];
+      if (relation.count[row] === 0) continue;
+      const rival = this.rivalOf(row);
+      if (rival >= 0) this.refuseTwoValues(rival, row);
+      const other = opposite ? opposite.relation.find(relation.data, row * this.arity) : -1;
+      if (opposite && other >= 0 && opposite.relation.count[other] > 0) {
+        this.refuseBoth(row, this.sourceOf(row), opposite.sourceOf(other));
+      }
+    }
+  }
+
+  /** Ends the instant: writes its changes to the trace, and forgets what has stopped holding. */
+  commit(): void {
+    if (this.recorded !== 'none') this.record();
+    const { touched, flags, relation } = this;
+    for (let i = 0; i < touched.length; i++) {
+      const row = touched.data[i];
+      if (relation.count[row] > 0) {
+        flags[row] = HELD;
+      } else {
+        flags[row] = 0;
+        relation.remove(row);
+      }
+    }
+    touched.length = this.changed.length = 0;
+  }
+
+  /** Cuts the intervals that are still open at `time`. */
+  cutAt(time: number): void {
+    for (let row = 0; this.table && row < this.relation.top; row++) {
+      if (this.flags[row] & HELD && this.tableRow[row] >= 0) this.table.end[this.tableRow[row]] = time;
+    }
+  }
+
+  private record(): void {
+    const { changed, relation, runtime, tableRow } = this;
+    const time = runtime.time;
+    for (let i = 0; i < changed.length; i++) {
+      const row = changed.data[i];
+      if (relation.count[row] === 0) {
+        if (tableRow[row] >= 0) (this.table as Table).end[tableRow[row]] = time;
+      } else if (this.recorded === 'all' || runtime.options.only?.some((only) => matches(only, this.atomOf(row)))) {
+        this.table ??= runtime.tableFor(this.name, this.arity);
+        tableRow[row] = this.table.append(relation.data, row * this.arity, time, time, this.truth ? 0 : 1);
+      } else {
+        tableRow[row] = -1;
+      }
+    }
+  }
+
+  private rowFor(cells: Float64Array, offset: number, source: number): number {
+    const row = this.relation.intern(cells, offset);
+    if (row >= this.flags.length) this.grow(source);
+    return row;
+  }
+
+  private grow(source: number): void {
+    const { atoms } = this.runtime.limits;
+    if (this.flags.length >= atoms) {
+      fail('limit-atoms', `more than ${atoms} atoms of ${this.name} hold at time ${this.runtime.time}`, {
+        span: this.runtime.origins[source].span,
+        suggestion: raiseLimit('atoms'),
+      });
+    }
+    const capacity = Math.min(this.relation.capacity, atoms);
+    this.flags = copyInto(new Uint8Array(capacity), this.flags);
+    this.tableRow = copyInto(new Int32Array(capacity), this.tableRow);
+    this.lastSource = copyInto(new Int32Array(capacity), this.lastSource);
+    this.sourceSum = copyInto(new Int32Array(capacity), this.sourceSum);
+  }
+
+  private touch(row: number): void {
+    if (this.flags[row] & TOUCHED) return;
+    this.flags[row] |= TOUCHED;
+    if (this.touched.length === 0) this.runtime.noteTouched(this);
+    this.touched.push(row);
+  }
+
+  /** Another row that holds with the same key, or -1. */
+  private rivalOf(row: number): number {
+    const { byKey, relation } = this;
+    if (!byKey) return -1;
+    for (let other = byKey.firstWith(row); other >= 0; other = byKey.next[other]) {
+      if (other === row || relation.count[other] <= 0) continue;
+      if (relation.agrees(other, byKey.columns, relation.data, row * this.arity)) return other;
+    }
+    return -1;
+  }
+
+  private sourceOf(row: number): number {
+    return this.relation.count[row] === 1 ? this.sourceSum[row] : this.lastSource[row];
+  }
+
+  private refuseBoth(row: number, made: number, unmade: number): never {
+    this.runtime.refuseConflict(
+      `${formatTerm(this.atomOf(row))} is made both true and false`,
+      [made, `makes it ${this.truth}`],
+      [unmade, `makes it ${!this.truth}`],
+    );
+  }
+
+  private refuseTwoValues(first: number, second: number): never {
+    const { data } = this.relation;
+    const key = makeAtom(this.name, this.runtime.decode(data, first * this.arity, this.arity - 1));
+    const gives = (row: number): [number, string] => [
+      this.sourceOf(row),
+      `gives it the value ${formatTerm(this.runtime.terms.decode(data[(row + 1) * this.arity - 1]))}`,
+    ];
+    this.runtime.refuseConflict(`${formatTerm(key)} is given two values`, gives(first), gives(second));
+  }
+}
