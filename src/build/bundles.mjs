@@ -6,6 +6,7 @@ const COMMANDS = filesIn('src/cli/commands', /^[a-z]+\.ts$/).map((path) => basen
 const COMMON = {
   absWorkingDir: ROOT,
   bundle: true,
+  metafile: true,
   logLevel: 'warning',
   logLimit: 3,
   legalComments: 'none',
@@ -37,12 +38,14 @@ export function bundlesFor(out) {
         define: EMBEDDED,
       },
     })),
+    { name: 'library', options: libraryOptions(out) },
   ];
 }
 
 export function launcherBundle(out) {
   const options = nodeOptions(out);
   return {
+    name: 'launcher',
     options: {
       ...options,
       entryPoints: ['src/cli/launcher.ts'],
@@ -77,5 +80,22 @@ function commandOptions(name, out) {
     ...nodeOptions(out),
     stdin: { contents, resolveDir: join(ROOT, 'src/cli'), sourcefile: `${name}-entry.js` },
     outfile: join(out, 'commands', `${name}.cjs`),
+  };
+}
+
+/** The two entries share their chunks, so that a trace or an error from one is an instance of the other's classes. */
+function libraryOptions(out) {
+  const options = nodeOptions(out);
+  return {
+    ...options,
+    entryPoints: { index: 'src/index.ts', node: 'src/node/index.ts' },
+    outdir: join(out, 'library'),
+    platform: 'neutral',
+    format: 'esm',
+    target: 'es2022',
+    splitting: true,
+    external: [...options.external, 'node:*'],
+    supported: {},
+    define: { ...EMBEDDED, BUNDLE: options.define.BUNDLE },
   };
 }

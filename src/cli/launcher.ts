@@ -1,4 +1,6 @@
 // The file that `leadsto` starts. It loads the one command that is asked for, so that none pays for another's packages.
+import { join } from 'node:path';
+import { loadWithCache } from './code-cache.js';
 import type { DefineCommand, main } from './main.js';
 
 /** Put in by the build. */
@@ -9,10 +11,19 @@ interface CommandBundle {
   readonly define: DefineCommand;
 }
 
-function load(name: string): CommandBundle {
-  return module.require(`./commands/${name}.cjs`) as CommandBundle;
+const args = process.argv.slice(2);
+
+/** Different kinds of file need different code, so each mix of them has its own cache. */
+function cacheName(command: string): string {
+  const kinds = args.flatMap((arg) => /\.(leadsto|lt|fm|jsonl|csv|tr)$/i.exec(arg)?.[1].toLowerCase() ?? []);
+  return `${[command, ...new Set(kinds.sort()), process.version, process.arch].join('-')}.cache`;
 }
 
-const names = COMMANDS.includes(process.argv[2]) ? [process.argv[2]] : COMMANDS;
+function load(command: string): CommandBundle {
+  const folder = join(__dirname, 'commands');
+  return loadWithCache(join(folder, `${command}.cjs`), join(folder, cacheName(command))) as CommandBundle;
+}
+
+const names = COMMANDS.includes(args[0]) ? [args[0]] : COMMANDS;
 const bundles = names.map(load);
 void bundles[0].main(new Map(names.map((name, i) => [name, bundles[i].define])));

@@ -17,6 +17,7 @@ export function assetPath(relative: string): string {
 /** A file that the build makes: `leadsto.cjs`, `workers/NAME.cjs`, `viewer/main.js`. */
 export function builtPath(relative: string): string {
   if (typeof BUNDLE === 'undefined') return resolve(process.env.LEADSTO_DIST ?? assetPath('dist'), relative);
-  // Every bundle lies one folder down.
+  // Every bundle lies one folder down. The library's is an ES module, and the others are CommonJS.
+  if (import.meta.url) return fileURLToPath(new URL(`../${relative}`, import.meta.url));
   return join(__dirname, '..', relative);
 }

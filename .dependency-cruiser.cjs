@@ -1,0 +1,48 @@
+const BASE = ['core', 'model', 'trace'];
+const FRONT_ENDS = ['language', 'classic', 'scream'];
+const LOADED = [...BASE, ...FRONT_ENDS, 'engine', 'ttl', 'load'];
+
+/** The table of docs/architecture.md: what each folder of src may import, besides itself. */
+const MAY_IMPORT = {
+  core: [],
+  model: ['core'],
+  trace: ['core'],
+  language: BASE,
+  classic: BASE,
+  scream: BASE,
+  engine: BASE,
+  ttl: BASE,
+  load: [...BASE, ...FRONT_ENDS, 'engine'],
+  explain: LOADED,
+  experiment: LOADED,
+  figure: LOADED,
+  library: [...LOADED, 'explain', 'experiment', 'figure'],
+  node: [...LOADED, 'explain', 'experiment', 'figure', 'library'],
+  cli: [...LOADED, 'explain', 'experiment', 'figure', 'node'],
+  build: [],
+};
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+const folders = (names) => `^src/(${names.join('|')})/`;
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, others]) =>
+      rule(`${folder}-imports`, { path: folders([folder]) }, { path: '^(src|viewer)/', pathNot: folders([folder, ...others]) }),
+    ),
+    rule('folder-not-in-the-table', { path: '^src/[^/]+/', pathNot: folders(Object.keys(MAY_IMPORT)) }, {}),
+    rule('entries-run-in-a-browser', { path: '^src/[^/]+$' }, { path: folders(['node', 'cli', 'build']) }),
+    rule('viewer-uses-the-entries', { path: '^viewer/' }, { path: '^src/[^/]+/' }),
+    rule('only-the-shell-touches-node', { pathNot: folders(['node', 'cli', 'build']) }, { dependencyTypes: ['core'] }),
+    rule('no-immer-in-the-engine', { path: folders(['engine']) }, { path: 'node_modules/immer/' }),
+    rule('no-tests-in-the-product', {}, { path: '^(test|bench)/' }),
+    rule('no-unlisted-package', {}, { dependencyTypes: ['npm-no-pkg', 'npm-unknown'] }),
+    rule('resolvable', {}, { couldNotResolve: true }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+};

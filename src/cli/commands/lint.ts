@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { LeadstoError, type Diagnostic } from '../../core/diagnostic.js';
+import { lintSpecification } from '../../load/lint.js';
+import type { Settings } from '../../model/experiment.js';
+import type { LoadOptions } from '../../model/specification.js';
+import { loadFile } from '../../node/files.js';
+import { EXIT } from '../exit.js';
+import { limitsOf, withExamples, withLimits } from '../flags.js';
+import { counted, paint, print, report } from '../output.js';
+import { setOption } from '../term-flags.js';
+
+interface LintFlags {
+  readonly set?: Settings;
+  readonly strict?: boolean;
+}
+
+export default function define(command: Command): void {
+  command
+    .description('find the errors and likely mistakes in files, without running them')
+    .argument('<files...>', '.leadsto, .lt, .fm or .scream files')
+    .addOption(setOption())
+    .option('--strict', 'exit with 2 on warnings too')
+    .action(lint);
+  withLimits(command, ['nesting', 'fileSize', 'expansion']);
+  withExamples(command, ['leadsto lint model.leadsto', 'leadsto lint --strict old.lt properties.fm']);
+}
+
+function lint(paths: readonly string[], flags: LintFlags): void {
+  for (const path of paths) {
+    const found = findingsIn(path, { settings: flags.set, limits: limitsOf(flags) });
+    const errors = found.filter(({ severity }) => severity === 'error').length;
+    const warnings = found.length - errors;
+    report(found);
+    const counts = [
+      errors > 0 && paint('red', counted(errors, 'error')),
+      warnings > 0 && paint('yellow', counted(warnings, 'warning')),
+    ];
+    print(`${path}: ${counts.filter(Boolean).join(', ') || paint('green', 'ok')}`);
+    if (errors > 0 || (flags.strict && warnings > 0)) process.exitCode = EXIT.badInput;
+  }
+}
+
+function findingsIn(path: string, options: LoadOptions): readonly Diagnostic[] {
+  try {
+    return lintSpecification(loadFile(path, options));
+  } catch (thrown) {
+    if (thrown instanceof LeadstoError) return thrown.diagnostics;
+    throw thrown;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import type { Diagnostic } from '../../core/diagnostic.js';
+import type { Pattern } from '../../core/pattern.js';
+import { SimulationError } from '../../engine/options.js';
+import { modelsOf, runSpecification } from '../../load/run.js';
+import type { Settings } from '../../model/experiment.js';
+import { loadFile } from '../../node/files.js';
+import type { Trace } from '../../trace/trace.js';
+import { EXIT } from '../exit.js';
+import { limitsOf, repeated, seedOption, untilOption, withExamples, withLimits } from '../flags.js';
+import { report } from '../output.js';
+import { startProgress } from '../progress.js';
+import { onlyOption, setOption } from '../term-flags.js';
+import { withTraceReading, withTraceWriting } from '../trace-options.js';
+import { slicedRunner } from './run-slices.js';
+import { printRun, unmatchedPatterns } from './run-summary.js';
+
+export interface RunFlags {
+  readonly set?: Settings;
+  readonly until?: number;
+  readonly seed?: number;
+  readonly input?: readonly string[];
+  readonly only?: readonly Pattern[];
+  readonly output?: string;
+  readonly partial?: string;
+}
+
+export default function define(command: Command): void {
+  command
+    .description('run a model, and show or write its trace')
+    .argument('<model>', 'a .leadsto or classic .lt file')
+    .addOption(setOption())
+    .addOption(untilOption())
+    .addOption(seedOption())
+    .option('--input <trace>', 'feed a recorded trace in as facts (repeatable)', repeated(String))
+    .addOption(onlyOption('record only the atoms that match'))
+    .option('-o, --output <file>', 'write the trace as .jsonl, .csv or .tr, rather than show it')
+    .option('--partial <file>', 'where to write the trace so far if the model goes wrong')
+    .action(run);
+  withLimits(withTraceWriting(withTraceReading(command)));
+  withExamples(command, [
+    'leadsto run model.leadsto',
+    'leadsto run model.leadsto --set rate=0.5 --seed 7 -o trace.jsonl',
+    'leadsto run old.lt --input weather.csv --only "final(_,_)" -o final.csv',
+  ]);
+}
+
+async function run(path: string, flags: RunFlags): Promise<void> {
+  const limits = limitsOf(flags);
+  const loadOptions = { settings: flags.set, until: flags.until, limits };
+  const specification = loadFile(path, loadOptions);
+  report(specification.warnings);
+  const models = modelsOf(specification);
+
+  // The readers and writers of traces take longer to load than a small model takes to run.
+  const files = flags.input || flags.output !== undefined || flags.partial ? await import('./run-files.js') : undefined;
+  files?.checkOutputs(specification, flags);
+  const inputs = files?.readInputs(models, flags);
+
+  const progress = await startProgress('Running', models.length);
+  const onWarning = (found: Diagnostic): void => {
+    progress.clear();
+    report([found]);
+  };
+  const options = { seed: flags.seed, only: flags.only, inputs, limits, onWarning };
+  let traces: Trace[];
+  try {
+    traces = runSpecification(specification, loadOptions, options, slicedRunner(progress));
+  } catch (thrown) {
+    progress.clear();
+    if (!(thrown instanceof SimulationError)) throw thrown;
+    report(thrown.diagnostics);
+    process.exitCode = EXIT.badInput;
+    return (await import('./run-files.js')).offerTraceSoFar(thrown.traceSoFar, specification, flags);
+  }
+  progress.clear();
+
+  report(unmatchedPatterns(flags.only ?? [], traces, models));
+  if (files && flags.output !== undefined) files.writeOutput(flags.output, traces, flags);
+  else traces.forEach((trace, i) => printRun(trace, path, i));
+}
