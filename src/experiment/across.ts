@@ -1,0 +1,94 @@
+import { TermTable } from '../core/term-table.js';
+import type { Term } from '../core/term.js';
+import { Resolution } from '../core/time.js';
+import type { Property } from '../model/property.js';
+import { Table } from '../trace/table.js';
+import { Trace, type TraceData } from '../trace/trace.js';
+import type { AcrossRecord } from './plan.js';
+import { describeErrors, diagnosticsOf, verdictOn, type Runner, type RunnerOptions } from './runner.js';
+
+/** What the properties across runs need of one trace, as plain data that can pass between threads. */
+export interface Excerpt extends Omit<TraceData, 'terms' | 'tables' | 'resolution' | 'replay' | 'hints'> {
+  readonly decimals: number;
+  readonly terms: readonly Term[];
+  readonly tables: readonly Pick<Table, 'name' | 'arity' | 'length' | 'args' | 'start' | 'end' | 'truth'>[];
+}
+
+/** The properties across runs, as the plan's base settings make them. */
+export function acrossProperties({ subjects, plan }: Runner): readonly Property[] {
+  return plan.across.length > 0 ? subjects.load(plan.design.base.settings).across : [];
+}
+
+/** The names of the states that the properties can mention; nothing if that may be any state. */
+export function statesMentioned(properties: readonly Property[]): ReadonlySet<string> | undefined {
+  const names = new Set<string>();
+  const seen = new Set<object>();
+  // Every named node is taken for a state. A name too many only keeps a table that is not needed.
+  const visit = (node: unknown): void => {
+    if (typeof node === 'string') names.add(node);
+    if (typeof node !== 'object' || node === null || seen.has(node)) return;
+    seen.add(node);
+    for (const [key, part] of Object.entries(node)) if (key !== 'span') visit(part);
+  };
+  if (properties.some(({ dialect }) => dialect === 'classic')) return undefined;
+  properties.forEach(({ formula }) => visit(formula));
+  return names;
+}
+
+export function excerptOf(trace: Trace, states: ReadonlySet<string> | undefined): Excerpt {
+  const { name, start, end, closed, open, valued, parameters, seed, resolution, terms, tables } = trace.data;
+  return {
+    ...{ name, start, end, closed, open, valued, parameters, seed },
+    decimals: resolution.decimals,
+    terms: terms.terms,
+    tables: tables
+      .filter((table) => states?.has(table.name) ?? true)
+      .map(({ name, arity, length, ...columns }) => ({
+        ...{ name, arity, length },
+        args: columns.args.map((column) => column.slice(0, length)),
+        start: columns.start.slice(0, length),
+        end: columns.end.slice(0, length),
+        truth: columns.truth.slice(0, length),
+      })),
+  };
+}
+
+/** Roughly what an excerpt takes in memory. */
+export function bytesOf({ terms, tables }: Excerpt): number {
+  return tables.reduce((sum, { length, arity }) => sum + (length * 8 + 200) * (arity + 3), 1000 + terms.length * 100);
+}
+
+function traceOf({ decimals, terms, tables, ...rest }: Excerpt): Trace {
+  // Terms that are encoded in their old order get their old codes.
+  const table = new TermTable();
+  for (const term of terms) table.encode(term);
+  return new Trace({
+    ...rest,
+    resolution: new Resolution(decimals),
+    terms: table,
+    tables: tables.map((columns) => Object.assign(new Table(columns.name, columns.arity, 0), columns)),
+  });
+}
+
+/**
+ * Checks each property once, on the runs that went well, in the order of runs.csv. `missing` runs went wrong.
+ * Classic properties number the traces, so a gap would make them speak of the wrong ones.
+ */
+export function checkAcross(
+  properties: readonly Property[],
+  excerpts: readonly Excerpt[],
+  missing: number,
+  options: Pick<RunnerOptions, 'limits'>,
+): AcrossRecord[] {
+  const traces = excerpts.map(traceOf);
+  return properties.map((property) => {
+    const about = { property: property.name, runs: traces.length };
+    if (missing > 0 && (traces.length === 0 || property.dialect === 'classic'))
+      return { ...about, runs: 0, error: 'It was not checked, because runs that it needs went wrong.' };
+    try {
+      return { ...about, verdict: verdictOn(property, traces, options) };
+    } catch (thrown) {
+      return { ...about, error: describeErrors(diagnosticsOf(thrown)) };
+    }
+  });
+}

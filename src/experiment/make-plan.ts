@@ -1,0 +1,107 @@
+import { fail, LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
+import { didYouMean } from '../core/suggest.js';
+import { equalTerms, type Term } from '../core/term.js';
+import { modelsOf } from '../load/run.js';
+import { loadSpecification } from '../load/specification.js';
+import type { Experiment } from '../model/experiment.js';
+import type { Parameter, Specification } from '../model/specification.js';
+import { cellCount, conditionAt } from './design.js';
+import { checkSize, planDesign } from './plan-design.js';
+import { planProperties } from './plan-properties.js';
+import type { Design, Plan } from './plan.js';
+import type { ExperimentRequest } from './request.js';
+import { loadMeasures, Subjects } from './subjects.js';
+
+export interface Planned {
+  readonly plan: Plan;
+  /** Warnings, and the errors of unfinished classic properties, which are left out of the plan. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The file's other experiments. */
+  readonly others: readonly string[];
+}
+
+/** Settles what is to be run, and refuses all that can be refused before anything runs. */
+export function makePlan(source: Source, request: ExperimentRequest = {}): Planned {
+  const { read, limits, check, measures: addedMeasures = [] } = request;
+  const specification = loadSpecification(source, { read, limits });
+  const isFamily = modelsOf(specification)[0].runName !== undefined;
+  const further = check && loadSpecification(check, { read, limits });
+  const experiment = chooseExperiment(specification, request.name);
+  const diagnostics = [...specification.warnings, ...(further?.warnings ?? [])];
+  const plan: Plan = {
+    sources: specification.sources.map(({ name, text }) => ({ name, text })),
+    propertySources: further?.sources.map(({ name, text }) => ({ name, text })) ?? [],
+    experiment: experiment?.name,
+    until: request.until ?? experiment?.until,
+    design: planDesign(experiment, request),
+    measures: measureNames(experiment, addedMeasures),
+    addedMeasures,
+    ...planProperties(specification.properties, further?.properties ?? [], experiment, request, diagnostics),
+  };
+  const subjects = new Subjects(plan, limits);
+  checkSettings(plan, [...(further?.parameters ?? []), ...specification.parameters], subjects);
+  return {
+    plan: isFamily ? { ...plan, design: withFamily(plan.design, subjects, request) } : plan,
+    diagnostics,
+    others: specification.experiments.filter((other) => other !== experiment).map(({ name }) => name),
+  };
+}
+
+function chooseExperiment({ experiments, sources }: Specification, name?: string): Experiment | undefined {
+  const names = experiments.map((experiment) => experiment.name);
+  if (name === undefined)
+    return experiments.find(({ span }) => span?.source.name === sources[0].name) ?? experiments[0];
+  return (
+    experiments[names.indexOf(name)] ??
+    fail('unknown-experiment', `${sources[0].name} has no experiment ${name}.`, {
+      suggestion: didYouMean(name, names) ?? (names.length > 0 ? `It has ${names.join(', ')}.` : undefined),
+    })
+  );
+}
+
+function measureNames(experiment: Experiment | undefined, added: readonly string[]): string[] {
+  const names = [...(experiment?.measures ?? []), ...loadMeasures(added)].map(({ name }) => name);
+  const twice = names.find((name, i) => names.indexOf(name) < i);
+  return twice === undefined ? names : fail('duplicate-measure', `There are two measures named ${twice}.`);
+}
+
+/**
+ * Loading every condition would take as long as running it. So only a setting that looks wrong is loaded, and the
+ * front end says what is wrong with it.
+ */
+function checkSettings({ design }: Plan, parameters: readonly Parameter[], subjects: Subjects): void {
+  const byName = new Map(parameters.map((parameter) => [parameter.name, parameter]));
+  const given = [
+    ...[design.base, ...design.variants].flatMap(({ settings }) => Object.entries(settings)),
+    ...design.factors.flatMap(({ name, values }) => values.map((value) => [name, value] as const)),
+    ...design.points.flatMap((point) => Object.entries(point)),
+  ];
+  for (const [name, value] of given) {
+    if (!looksRight(byName.get(name), value)) subjects.load({ ...design.base.settings, [name]: value });
+  }
+}
+
+function looksRight(parameter: Parameter | undefined, value: Term): boolean {
+  if (!parameter) return false;
+  const { choices, range } = parameter;
+  if (choices) return choices.some((choice) => equalTerms(choice, value));
+  if (range) return typeof value === 'number' && value >= range.low && value <= range.high;
+  return (typeof value === 'number') === (typeof parameter.value === 'number');
+}
+
+/** A family's members may depend on the constants, so each cell is loaded. One that cannot be is one failing run. */
+function withFamily(design: Design, subjects: Subjects, request: ExperimentRequest): Design {
+  const membersOf = (cell: number): (string | undefined)[] => {
+    try {
+      return subjects.load(conditionAt(design, cell).settings).specification.models.map(({ runName }) => runName);
+    } catch (thrown) {
+      if (thrown instanceof LeadstoError) return [undefined];
+      throw thrown;
+    }
+  };
+  const family = Array.from({ length: cellCount(design) }, (_, cell) =>
+    membersOf(cell).map((member) => ({ cell, member })),
+  ).flat();
+  checkSize([family.length, design.repeat], request);
+  return { ...design, family };
+}

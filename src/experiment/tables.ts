@@ -1,0 +1,173 @@
+import { stringify } from 'csv-stringify/browser/esm/sync';
+import { formatTerm, type Term } from '../core/term.js';
+import type { Settings } from '../model/experiment.js';
+import { textCell } from '../trace/cells.js';
+import { variedNames } from './design.js';
+import { expectedOf, valuesOf } from './expectations.js';
+import { plainVerdict, type AcrossRecord, type Condition, type Plan, type Run, type RunRecord } from './plan.js';
+import type { Schedule } from './schedule.js';
+import { summaries, type ConditionSummary } from './summary.js';
+
+export type Cell = number | string | boolean | undefined;
+
+export interface Column<Row> {
+  readonly name: string;
+  /** Of two columns with one name, the one with the higher rank gets an underscore after it. */
+  readonly rank: number;
+  readonly cell: (row: Row) => Cell;
+}
+
+/** Columns that scripts count on, those that the user named, and the rest. */
+const [PROMISED, NAMED, EXTRA] = [0, 1, 2];
+
+export interface RunRow {
+  readonly run: Run;
+  readonly condition: Condition;
+  readonly values: Settings;
+  readonly record: RunRecord;
+}
+
+/** Every table that the experiment has, by its file's name. Each is made in pieces, when it is read. */
+export function tablesOf(
+  schedule: Schedule,
+  across: readonly AcrossRecord[],
+  confidence: number,
+): Record<string, Iterable<string>> {
+  const { plan } = schedule.results;
+  return {
+    'summary.csv': csv(summaryColumns(plan), summaries(schedule, confidence)),
+    ...(plan.claims.length > 0 && { 'claims.csv': csv(claimColumns(plan), claimRows(schedule, confidence)) }),
+    ...(plan.across.length > 0 && { 'across.csv': csv(acrossColumns(plan), across) }),
+    'runs.csv': csv(runColumns(plan), runRows(schedule)),
+  };
+}
+
+export const TABLE_FILES = ['runs.csv', 'summary.csv', 'claims.csv', 'across.csv'];
+
+export function* runRows(schedule: Schedule): Generator<RunRow> {
+  for (const run of schedule.runs()) yield runRow(run, schedule.results.recordOf(run.number));
+}
+
+export function runRow(run: Run, record: RunRecord): RunRow {
+  return { run, condition: run.condition, values: valuesOf(run.condition, record.defaults), record };
+}
+
+export function runColumns(plan: Plan): Column<RunRow>[] {
+  const vacuousIn = ({ record }: RunRow): string =>
+    plan.properties.filter((_, i) => record.verdicts[i] === 'vacuous').join(' ');
+  return distinct<RunRow>([
+    column('run', EXTRA, ({ run }) => run.number),
+    ...conditionColumns(plan),
+    column('repeat', EXTRA, ({ run }) => run.repeat),
+    column('seed', PROMISED, ({ run }) => run.seed),
+    column('status', PROMISED, ({ record }) => (record.error === undefined ? 'ok' : 'error')),
+    ...plan.measures.map((name, i) => column<RunRow>(name, NAMED, ({ record }) => termCell(record.measures[i]))),
+    ...plan.properties.map((name, i) =>
+      column<RunRow>(name, NAMED, ({ record: { verdicts } }) => (verdicts[i] ? plainVerdict(verdicts[i]) : undefined)),
+    ),
+    ...(plan.properties.length > 0 ? [column('vacuous', EXTRA, vacuousIn)] : []),
+    column('message', EXTRA, ({ record }) => record.error),
+  ]);
+}
+
+function conditionColumns({ design }: Plan): Column<Pick<RunRow, 'condition' | 'values'>>[] {
+  type Row = Pick<RunRow, 'condition' | 'values'>;
+  return [
+    ...(design.variants.length > 0 ? [column<Row>('variant', EXTRA, ({ condition }) => condition.variant)] : []),
+    ...variedNames(design).map((name) => column<Row>(name, NAMED, ({ values }) => termCell(values[name]))),
+    ...(design.family ? [column<Row>('model', EXTRA, ({ condition }) => condition.member)] : []),
+  ];
+}
+
+const MEASURE_FIELDS = ['n', 'mean', 'sd', 'low', 'high', 'min', 'max'] as const;
+const PROPERTY_FIELDS = ['holds', 'share', 'low', 'high', 'vacuous'] as const;
+
+function summaryColumns(plan: Plan): Column<ConditionSummary>[] {
+  const statistic = (
+    name: string,
+    field: string,
+    of: (row: ConditionSummary) => number | undefined,
+  ): Column<ConditionSummary> => column(`${name}_${field}`, NAMED, (row) => rounded(of(row)));
+  return distinct<ConditionSummary>([
+    column('condition', EXTRA, ({ condition }) => condition.index + 1),
+    ...conditionColumns(plan),
+    column('runs', EXTRA, ({ runs }) => runs),
+    column('errors', EXTRA, ({ errors }) => errors),
+    ...plan.measures.flatMap((name, i) =>
+      MEASURE_FIELDS.map((field) => statistic(name, field, ({ measures }) => measures[i][field])),
+    ),
+    ...plan.properties.flatMap((name, i) =>
+      PROPERTY_FIELDS.map((field) => statistic(name, field, ({ properties }) => properties[i][field])),
+    ),
+  ]);
+}
+
+type ClaimRow = ConditionSummary & { readonly test: ConditionSummary['claims'][number] };
+
+function* claimRows(schedule: Schedule, confidence: number): Generator<ClaimRow> {
+  for (const summary of summaries(schedule, confidence)) for (const test of summary.claims) yield { ...summary, test };
+}
+
+function claimColumns(plan: Plan): Column<ClaimRow>[] {
+  return distinct<ClaimRow>([
+    column('condition', EXTRA, ({ condition }) => condition.index + 1),
+    ...conditionColumns(plan),
+    ...(['property', 'bound', 'share', 'confidence'] as const).map((name) =>
+      column<ClaimRow>(name, PROMISED, ({ test }) => test.claim[name]),
+    ),
+    column('decision', PROMISED, ({ test }) => test.decision),
+    column('runs', PROMISED, ({ test }) => test.runs),
+    column('holds', PROMISED, ({ test }) => test.holding),
+  ]);
+}
+
+function acrossColumns(plan: Plan): Column<AcrossRecord>[] {
+  return [
+    column('property', PROMISED, ({ property }) => property),
+    column('verdict', PROMISED, ({ verdict }) => (verdict ? plainVerdict(verdict) : 'error')),
+    column('vacuous', PROMISED, ({ verdict }) => verdict && verdict === 'vacuous'),
+    column('expected', PROMISED, ({ property }) => expectedOf(plan, property).join(' ')),
+    column('runs', PROMISED, ({ runs }) => runs),
+    column('message', PROMISED, ({ error }) => error),
+  ];
+}
+
+function column<Row>(name: string, rank: number, cell: (row: Row) => Cell): Column<Row> {
+  return { name, rank, cell };
+}
+
+function distinct<Row>(columns: readonly Column<Row>[]): Column<Row>[] {
+  const taken = new Set<string>();
+  const names = new Map<Column<Row>, string>();
+  for (const each of columns.toSorted((a, b) => a.rank - b.rank)) {
+    let { name } = each;
+    while (taken.has(name)) name += '_';
+    taken.add(name);
+    names.set(each, name);
+  }
+  return columns.map((each) => ({ ...each, name: names.get(each) as string }));
+}
+
+/** A name goes without its quotes: a table's reader wants Deep Blue, not 'Deep Blue'. */
+function termCell(term: Term | null | undefined): Cell {
+  return typeof term === 'object' && term !== null ? formatTerm(term) : (term ?? undefined);
+}
+
+/** The last digits of a computed statistic are noise. */
+function rounded(value: number | undefined): number | undefined {
+  return value === undefined || Number.isInteger(value) ? value : Number(value.toPrecision(15));
+}
+
+const ROWS_AT_A_TIME = 500;
+
+function* csv<Row>(columns: readonly Column<Row>[], rows: Iterable<Row>): Generator<string> {
+  const written = (cell: Cell): string => (typeof cell === 'string' ? textCell(cell) : String(cell ?? ''));
+  let batch = [columns.map(({ name }) => written(name))];
+  for (const row of rows) {
+    batch.push(columns.map(({ cell }) => written(cell(row))));
+    if (batch.length < ROWS_AT_A_TIME) continue;
+    yield stringify(batch);
+    batch = [];
+  }
+  yield stringify(batch);
+}

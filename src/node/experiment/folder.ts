@@ -1,0 +1,103 @@
+import { existsSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail } from '../../core/diagnostic.js';
+import { traceFileNamer } from '../../experiment/names.js';
+import type { Plan } from '../../experiment/plan.js';
+import { Results } from '../../experiment/results.js';
+import { Schedule } from '../../experiment/schedule.js';
+import { TABLE_FILES } from '../../experiment/tables.js';
+import { readBytes } from '../read.js';
+import { writeWhole } from '../write.js';
+import { removePartialJournals } from './journal.js';
+import { LAYOUT, makeFolder, namesIn } from './layout.js';
+import { attempt, withLock } from './lock.js';
+import { differenceOf, hasManifest, readManifest, storedName, type Manifest } from './manifest.js';
+
+const RESULT_FILES = [...TABLE_FILES, LAYOUT.journal];
+
+/** Refuses a folder that holds other results. It gives the folder's manifest, if it has one yet. */
+export function checkFolder(folder: string, asked: Manifest): Manifest | undefined {
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    fail('not-a-folder', `${folder} is a file, and an experiment is written into a folder.`);
+  // Looked for first: another command may be starting here, and it writes its manifest before any result.
+  const foreign = RESULT_FILES.find((name) => existsSync(join(folder, name)));
+  const suggestion = 'Use another folder, or --overwrite to discard its results.';
+  if (!hasManifest(folder)) {
+    if (!foreign) return undefined;
+    fail('foreign-folder', `${folder} holds a ${foreign} but no manifest, so it cannot be resumed.`, { suggestion });
+  }
+  const stored = readManifest(folder);
+  const difference = differenceOf(stored, asked);
+  if (!difference) return stored;
+  fail('changed-experiment', `${folder} holds another experiment: ${difference}.`, { suggestion });
+}
+
+/**
+ * Gives the manifest that the runs are to follow, writing it if the folder is new. A stored one differs from the one
+ * asked for only in where the files lay, and is preferred so that all runs say the same.
+ */
+export async function openFolder(folder: string, asked: Manifest, onWait: (rival: string) => void): Promise<Manifest> {
+  return (
+    checkFolder(folder, asked) ??
+    withLock(folder, 'setup', onWait, () => checkFolder(folder, asked) ?? createFolder(folder, asked))
+  );
+}
+
+function createFolder(folder: string, manifest: Manifest): Manifest {
+  for (const { name, file } of manifest.inputs) {
+    const bytes = readBytes(name, { fileSize: Infinity });
+    if (storedName(name, bytes) !== file) fail('changed-input', `${name} changed while the experiment was starting.`);
+    makeFolder(join(folder, LAYOUT.inputs));
+    writeWhole(join(folder, LAYOUT.inputs, file), bytes);
+  }
+  writeWhole(join(folder, LAYOUT.manifest), `${JSON.stringify(manifest, undefined, 2)}\n`);
+  return manifest;
+}
+
+/** Where each input is read from: its copy in the folder, or without a folder the file itself. */
+export function inputPaths({ inputs }: Manifest, folder?: string): Record<string, string> {
+  const copyOf = (file: string): string => {
+    const path = join(folder as string, LAYOUT.inputs, file);
+    if (storedName(file, readBytes(path, { fileSize: Infinity })) === file) return path;
+    fail('changed-input', `${path} is no longer the input that the experiment started with.`);
+  };
+  return Object.fromEntries(inputs.map(({ name, file }) => [name, folder === undefined ? name : copyOf(file)]));
+}
+
+/** Removes what an earlier experiment wrote, and nothing else. The manifest goes last, so a kill leaves it usable. */
+export function discardResults(folder: string): void {
+  const earlier = hasManifest(folder) ? readManifest(folder) : undefined;
+  for (const name of RESULT_FILES) rmSync(join(folder, name), { force: true });
+  removePartialJournals(folder);
+  if (!earlier) return;
+  removeTraces(folder, earlier.plan, () => true);
+  rmSync(join(folder, LAYOUT.manifest));
+  for (const { file } of earlier.inputs) rmSync(join(folder, LAYOUT.inputs, file), { force: true });
+  for (const name of [LAYOUT.inputs, LAYOUT.traces]) attempt(() => rmdirSync(join(folder, name)));
+}
+
+/** The paths of the traces that the folder has, of the runs that pass the test, in the order of the runs. */
+export function* tracePaths(folder: string, plan: Plan, wanted?: (run: number) => boolean): Generator<string> {
+  const names = new Set(namesIn(join(folder, LAYOUT.traces)));
+  if (names.size === 0) return;
+  const nameOf = traceFileNamer(plan.design);
+  for (const run of new Schedule(new Results(plan)).runs(wanted)) {
+    if (names.has(nameOf(run))) yield join(folder, LAYOUT.traces, nameOf(run));
+  }
+}
+
+export function removeTraces(folder: string, plan: Plan, unwanted: (run: number) => boolean): void {
+  for (const path of tracePaths(folder, plan, unwanted)) rmSync(path, { force: true });
+}
+
+/** Removes the half-written files of commands that were killed. The caller holds the whole folder. */
+export function removeDrafts(folder: string): void {
+  const isOurs = (place: string, file: string): boolean =>
+    place !== '.' || [...RESULT_FILES, LAYOUT.manifest].includes(file);
+  for (const place of ['.', LAYOUT.traces, LAYOUT.inputs]) {
+    for (const name of namesIn(join(folder, place))) {
+      const file = /^\.(.+)\.\w+\.tmp$/.exec(name)?.[1];
+      if (file && isOurs(place, file)) rmSync(join(folder, place, name), { force: true });
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import { closeSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { fail } from '../../core/diagnostic.js';
+import { runCount } from '../../experiment/design.js';
+import type { AcrossRecord, RunRecord } from '../../experiment/plan.js';
+import { Results } from '../../experiment/results.js';
+import type { Schedule } from '../../experiment/schedule.js';
+import { errorCode, failToRead, failToWrite } from '../file-errors.js';
+import { writeWhole } from '../write.js';
+import { LAYOUT, namesIn } from './layout.js';
+import { uniqueName } from './lock.js';
+import { parsed, type Manifest } from './manifest.js';
+
+/**
+ * A journal is a header and then a line for each finished run. Each command appends to a journal of its own, so a line
+ * that a kill tore off is always the last of its file, and is passed over. A finished experiment has one journal.
+ */
+interface Header {
+  readonly format: 'leadsto-journal';
+  readonly version: 1;
+  /** The manifest's id. */
+  readonly id: string;
+  /** The limits under which the runs were made. */
+  readonly limits: object;
+  /** Only a finished experiment's journal has these. */
+  readonly across?: readonly AcrossRecord[];
+}
+
+function headerOf({ id }: Manifest, limits: object, across?: readonly AcrossRecord[]): string {
+  return line({ format: 'leadsto-journal', version: 1, id, limits, across } satisfies Header);
+}
+
+function line(value: object): string {
+  return `${JSON.stringify(value)}\n`;
+}
+
+export class JournalWriter {
+  private readonly path: string;
+  private descriptor?: number;
+
+  constructor(
+    folder: string,
+    private readonly manifest: Manifest,
+    private readonly limits: object,
+  ) {
+    this.path = join(folder, LAYOUT.work, `${uniqueName()}.jsonl`);
+  }
+
+  /** When this returns the system has the line, so it outlives the process. */
+  append(record: RunRecord): void {
+    try {
+      const header = this.descriptor === undefined ? headerOf(this.manifest, this.limits) : '';
+      writeFileSync((this.descriptor ??= openSync(this.path, 'ax')), header + line(record));
+    } catch (thrown) {
+      failToWrite(this.path, thrown);
+    }
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  }
+}
+
+export interface Journalled {
+  readonly results: Results;
+  /** The verdicts across runs, if the experiment was finished and nothing has happened since. */
+  readonly across?: readonly AcrossRecord[];
+}
+
+/** With `limits`, an error that arose under other limits is forgotten, so that its run is tried again. */
+export function readJournals(
+  folder: string,
+  manifest: Manifest,
+  limits?: object,
+  isUsable: (record: RunRecord) => boolean = () => true,
+): Journalled {
+  const results = new Results(manifest.plan);
+  const highest = runCount(manifest.plan.design);
+  const partial = partialJournals(folder);
+  let across: Header['across'];
+  // The final journal comes last: the others are removed only after it has been written.
+  for (const path of [...partial, join(folder, LAYOUT.journal)]) {
+    let header: Header | undefined;
+    let keepsErrors = true;
+    for (const text of linesOf(path)) {
+      if (header) {
+        const record = parsed(text);
+        if (isRecord(record, highest) && (keepsErrors || record.error === undefined) && isUsable(record))
+          results.add(record);
+        continue;
+      }
+      header = checkHeader(parsed(text) as Header | undefined, manifest, path);
+      if (!header) break;
+      keepsErrors = !limits || JSON.stringify(header.limits) === JSON.stringify(limits);
+      across = keepsErrors && partial.length === 0 ? header.across : undefined;
+    }
+  }
+  return { results, across };
+}
+
+function checkHeader(header: Header | undefined, { id }: Manifest, file: string): Header | undefined {
+  if (!header || (header.id === id && header.version === 1)) return header;
+  fail('foreign-journal', 'This journal belongs to another experiment.', {
+    file,
+    suggestion: 'Take it out of the folder.',
+  });
+}
+
+function isRecord(value: unknown, highest: number): value is RunRecord {
+  const { run = 0, measures, verdicts } = (value ?? {}) as Partial<RunRecord>;
+  return Number.isInteger(run) && run >= 1 && run <= highest && Array.isArray(measures) && Array.isArray(verdicts);
+}
+
+function partialJournals(folder: string): string[] {
+  const place = join(folder, LAYOUT.work);
+  return namesIn(place)
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => join(place, name));
+}
+
+/** Replaces all journals by one that is in order. The caller holds the whole folder. */
+export function finishJournal(
+  folder: string,
+  manifest: Manifest,
+  limits: object,
+  schedule: Schedule,
+  across: readonly AcrossRecord[],
+): void {
+  function* lines(): Generator<string> {
+    yield headerOf(manifest, limits, across);
+    for (const number of schedule.numbers()) yield line(schedule.results.recordOf(number));
+  }
+  writeWhole(join(folder, LAYOUT.journal), lines());
+  removePartialJournals(folder);
+}
+
+export function removePartialJournals(folder: string): void {
+  for (const path of partialJournals(folder)) rmSync(path, { force: true });
+}
+
+/** The whole lines of a file, which is read in pieces. One that is not there has none. */
+function* linesOf(path: string): Generator<string> {
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, 'r');
+  } catch (thrown) {
+    return errorCode(thrown) === 'ENOENT' ? undefined : failToRead(path, thrown);
+  }
+  try {
+    const [bytes, decoder] = [Buffer.allocUnsafe(1 << 16), new StringDecoder()];
+    for (let rest = '', count; (count = readSync(descriptor, bytes)) > 0;) {
+      const lines = (rest + decoder.write(bytes.subarray(0, count))).split('\n');
+      rest = lines.pop() as string;
+      yield* lines;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}

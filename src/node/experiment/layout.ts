@@ -1,0 +1,30 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { errorCode, failToRead, failToWrite } from '../file-errors.js';
+
+/** The parts of an experiment's folder, beside the tables. */
+export const LAYOUT = {
+  manifest: 'manifest.json',
+  journal: 'journal.jsonl',
+  traces: 'traces',
+  inputs: 'inputs',
+  /** Locks and the journals of single commands. */
+  work: '.work',
+  slurm: 'slurm',
+} as const;
+
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (thrown) {
+    failToWrite(path, thrown);
+  }
+}
+
+/** The names in a folder, in order. One that does not exist is empty. */
+export function namesIn(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch (thrown) {
+    return errorCode(thrown) === 'ENOENT' ? [] : failToRead(path, thrown);
+  }
+}
