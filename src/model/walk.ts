@@ -1,5 +1,6 @@
+import { signature } from '../core/term.js';
 import type { AtomExpr, Expr, Formula } from './formula.js';
-import type { Consequent } from './model.js';
+import type { Consequent, Model } from './model.js';
 
 export type Node = Expr | Formula;
 
@@ -60,4 +61,13 @@ export function literalsOf(consequent: Consequent): { readonly atom: AtomExpr; r
     case 'choice':
       return consequent.options.flatMap((option) => literalsOf(option.body));
   }
+}
+
+/** The states that a model declares. A classic model declares none, so there they are those that it makes or reads. */
+export function statesOf({ states, facts, rules }: Model): readonly { name: string; arity: number }[] {
+  if (states.length > 0) return states;
+  const made = [...facts, ...rules].flatMap(({ consequent }) => literalsOf(consequent));
+  const read = rules.flatMap(({ antecedent }) => [...descendants(antecedent)].filter((node) => node.kind === 'atom'));
+  const found = [...made, ...read].map(({ atom }) => ({ name: atom.name, arity: atom.args.length }));
+  return [...new Map(found.map((state) => [signature(state.name, state.arity), state])).values()];
 }

@@ -1,0 +1,30 @@
+import { signature } from '../../core/term.js';
+import type { Model } from '../../model/model.js';
+import type { Specification } from '../../model/specification.js';
+import { statesOf } from '../../model/walk.js';
+import { readTraceFile, writeTraceFile } from '../../node/traces.js';
+import { checkOutput } from '../../node/write.js';
+import type { Trace } from '../../trace/trace.js';
+import { inform } from '../output.js';
+import { traceOptionsOf } from '../trace-options.js';
+import { describeRun } from './run-summary.js';
+import type { RunFlags } from './run.js';
+
+/** Refuses, before the run, a file that could not be written after it. */
+export function checkOutputs({ sources }: Specification, flags: RunFlags): void {
+  const inputs = [...sources.map(({ name }) => name), ...(flags.input ?? [])];
+  for (const path of [flags.output, flags.partial]) {
+    if (path === undefined) continue;
+    checkOutput(path, inputs);
+  }
+}
+
+export function readInputs(models: readonly Model[], flags: RunFlags): Trace[] {
+  const signatures = models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity));
+  return (flags.input ?? []).flatMap((path) => readTraceFile(path, { ...traceOptionsOf(flags), signatures }));
+}
+
+export function writeOutput(path: string, traces: readonly Trace[], flags: RunFlags): void {
+  writeTraceFile(path, traces, traceOptionsOf(flags));
+  inform(`Wrote ${path}: ${traces.length === 1 ? describeRun(traces[0]) : `${traces.length} runs`}.`);
+}

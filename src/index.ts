@@ -1,0 +1,21 @@
+// The library, for Node and the browser. Every name here is public for good: see docs/library.md.
+export { formatDiagnostic, LeadstoError, type Diagnostic, type Source, type Span } from './core/diagnostic.js';
+export type { Limits } from './core/limits.js';
+export type { Pattern } from './core/pattern.js';
+export { formatTerm, type Atom, type Compound, type Term } from './core/term.js';
+export type { Time } from './core/time.js';
+export { SimulationError } from './engine/options.js';
+export type { FeedOptions } from './engine/simulation.js';
+export type { ExperimentResult, ExperimentRun } from './experiment/run-experiment.js';
+export type { DrawOptions } from './figure/draw.js';
+export { draw } from './library/draw.js';
+export { runExperiment, type ExperimentOptions } from './library/experiment.js';
+export { lint, load, type LoadedFile } from './library/load.js';
+export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
+export { simulate, simulateFamily, type RunOptions } from './library/simulate.js';
+export { start, type Run } from './library/step.js';
+export type { Settings } from './model/experiment.js';
+export type { LoadOptions, Parameter } from './model/specification.js';
+export { firstDifference, type Difference } from './trace/queries.js';
+export type { Truth } from './trace/table.js';
+export type { Interval, Trace } from './trace/trace.js';

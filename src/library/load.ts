@@ -1,0 +1,53 @@
+import type { Diagnostic, Source } from '../core/diagnostic.js';
+import { lintSpecification } from '../load/lint.js';
+import { loadSpecification } from '../load/specification.js';
+import type { LoadOptions, Specification } from '../model/specification.js';
+
+/** Put in by the build: the JSON text of the standard library's files, by name. */
+declare const STANDARD_LIBRARY: string;
+
+/** A file with all that it uses, parsed and checked. */
+export interface LoadedFile extends Specification {
+  /** Those with which it was loaded. */
+  readonly options: LoadOptions;
+}
+
+let standardLibrary: Readonly<Record<string, string>> | undefined;
+
+/** Plain text is in the `.leadsto` notation. */
+export function toSource(source: string | Source): Source {
+  return typeof source === 'string' ? { name: 'model.leadsto', text: source } : source;
+}
+
+/** Falls back on the standard library that the build has put in. */
+export function withStandardLibrary(read: LoadOptions['read']): (name: string) => string | undefined {
+  return (name) =>
+    read?.(name) ?? (name.startsWith('std:') ? (standardLibrary ??= JSON.parse(STANDARD_LIBRARY))[name] : undefined);
+}
+
+/** Loads a model, properties or an experiment. The extension of the source's name picks the notation. */
+export function load(source: string | Source, options: LoadOptions = {}): LoadedFile {
+  const read = withStandardLibrary(options.read);
+  return { ...loadSpecification(toSource(source), { ...options, read }), options };
+}
+
+/** The `read` that gives a file's own copies of what it uses, so that later changes on disk do not reach it. */
+export function readAgain({ sources, options }: LoadedFile): (name: string) => string | undefined {
+  return withStandardLibrary((name) => sources.find((source) => source.name === name)?.text ?? options.read?.(name));
+}
+
+/** The same file under further settings, or with another end. */
+export function reload(file: LoadedFile, { settings, until }: Pick<LoadOptions, 'settings' | 'until'>): LoadedFile {
+  if (settings === undefined && until === undefined) return file;
+  return load(file.sources[0], {
+    ...file.options,
+    settings: { ...file.options.settings, ...settings },
+    until: until ?? file.options.until,
+    read: readAgain(file),
+  });
+}
+
+/** The likely mistakes in a file, and the errors that show only when its rules are compiled. */
+export function lint(file: LoadedFile): Diagnostic[] {
+  return lintSpecification(file);
+}
