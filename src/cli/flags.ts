@@ -18,7 +18,7 @@ function parseWhole(text: string, lowest: number): number {
   throw new InvalidArgumentError(`It must be a whole number, ${lowest} or more.`);
 }
 
-function parsePositive(text: string): number {
+export function parsePositive(text: string): number {
   if (parseNumber(text) > 0) return Number(text);
   throw new InvalidArgumentError('It must be more than 0.');
 }

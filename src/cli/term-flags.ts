@@ -30,7 +30,7 @@ function addSetting(text: string, earlier: Settings = {}): Settings {
 }
 
 /** Has commander report a parser's error, so that the message names the flag. */
-function asArgument<T>(parse: (text: string) => T): (text: string) => T {
+export function asArgument<T>(parse: (text: string) => T): (text: string) => T {
   return (text) => {
     try {
       return parse(text);

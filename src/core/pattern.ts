@@ -18,6 +18,10 @@ export function isPatternVariable(pattern: Pattern): pattern is PatternVariable 
   return typeof pattern === 'object' && 'variable' in pattern;
 }
 
+export function isGround(pattern: Pattern): boolean {
+  return typeof pattern !== 'object' || (!isPatternVariable(pattern) && pattern.args.every(isGround));
+}
+
 /** The pattern that matches every atom of one state. */
 export function anyAtomOf(name: string, arity: number): Pattern {
   return arity === 0 ? name : { name, args: Array.from({ length: arity }, () => WILDCARD) };

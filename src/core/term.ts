@@ -54,13 +54,17 @@ export function formatName(name: string): string {
   if (PLAIN_ASCII.test(name)) return name;
   // Built on demand: Unicode classes are slow to compile, and most runs never need them.
   plainName ??= new RegExp('^[\\p{Ll}\\p{Lo}][\\p{L}\\p{M}\\p{N}_]*$', 'u');
-  return plainName.test(name) ? name : `'${name.replace(/[\\'\n\r\t]/g, (character) => ESCAPES[character])}'`;
+  return plainName.test(name) ? name : quoteName(name);
+}
+
+export function quoteName(name: string): string {
+  return `'${name.replace(/[\\'\n\r\t]/g, (character) => ESCAPES[character])}'`;
 }
 
 /** Prolog's operators, by how loosely they bind. `|` and `:` group to the right, the others to the left. */
-const INFIX = new Map(Object.entries({ '|': 4, '+': 3, '-': 3, '*': 2, '/': 2, ':': 1 }));
+export const INFIX = new Map(Object.entries({ '|': 4, '+': 3, '-': 3, '*': 2, '/': 2, ':': 1 }));
 /** A list is the compound of this name. */
-const LIST = '[]';
+export const LIST = '[]';
 
 /** A term as classic files write it, without spaces: `mood('Kim',0.7)`. Equal terms give equal text. */
 export function formatTerm(term: Term): string {

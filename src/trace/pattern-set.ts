@@ -1,4 +1,4 @@
-import { isPatternVariable, matches, type Pattern } from '../core/pattern.js';
+import { isGround, matches, type Pattern } from '../core/pattern.js';
 import { formatTerm, type Term } from '../core/term.js';
 
 /** Patterns to match many atoms against. Recorded data can list thousands of ground ones, so those are looked up. */
@@ -17,8 +17,4 @@ export class PatternSet {
     if (this.ground.size > 0 && this.ground.has(formatTerm(term))) return true;
     return this.others.some((pattern) => matches(pattern, term));
   }
-}
-
-function isGround(pattern: Pattern): boolean {
-  return typeof pattern !== 'object' || (!isPatternVariable(pattern) && pattern.args.every(isGround));
 }

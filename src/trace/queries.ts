@@ -1,3 +1,4 @@
+import { fail } from '../core/diagnostic.js';
 import { coverage, type Pattern } from '../core/pattern.js';
 import { compareTerms, formatTerm, type Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
@@ -38,6 +39,44 @@ export function filterTrace(trace: Trace, patterns: readonly Pattern[]): Trace {
     return rows.length > 0 ? [selectRows(table, rows)] : [];
   });
   return trace.with({ tables });
+}
+
+/** The part of a trace that lies within a span. `file` is for messages. */
+export function cutTrace(trace: Trace, span: { start?: Time; end?: Time } = {}, file?: string): Trace {
+  const { resolution } = trace.data;
+  const start = resolution.round(Math.max(trace.start, span.start ?? -Infinity));
+  const end = resolution.round(Math.min(trace.end, span.end ?? Infinity));
+  if (start >= end)
+    fail('bad-span', `the trace lasts from ${trace.start} to ${trace.end}, outside the span given`, { file });
+  const tables = trace.data.tables.map((table) => rowsWithin(table, start, end)).filter(({ length }) => length > 0);
+  return trace.with({ start, end, tables });
+}
+
+/** The rows that reach into a stretch of time, cut to it. */
+export function rowsWithin(table: Table, from: Time, to: Time): Table {
+  const rows = new Int32Array(table.length);
+  let [count, isCut] = [0, false];
+  for (let row = 0; row < table.length; row++) {
+    if (table.start[row] < to && table.end[row] > from) rows[count++] = row;
+    isCut ||= table.start[row] < from || table.end[row] > to;
+  }
+  if (!isCut) return table;
+  const cut = selectRows(table, rows.subarray(0, count));
+  cut.start = cut.start.map((time) => Math.max(time, from));
+  cut.end = cut.end.map((time) => Math.min(time, to));
+  return cut;
+}
+
+/** A name for each trace: its own, or `trace1` and so on, with a number added where two are alike. */
+export function distinctNames(traces: readonly Trace[]): string[] {
+  const taken = new Set<string>();
+  return traces.map((trace, i) => {
+    const given = trace.name || `trace${i + 1}`;
+    let name = given;
+    for (let count = 2; taken.has(name); count++) name = `${given}_${count}`;
+    taken.add(name);
+    return name;
+  });
 }
 
 export function countIntervals(trace: Trace): number {

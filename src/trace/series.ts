@@ -26,7 +26,7 @@ export interface Series {
 export function numericSeries(trace: Trace, table: Table): Series[] {
   if (table.arity === 0) return [];
   const values = table.args[table.arity - 1];
-  return group(trace, table, true).flatMap(({ key, rows: all }) => {
+  return groupHistories(trace, table, true).flatMap(({ key, rows: all }) => {
     const rows = all.filter((row) => table.truth[row] === TRUE && values[row] < FIRST_SYMBOL);
     const pick = (column: Float64Array): Float64Array =>
       gather<Float64Array>(new Float64Array(rows.length), column, rows);
@@ -46,10 +46,10 @@ export function valueAt({ start, end, value }: Series, time: Time): number | und
  */
 export function historiesOf(trace: Trace, table: Table): History[] {
   if (mayHaveValues(trace, table)) {
-    const histories = group(trace, table, true);
+    const histories = groupHistories(trace, table, true);
     if (histories.every(hasOneValueAtATime)) return histories;
   }
-  return group(trace, table, false);
+  return groupHistories(trace, table, false);
 }
 
 function mayHaveValues(trace: Trace, { name, arity, args, length }: Table): boolean {
@@ -62,7 +62,7 @@ function hasOneValueAtATime({ table, rows }: History): boolean {
   return rows.every((row, i) => table.truth[row] === TRUE && (i === 0 || table.end[rows[i - 1]] <= table.start[row]));
 }
 
-function group(trace: Trace, table: Table, hasValues: boolean): History[] {
+export function groupHistories(trace: Trace, table: Table, hasValues: boolean): History[] {
   const { terms } = trace.data;
   const columns = hasValues ? table.args.slice(0, -1) : table.args;
   return groupRows(table, columns.length, terms).map((rows) => {

@@ -86,6 +86,12 @@ export class Trace {
     return this.closedWorld[0].has(atom) && !this.closedWorld[1].has(atom);
   }
 
+  /** Whether every atom of a state is sure to be in the closed world. */
+  isClosedState(name: string, arity: number): boolean {
+    const { closed, open = [] } = this.data;
+    return coverage(closed, name, arity) === 'all' && coverage(open, name, arity) === 'none';
+  }
+
   /** What an atom is wherever it has no row. */
   defaultOf(atom: Atom): Truth {
     return this.isClosed(atom) ? 'false' : 'unknown';

@@ -1,0 +1,62 @@
+import { readClassicTraces } from '../classic/read-trace.js';
+import { writeClassicTraces } from '../classic/write-trace.js';
+import { decodeText } from '../core/decode.js';
+import { fail } from '../core/diagnostic.js';
+import { writeCsv } from '../trace/csv/write.js';
+import { readNative } from '../trace/native/read.js';
+import { writeNative } from '../trace/native/write.js';
+import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
+import { cutTrace } from '../trace/queries.js';
+import type { Trace } from '../trace/trace.js';
+
+export type TraceFormat = 'native' | 'csv' | 'classic';
+
+const FORMATS = new Map<string, TraceFormat>([
+  ['jsonl', 'native'],
+  ['csv', 'csv'],
+  ['tsv', 'csv'],
+  ['tr', 'classic'],
+]);
+
+function extensionOf(name: string): string {
+  return /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
+}
+
+/** The format that a file's extension stands for, if it is a trace's. */
+export function traceFormatOf(name: string): TraceFormat | undefined {
+  return FORMATS.get(extensionOf(name));
+}
+
+/** The traces in a file. Its name picks the format, and stands in messages. */
+export function readTraces(name: string, content: string | Uint8Array, options: TraceReadOptions = {}): Trace[] {
+  const format = formatToRead(name);
+  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  const traces =
+    format === 'native'
+      ? readNative(bytes, name, options.limits)
+      : readClassicTraces({ name, text: decodeText(bytes) }, options.limits);
+  return options.span ? traces.map((trace) => cutTrace(trace, options.span, name)) : traces;
+}
+
+export function formatToRead(name: string): TraceFormat {
+  const extension = extensionOf(name);
+  let suggestion = 'A trace ends in .jsonl, .csv, .tsv or .tr.';
+  if (/^(leadsto|lt)$/.test(extension))
+    suggestion = `If it is a model, run it first: leadsto run ${name} -o trace.jsonl`;
+  if (/^(xls[xmb]?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv.';
+  return traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
+}
+
+/** A file's text, in pieces. Its name picks the format. */
+export function writeTraces(name: string, traces: readonly Trace[], options: TraceWriteOptions = {}): Iterable<string> {
+  const format = formatToWrite(name, options);
+  if (format === 'csv') return writeCsv(traces, name, extensionOf(name) === 'tsv' ? '\t' : ',', options);
+  return format === 'native' ? writeNative(traces) : writeClassicTraces(traces);
+}
+
+export function formatToWrite(name: string, { layout }: TraceWriteOptions = {}): TraceFormat {
+  const suggestion = 'End the name in .jsonl, .csv, .tsv or .tr.';
+  const format = traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
+  if (layout && format !== 'csv') fail('bad-usage', `--layout is for a .csv file, and ${name} is not one.`);
+  return format;
+}

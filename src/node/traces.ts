@@ -1,0 +1,22 @@
+import { formatToRead, formatToWrite, readTraces, writeTraces } from '../load/traces.js';
+import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
+import type { Trace } from '../trace/trace.js';
+import { readBytes } from './read.js';
+import { checkOutput, writeWhole } from './write.js';
+
+/** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
+export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
+  formatToRead(path);
+  return readTraces(path, readBytes(path, options.limits), options);
+}
+
+/** Writes the file whole or not at all, in the format of its extension. */
+export function writeTraceFile(path: string, traces: readonly Trace[], options: TraceWriteOptions = {}): void {
+  writeWhole(path, writeTraces(path, traces, options));
+}
+
+/** Refuses, before any long work, a trace file that could not be written after it, or that is one of the inputs. */
+export function checkTraceOutput(path: string, options: TraceWriteOptions = {}, inputs: readonly string[] = []): void {
+  formatToWrite(path, options);
+  checkOutput(path, inputs);
+}

@@ -1,0 +1,84 @@
+import type { Role } from '../options.js';
+import { FALSE, TRUE, UNKNOWN } from '../table.js';
+
+function setOf(words: string): Set<string> {
+  return new Set(words.split(' '));
+}
+
+/** With the words that spreadsheets write in other languages. */
+const TRUE_WORDS = setOf(
+  'true wahr vrai verdadero verdadeiro vero waar sant sann sand tosi prawda pravda igaz doğru истина',
+);
+const FALSE_WORDS = setOf(
+  'false falsch faux falso onwaar falskt usann falsk epätosi fałsz nepravda hamis yanliş yanlış ложь',
+);
+/** These are truth values only where the rest of their column is too. */
+const YES_WORDS = setOf('yes y t ja oui si sí sì sim');
+const NO_WORDS = setOf('no n f nein nee nej non não');
+
+const MISSING = setOf(' NA N/A n/a #N/A #NA #NV #N/B #N/D <NA> NaN nan NAN NaT NULL null None - – — ? .');
+
+export function isMissing(text: string): boolean {
+  return MISSING.has(text);
+}
+
+export function truthOfWord(text: string): number | undefined {
+  const word = text.toLowerCase();
+  if (TRUE_WORDS.has(word) || YES_WORDS.has(word)) return TRUE;
+  if (FALSE_WORDS.has(word) || NO_WORDS.has(word)) return FALSE;
+  return word === 'unknown' ? UNKNOWN : undefined;
+}
+
+export function isOnlyTruth(text: string): boolean {
+  return TRUE_WORDS.has(text.toLowerCase()) || FALSE_WORDS.has(text.toLowerCase());
+}
+
+/** The headers that give a column each role, the surest first, as `keyOf` writes them. */
+export const HEADERS: Record<Exclude<Role, 'ignore'>, readonly string[]> = {
+  atom: 'atom atoms event events eventname state variable fact predicate behaviour behavior action label name'.split(
+    ' ',
+  ),
+  start: 'start starttime timestart begin begintime onset from'.split(' '),
+  end: 'end endtime timeend stop stoptime finish offset until to'.split(' '),
+  duration: ['duration'],
+  value: 'value truth truthvalue holds'.split(' '),
+  time: 'time timestamp datetime eventtime t seconds'.split(' '),
+  date: ['date'],
+  trace: ['trace', 'tracename'],
+};
+
+/** Of the headers for atoms, these alone make a file with a time column an event log. The others are often states. */
+export const EVENT_HEADERS = HEADERS.atom.slice(0, 5);
+export const NOTE_HEADERS = setOf('note notes comment comments remark remarks');
+export const RUN_HEADERS = setOf('run trial participant subject session');
+const ROW_NAME_HEADERS = setOf('index row rowid rowname rownames rownumber id no nr level0');
+
+const UNIT =
+  /\s*[([]\s*([^()[\]]*?)\s*[)\]]$|[\s_.]+(?:in[\s_.])?(s|secs?|seconds|ms|min|minutes|h|hours|days|utc)\.?$/i;
+
+/** A header without case, spacing or unit: `Start time (s)` is `starttime`. One in single quotes is always a state. */
+export function keyOf(header: string): string {
+  if (header.length > 80 || header.startsWith("'")) return header;
+  return header
+    .replace(UNIT, '')
+    .toLowerCase()
+    .replace(/^ï\.\.|^x\.u\.feff\.|[\s\u200b_.:#*-]/g, '');
+}
+
+export function unitOf(header: string): string | undefined {
+  const [, bracketed, suffix] = UNIT.exec(header) ?? [];
+  return (bracketed ?? suffix)?.toLowerCase();
+}
+
+/** What R, pandas and people call a column that only numbers the rows. */
+export function isRowNameHeader(header: string, isBeforeTime: boolean): boolean {
+  if (/^(|#|Unnamed: \d+(\.\d+)?|\.\.\.\d+)$/.test(header)) return true;
+  return isBeforeTime && (/^X(\.\d+)?$/.test(header) || ROW_NAME_HEADERS.has(keyOf(header)));
+}
+
+/** Whether a reader could take a column with this header for something other than a state. */
+export function isReservedHeader(header: string): boolean {
+  const key = keyOf(header);
+  const hasRole = Object.values(HEADERS).some((keys) => keys.includes(key));
+  return hasRole || NOTE_HEADERS.has(key) || isMissing(header) || isRowNameHeader(header, false);
+}
