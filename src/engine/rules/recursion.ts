@@ -27,6 +27,7 @@ export class Recursion implements Stage {
         suggestion: 'Give the rule a delay, or make it a sampled rule.',
       });
     }
+    for (const state of states) state.recursive = true;
     this.inputs = [...new Set(rules.flatMap((rule) => rule.watch.inputs))].filter((state) => !own.has(state));
     const occurrences = rules.flatMap((rule) => rule.watch.occurrences).filter(({ lookup }) => own.has(lookup.state));
     const negative = occurrences.filter(({ polarity }) => polarity !== 1).map(({ lookup }) => lookup);

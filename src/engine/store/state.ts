@@ -27,6 +27,8 @@ export class State implements Stage {
   readonly readers: Stage[] = [];
   /** The rows that hold now and did not before this instant, or the reverse. Final once the state has run. */
   readonly changed = new Rows();
+  /** In a recursion an atom may be left supporting itself, so any loss of support must wake it. */
+  recursive = false;
   /** Where a recursion wants to hear of each row as it comes to hold. */
   fresh: Rows | undefined = undefined;
 
@@ -84,7 +86,7 @@ export class State implements Stage {
   /** An effect ends. */
   withdraw(row: number, source: number): void {
     this.sourceSum[row] -= source;
-    if (--this.relation.count[row] === 0) this.touch(row);
+    if (--this.relation.count[row] === 0 || this.recursive) this.touch(row);
   }
 
   /** An effect on a persistent state starts: it replaces whatever held. */
