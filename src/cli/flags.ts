@@ -55,9 +55,9 @@ export function withLimits(command: Command, limits: readonly (keyof Limits)[] =
   return command;
 }
 
-export function limitsOf(flags: object): Limits {
+export function limitsOf(flags: object, otherwise: Limits = DEFAULT_LIMITS): Limits {
   const given = flags as Record<string, number | undefined>;
-  const limits = { ...DEFAULT_LIMITS };
+  const limits = { ...otherwise };
   for (const limit of LIMITS) limits[limit] = given[`max${limit[0].toUpperCase()}${limit.slice(1)}`] ?? limits[limit];
   return limits;
 }
