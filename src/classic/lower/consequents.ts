@@ -15,6 +15,7 @@ export function lowerConsequent(unresolved: Node, scope: Scope, vocabulary: Voca
   const node = scope.resolve(unresolved);
   if (isConjunction(node)) {
     const parts = node.args.map((arg) => lowerConsequent(arg, scope, vocabulary));
+    if (parts.length === 0) return NOTHING;
     return parts.length === 1 ? parts[0] : { kind: 'all', parts, span: vocabulary.file.span(node) };
   }
   if (is(node, 'forall', 2)) {

@@ -1,7 +1,7 @@
 import { fail, warning, type Diagnostic, type Source, type Span } from '../../core/diagnostic.js';
 import { raiseLimit, type Limits } from '../../core/limits.js';
 import { formatTerm } from '../../core/term.js';
-import type { Variable } from '../../model/formula.js';
+import type { Expr, Variable } from '../../model/formula.js';
 import { descendants, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
 
 /** What is known of one file while it is lowered. */
@@ -15,6 +15,8 @@ export class Context {
   readonly uses = new Map<Variable, number>();
   /** Off for the converter, which prints `2 * rate` rather than its value. */
   folds = true;
+  /** While `folds` is off: the expressions that were written as the name of a constant. */
+  readonly constantNames = new Map<Expr, string>();
   /** The size of all that names have been replaced by. */
   expanded = 0;
   private readonly warned = new Set<string>();
@@ -114,7 +116,7 @@ export class Scope {
   /** The node with every name resolved for good, so that it means the same in any scope. */
   close(unresolved: Node): Node {
     const node = this.resolve(unresolved);
-    if (node.kind === 'name') return leaf('symbol', node.name, undefined, node.from, node.to);
+    if (node.kind === 'name') return { ...node, kind: 'symbol' };
     return node.args.length === 0 ? node : { ...node, args: node.args.map((arg) => this.close(arg)) };
   }
 
@@ -134,7 +136,8 @@ export class Scope {
     const value = this.file.constants.get(key);
     if (!value) return undefined;
     if (value.args.length > 0) this.file.spend(use, descendants(value).length);
-    return { ...this.resolve(value), from: use.from, to: use.to };
+    const node = { ...this.resolve(value), from: use.from, to: use.to };
+    return this.file.folds ? node : { ...node, constant: key };
   }
 
   private compoundConstant(node: Node): Node {

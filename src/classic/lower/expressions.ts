@@ -28,6 +28,11 @@ export class Expressions {
     const { file } = this;
     const node = scope.resolve(unresolved);
     const span = file.span(node);
+    if (node.constant !== undefined) {
+      const expr = this.term({ ...node, constant: undefined }, scope, computing);
+      file.constantNames.set(expr, node.constant);
+      return expr;
+    }
     if (node.kind === 'number') return constant(node.value as number, span);
     if (node.kind === 'variable') return { kind: 'variable', name: node.name, span };
     if (node.kind === 'wildcard') return this.refuseWildcard(node);

@@ -9,6 +9,7 @@ import { checkSame } from './constants.js';
 import { Scope } from './context.js';
 import { Display } from './display.js';
 import { FlatFacts } from './flat-facts.js';
+import { withoutIdleEffects } from './idle.js';
 import { lowerFact, lowerRule } from './rules.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -76,8 +77,8 @@ export function lowerModel(
     parameters: Object.fromEntries(parameters.map(({ name, value }) => [name, value])),
     states: [],
     closed,
-    facts,
-    rules,
+    facts: withoutIdleEffects(facts, closed),
+    rules: withoutIdleEffects(rules, closed),
     hints: display.hints(),
   };
 }

@@ -43,14 +43,15 @@ export function outlineOf(statements: readonly Node[], ownNames: readonly string
   return outline;
 }
 
-export function sortDefinitionOf(statement: Node): SortDefinition | undefined {
+function sortDefinitionOf(statement: Node): SortDefinition | undefined {
   const [first, second] = statement.args;
-  if (is(statement, 'sortdef', 2)) return { head: first, members: second };
-  if (is(statement, 'sort_element', 2)) return { head: first, members: list([second], second.from, second.to) };
+  if (is(statement, 'sortdef', 2)) return { statement, head: first, members: second };
+  if (is(statement, 'sort_element', 2))
+    return { statement, head: first, members: list([second], second.from, second.to) };
   if (!is(statement, ':-', 2) || !is(first, 'sort_element', 2) || !is(second, 'member', 2)) return undefined;
   const [[head, element], [member, members]] = [first.args, second.args];
   const isSame = element.kind === 'wildcard' && member.kind === 'wildcard' && element.name === member.name;
-  return isSame ? { head, members } : undefined;
+  return isSame ? { statement, head, members } : undefined;
 }
 
 function isDirective(statement: Node): boolean {

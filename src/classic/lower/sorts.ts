@@ -10,6 +10,7 @@ import type { Expressions } from './expressions.js';
 import { fitHead, type Fit } from './heads.js';
 
 export interface SortDefinition {
+  readonly statement: Node;
   readonly head: Node;
   readonly members: Node;
 }
@@ -176,7 +177,7 @@ export class Sorts {
       return leaf('variable', variable.name, variable, node.from, node.to);
     };
     const closed = scope.close(declareIn(member));
-    const expr = this.expressions.term(closed, scope);
+    const expr = this.file.folding(() => this.expressions.term(closed, scope));
     if (expr.kind === 'constant') return union.addMember(expr.value);
     const used = descendants(closed).flatMap(({ kind, value }) => (kind === 'variable' ? [value as Variable] : []));
     const standsAlone = tests.length === 0 && used.every((variable) => own.includes(variable));
@@ -204,9 +205,9 @@ function isPattern(expr: Expr): boolean {
 }
 
 /** The editor quotes every capital, so in `sortdef(upto('N'), ...)` a name that the members use is a parameter. */
-function withQuotedParameters({ head, members }: SortDefinition): SortDefinition {
+function withQuotedParameters({ statement, head, members }: SortDefinition): SortDefinition {
   const isParameter = (arg: Node): boolean =>
     isName(arg) && /^[A-Z]/.test(arg.name) && descendants(members).some((node) => is(node, arg.name, 0));
   const args = head.args.map((arg): Node => (isParameter(arg) ? { ...arg, kind: 'wildcard' } : arg));
-  return { head: { ...head, args }, members };
+  return { statement, head: { ...head, args }, members };
 }

@@ -16,6 +16,8 @@ export interface Node {
   readonly args: readonly Node[];
   readonly from: number;
   readonly to: number;
+  /** For the converter: the constant whose name stood here. */
+  readonly constant?: string;
 }
 
 export const NO_ARGS: readonly Node[] = [];
