@@ -13,7 +13,9 @@ const mentions = (node, name) =>
     ? node.name === name
     : node.kind === 'call'
       ? node.args.some((arg) => mentions(arg, name))
-      : childrenOf(node).some((child) => mentions(child, name));
+      : [...childrenOf(node), ...boundsIn(node)].some((child) => mentions(child, name));
+const boundsIn = (node) =>
+  (node.variables ?? [node]).flatMap(({ sort }) => (sort?.kind === 'range' ? [sort.low, sort.high] : []));
 const conjuncts = (formula) => (formula.kind === 'and' ? formula.operands.flatMap(conjuncts) : [formula]);
 
 /** `world` gives `truthOf(atom)`, `atomsOf(name, arity)`, and in a consequent `draw`, `now` and `period`. */
