@@ -1,17 +1,18 @@
 import { fail, LeadstoError, positionOf, type Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import type { Pattern } from '../core/pattern.js';
-import { formatTerm, type Atom, type Term } from '../core/term.js';
+import { formatTerm, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { TraceBuilder } from '../trace/builder.js';
-import { TRUTHS } from '../trace/table.js';
+import { TRUTHS, type Truth } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
+import { removeDrift } from './drift.js';
 import { Context, Scope } from './lower/context.js';
 import { Display } from './lower/display.js';
 import { refusalOf } from './lower/outline.js';
 import { atomPattern } from './lower/patterns.js';
 import { ENDLESS } from './lower/rules.js';
-import { compound, descendants, is, isName, isTyped, termOf, type Node } from './syntax/node.js';
+import { compound, is, isName, isTyped, termOf, type Node } from './syntax/node.js';
 import { Reader } from './syntax/reader.js';
 import { diagnosticsOf, isMeaningless, termInQuotes } from './syntax/statements.js';
 
@@ -41,7 +42,7 @@ export function readClassicTraces(source: Source, limits: Partial<Limits> = {}):
       traces.add(reader.read());
     } catch (thrown) {
       const [diagnostic] = diagnosticsOf(thrown, { source, from, to: from + 1 });
-      const isCut = diagnostic.code === 'syntax' && !/\.\s*[\n\r]|\.\s*$/.test(source.text.slice(from));
+      const isCut = diagnostic.code === 'syntax' && !/\.\s*[\n\r]|\)\.\s*$/.test(source.text.slice(from));
       if (!isCut) throw new LeadstoError([diagnostic]);
       fail('truncated', 'This trace is truncated: it ends in the middle of a term.', {
         span: diagnostic.span,
@@ -57,8 +58,8 @@ class TraceFile {
   private readonly scope: Scope;
   private readonly display: Display;
   private family?: Node;
-  private line = 1;
-  private counted = 0;
+  private line = 0;
+  private nextLine = 0;
 
   constructor(private readonly file: Context) {
     this.scope = new Scope(file);
@@ -95,6 +96,7 @@ class TraceFile {
       );
     if (drafts.length === 0) this.refuseEndless();
     const hints = this.display.hints();
+    removeDrift(drafts);
     return drafts.map(({ name, builder, closed, span }) =>
       builder.build({
         ...(span ?? this.refuseEndless(name)),
@@ -131,24 +133,23 @@ class TraceFile {
 
   private addRanges(builder: TraceBuilder, written: Node, ranges: Node): void {
     const { file } = this;
-    if (
-      (written.kind !== 'compound' && !isName(written)) ||
-      descendants(written).some(({ kind }) => kind === 'wildcard')
-    )
+    if ((written.kind !== 'compound' && !isName(written)) || hasWildcard(written))
       file.fail(written, 'bad-atom', `Expected a ground atom, but found ${file.show(written)}.`);
     if (ranges.kind !== 'list')
       file.fail(ranges, 'bad-range', `Expected a list of ranges, but found ${file.show(ranges)}.`);
-    const atom = termOf(written) as Atom;
+    const codes = written.args.map((arg) => builder.terms.encode(termOf(arg)));
+    const table = builder.draft(written.name, codes.length);
     const line = this.lineOf(written);
     for (let i = ranges.args.length - 1; i >= 0; i--) {
       const range = ranges.args[i];
-      const truth = is(range, 'range', 3) ? TRUTHS.find((name) => is(range.args[2], name, 0)) : undefined;
-      if (!truth) return file.fail(range, 'bad-range', `Expected range(From, To, true), with true, false or unknown.`);
-      const [start, end] = [this.timeOf(range.args[0]), this.timeOf(range.args[1])];
+      const truth = is(range, 'range', 3) && isName(range.args[2]) ? TRUTHS.indexOf(range.args[2].name as Truth) : -1;
+      if (truth < 0) file.fail(range, 'bad-range', `Expected range(From, To, true), with true, false or unknown.`);
+      const start = this.timeOf(range.args[0]);
+      const end = this.timeOf(range.args[1]);
       // Drift can turn an empty range round.
       if (start - end > 1e-9 * Math.max(1, Math.min(Math.abs(start), Math.abs(end), 1e3)))
         file.fail(range, 'bad-range', 'This range ends before it starts.');
-      if (start < end) builder.add(atom, start, end, truth, line);
+      if (start < end) table.add(codes, start, end, truth, line);
     }
   }
 
@@ -161,7 +162,10 @@ class TraceFile {
   /** Nodes come in order, so the lines are counted once. */
   private lineOf({ from }: Node): number {
     const { text } = this.file.source;
-    for (; this.counted < from; this.counted++) if (text.charCodeAt(this.counted) === 10) this.line++;
+    while (this.nextLine <= from) {
+      this.nextLine = text.indexOf('\n', this.nextLine) + 1 || Infinity;
+      this.line++;
+    }
     return this.line;
   }
 
@@ -182,6 +186,10 @@ class TraceFile {
       suggestion: CUT_SHORT,
     });
   }
+}
+
+function hasWildcard(node: Node): boolean {
+  return node.kind === 'wildcard' || node.args.some(hasWildcard);
 }
 
 /** `d(View, Directive)`, which may also wrap the model's own statement or follow a trace's name. */

@@ -31,6 +31,7 @@ export function runsOf(statement: Node, settings: Settings, size: number, root: 
     const [{ name }, sortNode] = typed.args;
     if (Object.hasOwn(settings, name)) return [settings[name]];
     const { sort } = sorts.lower(sortNode, scope);
+    if (sort.kind === 'listed') return sort.members;
     if (isFiniteSort(sort)) return membersOf(sort, undefined, file.limits.expansion);
     const message = `There is a run for each value of ${name}, so its sort must be finite.`;
     return file.fail(

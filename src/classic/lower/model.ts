@@ -14,6 +14,8 @@ import { lowerFact, lowerRule } from './rules.js';
 import type { Vocabulary } from './vocabulary.js';
 
 const DEFAULT_END = 200;
+/** The terms that each statement may write out for free, so that mere length never meets the limit. */
+const ALLOWANCE = 100;
 
 /** Reports the faults of all the statements together. */
 export function lowerModel(
@@ -57,6 +59,7 @@ export function lowerModel(
   const errors: Diagnostic[] = [];
   for (const statement of statements) {
     try {
+      file.expanded = Math.max(0, file.expanded - ALLOWANCE);
       add(statement);
     } catch (thrown) {
       errors.push(...diagnosticsOf(thrown, file.span(statement)));
