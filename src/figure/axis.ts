@@ -32,9 +32,12 @@ export function horizontalTicks(scale: Scale): Tick[] {
   }
 }
 
+function countUp(height: number): number {
+  return Math.max(2, Math.round(Math.sqrt(height / 7)));
+}
+
 export function verticalTicks(scale: Scale): Tick[] {
-  const count = Math.max(2, Math.floor(lengthOf(scale) / 28));
-  const ticks = ticksOf(scale, count);
+  const ticks = ticksOf(scale, countUp(lengthOf(scale)));
   const crowded = ticks.length > 1 && Math.abs(ticks[1].at - ticks[0].at) < SMALL.size + 2;
   return crowded ? ticks.filter((_, i) => i % 2 === 0) : ticks;
 }
@@ -49,7 +52,7 @@ export function valueScale([least, greatest]: readonly [number, number], height:
   if (low > 0 && (low <= high / 2 || low === high)) low = 0;
   if (high < 0 && (high >= low / 2 || low === high)) high = 0;
   if (low === high) high = 1;
-  return scaleLinear([low, high], [height, 0]).nice(Math.max(2, Math.floor(height / 28)));
+  return scaleLinear([low, high], [height, 0]).nice(countUp(height));
 }
 
 /** The room that `leftAxis` takes. */

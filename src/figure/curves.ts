@@ -133,6 +133,7 @@ export function curvesBlock(panel: TimePanel, page: Page): Block {
       const plots = inColumns(page, plotTop, (column) => frame + style.draw(column, { ...view, width }, y));
       return head.content + group(page.gutter, plotTop, axis) + plots;
     },
+    rowOf: (key) => (panel.series.some((series) => series.key === key) ? { top: plotTop, height } : undefined),
     pick(at, column, time) {
       const lines = panel.series.flatMap((series) => column.runs.map((run) => ({ series, run })));
       return least(lines, ({ series, run }) => Math.abs(y(valueAt(series.tracks[run], time)) + plotTop - at));

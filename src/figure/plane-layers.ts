@@ -49,7 +49,11 @@ function drawMover(thing: Thing, trails: boolean, look: number, canvas: Canvas, 
   const place = placeAt(thing, view.time);
   // A thing that has gone leaves a hollow mark where its path ends.
   const at = place ? toPixels(place) : way.at(-1)?.at(-1);
-  if (at && thing.name) canvas.labels.push({ label: thing.name, at, fill: theme.ink });
+  const isNamed = (at: Point): boolean =>
+    canvas.labels.some(
+      (other) => other.label === thing.name && Math.hypot(other.at[0] - at[0], other.at[1] - at[1]) < 20,
+    );
+  if (at && thing.name && !isNamed(at)) canvas.labels.push({ label: thing.name, at, fill: theme.ink });
   return (
     path(ahead, { ...stroke, 'stroke-opacity': 0.22 }) +
     path(way.map(trail).join(''), stroke) +

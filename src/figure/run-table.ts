@@ -1,3 +1,4 @@
+import { CsvError, parse } from 'csv-parse/browser/esm/sync';
 import { groups, sum } from 'd3';
 import { fail } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
@@ -21,9 +22,24 @@ export interface Estimate {
   readonly high: number;
 }
 
-/** `records` are the rows of cells, with the header first. */
-export function runTableOf(records: readonly (readonly string[])[], file: string): RunTable {
-  const [header = [], ...body] = records;
+function recordsOf(text: string, file: string): string[][] {
+  if (/^[^,\n]*\bseed"?[;\t]/.test(text) || !/\.csv$/i.test(file)) {
+    fail('not-a-run-table', 'This is not a table of runs as leadsto experiment writes it.', {
+      file,
+      suggestion:
+        "Name the experiment's folder. If a spreadsheet has saved its runs.csv anew, run the experiment again.",
+    });
+  }
+  try {
+    return parse(text, { skip_empty_lines: true, skip_records_with_empty_values: true, trim: true });
+  } catch (thrown) {
+    if (!(thrown instanceof CsvError)) throw thrown;
+    return fail('bad-csv', `${thrown.message}.`, { file, line: Number(thrown.lines) });
+  }
+}
+
+export function parseRunTable(text: string, file: string): RunTable {
+  const [header = [], ...body] = recordsOf(text, file);
   const [seed, status] = [header.indexOf('seed'), header.indexOf('status')];
   if (seed < 0 || status < 0) {
     fail('not-a-run-table', 'This is not the table of an experiment: it has no seed and status columns.', {

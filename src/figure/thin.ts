@@ -10,7 +10,7 @@ export interface Ruler extends Window {
 }
 
 /** A value that lasts this many pixels is drawn as the step it is. Narrower ones are joined into a curve. */
-const STEP_WIDTH = 4;
+const STEP_WIDTH = 6;
 const THINNEST_BAR = 0.75;
 
 /**

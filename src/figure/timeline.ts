@@ -128,6 +128,10 @@ export function timelineBlock(panel: TimePanel, page: Page): Block {
       );
       return head.content + labels.join('') + plots;
     },
+    rowOf(key) {
+      const row = rows.find(({ series }) => series.key === key);
+      return row && { top: head.height + row.top, height: row.height };
+    },
     pick(y, { runs }) {
       const row = rows[bisectRight(ends, y)];
       if (!row || y < head.height) return undefined;

@@ -1,10 +1,11 @@
+import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
 import { missingCharacters } from '../figure/text.js';
 import { assetPath } from './assets.js';
 
-export const FIGURE_FORMATS = ['.svg', '.png', '.pdf'] as const;
+const FIGURE_FORMATS = ['.svg', '.png', '.pdf'] as const;
 export type FigureFormat = (typeof FIGURE_FORMATS)[number];
 
 export interface RenderOptions {
@@ -19,6 +20,13 @@ const POINTS_PER_PIXEL = 0.75;
 const MOST_DOTS = { side: 32_000, area: 200e6 };
 /** The largest page that PDF readers must open. */
 const MOST_POINTS = 14_400;
+
+export function figureFormatOf(path: string): FigureFormat {
+  return (
+    FIGURE_FORMATS.find((format) => format === extname(path).toLowerCase()) ??
+    fail('unknown-format', `${path} is not named as a figure.`, { suggestion: 'A figure ends in .svg, .png or .pdf.' })
+  );
+}
 
 function fontPath(bold: boolean): string {
   return assetPath(`src/figure/fonts/Arimo-${bold ? 'Bold' : 'Regular'}.ttf`);

@@ -1,0 +1,95 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Pattern } from '../../core/pattern.js';
+import { BAND_LABELS, type BandKind } from '../../figure/band.js';
+import { parseCount, parseNumber, repeated } from '../flags.js';
+import { onlyOption } from '../term-flags.js';
+
+export interface PlotFlags {
+  readonly output: string;
+  readonly only?: Pattern[];
+  readonly hide?: Pattern[];
+  readonly panel?: string[];
+  readonly all?: boolean;
+  readonly changing?: boolean;
+  readonly from?: number;
+  readonly to?: number;
+  readonly at?: number;
+  readonly overlay?: boolean;
+  readonly mean?: boolean;
+  readonly band?: BandKind;
+  readonly columns?: number;
+  readonly label?: string[];
+  readonly measure?: string;
+  readonly against?: string[];
+  readonly by?: string[];
+  readonly title?: string;
+  readonly timeLabel?: string;
+  readonly width?: number;
+  readonly height?: number;
+  readonly dpi?: number;
+  readonly dark?: boolean;
+}
+
+const PIXELS: Record<string, number> = { px: 1, pt: 96 / 72, mm: 96 / 25.4, cm: 96 / 2.54, in: 96 };
+const LENGTHS = { least: 50, most: 1e6 };
+
+function parseLength(text: string): number {
+  const [, number, unit = 'px'] = /^(\d+\.?\d*|\.\d+) ?(px|pt|mm|cm|in)?$/.exec(text.trim().toLowerCase()) ?? [];
+  if (number === undefined) throw new InvalidArgumentError('Write it as 800, 90mm, 12cm, 3.5in or 250pt.');
+  const pixels = Number(number) * PIXELS[unit];
+  if (pixels >= LENGTHS.least && pixels <= LENGTHS.most) return pixels;
+  throw new InvalidArgumentError(
+    `It must be from ${LENGTHS.least} to ${LENGTHS.most} pixels. For print, add a unit, as in 90mm.`,
+  );
+}
+
+const ABOUT_TRACES = [
+  'only',
+  'hide',
+  'panel',
+  'all',
+  'changing',
+  'from',
+  'to',
+  'at',
+  'overlay',
+  'mean',
+  'columns',
+  'label',
+];
+
+export function withPlotOptions(command: Command): Command {
+  const texts = repeated((text) => text);
+  const hide = new Option('--hide <pattern>', 'leave out the atoms that match (repeatable)');
+  const measure = new Option('--measure <name>', 'draw a measure, or the share of runs in which a property holds');
+  return command
+    .requiredOption('-o, --output <file>', 'the figure: .svg, .png or .pdf')
+    .optionsGroup('What to draw:')
+    .addOption(onlyOption('draw only the atoms that match'))
+    .addOption(hide.argParser(onlyOption('').parseArg as (text: string) => unknown))
+    .option('--panel <title>', 'draw only this panel (repeatable)', texts)
+    .option('--all', "also draw the atoms that the model's hints leave out")
+    .option('--changing', 'leave out the atoms that never change')
+    .option('--from <time>', 'start the time axis here', parseNumber)
+    .option('--to <time>', 'end the time axis here', parseNumber)
+    .option('--at <time>', 'the instant that planes and graphs show (default: the last)', parseNumber)
+    .optionsGroup('Several runs (side by side by default):')
+    .addOption(new Option('--overlay', 'draw them on the same axes').conflicts(['mean', 'band']))
+    .option('--mean', 'draw the mean of the repeats of each condition, with a band')
+    .addOption(
+      new Option('--band <kind>', 'what the band around a mean shows (default: ci)').choices(Object.keys(BAND_LABELS)),
+    )
+    .option('--columns <n>', 'the most runs side by side', parseCount)
+    .option('--label <text>', 'the name of the next run or condition (repeatable)', texts)
+    .optionsGroup("An experiment's results:")
+    .addOption(measure.conflicts(ABOUT_TRACES))
+    .option('--against <name>', 'the parameter across; a second one makes a heat map', texts)
+    .option('--by <name>', 'a line or a map for each value of this parameter (repeatable)', texts)
+    .optionsGroup('Appearance:')
+    .option('--title <text>', "the title (default: the model's)")
+    .option('--time-label <text>', 'the label of the time axis (default: time)')
+    .option('--width <length>', 'in pixels, or with mm, cm, in or pt', parseLength)
+    .option('--height <length>', 'likewise (default: what the panels need)', parseLength)
+    .option('--dpi <n>', 'dots to the inch of a PNG (default: 300)', parseCount)
+    .option('--dark', 'light on dark, for slides');
+}

@@ -1,0 +1,24 @@
+import { statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { decodeText } from '../core/decode.js';
+import type { Limits } from '../core/limits.js';
+import { parseRunTable, type RunTable } from '../figure/run-table.js';
+import type { TraceReadOptions } from '../trace/options.js';
+import type { Trace } from '../trace/trace.js';
+import { readBytes } from './read.js';
+import { readTraceFile } from './traces.js';
+
+/** The traces in some files. One that has no name of its own takes its file's, or its path where names repeat. */
+export function readNamedTraces(paths: readonly string[], options?: TraceReadOptions): Trace[] {
+  const stems = paths.map((path) => basename(path, extname(path)));
+  return paths.flatMap((path, i) => {
+    const name = stems.indexOf(stems[i]) === stems.lastIndexOf(stems[i]) ? stems[i] : path;
+    return readTraceFile(path, options).map((trace) => (trace.name === undefined ? trace.with({ name }) : trace));
+  });
+}
+
+/** The table of runs in an experiment's folder, or in the file itself. */
+export function readRunTable(path: string, limits?: Partial<Limits>): RunTable {
+  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'runs.csv') : path;
+  return parseRunTable(decodeText(readBytes(file, limits)), file);
+}

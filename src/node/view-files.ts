@@ -1,0 +1,160 @@
+import { statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
+import { conditionCount, inputNames, runAt } from '../experiment/design.js';
+import { makePlan } from '../experiment/make-plan.js';
+import type { PageData } from '../figure/page-data.js';
+import { extensionOf, loadSpecification } from '../load/specification.js';
+import { traceFormatOf, writeTraces } from '../load/traces.js';
+import type { TraceReadOptions } from '../trace/options.js';
+import { tracePaths } from './experiment/folder.js';
+import { LAYOUT, namesIn } from './experiment/layout.js';
+import { readManifest } from './experiment/manifest.js';
+import { experimentFolderOf } from './experiment/read-folder.js';
+import { readBytes } from './read.js';
+import { readSource, readUsedFile } from './sources.js';
+import { readTraceFile } from './traces.js';
+
+export interface GatherOptions extends TraceReadOptions {
+  /** The most traces to take from an experiment's folder. */
+  readonly runs: number;
+}
+
+export interface Gathered {
+  readonly data: PageData;
+  /** Every path on which the data depends, whether or not it exists. */
+  readonly paths: readonly string[];
+  /** Errors in the text of a model. The page has that text, and shows them in its editor. */
+  readonly modelErrors: readonly Diagnostic[];
+  /** Errors for which a file was left out. */
+  readonly fileErrors: readonly Diagnostic[];
+}
+
+const SPECIFICATIONS = ['.leadsto', '.lt', '.fm'];
+/** A page holds no more of an experiment's traces than this many bytes, or a browser could not open it. */
+const MOST_BYTES = 200e6;
+
+/** Collects all that the viewer needs to show some files: what models use, and what an experiment's folder holds. */
+export function gatherFiles(paths: readonly string[], options: GatherOptions): Gathered {
+  const gatherer = new Gatherer(options);
+  for (const path of paths) gatherer.add(path);
+  return gatherer.finish();
+}
+
+class Gatherer {
+  private readonly contents = new Map<string, Uint8Array>();
+  private readonly traces = new Set<string>();
+  private readonly paths = new Set<string>();
+  private readonly notes: string[] = [];
+  private readonly modelErrors: Diagnostic[] = [];
+  private readonly fileErrors: Diagnostic[] = [];
+
+  constructor(private readonly options: GatherOptions) {}
+
+  add(path: string): void {
+    this.paths.add(path);
+    collect(this.fileErrors, () => {
+      const folder = experimentFolderOf(path);
+      if (folder) this.addExperiment(folder);
+      else if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) this.addFolder(path);
+      else if (SPECIFICATIONS.includes(extensionOf(path))) this.addSpecification(path);
+      else if (traceFormatOf(path)) this.traces.add(path);
+      else {
+        const suggestion = "Name .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
+        fail('unknown-format', `${path} is not named as a model, as properties or as a trace.`, { suggestion });
+      }
+    });
+  }
+
+  finish(): Gathered {
+    // These come last, because a trace that an experiment feeds to its runs is no run itself.
+    for (const path of this.traces) {
+      if (!this.contents.has(resolve(path))) collect(this.fileErrors, () => this.addTrace(path));
+    }
+    const folder = sharedFolder([...this.contents.keys()]);
+    const files = [...this.contents].map(([path, bytes]) => ({
+      name: relative(folder, path).replaceAll(sep, '/'),
+      content: gzipSync(bytes, { level: 4 }).toString('base64'),
+    }));
+    const { modelErrors, fileErrors, notes } = this;
+    return { data: { files, notes }, paths: [...this.paths], modelErrors, fileErrors };
+  }
+
+  private addFile(path: string): void {
+    this.paths.add(path);
+    this.contents.set(resolve(path), readBytes(path, this.options.limits));
+  }
+
+  private addFolder(folder: string): void {
+    const names = namesIn(folder).filter((name) => SPECIFICATIONS.includes(extensionOf(name)) || traceFormatOf(name));
+    if (names.length === 0) fail('nothing-to-view', `${folder} holds no model, trace or experiment.`);
+    for (const name of names) this.add(join(folder, name));
+  }
+
+  private addSpecification(path: string): void {
+    const { limits } = this.options;
+    this.addFile(path);
+    const read = (name: string): string | undefined => {
+      const text = readUsedFile(name, limits);
+      if (name.startsWith('std:')) return text;
+      this.paths.add(name);
+      if (text !== undefined) this.addFile(name);
+      return text;
+    };
+    collect(this.modelErrors, () => {
+      const source = readSource(path, limits);
+      if (loadSpecification(source, { read, limits }).experiments.length === 0) return;
+      for (const name of inputNames(makePlan(source, { read, limits }).plan.design)) this.addFile(name);
+    });
+  }
+
+  /** The page gets the trace as it was understood, so that columns which were passed over do not travel with it. */
+  private addTrace(path: string): void {
+    const traces = readTraceFile(path, this.options);
+    let name = resolve(path).replace(/\.\w+$/, '.jsonl');
+    if (
+      this.contents.has(name) ||
+      (name !== resolve(path) && [...this.traces].some((other) => resolve(other) === name))
+    ) {
+      name = `${resolve(path)}.jsonl`;
+    }
+    this.contents.set(name, Buffer.concat([...writeTraces(name, traces)].map((piece) => Buffer.from(piece))));
+  }
+
+  private addExperiment(folder: string): void {
+    const { plan, inputs } = readManifest(folder);
+    const { runs: most } = this.options;
+    this.addFile(join(folder, LAYOUT.manifest));
+    for (const { file } of inputs) this.addFile(join(folder, LAYOUT.inputs, file));
+    if (namesIn(folder).includes('runs.csv')) this.addFile(join(folder, 'runs.csv'));
+    const kept = [...tracePaths(folder, plan)];
+    const repeats = Math.max(1, Math.floor(most / conditionCount(plan.design)));
+    const early = tracePaths(folder, plan, (run) => runAt(plan.design, run).repeat <= repeats);
+    let bytes = 0;
+    const fits = (path: string): boolean => (bytes += statSync(path).size) <= MOST_BYTES;
+    const chosen = new Set([...new Set([...early, ...kept])].slice(0, most).filter(fits));
+    for (const path of kept) if (chosen.has(path)) this.addFile(path);
+    if (chosen.size === kept.length) return;
+    this.notes.push(
+      `The page holds ${chosen.size} of the experiment's ${kept.length} traces. Its Experiment tab makes any other again.`,
+    );
+  }
+}
+
+function collect(errors: Diagnostic[], work: () => void): void {
+  try {
+    work();
+  } catch (thrown) {
+    if (!(thrown instanceof LeadstoError)) throw thrown;
+    errors.push(...thrown.diagnostics);
+  }
+}
+
+/** Names start from here, so that a page that is mailed says nothing of the folders above. */
+function sharedFolder(paths: readonly string[]): string {
+  let folder = dirname(paths[0] ?? '.');
+  const isAbove = (path: string): boolean => relative(folder, path).startsWith(`..${sep}`);
+  while (paths.some(isAbove) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}

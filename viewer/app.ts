@@ -1,0 +1,134 @@
+import { viewOf, type Span, type Window } from '../src/internal.js';
+import { Engine } from './session/engine.js';
+import type { Evaluation } from './session/evaluation.js';
+import { textOf } from './session/runs.js';
+import { Session } from './session/session.js';
+import { Scene } from './stage/scene.js';
+import { initialState, type Finding, type Question, type State } from './state/state.js';
+import { Store } from './state/store.js';
+import { baseName } from './work/workspace.js';
+
+/** The narrowest window, as a share of the greatest time: beyond it, ticks could not be told apart. */
+const FINEST = 1e-11;
+
+/** What every panel shares: the state, what has been computed from it, and the acts that more than one panel offers. */
+export class App {
+  readonly store = new Store<State>(initialState(matchMedia('(prefers-color-scheme: dark)').matches));
+  readonly engine: Engine;
+  readonly session: Session;
+  readonly evaluation: Evaluation;
+  readonly scene: Scene;
+  private readonly renderers: (() => void)[] = [];
+  private isScheduled = false;
+
+  constructor(workerScript: string) {
+    this.engine = new Engine(workerScript);
+    this.session = new Session(this.engine, this.store, () => this.redraw());
+    this.evaluation = this.session.evaluation;
+    this.scene = new Scene(this.evaluation, () => this.state);
+    this.store.subscribe(() => this.redraw());
+  }
+
+  get state(): State {
+    return this.store.state;
+  }
+
+  /** The cursor. At the end of the span it stands for the last instant. */
+  get time(): number {
+    const span = this.scene.span();
+    return Math.max(span.from, viewOf(span, this.state.time, 1).time);
+  }
+
+  /** The cursor as the user knows it. */
+  get shownTime(): number {
+    const { from, to } = this.scene.span();
+    return Math.max(from, Math.min(to, this.state.time ?? to));
+  }
+
+  onRedraw(render: () => void): void {
+    this.renderers.push(render);
+  }
+
+  redraw(): void {
+    if (this.isScheduled) return;
+    this.isScheduled = true;
+    requestAnimationFrame(() => {
+      this.isScheduled = false;
+      for (const render of this.renderers) render();
+    });
+  }
+
+  notify(text: string): void {
+    this.store.set(({ notices }) => notices.includes(text) || notices.push(text));
+  }
+
+  /** Moves the cursor, and the window with it if it would leave. */
+  goTo(time: number): void {
+    const { from, to } = this.scene.window();
+    this.store.set((draft) => {
+      draft.time = time;
+      if (time < from || time > to)
+        draft.window = this.within({ from: time - (to - from) / 2, to: time + (to - from) / 2 });
+    });
+  }
+
+  look(window?: Window): void {
+    const next = window && this.within(window);
+    this.store.change('zoom', (draft) => (draft.window = next));
+  }
+
+  /** `factor` multiplies the window's length, and `around` stays where it is. */
+  zoom(factor: number, around?: number): void {
+    const { from, to } = this.scene.window();
+    const { time = NaN } = this.state;
+    const fixed = around ?? (time >= from && time <= to ? time : (from + to) / 2);
+    this.look({ from: fixed - (fixed - from) * factor, to: fixed + (to - fixed) * factor });
+  }
+
+  pan(distance: number): void {
+    const { from, to } = this.scene.window();
+    this.look({ from: from + distance, to: to + distance });
+  }
+
+  ask(question: Question): void {
+    this.store.set((draft) => Object.assign(draft, { question, tab: 'why', playing: false }));
+  }
+
+  /** Goes to one of a finding's spots: its runs on show, its stretch of time in view, and the cursor on it. */
+  point(finding: Finding): void {
+    const { runs = [], time, window } = finding.spots[finding.index] ?? {};
+    this.store.set((draft) => {
+      Object.assign(draft, { finding, playing: false });
+      for (const run of runs) draft.shown[run] = true;
+    });
+    const seen = this.scene.window();
+    const length = window ? window.to - window.from : 0;
+    const isPlain = window && window.from >= seen.from && window.to <= seen.to && length > (seen.to - seen.from) / 20;
+    if (window && length > 0 && !isPlain) this.look({ from: window.from - length, to: window.to + length });
+    if (time !== undefined) this.goTo(time);
+  }
+
+  /** The file that a span is in, if its text still stands as it did. */
+  fileOf({ source }: Span): string | undefined {
+    const { workspace } = this.evaluation;
+    const matching = workspace.files.filter(({ name }) => baseName(name) === baseName(source.name));
+    return matching.find(({ id }) => textOf(workspace, this.state, id) === source.text)?.id;
+  }
+
+  showSource(span: Span): void {
+    const file = this.fileOf(span);
+    if (file)
+      this.store.set((draft) =>
+        Object.assign(draft, { tab: 'model', editing: { file, from: span.from, to: span.to } }),
+      );
+  }
+
+  /** The window, moved into the span. One that covers the span is no window. */
+  private within({ from, to }: Window): Window | undefined {
+    const span = this.scene.span();
+    const length = Math.max(to - from, FINEST * Math.max(Math.abs(span.from), Math.abs(span.to)));
+    if (!(length < span.to - span.from)) return undefined;
+    const start = Math.max(span.from, Math.min(span.to - length, from));
+    return { from: start, to: start + length };
+  }
+}

@@ -1,0 +1,64 @@
+import { select } from 'd3';
+import type { PageData } from '../src/internal.js';
+import { App } from './app.js';
+import { add, type Box } from './dom.js';
+import { Drafts } from './files/drafts.js';
+import { Intake } from './files/intake.js';
+import { Editor } from './panels/editor.js';
+import { mountExperiment } from './panels/experiment.js';
+import { mountHeader } from './panels/header.js';
+import { mountMessages, problemsOf } from './panels/messages.js';
+import { mountParameters } from './panels/parameters.js';
+import { mountStateTable } from './panels/state-table.js';
+import { mountDivider, mountTabs } from './panels/tabs.js';
+import { mountToolbar } from './panels/toolbar.js';
+import { mountTransport } from './panels/transport.js';
+import { mountVerdicts } from './panels/verdicts.js';
+import { mountWhy } from './panels/why.js';
+import { studiesOf } from './session/runs.js';
+import { listenToKeys } from './stage/keys.js';
+import { listenToPointer } from './stage/pointer.js';
+import { Stage } from './stage/stage.js';
+
+function embedded<Value>(id: string): Value {
+  return JSON.parse(document.getElementById(id)?.textContent ?? '');
+}
+
+const app = new App(embedded<string>('worker'));
+const intake = new Intake(app);
+const drafts = new Drafts(app);
+const problems = problemsOf(app);
+void intake.start(embedded<PageData>('data'));
+
+const body = select(document.body);
+const [header, columns] = [add(body, 'header'), add(body, 'div', 'columns')];
+const main = add(columns, 'main');
+mountToolbar(app, main);
+const stage = new Stage(app, main);
+listenToPointer(app, stage);
+listenToKeys(app, stage);
+mountMessages(app, main, problems);
+mountTransport(app, add(main, 'div', 'bar transport'));
+
+mountDivider(columns, 'width', 'Width of the side panel');
+const side = add(columns, 'aside');
+const hasText = ({ evaluation, state }: App): boolean =>
+  evaluation.workspace.files.length + Object.keys(state.edits).length > 0;
+const mountEditor = (_: App, box: Box): (() => void) => {
+  const editor = new Editor(app, box, drafts, problems);
+  return () => editor.render();
+};
+mountTabs(app, side, [
+  { tab: 'state', label: 'State', mount: mountStateTable },
+  { tab: 'why', label: 'Why', mount: mountWhy },
+  { tab: 'model', label: 'Model', mount: mountEditor, isOffered: hasText },
+  { tab: 'parameters', label: 'Parameters', mount: mountParameters, isOffered: hasText },
+  {
+    tab: 'experiment',
+    label: 'Experiment',
+    mount: mountExperiment,
+    isOffered: ({ evaluation }) => studiesOf(evaluation.workspace, evaluation.outlines).length > 0,
+  },
+]);
+mountVerdicts(app, mountDivider(side, 'height', 'Height of the verdicts'), add(side, 'section', 'scrolls verdicts'));
+mountHeader(app, header, intake, stage);

@@ -1,0 +1,101 @@
+import { diagnosticsOf, formatTerm, parseAtom, placeOf, type Explanation } from '../../src/internal.js';
+import type { App } from '../app.js';
+import { add, button, fill, link, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
+import { Cancelled } from '../session/engine.js';
+import type { Result } from '../session/evaluation.js';
+import type { Question } from '../state/state.js';
+import { addProblem } from './messages.js';
+
+/** The levels of an explanation that are unfolded at first. */
+const OPEN_DEPTH = 3;
+const NO_MODEL =
+  'This trace does not hold the model that made it, so it cannot say why. A .jsonl from leadsto run does.';
+
+/** Why an atom holds or does not: asked by a click on the timelines, or typed, since an atom that never holds has no row. */
+export function mountWhy(app: App, box: Box): () => unknown {
+  const form = add(box, 'form', 'bar');
+  const atom = add(form, 'input', 'grows')
+    .attr('type', 'text')
+    .attr('aria-label', 'Atom')
+    .attr('placeholder', 'atom')
+    .attr('required', '');
+  add(form, 'span', 'muted', 'at');
+  const time = numberField(form, 'Time of the question', () => {});
+  const run = menu(form, 'Run of the question', () => {});
+  button(form, 'Why', () => {}).attr('type', 'submit');
+  const answer = add(box, 'div', 'scrolls answer').attr('aria-live', 'polite');
+  const say = (text: string): void => rebuild(answer, () => add(answer, 'p', 'muted', text));
+  form.on('submit', (event: Event) => {
+    event.preventDefault();
+    try {
+      const asked = time.property('value') === '' ? app.time : time.property('valueAsNumber');
+      app.ask({ run: run.property('value'), atom: parseAtom(atom.property('value')), time: asked });
+      app.goTo(asked);
+    } catch (thrown) {
+      rebuild(answer, () => diagnosticsOf(thrown).forEach((problem) => addProblem(app, answer, problem)));
+    }
+  });
+
+  let latest: object | undefined;
+  const explain = async (question: Question, { key, loading }: Result): Promise<void> => {
+    const mine = (latest = {});
+    if (!loading) return say(NO_MODEL);
+    answer.attr('aria-busy', true);
+    const { member } = app.evaluation.runs.find(({ id }) => id === question.run) ?? {};
+    try {
+      const { value, problems } = await app.engine.call(
+        'why',
+        [key, loading, member, question.atom, question.time],
+        [key],
+      );
+      if (latest !== mine) return;
+      rebuild(answer, () => {
+        for (const problem of problems) addProblem(app, answer, problem);
+        if (value) addReason(app, answer, value, 0);
+      });
+    } catch (thrown) {
+      if (latest === mine)
+        say(thrown instanceof Cancelled ? 'Stopped. Press Why to ask again.' : (thrown as Error).message);
+    }
+    if (latest === mine) answer.attr('aria-busy', null);
+  };
+  const fillForm = memo(
+    () => [app.state.question, app.evaluation.runs],
+    (question, runs) => {
+      fill(
+        run,
+        runs.map(({ id, name }) => [id, name]),
+        question?.run,
+      );
+      show(run, runs.length > 1);
+      if (!question) return;
+      atom.property('value', formatTerm(question.atom));
+      time.property('value', question.time);
+    },
+  );
+  const update = memo(
+    () => [app.state.question, app.evaluation.results.get(app.state.question?.run ?? '')],
+    (question, result) => {
+      if (question && result?.trace) void explain(question, result);
+      else say('Click a bar, a curve or a gap in the timelines, or name an atom above.');
+    },
+  );
+  return () => [fillForm(), app.session.status === 'working' && app.state.question ? undefined : update()];
+}
+
+/** A level is built only when it is unfolded, since an explanation can have thousands. */
+function addReason(app: App, parent: Box, { text, span, time, children }: Explanation, depth: number): void {
+  const details = children.length > 0 ? add(parent, 'details', 'reason') : undefined;
+  const line = details ? add(details, 'summary') : add(parent, 'p', 'reason');
+  add(line, 'span', undefined, text);
+  if (span && !text.includes(placeOf(span))) link(line, placeOf(span), () => app.showSource(span));
+  else if (span) link(line, 'source', () => app.showSource(span));
+  if (time !== undefined && depth > 0)
+    link(line, 'go', () => app.goTo(time)).attr('title', `Move the cursor to ${time}`);
+  const unfold = (): void => {
+    details?.on('toggle', null);
+    for (const child of children) addReason(app, details as Box, child, depth + 1);
+  };
+  if (details && depth < OPEN_DEPTH) details.attr('open', '').call(unfold);
+  else details?.on('toggle', unfold);
+}

@@ -1,0 +1,85 @@
+import { inputNames, type Settings, type Source } from '../../src/internal.js';
+import { ALL_RUNS, type State } from '../state/state.js';
+import type { Outline } from '../work/jobs.js';
+import { runOfStudy, usualRuns } from '../work/study.js';
+import { baseName, findNamed, type Project, type Run, type Study, type Workspace } from '../work/workspace.js';
+
+/** More than these, side by side, do not fit on a laptop's screen. */
+const SHOWN_AT_FIRST = 5;
+
+export type Outlines = ReadonlyMap<string, Outline>;
+
+export function textOf({ files }: Workspace, { edits }: Pick<State, 'edits'>, id: string): string {
+  return edits[id]?.text ?? files.find((file) => file.id === id)?.text ?? '';
+}
+
+/** A project's own files, then the others, in case an edit makes it use one of them. */
+export function sourcesOf(project: Project, workspace: Workspace, state: State): Source[] {
+  const others = workspace.files.filter(
+    (file) => !project.files.some(([name, id]) => id === file.id || name === file.name),
+  );
+  return [...project.files, ...others.map(({ name, id }) => [name, id])].map(([name, id]) => ({
+    name,
+    text: textOf(workspace, state, id),
+  }));
+}
+
+/** The folders' experiments, and those that the opened files declare. */
+export function studiesOf(workspace: Workspace, outlines: Outlines): Study[] {
+  const declared = workspace.projects.flatMap(({ id, opened }): Study[] => {
+    const plan = outlines.get(id)?.declares?.plan;
+    if (!opened || !plan || workspace.studies.some((study) => study.project === id)) return [];
+    const keysOf = (name: string): string[] =>
+      findNamed(Object.entries(workspace.inputs), ([each]) => each, name)?.[1] ?? [];
+    const inputs = Object.fromEntries(inputNames(plan.design).map((name) => [name, keysOf(name)]));
+    return [{ id: plan.experiment ?? id, project: id, plan, inputs }];
+  });
+  return [...workspace.studies, ...declared];
+}
+
+/** An opened model of which there is no trace runs as its experiment's variants, or else as it stands. */
+export function runsOf(workspace: Workspace, outlines: Outlines, { added }: State): Run[] {
+  const studies = studiesOf(workspace, outlines);
+  const made = workspace.projects
+    .filter(({ id, opened }) => opened && !workspace.runs.some((run) => run.project === id))
+    .flatMap(({ id: project }): Run[] => {
+      const study = studies.find((each) => each.project === project);
+      if (study?.plan.design.variants.length) return usualRuns(study).map((number) => runOfStudy(study, number));
+      const fed = study?.plan.design.base.inputs.flatMap((name) => study.inputs[name]) ?? [];
+      return (outlines.get(project)?.declares?.members ?? []).map((member) => ({
+        ...{ project, member, settings: {}, inputs: fed },
+        id: `${project}/${member ?? ''}`,
+        name: member ?? baseName(project).replace(/\.\w+$/, ''),
+      }));
+    });
+  const known = [...workspace.runs, ...made];
+  return [...known, ...added.filter(({ id }) => !known.some((run) => run.id === id))];
+}
+
+export function shownRuns(runs: readonly Run[], { shown }: Pick<State, 'shown'>): Run[] {
+  return runs.filter(({ id }, i) => shown[id] ?? i < SHOWN_AT_FIRST);
+}
+
+export function declaredOnly(settings: Settings, outline?: Outline): Settings {
+  const names = outline?.declares?.parameters.map(({ name }) => name) ?? [];
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => names.includes(name)));
+}
+
+/** The run with the user's values. They may be meant for a file of properties, so they are not yet sifted. */
+export function adjusted(run: Run, { adjustments }: Pick<State, 'adjustments'>): Run {
+  const [shared, own] = [adjustments[ALL_RUNS], adjustments[run.id]];
+  const settings = { ...run.settings, ...shared?.settings, ...own?.settings };
+  return { ...run, settings, seed: own?.seed ?? shared?.seed ?? run.seed };
+}
+
+/**
+ * A model's properties are checked on its own runs. Those of a file that was opened for itself are also checked on
+ * the runs that have no opened model, and those of a file with no model on every run.
+ */
+export function isCheckedOn(project: Project, run: Run, workspace: Workspace, outlines: Outlines): boolean {
+  const declares = outlines.get(project.id)?.declares;
+  if (!declares?.hasProperties) return false;
+  if (run.project === project.id) return true;
+  const hasOpenedModel = workspace.projects.some(({ id, opened }) => opened && id === run.project);
+  return project.opened && (declares.members.length === 0 || !hasOpenedModel);
+}

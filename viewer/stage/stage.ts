@@ -1,0 +1,168 @@
+import { bisector, max } from 'd3';
+import {
+  columnTitles,
+  DARK,
+  FONT_FAMILY,
+  group,
+  layOut,
+  LIGHT,
+  timeAxis,
+  viewOf,
+  type Layout,
+  type Page,
+  type Placed,
+} from '../../src/internal.js';
+import type { App } from '../app.js';
+import { add, memo, show, type Box } from '../dom.js';
+import { drawOverlay } from './overlay.js';
+
+/** Figures are laid out for print, where text is smaller than is comfortable on a screen. */
+export const SCALE = 1.2;
+export const MARGIN = 10;
+const SCREEN_GRAIN = 1;
+/** What lies this far out of sight is drawn too, so that scrolling shows no gaps. */
+const OVERSCAN = 100;
+const byBottom = bisector(({ y, block }: Placed) => y + block.height);
+
+/** The panels, as one long drawing of which only the part in sight exists, under a ruler that stays in place. */
+export class Stage {
+  readonly ruler: Box<SVGSVGElement>;
+  readonly scroller: Box<HTMLDivElement>;
+  readonly svg: Box<SVGSVGElement>;
+  private readonly body: Box<SVGGElement>;
+  private readonly blocks: Box<SVGGElement>;
+  private readonly overlay: Box<SVGGElement>;
+  private readonly rulerBody: Box<SVGGElement>;
+  private readonly empty: Box<HTMLParagraphElement>;
+  private readonly drawn = new WeakMap<Element, { placed: Placed; view: string }>();
+  private size = { width: 0, height: 0 };
+  private scrollTop = 0;
+
+  constructor(
+    private readonly app: App,
+    parent: Box,
+  ) {
+    this.ruler = parent.append('svg').attr('class', 'ruler').attr('aria-hidden', 'true');
+    this.scroller = add(parent, 'div', 'scroller').attr('tabindex', 0).attr('role', 'application');
+    this.scroller.attr('aria-label', 'Timelines. Arrow keys move the cursor and choose an atom; Enter asks why.');
+    this.empty = add(this.scroller, 'p', 'empty');
+    this.svg = this.scroller.append('svg').attr('class', 'figure');
+    for (const svg of [this.ruler, this.svg]) svg.attr('font-family', FONT_FAMILY).attr('font-size', 10);
+    this.rulerBody = this.ruler.append('g').attr('transform', `scale(${SCALE})translate(${MARGIN},4)`);
+    this.body = this.svg.append('g');
+    this.blocks = this.body.append('g');
+    this.overlay = this.body.append('g').attr('class', 'overlay');
+    const node = this.scroller.node() as HTMLElement;
+    const measure = (): void => {
+      this.size = { width: node.clientWidth, height: node.clientHeight };
+      this.scrollTop = node.scrollTop;
+      app.redraw();
+    };
+    new ResizeObserver(measure).observe(node);
+    this.scroller.on('scroll', measure);
+    app.onRedraw(() => this.render());
+  }
+
+  readonly layout: () => Layout = memo(
+    () => [this.app.scene.arranged(), this.app.scene.span(), this.size.width, this.app.state.dark],
+    (arranged, window, pixels, dark) => {
+      const width = Math.max(260, pixels / SCALE - 2 * MARGIN);
+      if (arranged.panels.length === 0) return { width, height: 0, placed: [] };
+      return layOut(arranged, { ...this.app.scene.options(), width, window, theme: dark ? DARK : LIGHT });
+    },
+  );
+
+  /** The first titles are in the ruler, so the drawing starts below them. */
+  private get offset(): number {
+    return (this.layout().placed.find(({ panel }) => panel)?.y ?? 0) - 6;
+  }
+
+  /** The layout's coordinates of a pointer's position. */
+  place({ clientX, clientY }: { clientX: number; clientY: number }): [number, number] {
+    const { left, top } = (this.svg.node() as Element).getBoundingClientRect();
+    return [(clientX - left) / SCALE - MARGIN, (clientY - top) / SCALE + this.offset];
+  }
+
+  placedAt(y: number): Placed | undefined {
+    const { placed } = this.layout();
+    return placed[Math.min(placed.length - 1, byBottom.right(placed, y))];
+  }
+
+  /** The runs whose titles the ruler shows. */
+  get page(): Page | undefined {
+    return this.placedAt(this.scrollTop / SCALE + this.offset + 10)?.page;
+  }
+
+  reveal(top: number, height: number): void {
+    const node = this.scroller.node() as HTMLElement;
+    const [first, last] = [top - 20, top + height + 20].map((y) => (y - this.offset) * SCALE);
+    node.scrollTop = Math.min(first, Math.max(node.scrollTop, last - node.clientHeight));
+  }
+
+  private readonly toEvidence = memo(
+    () => [this.app.state.finding],
+    (finding) => finding?.spots[finding.index]?.patterns.length && this.scroller.property('scrollTop', 0),
+  );
+
+  private render(): void {
+    const { app } = this;
+    const { placed, height } = this.layout();
+    this.toEvidence();
+    show(this.empty.text(this.excuse()), placed.length === 0);
+    this.svg.attr('height', placed.length && (height - this.offset + MARGIN) * SCALE);
+    this.body.attr('transform', `scale(${SCALE})translate(${MARGIN},${-this.offset})`);
+    const top = this.scrollTop / SCALE + this.offset - OVERSCAN;
+    const bottom = top + this.size.height / SCALE + 2 * OVERSCAN;
+    const visible = placed.slice(byBottom.right(placed, top), byBottom.right(placed, bottom) + 1);
+    this.blocks
+      .selectAll<SVGGElement, Placed>(':scope > g')
+      .data(visible, ({ y }) => y)
+      .join('g')
+      .attr('transform', ({ y }) => `translate(0,${y})`)
+      .each((each, i, nodes) => this.drawBlock(nodes[i], each, top, bottom));
+    this.overlay.html(drawOverlay(app, visible));
+    this.drawRuler();
+  }
+
+  /** The figures' markup is safe to insert: they escape every text that comes from a user. */
+  private drawBlock(node: Element, placed: Placed, top: number, bottom: number): void {
+    const { scene, state } = this.app;
+    const { block, y } = placed;
+    const rows = { top: Math.max(0, top - y), bottom: Math.min(block.height, bottom - y) };
+    const view = block.momentary
+      ? viewOf(scene.span(), state.time, SCREEN_GRAIN)
+      : { ...viewOf(scene.window(), undefined, SCREEN_GRAIN), ...(placed.panel?.kind === 'timeline' && rows) };
+    const earlier = this.drawn.get(node);
+    if (earlier?.placed === placed && earlier.view === JSON.stringify(view)) return;
+    this.drawn.set(node, { placed, view: JSON.stringify(view) });
+    node.innerHTML = block.draw(view);
+  }
+
+  private readonly titleHeight = memo(
+    () => [this.layout()],
+    ({ placed }) => max(new Set(placed.map(({ page }) => page)), (page) => columnTitles(page).height) ?? 0,
+  );
+
+  private readonly drawRuler = memo(
+    () => [this.page, this.app.scene.window(), this.app.shownTime],
+    (page, window) => {
+      show(this.ruler, page !== undefined);
+      if (!page) return;
+      const view = viewOf(window, undefined, SCREEN_GRAIN);
+      const [titles, axis] = [columnTitles(page), timeAxis(page)];
+      const y = Math.max(2, this.titleHeight() - 1);
+      const cursor = drawOverlay(this.app, [{ page, y, block: { ...axis, plotTop: 0, height: 4 } }]);
+      this.ruler.attr('height', (y + axis.height + 5) * SCALE);
+      this.rulerBody.html(group(0, y, axis.draw(view)) + group(0, y + 1 - titles.height, titles.draw(view)) + cursor);
+    },
+  );
+
+  private excuse(): string {
+    const { evaluation, scene, session, state } = this.app;
+    if (scene.runs().length > 0) return state.filter ? `No atom matches ${state.filter}` : 'There is no atom to show.';
+    if (session.status === 'working') return `${evaluation.activity}…`;
+    if (evaluation.results.size > 0) return 'No run is on show.';
+    if (evaluation.workspace.files.length > 0) return 'There is no run yet.';
+    return "Drop models, properties, traces or an experiment's folder here.";
+  }
+}

@@ -1,0 +1,90 @@
+import type { Atom, Pattern, Settings, Window } from '../../src/internal.js';
+import type { Run } from '../work/workspace.js';
+
+export interface Edit {
+  /** The file's text when the editing began. It differs from the file's own once that has changed on disk. */
+  readonly base: string;
+  readonly text: string;
+}
+
+/** What the user has set for one run, or for all. */
+export interface Adjustment {
+  readonly settings: Settings;
+  readonly seed?: number;
+}
+
+export const ALL_RUNS = '';
+
+/** A stretch of time and some atoms, to which a verdict or a comparison points. */
+export interface Spot {
+  readonly lines: readonly string[];
+  readonly runs: readonly string[];
+  readonly time?: number;
+  readonly window?: Window;
+  readonly patterns: readonly Pattern[];
+}
+
+export interface Finding {
+  readonly title: string;
+  readonly spots: readonly Spot[];
+  readonly index: number;
+}
+
+export interface Question {
+  readonly run: string;
+  readonly atom: Atom;
+  readonly time: number;
+}
+
+export type Tab = 'state' | 'why' | 'model' | 'parameters' | 'experiment';
+
+export interface State {
+  /** By the id of the file. */
+  readonly edits: Readonly<Record<string, Edit>>;
+  /** By the id of the run, or ALL_RUNS. */
+  readonly adjustments: Readonly<Record<string, Adjustment>>;
+  /** Copies, and runs picked from an experiment. */
+  readonly added: readonly Run[];
+  /** The runs that the user has shown or hidden. */
+  readonly shown: Readonly<Record<string, boolean>>;
+  readonly compare: 'side' | 'overlay' | 'mean';
+  readonly group: 'hints' | 'state' | 'argument';
+  readonly filter: string;
+  readonly changing: boolean;
+  readonly all: boolean;
+  /** The whole span unless given. */
+  readonly window?: Window;
+  /** The cursor. It is at the end unless given. */
+  readonly time?: number;
+  readonly playing: boolean;
+  readonly dark: boolean;
+  readonly tab: Tab;
+  /** The run whose parameters the controls set. */
+  readonly scope: string;
+  /** The file in the editor, and a place in it to go to. */
+  readonly editing?: { readonly file: string; readonly from?: number; readonly to?: number };
+  /** The key of the chosen atom's series, and its run. */
+  readonly chosen?: { readonly key: string; readonly run: string };
+  readonly question?: Question;
+  readonly finding?: Finding;
+  readonly notices: readonly string[];
+}
+
+export function initialState(dark: boolean): State {
+  return {
+    edits: {},
+    adjustments: {},
+    added: [],
+    shown: {},
+    compare: 'side',
+    group: 'hints',
+    filter: '',
+    changing: false,
+    all: false,
+    playing: false,
+    dark,
+    tab: 'state',
+    scope: ALL_RUNS,
+    notices: [],
+  };
+}

@@ -1,0 +1,209 @@
+import {
+  decodeText,
+  diagnosticsOf,
+  error,
+  extensionOf,
+  inputNames,
+  loadSpecification,
+  makePlan,
+  parseRunTable,
+  readTraces,
+  signature,
+  statesOf,
+  traceFormatOf,
+  withStandardLibrary,
+  type Diagnostic,
+  type Plan,
+  type Source,
+  type Specification,
+  type Trace,
+} from '../../src/internal.js';
+import { runOfStudy, usualRuns } from './study.js';
+import {
+  baseName,
+  emptyWorkspace,
+  findNamed,
+  unusedName,
+  type GivenFile,
+  type Project,
+  type Run,
+  type Workspace,
+} from './workspace.js';
+
+const SPECIFICATIONS = ['.leadsto', '.lt', '.fm'];
+const TABLES = ['runs.csv', 'summary.csv', 'across.csv', 'claims.csv', 'journal.jsonl'];
+
+/** Sorts files into models, properties, traces and experiments. A file that another one uses is no more than its part. */
+export function openFiles(given: readonly GivenFile[]): Workspace {
+  return new Opener(given).open();
+}
+
+class Opener {
+  private readonly workspace = emptyWorkspace();
+  private readonly used = new Set<GivenFile>();
+  /** The models' states, which settle what a table leaves open. */
+  private readonly signatures: string[] = [];
+
+  constructor(private readonly given: readonly GivenFile[]) {}
+
+  open(): Workspace {
+    const loaded = this.given
+      .filter(({ name }) => SPECIFICATIONS.includes(extensionOf(name)))
+      .map((file) => ({ file, sources: this.sourcesOf(file) }));
+    const roots = loaded.filter(({ file }) => !this.used.has(file));
+    // Files that use each other leave no root, and the first one reports the cycle.
+    for (const { file, sources } of roots.length > 0 ? roots : loaded.slice(0, 1)) {
+      this.used.add(file);
+      this.addProject(sources, true);
+    }
+    for (const file of this.given.filter(({ name }) => baseName(name) === 'manifest.json')) {
+      this.attempt(file, () => this.addStudy(file));
+    }
+    for (const file of this.given.filter((each) => traceFormatOf(each.name) && !this.used.has(each))) {
+      this.attempt(file, () => this.addRuns(file));
+    }
+    for (const file of this.given.filter((each) => !this.used.has(each))) this.addOther(file);
+    return this.workspace;
+  }
+
+  private attempt(file: GivenFile, work: () => void): void {
+    this.used.add(file);
+    try {
+      work();
+    } catch (thrown) {
+      this.workspace.problems.push(...diagnosticsOf(thrown).map((found) => ({ file: file.name, ...found })));
+    }
+  }
+
+  private take(name: string): GivenFile | undefined {
+    const file = findNamed(this.given, (each) => each.name, name);
+    if (file) this.used.add(file);
+    return file;
+  }
+
+  /** The file and all that it reaches, even if it has errors: they are to be put right in the editor. */
+  private sourcesOf(file: GivenFile): Source[] {
+    const root = { name: file.name, text: decodeText(file.bytes) };
+    const found = new Map([[root.name, root.text]]);
+    const readGiven = withStandardLibrary((name) => {
+      const used = name.startsWith('std:') ? undefined : this.take(name);
+      return used && decodeText(used.bytes);
+    });
+    const read = (name: string): string | undefined => {
+      const text = readGiven(name);
+      if (text !== undefined) found.set(name, text);
+      return text;
+    };
+    try {
+      if (this.load(root, read).experiments.length > 0) {
+        for (const name of inputNames(makePlan(root, { read }).plan.design)) this.addInput(name);
+      }
+    } catch {
+      // Each evaluation loads the file again, and reports what is wrong with it.
+    }
+    return [...found].map(([name, text]) => ({ name, text }));
+  }
+
+  private load(source: Source, read: (name: string) => string | undefined): Specification {
+    const specification = loadSpecification(source, { read });
+    this.signatures.push(...specification.models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity)));
+    return specification;
+  }
+
+  private addInput(name: string): string[] {
+    const file = this.take(name);
+    if (!file) return [];
+    const { inputs } = this.workspace;
+    this.attempt(file, () => (inputs[file.name] ??= this.read(file, true).map((trace) => this.keep(trace))));
+    return inputs[file.name] ?? [];
+  }
+
+  private addProject(sources: readonly Source[], opened: boolean): string {
+    const { projects } = this.workspace;
+    const files = sources.map((source) => [source.name, this.addText(source)] as const);
+    const idsOf = (each: Project['files']): string => JSON.stringify(each.map(([, id]) => id).sort());
+    const same = projects.find((project) => idsOf(project.files) === idsOf(files));
+    if (same) return same.id;
+    const id = unusedName(files[0][1], (name) => projects.some((project) => project.id === name));
+    projects.push({ id, files, opened });
+    return id;
+  }
+
+  private addText({ name, text }: Source): string {
+    const { files } = this.workspace;
+    const same = files.find((file) => file.text === text && baseName(file.name) === baseName(name));
+    if (same) return same.id;
+    const id = unusedName(name, (candidate) => files.some((file) => file.id === candidate));
+    files.push({ id, name, text });
+    return id;
+  }
+
+  private read({ name, bytes }: GivenFile, keepFalse: boolean = false): Trace[] {
+    const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
+    return readTraces(name, bytes, { signatures: this.signatures, keepFalse, onWarning });
+  }
+
+  private keep(trace: Trace): string {
+    const key = crypto.getRandomValues(new Uint32Array(3)).join('-');
+    this.workspace.traces.set(key, trace.data);
+    return key;
+  }
+
+  private addRuns(file: GivenFile, study?: string): void {
+    const { runs } = this.workspace;
+    for (const trace of this.read(file)) {
+      const { replay, seed } = trace.data;
+      const name = trace.name ?? baseName(file.name).replace(/\.\w+$/, '');
+      const id = unusedName(study ? `${study}/${name}` : `${file.name}/${name}`, (each) =>
+        runs.some((run) => run.id === each),
+      );
+      const run: Run = {
+        ...{ id, name, seed, until: replay?.until, only: replay?.only, member: trace.name },
+        project: replay?.sources.length ? this.addProject(replay.sources, false) : undefined,
+        settings: replay?.settings ?? {},
+        variant: trace.name?.split(', ')[0],
+        inputs: replay?.inputs.map((input) => this.keep(input)) ?? [],
+        recorded: this.keep(trace),
+      };
+      runs.push(run);
+    }
+  }
+
+  private addStudy(manifest: GivenFile): void {
+    const { plan, inputs } = readManifest(manifest);
+    const folder = manifest.name.slice(0, -'manifest.json'.length);
+    const inFolder = (part: string): GivenFile[] => this.given.filter(({ name }) => name.startsWith(folder + part));
+    if (inputs.length > 0)
+      this.load(plan.sources[0], (name) => plan.sources.find((source) => source.name === name)?.text);
+    const [runsFile] = inFolder('runs.csv');
+    const study = {
+      id: folder.slice(0, -1) || 'experiment',
+      project: this.addProject(plan.sources, false),
+      plan,
+      inputs: Object.fromEntries(inputs.map(({ name, file }) => [name, this.addInput(`${folder}inputs/${file}`)])),
+      table: runsFile && parseRunTable(decodeText(runsFile.bytes), runsFile.name),
+    };
+    if (plan.propertySources.length > 0) this.addProject(plan.propertySources, true);
+    this.workspace.studies.push(study);
+    const kept = inFolder('traces/');
+    for (const file of kept) this.attempt(file, () => this.addRuns(file, study.id));
+    if (kept.length === 0) this.workspace.runs.push(...usualRuns(study).map((number) => runOfStudy(study, number)));
+    for (const file of ['traces/', 'inputs/', '.work/', 'slurm/', ...TABLES].flatMap(inFolder)) this.used.add(file);
+  }
+
+  private addOther(file: GivenFile): void {
+    if (extensionOf(file.name) === '.scream') return void this.addText({ ...file, text: decodeText(file.bytes) });
+    const suggestion = "Open .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
+    this.workspace.problems.push(
+      error('unknown-format', 'This is no model or trace.', { file: file.name, suggestion }),
+    );
+  }
+}
+
+function readManifest({ bytes }: GivenFile): { plan: Plan; inputs: { name: string; file: string }[] } {
+  const manifest = JSON.parse(decodeText(bytes));
+  if (manifest?.format !== 'leadsto-experiment' || manifest.version !== 1) {
+    throw new Error('This is not the manifest of an experiment that this page can read.');
+  }
+  return manifest;
+}

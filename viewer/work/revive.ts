@@ -1,0 +1,13 @@
+import { Resolution, Table, TermTable, Trace, type TraceData } from '../../src/internal.js';
+
+/** A trace from its data, which lost its classes in passing between the page and the worker. */
+export function revive(data: TraceData): Trace {
+  const { resolution, terms, tables, replay } = data;
+  return new Trace({
+    ...data,
+    resolution: new Resolution(resolution.decimals),
+    terms: Object.assign(new TermTable(), terms),
+    tables: tables.map((table) => Object.assign(new Table(table.name, table.arity, 0), table)),
+    replay: replay && { ...replay, inputs: replay.inputs.map((input) => revive(input.data)) },
+  });
+}
