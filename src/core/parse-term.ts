@@ -2,7 +2,7 @@ import { fail } from './diagnostic.js';
 import { DEFAULT_LIMITS, raiseLimit } from './limits.js';
 import { anyAtomOf, isPatternVariable, type Pattern } from './pattern.js';
 import { isUsableNumber } from './term-table.js';
-import type { Atom, Term } from './term.js';
+import { INFIX, LIST, type Atom, type Term } from './term.js';
 
 export interface TermSyntax {
   /** As in recorded data: a name may hold spaces and punctuation without being quoted. */
@@ -38,8 +38,14 @@ export function parsePattern(text: string, syntax: TermSyntax = {}): Pattern {
   return typeof pattern === 'string' ? anyAtomOf(pattern, Number(arity)) : new TermParser(text, syntax, true).whole();
 }
 
-const NUMBER = /^[-+−]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
-const WORD = /[^(),|=]*/y;
+const NUMBER = /[-+−]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?(?![\w.\u00a1-\u1fff])/iy;
+const ONLY_NUMBER = /^[-+−]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+const WORD = /[^()[\],|=+*/:-]*/y;
+/** In recorded data a name may hold operators too, as `Jean-Luc` and `09:30` do. */
+const LOOSE_WORD = /[^()[\],|=]*/y;
+/** What `formatTerm` writes for an operator's term, up to a bracket or a quote: `a-1*b`, or the `a+` of `a+'B'`. */
+const OPERAND = String.raw`(?:[a-z\u00df-\uffff][\w\u00a1-\uffff]*|(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]\d+)?)`;
+const OPERATION = new RegExp(`(?:${OPERAND}[-+*/:])+(?:['([]|${OPERAND}\\s*(?:[()\\],|=]|$))`, 'y');
 const SPACE = /[\s\u200b]*/y;
 const PLAIN_WORD = /^[\w\u00a1-\uffff]+$/;
 const CLOSERS: Record<string, string> = { "'": "'", '"': '"', '‘': '’', '’': '’', '“': '”' };
@@ -67,39 +73,54 @@ class TermParser {
     return { name: state.name, args: [...state.args, value] };
   }
 
-  private term(depth: number): Pattern {
-    const limit = this.syntax.nesting ?? DEFAULT_LIMITS.nesting;
-    if (depth > limit) this.refuse(`it is nested more than ${limit} deep`, 'limit-nesting', raiseLimit('nesting'));
-    const part = this.primary(depth);
-    return this.take('|') ? { name: '|', args: [part, this.term(depth + 1)] } : part;
+  /** A term whose operators bind no more loosely than `loosest`. */
+  private term(outerDepth: number, loosest: number = Infinity): Pattern {
+    let depth = outerDepth;
+    let term = this.primary(depth);
+    for (let sign = this.peek(); (INFIX.get(sign) ?? NaN) <= loosest; sign = this.peek()) {
+      this.at++;
+      const looseness = INFIX.get(sign) as number;
+      term = { name: sign, args: [term, this.term(++depth, sign === '|' || sign === ':' ? looseness : looseness - 1)] };
+    }
+    return term;
   }
 
   private primary(depth: number): Pattern {
-    if (this.take('(')) return this.closed(this.term(depth + 1));
+    const limit = this.syntax.nesting ?? DEFAULT_LIMITS.nesting;
+    if (depth > limit) this.refuse(`it is nested more than ${limit} deep`, 'limit-nesting', raiseLimit('nesting'));
+    if (this.take('(')) return this.closed(this.term(depth + 1), ')');
+    if (this.take('[')) return this.withArguments(LIST, ']', depth);
     const head = this.peek() in CLOSERS ? this.quoted() : this.word();
     if (!this.take('(')) return head;
     if (typeof head === 'number') this.refuse('a number cannot take arguments');
-    const name = typeof head === 'string' ? head : head.variable;
-    if (this.take(')')) return name;
-    const args = [this.term(depth + 1)];
-    while (this.take(',')) args.push(this.term(depth + 1));
-    return this.closed({ name, args });
+    return this.withArguments(typeof head === 'string' ? head : head.variable, ')', depth);
   }
 
-  private closed(term: Pattern): Pattern {
-    if (!this.take(')')) this.refuse(this.peek() === '' ? 'a ) is missing' : `${this.peek()} is out of place`);
+  private withArguments(name: string, closer: string, depth: number): Pattern {
+    if (this.take(closer)) return name;
+    const args = [this.term(depth + 1)];
+    while (this.take(',')) args.push(this.term(depth + 1));
+    return this.closed({ name, args }, closer);
+  }
+
+  private closed(term: Pattern, closer: string): Pattern {
+    if (!this.take(closer))
+      this.refuse(this.peek() === '' ? `a ${closer} is missing` : `${this.peek()} is out of place`);
     return term;
   }
 
   private word(): number | string | { variable: string } {
-    const word = this.match(WORD).replaceAll('\u200b', '').trim().normalize();
+    OPERATION.lastIndex = this.at;
+    const isWhole = this.syntax.loose && !OPERATION.test(this.text);
+    const found = isWhole ? this.match(LOOSE_WORD) : this.match(NUMBER) || this.match(WORD);
+    const word = found.replaceAll('\u200b', '').trim().normalize();
     if (word === '')
       this.refuse(`a name or a number is missing ${this.peek() ? `before ${this.peek()}` : 'at the end'}`);
-    if (NUMBER.test(word)) {
+    if (ONLY_NUMBER.test(word)) {
       const value = Number(word.replace('−', '-')) + 0;
       return isUsableNumber(value) ? value : this.refuse(`${word} is too large a number`);
     }
-    if (this.syntax.loose ? /[;"\p{Cc}]/u.test(word) : !PLAIN_WORD.test(word) || /^\d/.test(word))
+    if (this.syntax.loose ? /[;"]|[^ -~\u00a0-\uffff]/.test(word) : !PLAIN_WORD.test(word) || /^\d/.test(word))
       this.refuse(`${shortened(word)} is not a name`, 'bad-term', 'Put a name with other signs in single quotes.');
     if (this.hasVariables && (word[0] === '_' || word[0] !== word[0].toLowerCase())) return { variable: word };
     const name = word.replace(/\s+/g, ' ');
@@ -131,7 +152,7 @@ class TermParser {
 
   private match(token: RegExp): string {
     token.lastIndex = this.at;
-    const [found] = token.exec(this.text) as RegExpExecArray;
+    const [found] = token.exec(this.text) ?? [''];
     this.at += found.length;
     return found;
   }
@@ -145,5 +166,5 @@ class TermParser {
 /** A user's text, fit to be shown in a message. */
 export function shortened(text: string): string {
   const shown = text.length > 60 ? `${text.slice(0, 57)}...` : text;
-  return shown.replace(/\p{Cc}/gu, ' ').trim();
+  return shown.replace(/[^ -~\u00a0-\uffff]/g, ' ').trim();
 }

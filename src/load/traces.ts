@@ -2,6 +2,7 @@ import { readClassicTraces } from '../classic/read-trace.js';
 import { writeClassicTraces } from '../classic/write-trace.js';
 import { decodeText } from '../core/decode.js';
 import { fail } from '../core/diagnostic.js';
+import { readCsv } from '../trace/csv/read.js';
 import { writeCsv } from '../trace/csv/write.js';
 import { readNative } from '../trace/native/read.js';
 import { writeNative } from '../trace/native/write.js';
@@ -31,6 +32,7 @@ export function traceFormatOf(name: string): TraceFormat | undefined {
 export function readTraces(name: string, content: string | Uint8Array, options: TraceReadOptions = {}): Trace[] {
   const format = formatToRead(name);
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  if (format === 'csv') return readCsv(bytes, name, options);
   const traces =
     format === 'native'
       ? readNative(bytes, name, options.limits)

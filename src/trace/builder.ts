@@ -31,6 +31,18 @@ export class DraftTable {
     this.lines[row] = line;
   }
 
+  timeColumns(): [start: Float64Array, end: Float64Array] {
+    const { start, end, length } = this.table;
+    return [start.subarray(0, length), end.subarray(0, length)];
+  }
+
+  /** Makes this a draft of the state with one argument less, and gives the column that is left over. */
+  removeLastColumn(): Float64Array {
+    const { name, arity, args, start, end, truth, length } = this.table;
+    this.table = Object.assign(new Table(name, arity - 1, 0), { args: args.slice(0, -1), start, end, truth, length });
+    return args[arity - 1];
+  }
+
   move(from: number, to: number): void {
     const { args, start, end, truth } = this.table;
     for (let i = 0; i < args.length; i++) args[i][to] = args[i][from];
@@ -63,28 +75,29 @@ export class TraceBuilder {
     return draft;
   }
 
-  /** From the least to the greatest finite time so far. */
-  extent(): { start: Time; end: Time } {
-    let [start, end] = [Infinity, -Infinity];
-    for (const times of this.timeColumns()) {
-      for (let row = 0; row < times.length; row++) {
-        if (times[row] < start && times[row] > -Infinity) start = times[row];
-        if (times[row] > end && times[row] < Infinity) end = times[row];
-      }
-    }
-    return start <= end ? { start, end } : { start: 0, end: 0 };
+  /** Takes over rows that a reader has gathered itself. */
+  adopt(draft: DraftTable): void {
+    const { name, arity, args, start, end, truth, length } = draft.table;
+    const own = this.drafts.get(signature(name, arity));
+    if (!own) this.drafts.set(signature(name, arity), draft);
+    for (let row = 0; own && row < length; row++)
+      own.add(
+        args.map((column) => column[row]),
+        start[row],
+        end[row],
+        truth[row],
+        draft.lines[row],
+      );
   }
 
   timeColumns(): Float64Array[] {
-    return [...this.drafts.values()].flatMap(({ table: { start, end, length } }) => [
-      start.subarray(0, length),
-      end.subarray(0, length),
-    ]);
+    return [...this.drafts.values()].flatMap((draft) => draft.timeColumns());
   }
 
   /** Fails where one atom has two truth values at one time. A builder builds once. */
   build(details: TraceDetails = {}): Trace {
-    const { start, end } = details.start === undefined || details.end === undefined ? this.extent() : details;
+    const { start, end } =
+      details.start === undefined || details.end === undefined ? extentOf(this.timeColumns()) : details;
     const [from, to] = [details.start ?? (start as Time), details.end ?? (end as Time)];
     const resolution = details.resolution ?? resolutionOf(from, to, this.timeColumns());
     const span = { start: resolution.round(from), end: resolution.round(Math.max(from, to)), resolution };
@@ -179,6 +192,18 @@ function dropDefaults(draft: DraftTable, trace: Trace): void {
     kept++;
   }
   table.length = kept;
+}
+
+/** From the least to the greatest finite time. */
+export function extentOf(columns: readonly Float64Array[]): { start: Time; end: Time } {
+  let [start, end] = [Infinity, -Infinity];
+  for (const times of columns) {
+    for (let row = 0; row < times.length; row++) {
+      if (times[row] < start && times[row] > -Infinity) start = times[row];
+      if (times[row] > end && times[row] < Infinity) end = times[row];
+    }
+  }
+  return start <= end ? { start, end } : { start: 0, end: 0 };
 }
 
 /** A resolution for every decimal that was written, but not for the drift in a time such as 0.30000000000000004. */

@@ -37,6 +37,8 @@ export interface TraceReadOptions extends TraceFileOptions {
   readonly valued?: readonly string[];
   /** The states that a model or properties mention, such as `mood/2`. They settle what a table leaves open. */
   readonly signatures?: readonly string[];
+  /** Keeps the false cells of a table as intervals, as the input of a run needs them. */
+  readonly keepFalse?: boolean;
 }
 
 export interface TraceWriteOptions extends TraceFileOptions {

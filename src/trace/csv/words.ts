@@ -1,4 +1,4 @@
-import type { Role } from '../options.js';
+import { SECONDS_IN, type Role } from '../options.js';
 import { FALSE, TRUE, UNKNOWN } from '../table.js';
 
 function setOf(words: string): Set<string> {
@@ -68,6 +68,15 @@ export function keyOf(header: string): string {
 export function unitOf(header: string): string | undefined {
   const [, bracketed, suffix] = UNIT.exec(header) ?? [];
   return (bracketed ?? suffix)?.toLowerCase();
+}
+
+/** How many seconds the unit in a header such as `onset (ms)` has. */
+export function secondsInUnitOf(header: string): number | undefined {
+  const unit = unitOf(header)
+    ?.replace(/^msec.*|^ms$/, 'milliseconds')
+    .replace(/^(sec|min|hr)s?$/, (_, short) => short.replace('hr', 'h'));
+  const names = Object.keys(SECONDS_IN).filter((name) => unit && unit !== 'm' && name.startsWith(unit));
+  return names.length === 1 ? SECONDS_IN[names[0] as keyof typeof SECONDS_IN] : undefined;
 }
 
 /** What R, pandas and people call a column that only numbers the rows. */

@@ -1,0 +1,93 @@
+import { extname } from 'node:path';
+import type { Command } from 'commander';
+import { convertClassic } from '../../classic/convert.js';
+import { fail, warning } from '../../core/diagnostic.js';
+import { formatPattern, type Pattern } from '../../core/pattern.js';
+import { didYouMean } from '../../core/suggest.js';
+import { readSource } from '../../node/sources.js';
+import { checkTraceOutput, readTraceFile, writeTraceFile } from '../../node/traces.js';
+import { checkOutput, writeWhole } from '../../node/write.js';
+import { countIntervals, distinctNames, filterTrace } from '../../trace/queries.js';
+import type { Trace } from '../../trace/trace.js';
+import { limitsOf, repeated, withExamples, withLimits } from '../flags.js';
+import { counted, inform, report } from '../output.js';
+import { onlyOption } from '../term-flags.js';
+import { traceOptionsOf, withTraceReading, withTraceWriting } from '../trace-options.js';
+
+interface ConvertFlags {
+  readonly only?: readonly Pattern[];
+  readonly trace?: readonly string[];
+}
+
+export default function define(command: Command): void {
+  command
+    .description('convert a trace to another format, or a classic model or properties to .leadsto')
+    .argument('<in>', 'a .jsonl, .csv or .tr trace, or a classic .lt or .fm file')
+    .argument('<out>', 'the file to write; its extension picks the format')
+    .addOption(onlyOption('keep only the atoms that match'))
+    .option('--trace <name>', 'keep only this trace of a file with several (repeatable)', repeated(String))
+    .action(convert);
+  withLimits(withTraceReading(withTraceWriting(command)), ['nesting', 'fileSize', 'expansion']);
+  withExamples(command, [
+    'leadsto convert old.tr trace.jsonl',
+    'leadsto convert trace.jsonl table.csv --layout table --only "mood(_,_)"',
+    'leadsto convert log.csv trace.tr --column participant=trace --time-unit minutes',
+    'leadsto convert old.lt model.leadsto',
+  ]);
+}
+
+function convert(input: string, output: string, flags: ConvertFlags): void {
+  if (/^\.(lt|fm)$/i.test(extname(input))) convertSource(input, output, flags);
+  else convertTraces(input, output, flags);
+}
+
+function convertSource(input: string, output: string, flags: ConvertFlags): void {
+  if (extname(output).toLowerCase() !== '.leadsto') {
+    fail('unknown-format', `${input} converts only to a .leadsto file.`, {
+      suggestion: /\.lt$/i.test(input) ? `For its trace: leadsto run ${input} -o ${output}` : undefined,
+    });
+  }
+  if (flags.only || flags.trace) fail('bad-usage', `--only and --trace are for traces, and ${input} is not one.`);
+  checkOutput(output, [input]);
+  const limits = limitsOf(flags);
+  const { text, warnings } = convertClassic(readSource(input, limits), limits);
+  report(warnings);
+  writeWhole(output, text);
+  inform(`Wrote ${output}.`);
+}
+
+function convertTraces(input: string, output: string, flags: ConvertFlags): void {
+  const options = traceOptionsOf(flags);
+  checkTraceOutput(output, options, [input]);
+  const traces = withOnly(chosen(readTraceFile(input, options), input, flags), input, flags);
+  writeTraceFile(output, traces, options);
+  const intervals = counted(
+    traces.reduce((sum, trace) => sum + countIntervals(trace), 0),
+    'interval',
+  );
+  const extent = traces.length === 1 ? `time ${traces[0].start} to ${traces[0].end}` : counted(traces.length, 'trace');
+  inform(`Wrote ${output}: ${extent}, ${intervals}.`);
+}
+
+function chosen(traces: Trace[], input: string, { trace: wanted }: ConvertFlags): Trace[] {
+  const names = distinctNames(traces);
+  const find = (name: string): Trace =>
+    traces[names.indexOf(name)] ??
+    fail('unknown-trace', `${input} has no trace ${name}.`, {
+      suggestion:
+        didYouMean(name, names) ?? `It has ${names.slice(0, 8).join(', ')}${names.length > 8 ? ', ...' : '.'}`,
+    });
+  return wanted?.map(find) ?? traces;
+}
+
+function withOnly(traces: Trace[], input: string, { only }: ConvertFlags): Trace[] {
+  if (!only) return traces;
+  const unmatched = only.filter((pattern) => traces.every((trace) => trace.intervals(pattern).next().done));
+  report(
+    unmatched.map((pattern) => warning('unmatched-pattern', `No atom of ${input} matches ${formatPattern(pattern)}.`)),
+  );
+  return traces.map((trace) => {
+    const { replay } = trace.data;
+    return filterTrace(trace, only).with({ replay: replay && { ...replay, only } });
+  });
+}

@@ -1,0 +1,50 @@
+/** What was made of some bytes of a file before, so that a cell that comes again costs no string. */
+export class ByteCache<Value> {
+  /** For each slot: the hash, and the entry's number plus one. */
+  private slots = new Int32Array(128);
+  private readonly ranges: number[] = [];
+  private readonly values: Value[] = [];
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly make: (from: number, to: number) => Value,
+  ) {}
+
+  get(from: number, to: number): Value {
+    const { bytes, slots } = this;
+    let hash = 0;
+    for (let at = from; at < to; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    const mask = slots.length - 2;
+    let slot = (hash ^ (hash >>> 15)) & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      if (slots[slot] === hash && this.isEntry(slots[slot + 1] - 1, from, to)) return this.values[slots[slot + 1] - 1];
+    }
+    const value = this.make(from, to);
+    this.ranges.push(from, to);
+    slots[slot] = hash;
+    slots[slot + 1] = this.values.push(value);
+    if (this.values.length * 4 > slots.length) this.grow();
+    return value;
+  }
+
+  private isEntry(entry: number, from: number, to: number): boolean {
+    const { bytes, ranges } = this;
+    const offset = ranges[2 * entry] - from;
+    if (ranges[2 * entry + 1] !== to + offset) return false;
+    for (let at = from; at < to; at++) if (bytes[at] !== bytes[at + offset]) return false;
+    return true;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(old.length * 4));
+    const mask = slots.length - 2;
+    for (let i = 0; i < old.length; i += 2) {
+      if (old[i + 1] === 0) continue;
+      let slot = (old[i] ^ (old[i] >>> 15)) & mask;
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[i];
+      slots[slot + 1] = old[i + 1];
+    }
+  }
+}

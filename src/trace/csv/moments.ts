@@ -1,0 +1,75 @@
+/** A date, a time of day, or both. Whole seconds are kept apart from their fraction, which a sum would blur. */
+export interface Moment {
+  readonly date?: CalendarDate;
+  /** Since midnight, in UTC if the zone is given. */
+  readonly seconds: number;
+  readonly fraction: number;
+  readonly hasZone: boolean;
+  /** As in `09:30`, which is taken for hours and minutes. */
+  readonly isShort: boolean;
+}
+
+export interface CalendarDate {
+  readonly year: number;
+  readonly month: number;
+  readonly day: number;
+  /** As in `01/02/2024`: the month and the day may be the other way round. */
+  readonly maySwap: boolean;
+}
+
+export const DAY = 86_400;
+
+const CLOCK =
+  /(?:^|[t\s_,]\s*)(\d{1,6}):(\d\d)(?::(\d\d))?(?:[.,](\d+))?\s*(?:([ap])\.?m\.?)?\s*(z|utc|gmt)?(?:([-+−])(\d\d?):?(\d\d)?)?$/;
+const COMPACT = /^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/;
+const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+const DAY_NAMED = /^(\d\d?)(?:st|nd|rd|th|\.)?[- ]?([a-z]{3,9})\.?,?[- ]?(\d{4}|\d\d)$/;
+const NAMED_DAY = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/;
+const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+
+/** With `isMinutes`, `09:30` is nine and a half minutes. It always is where a fraction follows. */
+export function parseMoment(written: string, isMinutes: boolean = false): Moment | undefined {
+  if (written.length > 80) return undefined;
+  const text = written.toLowerCase().replace(/\s+/g, ' ').replace(COMPACT, '$1-$2-$3t$4:$5:$6');
+  const clock = CLOCK.exec(text);
+  const dateText = text.slice(0, clock?.index).replace(/,$/, '');
+  const date = parseDate(dateText.replace(WEEKDAY, ''));
+  if (!clock) return date && { date, seconds: 0, fraction: 0, hasZone: false, isShort: false };
+  if (dateText !== '' && !date) return undefined;
+  const [, first, second, third, fraction, half, utc, sign, zoneHours, zoneMinutes = '0'] = clock;
+  const isShort = third === undefined && !date && !half;
+  const hasNoHours = isShort && (isMinutes || fraction !== undefined);
+  const [hours, minutes, seconds] = (hasNoHours ? [0, first, second] : [first, second, third ?? 0]).map(Number);
+  if (seconds > 60 || (minutes > 59 && !hasNoHours) || hours > (half ? 12 : date ? 24 : Infinity)) return undefined;
+  const offset = sign ? (sign === '+' ? 60 : -60) * (Number(zoneHours) * 60 + Number(zoneMinutes)) : 0;
+  return {
+    date,
+    seconds: (half ? (hours % 12) + (half === 'p' ? 12 : 0) : hours) * 3600 + minutes * 60 + seconds - offset,
+    fraction: Number(`0.${fraction ?? 0}`),
+    hasZone: (utc ?? sign) !== undefined,
+    isShort: isShort && !hasNoHours,
+  };
+}
+
+function parseDate(text: string): CalendarDate | undefined {
+  const dateOf = (year: string, month: string | number, day: string, maySwap = false): CalendarDate => ({
+    year: Number(year) + (year.length > 2 ? 0 : Number(year) < 69 ? 2000 : 1900),
+    month: Number(month),
+    day: Number(day),
+    maySwap,
+  });
+  const monthOf = (name: string): number => MONTHS.findIndex((month) => month.startsWith(name)) + 1;
+  let parts: RegExpExecArray | null;
+  if ((parts = YEAR_FIRST.exec(text))) return dateOf(parts[1], parts[2], parts[3]);
+  if ((parts = YEAR_LAST.exec(text))) return dateOf(parts[4], parts[3], parts[1], parts[2] !== '.');
+  if ((parts = DAY_NAMED.exec(text))) return dateOf(parts[3], monthOf(parts[2]), parts[1]);
+  return (parts = NAMED_DAY.exec(text)) ? dateOf(parts[3], monthOf(parts[1]), parts[2]) : undefined;
+}
+
+/** The seconds from 1970 to the start of a day, or NaN if the calendar has no such day. */
+export function secondsOfDate(year: number, month: number, day: number): number {
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() / 1000 : NaN;
+}

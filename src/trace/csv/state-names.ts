@@ -1,0 +1,67 @@
+import { parseAtom, type TermSyntax } from '../../core/parse-term.js';
+import { argsOf, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
+import type { TraceReadOptions } from '../options.js';
+
+/** What R makes of the header `hears(ann,bo)`. */
+const MANGLED = /^([^.()\s]+)\.((?:[^.()\s]+\.+)+)$/;
+
+/** Matches the names in a file to the states that a model or properties mention. */
+export class StateNames {
+  private readonly signatures: ReadonlySet<string>;
+  private readonly names: ReadonlySet<string>;
+  private readonly byFolded: ReadonlyMap<string, string>;
+  private readonly valued: ReadonlySet<string>;
+
+  constructor({ signatures = [], valued = [] }: TraceReadOptions) {
+    this.signatures = new Set(signatures);
+    this.names = new Set(signatures.map((each) => each.slice(0, each.lastIndexOf('/'))));
+    this.byFolded = new Map([...this.names].map((name) => [folded(name), name]));
+    this.valued = new Set(valued.map(folded));
+  }
+
+  /** The known state whose name differs from this at most in case and spacing, or else this one. */
+  resolve(name: string): string {
+    return this.names.has(name) ? name : (this.byFolded.get(folded(name)) ?? name);
+  }
+
+  atomOfCell(text: string, syntax: TermSyntax): Atom {
+    const known = this.resolve(text);
+    if (this.names.has(known) && !text.includes('(')) return known;
+    const atom = parseAtom(text, syntax);
+    return text.startsWith("'") ? atom : makeAtom(this.resolve(nameOf(atom)), argsOf(atom));
+  }
+
+  /** `Heart Rate` is `heart_rate`, and `MOOD(KIM)` is `mood(kim)`; but `mood(Kim)` is `mood('Kim')`. */
+  atomOfHeader(header: string, syntax: TermSyntax): Atom {
+    const text = header
+      .normalize()
+      .replace(MANGLED, (_, name: string, args: string) => `${name}(${args.split('.').filter(Boolean).join()})`);
+    if (text.startsWith("'")) return parseAtom(text, syntax);
+    const isRecased = text[0] !== text[0].toLowerCase();
+    const [, name, rest] = /^([^(|]*)(.*)$/s.exec(text) as RegExpExecArray;
+    const stateName = this.names.has(name.trim()) ? name.trim() : this.resolve(plainName(name.trim()));
+    if (rest === '') return stateName;
+    const atom = parseAtom(text, { ...syntax, rename: isRecased ? plainName : undefined });
+    return nameOf(atom) === '|' ? atom : makeAtom(stateName, argsOf(atom));
+  }
+
+  /** Whether the cells of a state with this many other arguments are values, if that is known. */
+  hasValues(name: string, arity: number): boolean | undefined {
+    if (this.valued.has(folded(name))) return true;
+    const [asTruth, asValue] = [arity, arity + 1].map((each) => this.signatures.has(signature(name, each)));
+    return asTruth === asValue ? undefined : asValue;
+  }
+}
+
+function folded(name: string): string {
+  return name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s_.-]/g, '');
+}
+
+function plainName(name: string): string {
+  const lowered = (word: string): string =>
+    word === word.toUpperCase() ? word.toLowerCase() : word[0].toLowerCase() + word.slice(1);
+  return (name[0] === name[0]?.toLowerCase() ? name : name.replace(/[^\s_-]+/g, lowered)).replace(/\s+/g, '_');
+}

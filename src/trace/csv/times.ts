@@ -1,0 +1,170 @@
+import { fail } from '../../core/diagnostic.js';
+import { shortened } from '../../core/parse-term.js';
+import type { Time } from '../../core/time.js';
+import { extentOf, resolutionOf } from '../builder.js';
+import { SECONDS_IN } from '../options.js';
+import { DAY, parseMoment, secondsOfDate, type CalendarDate, type Moment } from './moments.js';
+import type { Sheet } from './sheet.js';
+import { isMissing, secondsInUnitOf, unitOf } from './words.js';
+
+type Kind = 'a number' | 'a clock time' | 'a date without a time zone' | 'a date with a time zone';
+
+const HOUR = 3600;
+const ENDLESS = /^(?:(-|min)|\+|max)?inf(?:inity)?$/i;
+
+/** Reads the times of a file, which are all numbers, all clock times or all timestamps. */
+export class TimeReader {
+  private kind?: Kind;
+  private kindLine = 0;
+  /** Timestamps are held as seconds from this one, so that their fractions keep all their digits. */
+  private base?: number;
+  private isMonthFirst?: boolean;
+  private readonly origin?: number;
+  /** The seconds in one unit of the trace's time, where the file has clock times or timestamps. */
+  private readonly unit: number;
+  /** The seconds in the units that the headers of the start and of the duration name. */
+  private readonly headerUnits: (number | undefined)[];
+
+  constructor(private readonly sheet: Sheet) {
+    const { timeOrigin, dateOrder, timeUnit = 'seconds' } = sheet.options;
+    const { roles, titles } = sheet.header;
+    this.unit = SECONDS_IN[timeUnit];
+    this.headerUnits = [roles.start, roles.duration].map((cell) => secondsInUnitOf(titles[cell ?? -1] ?? ''));
+    if (dateOrder) this.isMonthFirst = dateOrder === 'mdy';
+    if (timeOrigin === undefined) return;
+    if (!parseMoment(timeOrigin) && !Number.isFinite(Number(timeOrigin)))
+      fail('bad-time', `--time-origin ${timeOrigin} is not a number, a clock time or a timestamp`);
+    this.origin = this.parse(timeOrigin, roles.start);
+    this.kindLine = 0;
+  }
+
+  /** A cell's time, as `place` needs it. */
+  read(cell: number): number {
+    const quick = this.kind === 'a number' ? this.sheet.numbers.quick(cell) : NaN;
+    if (!Number.isNaN(quick)) return quick;
+    const { scanner, header } = this.sheet;
+    const text = scanner.text(cell);
+    if (isMissing(text)) this.sheet.refuse('missing-time', `its ${shortened(header.titles[cell])} is missing`);
+    const time = this.parse(
+      header.roles.date === undefined ? text : `${scanner.text(header.roles.date)} ${text}`,
+      cell,
+    );
+    const isNextDay = this.kind === 'a clock time' && this.origin !== undefined && time < this.origin - DAY / 2;
+    return isNextDay ? time + DAY : time;
+  }
+
+  /** A cell's duration, in the unit of what `read` gives. */
+  readDuration(cell: number): number {
+    const { scanner, numbers } = this.sheet;
+    const quick = numbers.quick(cell);
+    const number = Number.isNaN(quick) ? numbers.parse(scanner.text(cell)) : quick;
+    const unit = this.kind === 'a number' ? this.headerUnits[0] : 1;
+    if (!Number.isNaN(number))
+      return unit && this.headerUnits[1] ? (number * this.headerUnits[1]) / unit : this.fromTraceUnit(number);
+    const text = scanner.text(cell);
+    const clock = this.momentOf(text, cell);
+    if (clock && !clock.date) return (clock.seconds + clock.fraction) / (unit ?? this.unit);
+    return this.sheet.refuse(
+      'bad-time',
+      isMissing(text) ? 'its duration is missing' : `${shortened(text)} is not a duration`,
+    );
+  }
+
+  fromTraceUnit(duration: Time): number {
+    return this.kind === 'a number' ? duration : duration * this.unit;
+  }
+
+  /** Turns all the times that were read for one trace into the trace's own. */
+  place(columns: readonly Float64Array[]): void {
+    if (this.kind === undefined || (this.kind === 'a number' && this.origin === undefined)) return;
+    const { start, end } = extentOf(columns);
+    const origin = this.origin ?? this.originFor(start, columns);
+    const unit = this.fromTraceUnit(1);
+    const resolution = resolutionOf(
+      Math.min(start, origin),
+      Math.max(end, origin),
+      this.kind === 'a number' ? columns : [],
+    );
+    for (const times of columns) {
+      for (let i = 0; i < times.length; i++) times[i] = resolution.round(times[i] - origin) / unit;
+    }
+  }
+
+  /** The earliest time; but times that start in the first hour of a clock, or on the first day of 1970, are elapsed ones. */
+  private originFor(earliest: Time, columns: readonly Float64Array[]): number {
+    if (this.base !== undefined) return earliest + this.base >= 0 && earliest + this.base < DAY ? -this.base : earliest;
+    const isIn = (from: number, to: number): boolean => columns.some((times) => times.some((t) => t >= from && t < to));
+    if (earliest < 6 * HOUR && isIn(18 * HOUR, DAY) && !isIn(6 * HOUR, 18 * HOUR) && !isIn(DAY, Infinity)) {
+      fail('ambiguous-time', 'the clock times are all late or early in the day, so they may pass midnight', {
+        file: this.sheet.scanner.file,
+        suggestion: 'Give the time at which the recording starts, as in --time-origin 23:30:00, or add the dates.',
+      });
+    }
+    return earliest < HOUR ? 0 : earliest;
+  }
+
+  private parse(text: string, cell: number): number {
+    const endless = ENDLESS.exec(text);
+    if (endless && this.sheet.header.layout === 'intervals') return endless[1] ? -Infinity : Infinity;
+    const number = this.sheet.numbers.parse(text);
+    if (!Number.isNaN(number)) return this.as('a number', text, number);
+    const moment = this.momentOf(text, cell) ?? this.refuse(text);
+    if (!moment.date) return this.as('a clock time', text, moment.seconds + moment.fraction);
+    const seconds = this.secondsOf(moment.date, text) + moment.seconds;
+    if (Number.isNaN(seconds)) this.sheet.refuse('bad-time', `${shortened(text)} is not a day of the calendar`);
+    const kind = moment.hasZone ? 'a date with a time zone' : 'a date without a time zone';
+    return this.as(kind, text, seconds - (this.base ??= seconds) + moment.fraction);
+  }
+
+  private momentOf(text: string, cell: number): Moment | undefined {
+    const unit = unitOf(this.sheet.header.titles[cell]) ?? '';
+    const moment = parseMoment(text, /^m\w*:s/.test(unit));
+    if (moment?.isShort && !/^h\w*:m/.test(unit)) {
+      const suggestion = 'If they are minutes and seconds, end the header in (mm:ss); if not, in (hh:mm).';
+      this.sheet.warnOnce('short-clock-time', `times such as ${text} are read as hours and minutes`, suggestion);
+    }
+    return moment;
+  }
+
+  private as(kind: Kind, text: string, time: number): number {
+    if (this.kind === undefined) [this.kind, this.kindLine] = [kind, this.sheet.scanner.line];
+    if (kind === this.kind) return time;
+    const other = this.kindLine === 0 ? '--time-origin is' : `row ${this.kindLine} has`;
+    return this.sheet.refuse(
+      'mixed-times',
+      `${shortened(text)} is ${kind}, but ${other} ${this.kind}`,
+      'Write all times in one way.',
+    );
+  }
+
+  private secondsOf({ year, month, day, maySwap }: CalendarDate, text: string): number {
+    const isSwapped = maySwap && (this.isMonthFirst ??= this.findOrder(text));
+    return isSwapped ? secondsOfDate(year, day, month) : secondsOfDate(year, month, day);
+  }
+
+  /** Whether months come first. A number over 12 shows it, and within one day it does not matter. */
+  private findOrder(text: string): boolean {
+    const { date, start, end } = this.sheet.header.roles;
+    const columns = [date ?? start, end].filter((column) => column !== undefined);
+    const origin = parseMoment(this.sheet.options.timeOrigin ?? '')?.date;
+    const days = new Set(origin ? [JSON.stringify(origin)] : []);
+    for (const ahead = this.sheet.firstRows(); ahead.next(true);) {
+      for (const column of columns) {
+        const found = parseMoment(ahead.text(column))?.date;
+        if (found?.maySwap && (found.month > 12 || found.day > 12)) return found.month > 12;
+        if (found) days.add(JSON.stringify(found));
+      }
+    }
+    if (days.size <= 1) return false;
+    const cause = `dates such as ${shortened(text)} could have the day or the month first`;
+    return this.sheet.refuse('ambiguous-date', cause, 'Add --date-order dmy or --date-order mdy.');
+  }
+
+  private refuse(text: string): never {
+    return this.sheet.refuse(
+      'bad-time',
+      `${shortened(text)} is not a time`,
+      'Write times as 12.5, 09:30:05 or 2024-03-01T09:30:05.',
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { parseTerm, shortened, type TermSyntax } from '../../core/parse-term.js';
+import type { Code } from '../../core/term-table.js';
+import { FALSE, TRUE, UNKNOWN } from '../table.js';
+import { ByteCache } from './byte-cache.js';
+import type { Sheet } from './sheet.js';
+import { isMissing, isOnlyTruth, truthOfWord } from './words.js';
+
+/**
+ * What a cell shows about its state. `bit` is 0 or 1, and `float-bit` 0.0 or 1.0; `answer` is yes, no or unknown; `term`
+ * is quoted or has arguments, and `text` is any other word.
+ */
+const KINDS = ['missing', 'truth', 'bit', 'float-bit', 'answer', 'number', 'term', 'text'] as const;
+type Kind = (typeof KINDS)[number];
+const [BIT, FLOAT_BIT, NUMBER] = (['bit', 'float-bit', 'number'] as const).map((kind) => KINDS.indexOf(kind));
+
+interface Sighting {
+  readonly line: number;
+  readonly text: string;
+}
+
+/** The first cell of each kind that a state has. Only all of them together tell truth values from values. */
+export class Sightings {
+  readonly first: (Sighting | undefined)[] = KINDS.map(() => undefined);
+
+  /** The earliest of these kinds. */
+  of(...kinds: Kind[]): Sighting | undefined {
+    return kinds.map((kind) => this.first[KINDS.indexOf(kind)]).sort((a, b) => (a?.line ?? 0) - (b?.line ?? 0))[0];
+  }
+}
+
+/** Reads cells that hold a truth value, a value or nothing. */
+export class ValueReader {
+  private readonly words: ByteCache<{ code: Code; kind: number }>;
+  private readonly truths = new Map<Code, number>([
+    [1, TRUE],
+    [0, FALSE],
+  ]);
+  private cell = 0;
+
+  constructor(private readonly sheet: Sheet) {
+    this.words = new ByteCache(sheet.scanner.bytes, () => this.word(sheet.scanner.text(this.cell)));
+  }
+
+  /** The cell's code, which is NaN if it is missing. */
+  read(cell: number, sightings: Sightings): Code {
+    const { scanner, numbers } = this.sheet;
+    let code = numbers.quick(cell);
+    let kind = code !== 0 && code !== 1 ? NUMBER : scanner.to[cell] - scanner.from[cell] === 1 ? BIT : FLOAT_BIT;
+    if (Number.isNaN(code)) {
+      this.cell = cell;
+      ({ code, kind } = this.words.get(scanner.from[cell], scanner.to[cell]));
+    }
+    sightings.first[kind] ??= { line: scanner.line, text: shortened(scanner.text(cell)) };
+    return code;
+  }
+
+  /** For a state that `hasValues` denies. */
+  truthOf(code: Code): number {
+    return this.truths.get(code) ?? UNKNOWN;
+  }
+
+  /**
+   * Whether a state's cells are values rather than truth values, or nothing if they could be either.
+   * `known` is what a flag or a model says of it.
+   */
+  hasValues(sightings: Sightings, label: string, known: boolean | undefined): boolean | undefined {
+    const [truth, value] = [sightings.of('truth'), sightings.of('number', 'term', 'text')];
+    const [number, text] = [sightings.of('number', 'bit', 'float-bit'), sightings.of('text')];
+    const asValues = `If all its cells are values, add --valued ${label.replace(/\(.*/s, '')}.`;
+    if (known && !(number && text)) return true;
+    if (truth && value) this.refuseMixture(label, truth, value, `Write true or false. ${asValues}`);
+    if (number && text) {
+      const suggestion = 'Write NA for a missing number, and put a name that stands among numbers in single quotes.';
+      this.refuseMixture(label, number, text, suggestion);
+    }
+    if (truth || value) return !truth;
+    return known ?? (sightings.of('float-bit') ? true : undefined);
+  }
+
+  private refuseMixture(label: string, usual: Sighting, odd: Sighting, suggestion: string): never {
+    const cause = `${label} is ${odd.text} here, but ${usual.text} in row ${usual.line}`;
+    return this.sheet.refuse('mixed-values', cause, suggestion, odd.line);
+  }
+
+  private word(text: string): { code: Code; kind: number } {
+    const as = (kind: Kind, code: Code): { code: Code; kind: number } => ({ code, kind: KINDS.indexOf(kind) });
+    const { numbers, terms } = this.sheet;
+    if (isMissing(text)) return as('missing', NaN);
+    const number = numbers.parse(text);
+    if (!Number.isNaN(number)) return as(number === 0 || number === 1 ? 'float-bit' : 'number', number);
+    const truth = truthOfWord(text);
+    if (truth !== undefined) {
+      const code = terms.encode(text.toLowerCase());
+      this.truths.set(code, truth);
+      return as(isOnlyTruth(text) ? 'truth' : 'answer', code);
+    }
+    if (!/^(['‘[(].*|[^\s(]+\s*\(.*\)|\w+[|:*/+-][\w|:*/+-]+)$/s.test(text))
+      return as('text', terms.encode(text.normalize()));
+    const term = parseTerm(text, syntaxOf(this.sheet));
+    return as(typeof term === 'object' || /^['‘[]/.test(text) ? 'term' : 'text', terms.encode(term));
+  }
+}
+
+/** For reading a term in the row at which a sheet stands. */
+export function syntaxOf({ scanner: { file, line }, options }: Sheet): TermSyntax {
+  return { loose: true, file, line, nesting: options.limits?.nesting };
+}
