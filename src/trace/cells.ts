@@ -4,17 +4,12 @@ const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
 /** Text as a CSV cell that no spreadsheet will run: `=1+1` becomes `'=1+1`. A negative number stays a number. */
 export function textCell(text: string): string {
-  return FORMULA.test(text) && !NUMBER.test(text) && !isQuotedName(text) ? `'${text}` : text;
+  return FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text;
 }
 
 /** The text that `textCell` was given. */
 export function textOfCell(cell: string): string {
   return cell.startsWith("'") && textCell(cell.slice(1)) === cell ? cell.slice(1) : cell;
-}
-
-/** `'=a'` is a term's own text, and safe as it is. */
-function isQuotedName(text: string): boolean {
-  return /^'[^'].*'/s.test(text);
 }
 
 /** Excel reads UTF-8 only after a byte order mark, which older versions of R show: so only files that need one get it. */

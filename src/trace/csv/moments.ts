@@ -65,7 +65,8 @@ function parseDate(text: string): CalendarDate | undefined {
   if ((parts = YEAR_FIRST.exec(text))) return dateOf(parts[1], parts[2], parts[3]);
   if ((parts = YEAR_LAST.exec(text))) return dateOf(parts[4], parts[3], parts[1], parts[2] !== '.');
   if ((parts = DAY_NAMED.exec(text))) return dateOf(parts[3], monthOf(parts[2]), parts[1]);
-  return (parts = NAMED_DAY.exec(text)) ? dateOf(parts[3], monthOf(parts[1]), parts[2]) : undefined;
+  if ((parts = NAMED_DAY.exec(text))) return dateOf(parts[3], monthOf(parts[1]), parts[2]);
+  return undefined;
 }
 
 /** The seconds from 1970 to the start of a day, or NaN if the calendar has no such day. */

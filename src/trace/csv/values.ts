@@ -1,5 +1,7 @@
+import { LeadstoError } from '../../core/diagnostic.js';
 import { parseTerm, shortened, type TermSyntax } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
+import { formatTerm, type Term } from '../../core/term.js';
 import { FALSE, TRUE, UNKNOWN } from '../table.js';
 import { ByteCache } from './byte-cache.js';
 import type { Sheet } from './sheet.js';
@@ -94,10 +96,21 @@ export class ValueReader {
       this.truths.set(code, truth);
       return as(isOnlyTruth(text) ? 'truth' : 'answer', code);
     }
-    if (!/^(['‘[(].*|[^\s(]+\s*\(.*\)|\w+[|:*/+-][\w|:*/+-]+)$/s.test(text))
-      return as('text', terms.encode(text.normalize()));
-    const term = parseTerm(text, syntaxOf(this.sheet));
-    return as(typeof term === 'object' || /^['‘[]/.test(text) ? 'term' : 'text', terms.encode(term));
+    const term = this.termOf(text);
+    return term === undefined ? as('text', terms.encode(text.normalize())) : as('term', terms.encode(term));
+  }
+
+  /** A cell is free text, unless it is quoted, starts as `name(`, or is a term just as we write it. */
+  private termOf(text: string): Term | undefined {
+    if (/^(['‘].*['’](\(.*\))?$|[a-z]\w*\()/s.test(text)) return parseTerm(text, syntaxOf(this.sheet));
+    if (/^\d/.test(text) || !/[([|:*/+-]/.test(text)) return undefined;
+    try {
+      const term = parseTerm(text, syntaxOf(this.sheet));
+      return formatTerm(term) === text ? term : undefined;
+    } catch (thrown) {
+      if (thrown instanceof LeadstoError) return undefined;
+      throw thrown;
+    }
   }
 }
 

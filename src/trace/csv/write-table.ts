@@ -44,6 +44,8 @@ function columnsOf(traces: readonly Trace[]): Column[] {
     .sort((a, b) => compareTables(a.table, b.table));
   const signatureOf = ({ table }: (typeof states)[number]): string => signature(table.name, table.arity);
   const byAtom = new Set(states.filter(({ histories }) => histories[0]?.hasValues === false).map(signatureOf));
+  const open = traces.flatMap(({ data }) => (data.open ?? []).filter(isGround) as Atom[]);
+  for (const atom of open) byAtom.add(signature(nameOf(atom), argsOf(atom).length));
   const columns = new Map<string, Column>();
   const columnOf = (key: Atom, hasValues: boolean): Column => {
     const id = `${hasValues} ${formatTerm(key)}`;
@@ -56,7 +58,7 @@ function columnsOf(traces: readonly Trace[]): Column[] {
     for (const history of isRegrouped ? groupHistories(traces[i], table, false) : state.histories)
       columnOf(history.key, history.hasValues).histories[i] = history;
   }
-  for (const { data } of traces) for (const atom of (data.open ?? []).filter(isGround)) columnOf(atom as Atom, false);
+  for (const atom of open) columnOf(atom, false);
   return [...columns.values()];
 }
 
