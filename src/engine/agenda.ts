@@ -1,13 +1,34 @@
-import { Cells } from './store/cells.js';
+import { Cells, Rows } from './store/cells.js';
+
+/** A rule that asks to be woken for some rows of its bindings. */
+export interface Sleeper {
+  alarm(rows: Rows): void;
+}
 
 /** All that is due at one time. */
 export class Moment {
   tick = 0;
   readonly starts = new Cells();
   readonly ends = new Cells();
-  /** Pairs of a rule's number and the row of one of its bindings. */
-  readonly alarms = new Cells();
   readonly tasks: (() => void)[] = [];
+  /** Those from `alarmCount` on are kept for their storage. */
+  private readonly alarms: { sleeper: Sleeper; readonly rows: Rows }[] = [];
+  private alarmCount = 0;
+
+  /** The list of rows for which a rule is to be woken. */
+  alarmsOf(sleeper: Sleeper): Rows {
+    const { alarms, alarmCount } = this;
+    if (alarmCount > 0 && alarms[alarmCount - 1].sleeper === sleeper) return alarms[alarmCount - 1].rows;
+    const alarm = (alarms[this.alarmCount++] ??= { sleeper, rows: new Rows() });
+    alarm.sleeper = sleeper;
+    alarm.rows.length = 0;
+    return alarm.rows;
+  }
+
+  ringAlarms(): void {
+    for (let i = 0; i < this.alarmCount; i++) this.alarms[i].sleeper.alarm(this.alarms[i].rows);
+    this.alarmCount = 0;
+  }
 }
 
 /** The future, by tick. The engine visits only the times at which something is due. */
@@ -46,7 +67,7 @@ export class Agenda {
   }
 
   recycle(moment: Moment): void {
-    moment.starts.length = moment.ends.length = moment.alarms.length = 0;
+    moment.starts.length = moment.ends.length = 0;
     if (moment.tasks.length > 0) moment.tasks.length = 0;
     this.spare.push(moment);
   }

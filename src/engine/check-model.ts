@@ -21,9 +21,9 @@ export function checkModel(model: Model): Diagnostic[] {
     const support = new Support(new Runtime(model, {}));
     const lower = ruleLowerer(support);
     const rules: RunningRule[] = [];
-    model.rules.forEach((rule, id) =>
+    model.rules.forEach((rule) =>
       attempt(() => {
-        const lowered = lower(rule, id);
+        const lowered = lower(rule);
         lowered.watch.compile();
         lowered.consequence.compile();
         if (lowered instanceof SampledRule) lowered.compile();

@@ -26,13 +26,13 @@ export function buildProgram(runtime: Runtime): RunningRule[] {
   return rules;
 }
 
-export function ruleLowerer(support: Support): (rule: Rule, id: number) => RunningRule {
+export function ruleLowerer(support: Support): (rule: Rule) => RunningRule {
   let counter: State | undefined;
   const stepCounter = (): State => (counter ??= countSteps(support.runtime));
-  return (rule, id) =>
+  return (rule) =>
     rule.timing.kind === 'sampled'
-      ? new SampledRule(support, id, rule, rule.timing)
-      : new IntervalRule(support, id, rule, rule.timing, stepCounter);
+      ? new SampledRule(support, rule, rule.timing)
+      : new IntervalRule(support, rule, rule.timing, stepCounter);
 }
 
 /** A hidden state that holds the present step. A rule that reads it has a new binding in each step. */

@@ -6,11 +6,11 @@ import { signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
 import type { Model, StateDeclaration } from '../model/model.js';
 import { Table } from '../trace/table.js';
-import { Agenda } from './agenda.js';
+import { Agenda, type Sleeper } from './agenda.js';
 import type { SimulationOptions } from './options.js';
 import { resolutionFor } from './resolution.js';
 import { Stages } from './stages.js';
-import { Cells } from './store/cells.js';
+import { Cells, type Rows } from './store/cells.js';
 import { endEffects, startEffects } from './store/effects.js';
 import { State } from './store/state.js';
 
@@ -142,13 +142,9 @@ export class Runtime {
     if (tick < this.end) this.agenda.at(tick).tasks.push(task);
   }
 
-  /** Calls the `alarm` of the rule with this number, for one row of its bindings. */
-  setAlarm(tick: number, rule: number, row: number): void {
-    if (tick >= this.end) return;
-    const { alarms } = this.agenda.at(tick);
-    const at = alarms.extend(2);
-    alarms.data[at] = rule;
-    alarms.data[at + 1] = row;
+  /** Where to list the rows for which a rule wants its `alarm` called at a later tick. */
+  alarmsAt(tick: number, sleeper: Sleeper): Rows {
+    return this.agenda.at(Math.min(tick, this.end)).alarmsOf(sleeper);
   }
 
   refuseConflict(what: string, ...sides: [source: number, action: string][]): never {

@@ -124,12 +124,12 @@ export class Simulation {
   }
 
   private settle(moment: Moment): void {
-    const { runtime, rules } = this;
+    const { runtime } = this;
     const { states, touched, afterInstant } = runtime;
-    const { alarms, tasks } = moment;
+    const { tasks } = moment;
     runtime.now = moment.tick;
     startEffects(states, moment.starts);
-    for (let at = 0; at < alarms.length; at += 2) rules[alarms.data[at] | 0].alarm(alarms.data[at + 1] | 0);
+    moment.ringAlarms();
     for (let i = 0; i < tasks.length; i++) tasks[i]();
     endEffects(states, moment.ends);
     runtime.agenda.recycle(moment);

@@ -1,70 +1,90 @@
-import { FIRST_SYMBOL, type TermTable } from '../../core/term-table.js';
 import type { AggregateName } from '../../model/formula.js';
-import type { Cells } from '../store/cells.js';
+import { putInOrder } from '../store/order.js';
+import { followCached } from './cached-join.js';
+import type { GoalCoder } from './goal-coder.js';
+import type { Slot, Value } from './goal.js';
+import type { Step } from './plan.js';
+import { splitPlan, type SplitPlan } from './split-plan.js';
+import { notFinite } from './writer.js';
 
-/**
- * Puts the records from `base` on in the order of terms, and drops repeats. A record is a binding and then `extra`
- * cells that follow from it. Joins mostly deliver them in order already.
- */
-export function putInOrder(terms: TermTable, cells: Cells, base: number, width: number, extra: number): void {
-  const { data, length } = cells;
-  const keys = width - extra;
-  let at = base + width;
-  while (at < length && compareRecords(terms, data, at - width, at, keys) < 0) at += width;
-  if (at >= length) return;
-  const records = data.slice(base, length);
-  const order = Array.from({ length: records.length / width }, (_, i) => i * width);
-  order.sort((a, b) => compareRecords(terms, records, a, b, keys));
-  at = base;
-  order.forEach((from, i) => {
-    if (i > 0 && compareRecords(terms, records, order[i - 1], from, keys) === 0) return;
-    for (let cell = 0; cell < width; cell++) data[at++] = records[from + cell];
+type Aggregate = Value & { kind: 'aggregate' };
+
+/** Names in the generated code: the running result, the best value so far, an item, and its first variable. */
+type Fold = (names: { result: string; best: string; item: string; first: string }) => string;
+
+const add: Fold = ({ result, item }) => `${result} += ${item};`;
+
+const FOLDS: Record<AggregateName, { readonly start: string; readonly fold: Fold; readonly needsOne: boolean }> = {
+  sum: { start: '0', fold: add, needsOne: false },
+  count: { start: '0', fold: add, needsOne: false },
+  avg: { start: '0', fold: add, needsOne: true },
+  product: { start: '1', fold: ({ result, item }) => `${result} *= ${item};`, needsOne: false },
+  min: { start: 'Infinity', fold: extreme('<', 'item'), needsOne: true },
+  max: { start: '-Infinity', fold: extreme('>', 'item'), needsOne: true },
+  argmin: { start: 'Infinity', fold: extreme('<', 'first'), needsOne: true },
+  argmax: { start: '-Infinity', fold: extreme('>', 'first'), needsOne: true },
+};
+
+function extreme(beats: '<' | '>', gives: 'item' | 'first'): Fold {
+  return (names) =>
+    `if (${names.item} ${beats} ${names.best}) { ${names.best} = ${names.item}; ${names.result} = ${names[gives]}; }`;
+}
+
+/** Writes an aggregate, and gives the name of its value. It folds distinct bindings, in the order of terms. */
+export function writeAggregate(coder: GoalCoder, aggregate: Aggregate): string {
+  const { out, values } = coder;
+  const { operator, over, goal, span } = aggregate;
+  const { start, fold, needsOne } = FOLDS[operator];
+  const [result, best, count] = [start, start, '0'].map((initial) => out.variable(initial));
+  const take = (item: string, first: string): void => out.line(`${count}++; ${fold({ result, best, item, first })}`);
+  out.block(() => {
+    const steps = coder.plan(goal.goals, goal.locals, over);
+    const split = coder.context.demands ? undefined : splitPlan(steps, new Set(out.names.keys()));
+    const order = split && orderOf(split, over);
+    if (!order) return gatherAndFold(coder, aggregate, steps, take);
+    followCached(coder, split, order);
+    take(itemOf(coder, aggregate), out.names.get(over[0]) ?? '0');
   });
-  cells.length = at;
-}
-
-function compareRecords(terms: TermTable, data: Float64Array, first: number, second: number, keys: number): number {
-  for (let i = 0; i < keys; i++) {
-    const a = data[first + i];
-    const b = data[second + i];
-    if (a === b) continue;
-    if (a < FIRST_SYMBOL || b < FIRST_SYMBOL) return a < b ? -1 : 1;
-    return terms.compare(a, b);
-  }
-  return 0;
-}
-
-/** Folds the records from `base` to `end`, whose last cell is the value. Some folds need at least one record. */
-type Fold = (data: Float64Array, base: number, end: number, width: number) => number;
-
-const sum: Fold = (data, base, end, width) => {
-  let total = 0;
-  for (let at = base + width - 1; at < end; at += width) total += data[at];
+  if (needsOne) out.rejectIf(`${count} === 0`);
+  const total = out.constant(`${result}${operator === 'avg' ? ` / ${count}` : ''} + 0`);
+  if (!operator.startsWith('arg')) out.line(`if (${notFinite(total)}) ${values.refusal('refuseNotFinite', span)}`);
   return total;
-};
-
-const product: Fold = (data, base, end, width) => {
-  let total = 1;
-  for (let at = base + width - 1; at < end; at += width) total *= data[at];
-  return total;
-};
-
-/** The position of the first record with the greatest value, or with `sign` -1 the least. */
-function extreme(data: Float64Array, base: number, end: number, width: number, sign: number): number {
-  let best = base;
-  for (let at = base + width; at < end; at += width) {
-    if (sign * data[at + width - 1] > sign * data[best + width - 1]) best = at;
-  }
-  return best;
 }
 
-export const FOLDS: Record<AggregateName, { readonly fold: Fold; readonly needsOne: boolean }> = {
-  sum: { fold: sum, needsOne: false },
-  product: { fold: product, needsOne: false },
-  count: { fold: (_, base, end, width) => (end - base) / width, needsOne: false },
-  avg: { fold: (data, base, end, width) => sum(data, base, end, width) / ((end - base) / width), needsOne: true },
-  min: { fold: (data, base, end, width) => data[extreme(data, base, end, width, -1) + width - 1], needsOne: true },
-  max: { fold: (data, base, end, width) => data[extreme(data, base, end, width, 1) + width - 1], needsOne: true },
-  argmin: { fold: (data, base, end, width) => data[extreme(data, base, end, width, -1)], needsOne: true },
-  argmax: { fold: (data, base, end, width) => data[extreme(data, base, end, width, 1)], needsOne: true },
-};
+/** The leading variables, if they settle the order and the whole binding whatever the values are. */
+function orderOf({ kept, ranging }: SplitPlan, over: readonly Slot[]): Slot[] | undefined {
+  const firstChanging = over.findIndex((slot) => !kept.includes(slot));
+  const leading = over.slice(0, firstChanging < 0 ? undefined : firstChanging);
+  return ranging.every((slot) => leading.includes(slot)) ? leading : undefined;
+}
+
+function gatherAndFold(
+  coder: GoalCoder,
+  aggregate: Aggregate,
+  steps: readonly Step[],
+  take: (item: string, first: string) => void,
+): void {
+  const { out } = coder;
+  const { support } = coder.context;
+  const scratch = out.object(support.scratch);
+  const base = out.constant(`${scratch}.length`);
+  const width = aggregate.over.length + 1;
+  out.block(() => {
+    coder.follow(steps);
+    const item = itemOf(coder, aggregate);
+    coder.gather(scratch, [...aggregate.over.map((slot) => out.names.get(slot) as string), item]);
+  });
+  out.line(`${out.object(putInOrder)}(${out.object(support.runtime.terms)}, ${scratch}, ${base}, ${width}, 1);`);
+  const [data, end] = [`${scratch}.data`, `${scratch}.length`].map((field) => out.constant(field));
+  out.line(`${scratch}.length = ${base};`);
+  const at = out.fresh('i');
+  out.loop(`let ${at} = ${base}; ${at} < ${end}; ${at} += ${width}`);
+  take(out.constant(`${data}[${at} + ${width - 1}]`), `${data}[${at}]`);
+}
+
+function itemOf({ out, values }: GoalCoder, { operator, value, span }: Aggregate): string {
+  if (operator === 'count') return '1';
+  const item = out.constant(values.number(value));
+  out.line(`if (${notFinite(item)}) ${values.refusal('refuseNotFinite', span)}`);
+  return item;
+}

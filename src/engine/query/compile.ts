@@ -1,7 +1,9 @@
 import type { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
+import { followCached } from './cached-join.js';
 import { GoalCoder, type CodingContext } from './goal-coder.js';
 import type { Action, Goal, Slot, Value } from './goal.js';
+import { splitPlan } from './split-plan.js';
 
 /** Appends one binding to `found` for each solution, given the tuple at `offset`. It may repeat a binding. */
 export type Query = (cells: Float64Array, offset: number, found: Cells) => void;
@@ -30,23 +32,27 @@ export function widthOf(slots: readonly unknown[]): number {
   return Math.max(1, slots.length);
 }
 
-/** `given` holds a pattern for each cell of the tuple that matters. Slots in `wanted` that stay out are written as 0. */
+/**
+ * `given` holds a pattern for each cell of the tuple that matters. Slots in `wanted` that stay out are written as 0.
+ * A `cached` query is quicker while only values change, and slower otherwise.
+ */
 export function compileQuery(
   context: CodingContext,
   given: readonly (Value | undefined)[],
   goals: readonly Goal[],
   wanted: readonly (Slot | undefined)[],
+  cached: boolean = false,
 ): Query {
   const coder = new GoalCoder(context);
   const { out } = coder;
   const count = out.variable('0');
   out.block(() => {
     read(coder, given);
-    coder.solve(
-      goals,
-      [],
-      wanted.filter((slot) => slot !== undefined),
-    );
+    const slots = wanted.filter((slot) => slot !== undefined);
+    const steps = coder.plan(goals, [], slots);
+    const split = cached ? splitPlan(steps, new Set(out.names.keys())) : undefined;
+    if (split) followCached(coder, split);
+    else coder.follow(steps);
     coder.spend(count, context.support.runtime.limits.expansion);
     coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
   });

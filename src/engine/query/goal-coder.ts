@@ -2,14 +2,14 @@ import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { Chance } from '../chance.js';
 import type { Origin } from '../runtime.js';
 import { Cells } from '../store/cells.js';
-import { mix } from '../store/relation.js';
+import { chainOf, mix } from '../store/relation.js';
 import type { State } from '../store/state.js';
-import { putInOrder } from './aggregate.js';
+import { putInOrder } from '../store/order.js';
 import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
 import { Planner, type Step } from './plan.js';
 import type { Support } from './support.js';
-import { isNumeric, notFinite, ValueCoder } from './value-coder.js';
-import { Writer } from './writer.js';
+import { isNumeric, ValueCoder } from './value-coder.js';
+import { notFinite, Writer } from './writer.js';
 
 /** In a recursion through negation, atoms are derived when they are asked for. */
 export interface Demands {
@@ -32,6 +32,8 @@ const TRIES_PER_BINDING = 100;
 export class GoalCoder {
   readonly out = new Writer();
   readonly values: ValueCoder;
+  /** The name of the row that each lookup is at. */
+  readonly rows = new Map<Lookup, string>();
   private readonly planner: Planner;
 
   constructor(readonly context: CodingContext) {
@@ -42,8 +44,18 @@ export class GoalCoder {
 
   /** Binds the slots in `wanted`, and those of `locals` that the goals use. */
   solve(goals: readonly Goal[], locals: readonly Slot[], wanted: readonly Slot[] = []): void {
+    this.follow(this.plan(goals, locals, wanted));
+  }
+
+  plan(goals: readonly Goal[], locals: readonly Slot[], wanted: readonly Slot[]): Step[] {
     for (const local of locals) this.out.names.delete(local);
-    this.follow(this.planner.plan(goals, this.out.names.keys(), wanted));
+    return this.planner.plan(goals, this.out.names.keys(), wanted);
+  }
+
+  /** A name for a field of a state's relation. Deriving atoms on demand may move its arrays in mid-query. */
+  field(state: State, holder: object, name: string): string {
+    const path = `${this.out.object(holder)}.${name}`;
+    return this.context.demands?.states.has(state) ? path : this.out.field(path);
   }
 
   /** A name for whether a goal has a solution. */
@@ -87,7 +99,7 @@ export class GoalCoder {
   }
 
   /** A comparison that is undefined lets its solution pass, and is refused only if every other goal is met. */
-  private follow(steps: readonly Step[]): void {
+  follow(steps: readonly Step[]): void {
     const refusals: string[] = [];
     for (const step of steps) {
       if (step.kind === 'test' && step.goal.kind === 'compare') this.compare(step.goal, refusals);
@@ -160,24 +172,27 @@ export class GoalCoder {
     const columns = known.filter((column) => !state.valued || column < args.length - 1 || known.length === 1);
     const keys = columns.map((column) => this.values.checked(args[column]));
     this.demand(lookup, columns, keys);
-    const relation = out.object(state.relation);
+    const { relation } = state;
+    const field = (holder: object, name: string): string => this.field(state, holder, name);
     const row = out.fresh('r');
-    const cell = (column: number): string => `${relation}.data[${row} * ${args.length} + ${column}]`;
-    const holds = `${relation}.count[${row}] ${lookup.lately ? '>=' : '>'} 0`;
+    this.rows.set(lookup, row);
+    const cell = (column: number): string => `${field(relation, 'data')}[${row} * ${args.length} + ${column}]`;
+    const holds = `${field(relation, 'count')}[${row}] ${lookup.lately ? '>=' : '>'} 0`;
     if (columns.length === 0) {
-      out.loop(`let ${row} = 0; ${row} < ${relation}.top; ${row}++`);
+      out.loop(`let ${row} = 0; ${row} < ${field(relation, 'top')}; ${row}++`);
       this.spend('tries', this.mostTries);
       out.rejectIf(`!(${holds})`);
     } else {
-      const index = out.object(state.relation.index(columns));
+      const index = relation.index(columns);
       const hash = keys.reduce((inner, key) => `${out.object(mix)}(${inner}, ${key})`, '0');
-      const first = `${index}.heads[${hash} >>> ${index}.shift]`;
+      const first = `${field(index, 'heads')}[${out.object(chainOf)}(${hash}, ${field(index, 'shift')})]`;
+      const next = `${field(index, 'next')}[${row}]`;
       const fits = [...columns.map((column, i) => `${cell(column)} === ${keys[i]}`), holds].join(' && ');
       if (columns.length === args.length) {
-        out.line(`let ${row} = ${first}; while (${row} >= 0 && !(${fits})) ${row} = ${index}.next[${row}];`);
+        out.line(`let ${row} = ${first}; while (${row} >= 0 && !(${fits})) ${row} = ${next};`);
         out.rejectIf(`${row} < 0`);
       } else {
-        out.loop(`let ${row} = ${first}; ${row} >= 0; ${row} = ${index}.next[${row}]`);
+        out.loop(`let ${row} = ${first}; ${row} >= 0; ${row} = ${next}`);
         out.rejectIf(`!(${fits})`);
       }
     }

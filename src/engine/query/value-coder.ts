@@ -1,11 +1,11 @@
 import type { Span } from '../../core/diagnostic.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { BUILTINS } from '../../model/builtins.js';
-import { FOLDS, putInOrder } from './aggregate.js';
+import { writeAggregate } from './aggregate.js';
 import type { GoalCoder } from './goal-coder.js';
 import type { Slot, Value } from './goal.js';
 import type { Site } from './support.js';
-import type { Writer } from './writer.js';
+import { notFinite, type Writer } from './writer.js';
 
 /** Writes the code that computes values. Where a value is absent, that code rejects the present solution. */
 export class ValueCoder {
@@ -88,7 +88,7 @@ export class ValueCoder {
         ]);
       }
       case 'aggregate':
-        return this.aggregate(value);
+        return writeAggregate(goals, value);
       case 'draw': {
         const over = value.over.map((slot) => out.names.get(slot) ?? '0').join(', ');
         const key = `${out.object(goals.context.chance)}.key(cells, offset, now, ${value.site}, [${over}])`;
@@ -119,32 +119,6 @@ export class ValueCoder {
     const divisor = (operands[1] = this.out.constant(operands[1]));
     return `(${divisor} === 0 ? ${this.support}.dividedByZero() : ${name === '/' ? operands.join(' / ') : call()})`;
   }
-
-  private aggregate({ operator, over, goal, value, span }: Value & { kind: 'aggregate' }): string {
-    const { out, goals } = this;
-    const scratch = out.object(goals.context.support.scratch);
-    const base = out.constant(`${scratch}.length`);
-    const width = over.length + 1;
-    out.block(() => {
-      goals.solve(goal.goals, goal.locals, over);
-      const item = operator === 'count' ? '0' : out.constant(this.number(value));
-      if (operator !== 'count') out.line(`if (${notFinite(item)}) ${this.refusal('refuseNotFinite', span)}`);
-      goals.gather(scratch, [...over.map((slot) => out.names.get(slot) as string), item]);
-    });
-    const { fold, needsOne } = FOLDS[operator];
-    if (needsOne) out.rejectIf(`${scratch}.length === ${base}`);
-    out.line(
-      `${out.object(putInOrder)}(${out.object(goals.context.support.runtime.terms)}, ${scratch}, ${base}, ${width}, 1);`,
-    );
-    const result = out.constant(`${out.object(fold)}(${scratch}.data, ${base}, ${scratch}.length, ${width}) + 0`);
-    out.line(`${scratch}.length = ${base};`);
-    if (!operator.startsWith('arg')) out.line(`if (${notFinite(result)}) ${this.refusal('refuseNotFinite', span)}`);
-    return result;
-  }
-}
-
-export function notFinite(name: string): string {
-  return `!(Math.abs(${name}) < ${FIRST_SYMBOL})`;
 }
 
 /** Whether a value is sure to be a number. A slot's sort is tested before anything else uses the slot. */

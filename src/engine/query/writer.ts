@@ -1,3 +1,4 @@
+import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { Slot } from './goal.js';
 
 type Factory = (objects: readonly unknown[]) => unknown;
@@ -17,6 +18,7 @@ export class Writer {
   reject = 'return;';
   private readonly lines: string[] = [];
   private readonly objects: unknown[] = [];
+  private readonly fields = new Map<string, string>();
   private depth = 0;
   private counter = 0;
 
@@ -46,6 +48,12 @@ export class Writer {
     return `o${known < 0 ? this.objects.push(value) - 1 : known}`;
   }
 
+  /** A name for a field that stays the same during a call, and so is read once, ahead of the loops. */
+  field(path: string): string {
+    if (!this.fields.has(path)) this.fields.set(path, this.fresh('f'));
+    return this.fields.get(path) as string;
+  }
+
   rejectIf(condition: string): void {
     this.line(`if (${condition}) ${this.reject}`);
   }
@@ -72,7 +80,8 @@ export class Writer {
 
   compile<Compiled>(parameters: string): Compiled {
     const objects = this.objects.map((_, i) => `const o${i} = objects[${i}];`).join(' ');
-    const text = `'use strict'; ${objects} return function (${parameters}) {\n${this.lines.join('\n')}\n};`;
+    const fields = [...this.fields].map(([path, name]) => `const ${name} = ${path};`).join(' ');
+    const text = `'use strict'; ${objects} return function (${parameters}) { ${fields}\n${this.lines.join('\n')}\n};`;
     let factory = factories.get(text);
     if (!factory) {
       if (factories.size >= MOST_FACTORIES) factories.clear();
@@ -80,4 +89,8 @@ export class Writer {
     }
     return factory(this.objects) as Compiled;
   }
+}
+
+export function notFinite(name: string): string {
+  return `!(Math.abs(${name}) < ${FIRST_SYMBOL})`;
 }

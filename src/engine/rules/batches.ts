@@ -1,6 +1,6 @@
 import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
-import { endStartedEffects, startEffects } from '../store/effects.js';
+import { endStartedEffects, replaceEffects, startEffects } from '../store/effects.js';
 import { Relation } from '../store/relation.js';
 import type { Consequence } from './consequence.js';
 import type { Timing } from './timing.js';
@@ -9,7 +9,9 @@ import type { Watch } from './watch.js';
 interface Batch {
   readonly since: number;
   /** Set once the batch has held for g. */
-  effects?: Cells;
+  effects: Cells | undefined;
+  /** With h = g, the effects of the batch before end just as these start. */
+  readonly replaces: Cells | undefined;
 }
 
 /**
@@ -45,14 +47,17 @@ export class Batches {
 
   /** Ends the present stretch, which has lasted g, and starts the next. */
   next(): void {
-    const { runtime } = this;
-    this.close();
+    const { runtime, timing } = this;
+    const ending = this.batch?.effects;
+    this.batch = undefined;
     [this.earlier, this.bindings] = [this.bindings, this.earlier];
     this.bindings.length = 0;
     this.watch.solve(this.bindings);
+    const replaces = this.bindings.length > 0 && timing.duration === timing.needed ? ending : undefined;
+    if (!replaces) this.close(ending, runtime.now);
     if (this.bindings.length === 0) return;
-    const batch = (this.batch = { since: runtime.now });
-    this.at(runtime.now + this.timing.needed, () => this.batch === batch && this.fire(batch));
+    const batch = (this.batch = { since: runtime.now, effects: undefined, replaces });
+    this.at(runtime.now + timing.needed, () => this.batch === batch && this.fire(batch));
   }
 
   /** Hands each binding back, with the tick up to which its effect is provided for, if it has fired. */
@@ -60,9 +65,11 @@ export class Batches {
     const { batch, bindings, earlier, runtime, timing } = this;
     const { width } = this.watch;
     this.active = false;
-    this.close();
+    this.batch = undefined;
     if (!batch) return;
     const lasted = runtime.now - batch.since >= timing.needed;
+    if (lasted) this.close(batch.effects, runtime.now);
+    else this.close(batch.replaces, batch.since);
     const coveredUntil = (lasted ? runtime.now : batch.since) + timing.delay + timing.duration;
     const heldBefore = new Relation(width);
     for (let at = 0; !lasted && at < earlier.length; at += width) heldBefore.intern(earlier.data, at);
@@ -73,24 +80,31 @@ export class Batches {
   }
 
   private fire(batch: Batch): void {
-    const { runtime, bindings } = this;
+    const { runtime, bindings, consequence } = this;
     const start = runtime.now + this.timing.delay;
     if (start >= runtime.end) return;
     const effects = (batch.effects = this.spare.pop() ?? new Cells());
-    this.consequence.effects(bindings.data, 0, bindings.length, 0, 0, effects);
-    this.at(start, () => startEffects(runtime.states, effects));
+    consequence.effects(bindings.data, 0, bindings.length, 0, 0, effects);
+    const { replaces } = batch;
+    this.at(start, () => {
+      if (!replaces) return startEffects(runtime.states, effects);
+      replaceEffects(runtime.states, replaces, effects, consequence.source);
+      this.recycle(replaces);
+    });
   }
 
-  private close(): void {
-    const { runtime, timing } = this;
-    const effects = this.batch?.effects;
-    this.batch = undefined;
+  /** Ends the effects of a stretch that lasted until a tick. */
+  private close(effects: Cells | undefined, until: number): void {
     if (!effects) return;
-    this.at(runtime.now + timing.delay + timing.duration, () => {
-      endStartedEffects(runtime.states, effects, this.consequence.source);
-      effects.length = 0;
-      this.spare.push(effects);
+    this.at(until + this.timing.delay + this.timing.duration, () => {
+      endStartedEffects(this.runtime.states, effects, this.consequence.source);
+      this.recycle(effects);
     });
+  }
+
+  private recycle(effects: Cells): void {
+    effects.length = 0;
+    this.spare.push(effects);
   }
 
   private at(tick: number, task: () => void): void {

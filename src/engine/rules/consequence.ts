@@ -75,6 +75,16 @@ export class Consequence {
     runtime.flush(starting);
   }
 
+  /** As `emit`, for a list of bindings, which it empties. The effects must not depend on when they fired. */
+  emitAll(bindings: Cells, tick: number, starting: boolean): void {
+    const { runtime } = this;
+    if (bindings.length > 0 && tick < runtime.end && (starting || this.transient)) {
+      this.effects(bindings.data, 0, bindings.length, 0, 0, runtime.effectsAt(tick, starting));
+      runtime.flush(starting);
+    }
+    bindings.length = 0;
+  }
+
   /** The effects that a binding would have. One that goes wrong has none: it may never have been due. */
   preview(cells: Float64Array, offset: number, since: number, period: number = 0): Cells {
     const effects = new Cells();

@@ -3,7 +3,7 @@ import { argsOf, compareTerms, makeAtom, nameOf, type Atom, type Term } from '..
 import type { Expr } from '../../model/formula.js';
 import type { Fact } from '../../model/model.js';
 import { descendants } from '../../model/walk.js';
-import { putInOrder } from '../query/aggregate.js';
+import { putInOrder } from '../store/order.js';
 import { compileComputation, compileQuery, widthOf } from '../query/compile.js';
 import { Draft, Lowering } from '../query/lower.js';
 import type { Support } from '../query/support.js';

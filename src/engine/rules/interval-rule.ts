@@ -1,11 +1,12 @@
 import type { IntervalTiming, Rule } from '../../model/model.js';
 import { copyInto } from '../../trace/table.js';
+import type { Sleeper } from '../agenda.js';
 import { temporary } from '../query/goal.js';
 import { Draft, Lowering } from '../query/lower.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
-import type { Cells } from '../store/cells.js';
+import { Cells, type Rows } from '../store/cells.js';
 import type { State } from '../store/state.js';
 import { Batches } from './batches.js';
 import { Consequence } from './consequence.js';
@@ -18,8 +19,11 @@ const [SINCE, DUE, DELAY, DURATION, PHASE, FIELDS] = [0, 1, 2, 3, 4, 5];
 /** A binding waits until it has held for g, and then fires. A recursion retracts it, to see if it is derived again. */
 const [WAITING, FIRED, RETRACTED, OVER] = [0, 1, 2, 3];
 
+/** Going over to batches and back costs a pass each way, so a rule that has had to go back waits longer each time. */
+const MOST_PATIENCE = 16;
+
 /** The leads-to rule: follows each binding from when it starts to hold until it stops. */
-export class IntervalRule implements Stage, Listener {
+export class IntervalRule implements Stage, Listener, Sleeper {
   rank = 0;
   readonly watch: Watch;
   readonly consequence: Consequence;
@@ -27,16 +31,19 @@ export class IntervalRule implements Stage, Listener {
   private readonly runtime: Runtime;
   private readonly batches: Batches | undefined;
   private readonly lostValues: LostValueAlarm | undefined;
+  /** Where all firings are alike and none is instantaneous, those of one instant are emitted together. */
+  private readonly inBulk: boolean;
+  private readonly starting = new Cells();
+  private readonly ending = new Cells();
+  /** The list for the bindings that begin in this run, if they all come due together. */
+  private cohort: Rows | undefined = undefined;
   private fields = new Float64Array(0);
   private lastRun = -Infinity;
+  /** How many runs in a row would have suited batches, and how many must before the rule goes over to them. */
+  private suitedRuns = 0;
+  private patience = 0;
 
-  constructor(
-    support: Support,
-    private readonly id: number,
-    rule: Rule,
-    timing: IntervalTiming,
-    stepCounter: () => State,
-  ) {
+  constructor(support: Support, rule: Rule, timing: IntervalTiming, stepCounter: () => State) {
     const runtime = (this.runtime = support.runtime);
     const lowering = new Lowering(runtime, rule.span);
     const draft = new Draft();
@@ -49,10 +56,11 @@ export class IntervalRule implements Stage, Listener {
     this.consequence = new Consequence(support, rule, slots, lowering, scope);
     this.timing = new Timing(this.consequence, timing, lowering, scope);
     this.watch = new Watch(this.consequence.context, slots, draft.goals, this);
+    const alike = this.timing.fixed && !lowering.usesMoment;
+    this.inBulk = alike && !this.timing.mayBeInstant;
     const batchable =
-      this.timing.fixed &&
+      alike &&
       this.timing.duration >= this.timing.needed &&
-      !lowering.usesMoment &&
       !runtime.options.onFiring &&
       this.consequence.states.every((state) => !state.persistent);
     this.batches = batchable ? new Batches(runtime, this.watch, this.consequence, this.timing) : undefined;
@@ -64,34 +72,48 @@ export class IntervalRule implements Stage, Listener {
     const allFired = runtime.now - this.lastRun >= this.timing.needed;
     const wide = watch.isWide(batches?.active ? batches.size : watch.bindings.size);
     this.lastRun = runtime.now;
-    if (batches && wide && allFired) {
+    this.cohort = undefined;
+    this.suitedRuns = wide && allFired ? this.suitedRuns + 1 : 0;
+    if (batches && this.suitedRuns > this.patience) {
       if (!batches.active) this.handOver(batches.begin());
       batches.next();
-      return;
+      return this.emitGathered();
     }
-    if (batches?.active)
+    if (batches?.active) {
       batches.stop((cells, offset, since, coveredUntil) => this.adopt(cells, offset, since, coveredUntil));
+      this.patience = Math.min(this.patience + 1, MOST_PATIENCE);
+    }
     watch.update(wide);
+    this.emitGathered();
   }
 
   began(row: number): void {
     const { timing, watch } = this;
-    timing.choose(watch.bindings.data, row * watch.width);
-    this.wait(row, this.runtime.now);
+    if (!timing.fixed) timing.choose(watch.bindings.data, row * watch.width);
+    if (!this.inBulk || timing.needed === 0) return this.wait(row, this.runtime.now);
+    this.note(row, this.runtime.now);
+    (this.cohort ??= this.runtime.alarmsAt(this.runtime.now + timing.needed, this)).push(row);
   }
 
-  /** The time has come at which the binding in this row, if it is still there, has held for g. */
-  alarm(row: number): void {
-    const at = row * FIELDS;
-    if (this.fields[at + PHASE] === WAITING && this.fields[at + DUE] === this.runtime.now) this.fire(row);
+  /** The time has come at which the bindings in these rows, if they are still there, have held for g. */
+  alarm(rows: Rows): void {
+    const { fields } = this;
+    const { now } = this.runtime;
+    for (let i = 0; i < rows.length; i++) {
+      const at = rows.data[i] * FIELDS;
+      if (fields[at + PHASE] === WAITING && fields[at + DUE] === now) this.fire(rows.data[i]);
+    }
+    this.emitGathered();
   }
 
   ended(row: number): void {
     const { fields, runtime } = this;
     const at = row * FIELDS;
     const phase = fields[at + PHASE];
-    if (phase === FIRED) this.emit(row, runtime.now + fields[at + DELAY] + fields[at + DURATION], false);
-    if (phase === WAITING) {
+    if (phase === FIRED) {
+      if (this.inBulk) this.gather(row, this.ending);
+      else this.emit(row, runtime.now + fields[at + DELAY] + fields[at + DURATION], false);
+    } else if (phase === WAITING) {
       const offset = row * this.watch.width;
       this.lostValues?.cutShort(
         this.watch.bindings.data,
@@ -130,7 +152,7 @@ export class IntervalRule implements Stage, Listener {
     const due = since + this.timing.needed;
     this.note(row, since);
     if (due === runtime.now) this.fire(row);
-    else runtime.setAlarm(due, this.id, row);
+    else runtime.alarmsAt(due, this).push(row);
   }
 
   private note(row: number, since: number): void {
@@ -148,7 +170,20 @@ export class IntervalRule implements Stage, Listener {
 
   private fire(row: number): void {
     this.fields[row * FIELDS + PHASE] = FIRED;
-    this.emit(row, this.runtime.now + this.fields[row * FIELDS + DELAY], true);
+    if (this.inBulk) this.gather(row, this.starting);
+    else this.emit(row, this.runtime.now + this.fields[row * FIELDS + DELAY], true);
+  }
+
+  private gather(row: number, list: Cells): void {
+    const { bindings, width } = this.watch;
+    list.append(bindings.data, row * width, width);
+  }
+
+  private emitGathered(): void {
+    const { consequence, timing } = this;
+    const start = this.runtime.now + timing.delay;
+    if (this.starting.length > 0) consequence.emitAll(this.starting, start, true);
+    if (this.ending.length > 0) consequence.emitAll(this.ending, start + timing.duration, false);
   }
 
   private emit(row: number, tick: number, starting: boolean): void {
@@ -158,12 +193,11 @@ export class IntervalRule implements Stage, Listener {
 
   /** Ends every binding here, and lists it as one that held before the first batch. */
   private handOver(held: Cells): void {
-    const { bindings, width } = this.watch;
     this.watch.eachRow((row) => {
-      for (let i = 0; i < width; i++) held.push(bindings.data[row * width + i]);
+      this.gather(row, held);
       this.ended(row);
     });
-    bindings.clear();
+    this.watch.bindings.clear();
   }
 
   /** Takes a binding back from a batch. One that has fired carries on where the batch's effect stops. */

@@ -36,7 +36,7 @@ export class Recursion implements Stage {
 
   run(): void {
     const { rules, states } = this;
-    const disturbed = this.inputs.some((state) => state.changed.length > 0) || states.some((state) => state.isTouched);
+    const disturbed = this.inputs.some((state) => state.changes > 0) || states.some((state) => state.isTouched);
     if (this.started && !disturbed) return;
     this.started = true;
     for (const rule of rules) rule.retract();

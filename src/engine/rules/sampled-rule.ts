@@ -2,7 +2,8 @@ import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { formatTerm } from '../../core/term.js';
 import type { Rule, SampledTiming } from '../../model/model.js';
 import { copyInto } from '../../trace/table.js';
-import { putInOrder } from '../query/aggregate.js';
+import type { Sleeper } from '../agenda.js';
+import { putInOrder } from '../store/order.js';
 import { compileComputation, compileQuery, widthOf, type Computation, type Query } from '../query/compile.js';
 import { Draft, Lowering } from '../query/lower.js';
 import type { Support } from '../query/support.js';
@@ -20,7 +21,7 @@ interface Compiled {
 }
 
 /** A rule that reads the state at instants: when its trigger becomes true, and then on a clock if it has one. */
-export class SampledRule implements Stage, Listener {
+export class SampledRule implements Stage, Listener, Sleeper {
   rank = 0;
   readonly watch: Watch;
   readonly consequence: Consequence;
@@ -34,12 +35,7 @@ export class SampledRule implements Stage, Listener {
   private readonly found = new Cells();
   private readonly results = new Float64Array(2);
 
-  constructor(
-    support: Support,
-    private readonly id: number,
-    rule: Rule,
-    timing: SampledTiming,
-  ) {
+  constructor(support: Support, rule: Rule, timing: SampledTiming) {
     this.runtime = support.runtime;
     const lowering = new Lowering(support.runtime, rule.span);
     const trigger = new Draft();
@@ -63,7 +59,7 @@ export class SampledRule implements Stage, Listener {
 
   run(): void {
     const { watch, due, runtime } = this;
-    if (!this.started || watch.inputs.some((state) => state.changed.length > 0)) {
+    if (!this.started || watch.inputs.some((state) => state.changes > 0)) {
       watch.update(watch.isWide(watch.bindings.size));
     }
     this.started = true;
@@ -82,9 +78,9 @@ export class SampledRule implements Stage, Listener {
     this.nextSample[row] = NaN;
   }
 
-  /** A clock ticks. The sample waits until the instant has settled. */
-  alarm(row: number): void {
-    this.due.push(row);
+  /** Clocks tick. The samples wait until the instant has settled. */
+  alarm(rows: Rows): void {
+    for (let i = 0; i < rows.length; i++) this.due.push(rows.data[i]);
     this.runtime.stages.wake(this);
   }
 
@@ -100,7 +96,7 @@ export class SampledRule implements Stage, Listener {
       const ticks = this.positiveTicks('period', results[0], data, offset, this.watch.slots.length);
       period = runtime.resolution.fromTicks(ticks);
       this.nextSample[row] = runtime.now + ticks;
-      runtime.setAlarm(runtime.now + ticks, this.id, row);
+      runtime.alarmsAt(runtime.now + ticks, this).push(row);
     }
     const width = widthOf(this.consequence.slots);
     found.length = 0;

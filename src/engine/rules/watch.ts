@@ -39,6 +39,7 @@ export class Watch {
   private readonly seeds = new Cells();
   private readonly distinctSeeds: Relation;
   private whole: Query | undefined = undefined;
+  private cached: Query | undefined = undefined;
   private round = 1;
 
   constructor(
@@ -48,7 +49,7 @@ export class Watch {
     private readonly listener: Listener,
   ) {
     this.width = widthOf(slots);
-    this.bindings = new Relation(this.width);
+    this.bindings = new Relation(this.width, this.width === 2);
     this.distinctSeeds = new Relation(this.width);
     this.occurrences = occurrencesIn(goals, slots);
     this.inputs = [...new Set(this.occurrences.map(({ lookup }) => lookup.state))];
@@ -56,7 +57,11 @@ export class Watch {
 
   /** Appends every binding that meets the condition now. */
   solve(found: Cells): void {
-    (this.whole ??= this.compile())(NOTHING, 0, found);
+    const query =
+      this.whole && !this.inputs.some((state) => state.rowsChanged)
+        ? (this.cached ??= compileQuery(this.context, [], this.goals, this.slots, true))
+        : (this.whole ??= this.compile());
+    query(NOTHING, 0, found);
   }
 
   compile(): Query {
@@ -69,11 +74,11 @@ export class Watch {
     let changes = 0;
     let size = bindings;
     for (const state of this.inputs) {
-      changes += state.changed.length;
+      changes += state.changes;
       size = Math.max(size, state.relation.size);
     }
     if (size <= SMALL || changes >= size * WIDE_SHARE) return true;
-    return this.occurrences.some(({ lookup }, i) => lookup.state.changed.length > 0 && this.route(i) === null);
+    return this.occurrences.some(({ lookup }, i) => lookup.state.changes > 0 && this.route(i) === null);
   }
 
   update(wide: boolean): void {
@@ -82,7 +87,9 @@ export class Watch {
       this.addAll();
       this.dropUnfound();
     } else {
-      this.occurrences.forEach(({ lookup }, i) => this.follow(i, lookup.state.changed, true));
+      // A route passes through the former rows of other states, so all of them are listed first.
+      for (const state of this.inputs) state.changedRows();
+      this.occurrences.forEach(({ lookup }, i) => this.follow(i, lookup.state.changedRows(), true));
     }
   }
 

@@ -17,6 +17,11 @@ export class Cells {
     const at = this.extend(1);
     this.data[at] = value;
   }
+
+  append(cells: Float64Array, offset: number, count: number): void {
+    const at = this.extend(count);
+    for (let i = 0; i < count; i++) this.data[at + i] = cells[offset + i];
+  }
 }
 
 /** A growing list of row numbers. */

@@ -25,8 +25,8 @@ export function eachEffect(
 }
 
 /** Starts the effects, and leaves each one's row in place of its source, for `endStartedEffects`. */
-export function startEffects(states: readonly State[], { data, length }: Cells): void {
-  for (let at = 0; at < length;) {
+export function startEffects(states: readonly State[], { data, length }: Cells, from: number = 0): void {
+  for (let at = from; at < length;) {
     const header = data[at] | 0;
     const state = states[header >> 1];
     const source = data[at + 1] | 0;
@@ -45,10 +45,42 @@ export function endEffects(states: readonly State[], { data, length }: Cells): v
 }
 
 /** Ends the very records that were started, without looking their atoms up again. */
-export function endStartedEffects(states: readonly State[], { data, length }: Cells, source: number): void {
-  for (let at = 0; at < length;) {
+export function endStartedEffects(
+  states: readonly State[],
+  { data, length }: Cells,
+  source: number,
+  from: number = 0,
+): void {
+  for (let at = from; at < length;) {
     const state = states[data[at] >> 1];
     state.withdraw(data[at + 1] | 0, source);
     at += EFFECT_HEAD + state.arity;
   }
+}
+
+/**
+ * Ends the started effects in `old` as those in `next` start. From one step to the next a rule mostly makes the same
+ * atoms in the same order, at most with other values, and then the rows are simply passed on.
+ */
+export function replaceEffects(states: readonly State[], old: Cells, next: Cells, source: number): void {
+  const { data } = next;
+  const before = old.data;
+  const shared = Math.min(old.length, next.length);
+  let at = 0;
+  while (at < shared && before[at] === data[at]) {
+    const state = states[data[at] >> 1];
+    const row = before[at + 1] | 0;
+    const last = at + EFFECT_HEAD + state.arity - 1;
+    let cell = at + EFFECT_HEAD;
+    while (cell <= last && before[cell] === data[cell]) cell++;
+    if (cell > last || (cell === last && state.rewrite(row, data[last]))) {
+      data[at + 1] = row;
+    } else {
+      data[at + 1] = state.support(data, at + EFFECT_HEAD, source);
+      state.withdraw(row, source);
+    }
+    at = last + 1;
+  }
+  startEffects(states, next, at);
+  endStartedEffects(states, old, source, at);
 }

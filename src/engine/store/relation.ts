@@ -5,11 +5,24 @@ import { Rows } from './cells.js';
 const float = new Float64Array(1);
 const words = new Int32Array(float.buffer);
 
-/** Folds one code into a hash whose high bits pick a chain. Neighbouring integers and symbols rarely collide. */
+const GOLDEN = 0x9e3779b1;
+
+/** Folds one code into a hash. Neighbouring integers and symbols get neighbouring hashes. */
 export function mix(hash: number, code: Code): number {
-  float[0] = code;
-  const high = words[1];
-  return Math.imul((hash ^ (hash >>> 15)) + (words[0] ^ (high >>> 11) ^ (high << 21)), 0x9e3779b1);
+  let word = code | 0;
+  if (word !== code) {
+    float[0] = code;
+    word = words[0] ^ (words[1] >>> 11) ^ (words[1] << 21);
+  }
+  return (Math.imul(hash ^ (hash >>> 15), GOLDEN) + word) | 0;
+}
+
+/**
+ * One of 2 ** (32 - shift) chains. Neighbouring hashes get neighbouring chains, which never collide and share cache
+ * lines. The higher bits turn the table by a scattered amount, so that evenly spaced keys spread out too.
+ */
+export function chainOf(hash: number, shift: number): number {
+  return ((hash << shift) + Math.imul(hash >>> (32 - shift), GOLDEN)) >>> shift;
 }
 
 /** Chains of the rows whose `columns` hash alike, oldest first. A reader compares the columns itself. */
@@ -19,11 +32,13 @@ export class Index {
   shift = 0;
   /** The row before; for the first of a chain, the last. */
   private previous = new Int32Array(0);
-  private chainOf = new Int32Array(0);
+  private chains = new Int32Array(0);
   readonly columns: Int32Array;
+  private readonly onlyColumn: number;
 
   constructor(columns: readonly number[]) {
     this.columns = Int32Array.from(columns);
+    this.onlyColumn = columns.length === 1 ? columns[0] : -1;
   }
 
   reset(capacity: number): void {
@@ -31,20 +46,21 @@ export class Index {
     this.shift = Math.clz32(capacity * 2) + 1;
     this.next = new Int32Array(capacity);
     this.previous = new Int32Array(capacity);
-    this.chainOf = new Int32Array(capacity);
+    this.chains = new Int32Array(capacity);
   }
 
   /** The chain for the whole tuple at `offset`. */
   chain(cells: Float64Array, offset: number): number {
     const { columns } = this;
+    if (this.onlyColumn >= 0) return chainOf(mix(0, cells[offset + this.onlyColumn]), this.shift);
     let hash = 0;
     for (let i = 0; i < columns.length; i++) hash = mix(hash, cells[offset + columns[i]]);
-    return hash >>> this.shift;
+    return chainOf(hash, this.shift);
   }
 
   link(row: number, chain: number): void {
     const first = this.heads[chain];
-    this.chainOf[row] = chain;
+    this.chains[row] = chain;
     this.next[row] = -1;
     if (first < 0) {
       this.heads[chain] = this.previous[row] = row;
@@ -56,7 +72,7 @@ export class Index {
   }
 
   unlink(row: number): void {
-    const chain = this.chainOf[row];
+    const chain = this.chains[row];
     const first = this.heads[chain];
     const before = this.previous[row];
     const after = this.next[row];
@@ -65,9 +81,13 @@ export class Index {
     this.previous[after < 0 ? first : after] = before;
   }
 
+  isAlone(row: number): boolean {
+    return this.previous[row] === row;
+  }
+
   /** The first row of the chain that `row` is in. */
   firstWith(row: number): number {
-    return this.heads[this.chainOf[row]];
+    return this.heads[this.chains[row]];
   }
 }
 
@@ -83,6 +103,8 @@ export class Relation {
   /** No row from here on has been used. */
   top = 0;
   size = 0;
+  /** No index covers the last column, so it can be written in place. */
+  lastIsFree = true;
   private readonly free = new Rows();
   private readonly indexes: Index[] = [];
   private finder: Index;
@@ -102,6 +124,7 @@ export class Relation {
   index(columns: readonly number[]): Index {
     let index = this.indexes.find((other) => other.columns.join() === columns.join());
     if (!index) this.indexes.push(this.fill((index = new Index(columns))));
+    if (columns.includes(this.width - 1)) this.lastIsFree = false;
     return index;
   }
 
@@ -112,19 +135,18 @@ export class Relation {
 
   /** The row of a tuple, which is stored with a count of 0 if it is new. */
   intern(cells: Float64Array, offset: number): number {
+    const row = this.find(cells, offset);
+    return row >= 0 ? row : this.insert(cells, offset);
+  }
+
+  private insert(cells: Float64Array, offset: number): number {
     if (this.free.length === 0 && this.top === this.capacity) this.grow();
-    const { finder, width, data, indexes } = this;
-    const chain = finder.chain(cells, offset);
-    let row = this.search(chain, cells, offset);
-    if (row >= 0) return row;
-    row = this.free.length > 0 ? this.free.data[--this.free.length] : this.top++;
+    const { width, data, indexes } = this;
+    const row = this.free.length > 0 ? this.free.data[--this.free.length] : this.top++;
     for (let i = 0, at = row * width; i < width; i++) data[at + i] = cells[offset + i];
     this.count[row] = 0;
     this.size++;
-    for (let i = 0; i < indexes.length; i++) {
-      const index = indexes[i];
-      index.link(row, index === finder ? chain : index.chain(cells, offset));
-    }
+    for (let i = 0; i < indexes.length; i++) indexes[i].link(row, indexes[i].chain(cells, offset));
     return row;
   }
 
@@ -147,10 +169,25 @@ export class Relation {
     return true;
   }
 
+  /** Whether no other stored row agrees with this one up to the last column. Only for use while `lastIsFree`. */
+  isOnlyWithKey(row: number): boolean {
+    const { finder } = this;
+    if (finder.isAlone(row)) return true;
+    for (let other = finder.firstWith(row); other >= 0; other = finder.next[other]) {
+      if (other !== row && this.agrees(other, finder.columns, this.data, row * this.width)) return false;
+    }
+    return true;
+  }
+
   private search(chain: number, cells: Float64Array, offset: number): number {
     const { data, width, finder } = this;
     let visited = 0;
     let row = finder.heads[chain];
+    if (width === 1) {
+      const code = cells[offset];
+      while (row >= 0 && data[row] !== code) row = finder.next[row];
+      return row;
+    }
     for (; row >= 0; row = finder.next[row], visited++) {
       let column = width - 1;
       while (column >= 0 && data[row * width + column] === cells[offset + column]) column--;

@@ -1,12 +1,13 @@
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
-import { coverage, matches } from '../../core/pattern.js';
+import type { Code } from '../../core/term-table.js';
 import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
 import type { StateDeclaration } from '../../model/model.js';
-import { copyInto, type Table } from '../../trace/table.js';
+import { copyInto } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { Rows } from './cells.js';
+import { Recorder } from './recorder.js';
 import { firstColumns, Relation, type Index } from './relation.js';
 
 const TOUCHED = 1;
@@ -25,19 +26,24 @@ export class State implements Stage {
   opposite: State | undefined = undefined;
   rank = 0;
   readonly readers: Stage[] = [];
-  /** The rows that hold now and did not before this instant, or the reverse. Final once the state has run. */
-  readonly changed = new Rows();
+  /** Goes up with every change. */
+  version = 0;
+  /** Goes up when rows start or stop holding, and not when a value is rewritten in place. */
+  rowsVersion = 0;
   /** In a recursion an atom may be left supporting itself, so any loss of support must wake it. */
   recursive = false;
   /** Where a recursion wants to hear of each row as it comes to hold. */
   fresh: Rows | undefined = undefined;
 
+  isTouched = false;
+
   private readonly touched = new Rows();
+  private readonly changed = new Rows();
+  private readonly rewritten = new Rows();
   private readonly byKey: Index | undefined;
-  private readonly recorded: 'all' | 'some' | 'none';
-  private table: Table | undefined = undefined;
+  private readonly recorder: Recorder | undefined;
   private flags = new Uint8Array(0);
-  private tableRow = new Int32Array(0);
+  private formerValue = new Float64Array(0);
   private lastSource = new Int32Array(0);
   /** With one supporter left, the sum of their numbers names it. */
   private sourceSum = new Int32Array(0);
@@ -55,12 +61,26 @@ export class State implements Stage {
     this.persistent = declaration?.persistent ?? false;
     this.relation = new Relation(arity, declaration ? this.valued : arity > 1);
     this.byKey = this.valued ? this.relation.index(firstColumns(arity - 1)) : undefined;
-    const { only } = runtime.options;
-    this.recorded = hidden ? 'none' : only ? coverage(only, name, arity) : 'all';
+    this.recorder = Recorder.for(runtime, this);
   }
 
-  get isTouched(): boolean {
-    return this.touched.length > 0;
+  /** How many atoms have started or stopped holding in this instant. Final once the state has run. */
+  get changes(): number {
+    return this.changed.length + 2 * this.rewritten.length;
+  }
+
+  /** Whether rows have started or stopped holding in this instant, and not only taken new values. */
+  get rowsChanged(): boolean {
+    return this.changed.length > 0;
+  }
+
+  /** The rows of the atoms that have changed. */
+  changedRows(): Rows {
+    if (this.rewritten.length > 0) {
+      this.spellOutRewrites();
+      this.listChanges();
+    }
+    return this.changed;
   }
 
   atomAt(cells: Float64Array, offset: number): Atom {
@@ -89,6 +109,22 @@ export class State implements Stage {
     if (--this.relation.count[row] === 0 || this.recursive) this.touch(row);
   }
 
+  /**
+   * An effect ends as another from the same source starts, differing only in the last argument. Where nothing else
+   * supports the atom or shares its key, the row takes the new value and nothing is looked up. Says whether it could.
+   */
+  rewrite(row: number, value: Code): boolean {
+    const { relation } = this;
+    if (relation.count[row] !== 1 || !relation.lastIsFree || this.recursive || this.opposite) return false;
+    if (!relation.isOnlyWithKey(row)) return false;
+    const cell = (row + 1) * this.arity - 1;
+    this.formerValue[row] = relation.data[cell];
+    relation.data[cell] = value;
+    this.rewritten.push(row);
+    if (!this.isTouched) this.wake();
+    return true;
+  }
+
   /** An effect on a persistent state starts: it replaces whatever held. */
   assign(cells: Float64Array, offset: number, source: number, holds: boolean): void {
     const row = this.rowFor(cells, offset, source);
@@ -109,14 +145,11 @@ export class State implements Stage {
 
   /** Works out what has changed in this instant, and wakes the rules that read it. */
   run(): void {
-    const { touched, changed, flags } = this;
-    const { count } = this.relation;
-    changed.length = 0;
-    for (let i = 0; i < touched.length; i++) {
-      const row = touched.data[i];
-      if (count[row] > 0 !== (flags[row] & HELD) > 0) changed.push(row);
-    }
-    if (changed.length > 0) for (const reader of this.readers) this.runtime.stages.wake(reader);
+    this.listChanges();
+    if (this.changes === 0) return;
+    this.version++;
+    if (this.changed.length > 0) this.rowsVersion++;
+    for (const reader of this.readers) this.runtime.stages.wake(reader);
   }
 
   refuseConflicts(): void {
@@ -136,7 +169,7 @@ export class State implements Stage {
 
   /** Ends the instant: writes its changes to the trace, and forgets what has stopped holding. */
   commit(): void {
-    if (this.recorded !== 'none') this.record();
+    if (this.recorder) this.record(this.recorder);
     const { touched, flags, relation } = this;
     for (let i = 0; i < touched.length; i++) {
       const row = touched.data[i];
@@ -147,33 +180,59 @@ export class State implements Stage {
         relation.remove(row);
       }
     }
-    touched.length = this.changed.length = 0;
+    touched.length = this.changed.length = this.rewritten.length = 0;
+    this.isTouched = false;
   }
 
   /** Cuts the intervals that are still open at `time`. */
   cutAt(time: number): void {
-    for (let row = 0; this.table && row < this.relation.top; row++) {
-      if (this.flags[row] & HELD && this.tableRow[row] >= 0) this.table.end[this.tableRow[row]] = time;
+    for (let row = 0; row < this.relation.top; row++) if (this.flags[row] & HELD) this.recorder?.end(row, time);
+  }
+
+  private record(recorder: Recorder): void {
+    const { changed, rewritten, relation } = this;
+    const { time } = this.runtime;
+    for (let i = 0; i < changed.length; i++) {
+      if (relation.count[changed.data[i]] > 0) recorder.begin(changed.data[i], time);
+      else recorder.end(changed.data[i], time);
+    }
+    for (let i = 0; i < rewritten.length; i++) {
+      recorder.end(rewritten.data[i], time);
+      recorder.begin(rewritten.data[i], time);
     }
   }
 
-  private record(): void {
-    const { changed, relation, runtime, tableRow } = this;
-    const time = runtime.time;
-    for (let i = 0; i < changed.length; i++) {
-      const row = changed.data[i];
-      if (relation.count[row] === 0) {
-        if (tableRow[row] >= 0) (this.table as Table).end[tableRow[row]] = time;
-      } else if (this.recorded === 'all' || runtime.options.only?.some((only) => matches(only, this.atomOf(row)))) {
-        this.table ??= runtime.tableFor(this.name, this.arity);
-        tableRow[row] = this.table.append(relation.data, row * this.arity, time, time, this.truth ? 0 : 1);
-      } else {
-        tableRow[row] = -1;
-      }
+  private listChanges(): void {
+    const { touched, changed, flags } = this;
+    const { count } = this.relation;
+    changed.length = 0;
+    for (let i = 0; i < touched.length; i++) {
+      const row = touched.data[i];
+      if (count[row] > 0 !== (flags[row] & HELD) > 0) changed.push(row);
     }
+  }
+
+  /** Gives each former value a row again, as if its effect had ended and the new one had started. */
+  private spellOutRewrites(): void {
+    const { rewritten, relation, arity } = this;
+    const tuple = new Float64Array(arity);
+    for (let i = 0; i < rewritten.length; i++) {
+      const row = rewritten.data[i];
+      for (let column = 0; column < arity - 1; column++) tuple[column] = relation.data[row * arity + column];
+      tuple[arity - 1] = this.formerValue[row];
+      const former = relation.intern(tuple, 0);
+      if (former >= this.flags.length) this.grow(this.lastSource[row]);
+      this.recorder?.move(row, former);
+      this.flags[former] = HELD;
+      this.flags[row] = 0;
+      this.touch(former);
+      this.touch(row);
+    }
+    rewritten.length = 0;
   }
 
   private rowFor(cells: Float64Array, offset: number, source: number): number {
+    if (this.rewritten.length > 0) this.spellOutRewrites();
     const row = this.relation.intern(cells, offset);
     if (row >= this.flags.length) this.grow(source);
     return row;
@@ -189,7 +248,8 @@ export class State implements Stage {
     }
     const capacity = Math.min(this.relation.capacity, atoms);
     this.flags = copyInto(new Uint8Array(capacity), this.flags);
-    this.tableRow = copyInto(new Int32Array(capacity), this.tableRow);
+    this.formerValue = copyInto(new Float64Array(capacity), this.formerValue);
+    this.recorder?.grow(capacity);
     this.lastSource = copyInto(new Int32Array(capacity), this.lastSource);
     this.sourceSum = copyInto(new Int32Array(capacity), this.sourceSum);
   }
@@ -197,8 +257,13 @@ export class State implements Stage {
   private touch(row: number): void {
     if (this.flags[row] & TOUCHED) return;
     this.flags[row] |= TOUCHED;
-    if (this.touched.length === 0) this.runtime.noteTouched(this);
+    if (!this.isTouched) this.wake();
     this.touched.push(row);
+  }
+
+  private wake(): void {
+    this.isTouched = true;
+    this.runtime.noteTouched(this);
   }
 
   /** Another row that holds with the same key, or -1. */

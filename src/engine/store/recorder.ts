@@ -1,0 +1,55 @@
+import { coverage, matches, type Pattern } from '../../core/pattern.js';
+import type { Time } from '../../core/time.js';
+import { copyInto, FALSE, TRUE, type Table } from '../../trace/table.js';
+import type { Runtime } from '../runtime.js';
+import type { State } from './state.js';
+
+const UNRECORDED = -1;
+
+/** Writes the intervals of one state's atoms to the trace. */
+export class Recorder {
+  private table: Table | undefined = undefined;
+  /** For each row of the state that holds, its open interval in the table. */
+  private intervals = new Int32Array(0);
+
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly state: State,
+    private readonly only: readonly Pattern[] | undefined,
+  ) {}
+
+  /** There is none for a state that the trace leaves out. */
+  static for(runtime: Runtime, state: State): Recorder | undefined {
+    const { only } = runtime.options;
+    const covered = state.hidden ? 'none' : only ? coverage(only, state.name, state.arity) : 'all';
+    return covered === 'none' ? undefined : new Recorder(runtime, state, covered === 'all' ? undefined : only);
+  }
+
+  grow(capacity: number): void {
+    this.intervals = copyInto(new Int32Array(capacity), this.intervals);
+  }
+
+  begin(row: number, time: Time): void {
+    const { state, only } = this;
+    if (only && !only.some((pattern) => matches(pattern, state.atomOf(row)))) {
+      this.intervals[row] = UNRECORDED;
+      return;
+    }
+    this.table ??= this.runtime.tableFor(state.name, state.arity);
+    this.intervals[row] = this.table.append(
+      state.relation.data,
+      row * state.arity,
+      time,
+      time,
+      state.truth ? TRUE : FALSE,
+    );
+  }
+
+  end(row: number, time: Time): void {
+    if (this.intervals[row] !== UNRECORDED) (this.table as Table).end[this.intervals[row]] = time;
+  }
+
+  move(from: number, to: number): void {
+    this.intervals[to] = this.intervals[from];
+  }
+}
