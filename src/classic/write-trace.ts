@@ -1,8 +1,9 @@
 import { LeadstoError } from '../core/diagnostic.js';
 import { VALUE, type Hints } from '../core/hints.js';
 import { parseTerm } from '../core/parse-term.js';
-import { formatPattern, isPatternVariable, type Pattern } from '../core/pattern.js';
+import { formatPattern, isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
 import { argsOf, equalTerms, formatName, formatTerm, nameOf, type Atom, type Term } from '../core/term.js';
+import { distinctNames } from '../trace/queries.js';
 import { groupRows } from '../trace/rows.js';
 import { TRUTHS, type Table } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
@@ -12,7 +13,7 @@ export function* writeClassicTraces(traces: readonly Trace[]): Iterable<string> 
   yield 'content(type(savedtrace(leadsto))).\n';
   yield* displayLines(traces[0]?.data.hints ?? {});
   if (traces.length === 1) return yield* traceLines(traces[0], '');
-  const names = namesOf(traces);
+  const names = distinctNames(traces).map((name) => compoundOf(name) ?? name);
   yield `model(${familyOf(traces, names)}, ${traces.length}).\n`;
   for (const [i, trace] of traces.entries()) {
     yield `trace(${formatTerm(names[i])}).\n`;
@@ -80,23 +81,8 @@ function patternText(pattern: Pattern): string {
   return formatPattern(renamed(pattern));
 }
 
-function isGround(pattern: Pattern): boolean {
-  return typeof pattern !== 'object' || (!isPatternVariable(pattern) && pattern.args.every(isGround));
-}
-
 function isQuoted(pattern: Pattern): boolean {
   return typeof pattern === 'string' && formatName(pattern) !== pattern;
-}
-
-/** A distinct term for each trace. */
-function namesOf(traces: readonly Trace[]): Atom[] {
-  const taken = new Set<string>();
-  return traces.map(({ name: given }, i) => {
-    let name = given ?? `trace${i + 1}`;
-    for (let count = 2; taken.has(name); count++) name = `${given ?? `trace${i + 1}`}_${count}`;
-    taken.add(name);
-    return compoundOf(name) ?? name;
-  });
 }
 
 function compoundOf(text: string): Atom | undefined {

@@ -45,8 +45,7 @@ export class Conversion {
     } catch (thrown) {
       if (!(thrown instanceof LeadstoError)) throw thrown;
       this.constants.forget(statement);
-      document.note(statement, `This is left out. ${thrown.diagnostics[0].message}`);
-      document.keep(statement);
+      document.leaveOut(statement, thrown.diagnostics[0].message);
     }
   }
 

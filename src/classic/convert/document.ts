@@ -1,7 +1,7 @@
 import { warning, type Diagnostic, type Source } from '../../core/diagnostic.js';
 import type { Node } from '../syntax/node.js';
 import type { Comment } from '../syntax/scanner.js';
-import { BREAK, layOut, NEW_LINE } from './layout.js';
+import { layOut, NEW_LINE, wrap } from './layout.js';
 
 type Place = Pick<Node, 'from' | 'to'>;
 
@@ -48,6 +48,11 @@ export class Document {
     remarks.push(`NOTE: ${message}`);
     const span = { source: this.source, from: place.from, to: place.to };
     this.warnings.push(warning('no-equivalent', message, { span }));
+  }
+
+  leaveOut(place: Place, reason: string): void {
+    this.note(place, `This is left out. ${reason}`);
+    this.keep(place);
   }
 
   /** Keeps a statement's own text, as a comment. */
@@ -114,9 +119,7 @@ function isEntry(item: Place): item is Entry {
 }
 
 function linesOf({ remarks, declarations }: Entry): string[] {
-  const wrapped = remarks.flatMap((remark) =>
-    remark.startsWith(' ') ? [remark] : layOut(remark.replace(/\s+/g, BREAK), 0, 0),
-  );
+  const wrapped = remarks.flatMap((remark) => (remark.startsWith(' ') ? [remark] : wrap(remark)));
   const lines = declarations.flatMap((text) => text.split(NEW_LINE).flatMap((part, i) => layOut(part, i > 0 ? 2 : 0)));
   return [...wrapped.map((line) => `# ${line}`.trimEnd()), ...lines];
 }

@@ -9,41 +9,55 @@ export const NEW_LINE = '\r';
 const WIDTH = 110;
 const QUOTED_OR_BRACKET = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[()[\]\n]/g;
 
-/** The lines of one declaration. It breaks outside brackets before it breaks inside them. */
+/** The kinds of break within one pair of brackets, in the order in which they are taken. */
+const [BETWEEN_CLAUSES, BETWEEN_ALTERNATIVES, BETWEEN_ITEMS] = [0, 1, 2];
+const KINDS = 3;
+
+/** The lines of one declaration. It breaks outside brackets first, and at the loosest joints. */
 export function layOut(text: string, indent: number = 0, hanging: number = indent + 2): string[] {
-  const flat = (part: string): string => part.replaceAll(BREAK, ' ');
-  const pieces = indent + text.length > WIDTH ? outermostPieces(text) : [text];
-  if (pieces.length === 1) return [' '.repeat(indent) + flat(text)];
+  if (indent + text.length <= WIDTH) return [' '.repeat(indent) + text.replaceAll(BREAK, ' ')];
+  const { pieces, kind } = loosestPieces(text);
+  if (pieces.length === 1) return [' '.repeat(indent) + text.replaceAll(BREAK, ' ')];
   const lines: string[] = [];
-  let isOpen = false;
+  let hasRoom = false;
   for (const piece of pieces) {
-    const last = lines.at(-1) ?? '';
-    if (isOpen && last.length + 1 + piece.length <= WIDTH && !piece.startsWith('->>')) {
-      lines[lines.length - 1] = `${last} ${flat(piece)}`;
+    if (hasRoom && (lines.at(-1) as string).length + 1 + piece.length <= WIDTH) {
+      lines[lines.length - 1] += ` ${piece.replaceAll(BREAK, ' ')}`;
       continue;
     }
     const own = layOut(piece, lines.length === 0 ? indent : hanging, hanging + 2);
     for (const line of own) lines.push(line);
-    isOpen = own.length === 1 && !(lines.length === 1 && piece.endsWith(':') && indent === 0);
+    hasRoom = own.length === 1 && kind !== BETWEEN_CLAUSES;
   }
   return lines;
 }
 
-function outermostPieces(text: string): string[] {
-  const breaks: { at: number; depth: number }[] = [];
+/** The lines of a sentence. */
+export function wrap(sentence: string): string[] {
+  return sentence.match(new RegExp(`\\S.{0,${WIDTH - 3}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+}
+
+function loosestPieces(text: string): { pieces: string[]; kind: number } {
+  const breaks: { at: number; rank: number }[] = [];
   let [depth, least] = [0, Infinity];
   for (const { 0: mark, index: at } of text.matchAll(QUOTED_OR_BRACKET)) {
     if (mark === '(' || mark === '[') depth++;
     else if (mark === ')' || mark === ']') depth--;
-    else if (mark === BREAK && !wouldOpenDeclaration(text, at + 1)) {
-      breaks.push({ at, depth });
-      least = Math.min(least, depth);
+    else if (mark === BREAK) {
+      const following = text.slice(at + 1, at + 20);
+      // First on its line, such a word would open a declaration.
+      if (DECLARATION_WORDS.has(/^\w+(?![\w(])/.exec(following)?.[0] ?? '')) continue;
+      // A piece may start inside brackets, and so go below a depth of 0.
+      const rank = (depth + text.length) * KINDS + kindOf(text[at - 1], following);
+      breaks.push({ at, rank });
+      least = Math.min(least, rank);
     }
   }
-  const cuts = [-1, ...breaks.filter((each) => each.depth === least).map(({ at }) => at), text.length];
-  return cuts.slice(1).map((to, i) => text.slice(cuts[i] + 1, to));
+  const cuts = [-1, ...breaks.filter(({ rank }) => rank === least).map(({ at }) => at), text.length];
+  return { pieces: cuts.slice(1).map((to, i) => text.slice(cuts[i] + 1, to)), kind: least % KINDS };
 }
 
-function wouldOpenDeclaration(text: string, at: number): boolean {
-  return DECLARATION_WORDS.has(/^\w+(?![\w(])/.exec(text.slice(at, at + 20))?.[0] ?? '');
+function kindOf(preceding: string, following: string): number {
+  if (preceding === ':' || /^(->>|implies )/.test(following)) return BETWEEN_CLAUSES;
+  return following.startsWith('or ') ? BETWEEN_ALTERNATIVES : BETWEEN_ITEMS;
 }

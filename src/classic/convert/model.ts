@@ -88,10 +88,7 @@ export function convertModel(source: Source, runs: readonly Model[], limits: Lim
       'A family becomes an experiment: `leadsto experiment` makes all its runs, and `leadsto run` the first.',
     );
   }
-  for (const statement of outline.foreign) {
-    document.note(statement, 'This property is ignored in a model, and so is left out.');
-    document.keep(statement);
-  }
+  for (const statement of outline.foreign) document.leaveOut(statement, 'A property belongs in a .fm file.');
 
   const declarations = states.declarations(printer);
   const before = acting[0] ?? { from: source.text.length, to: source.text.length };

@@ -65,7 +65,7 @@ export function lowerFormula(root: Node, rootScope: Scope, vocabulary: Vocabular
 }
 
 /** A bound joins the premise that is there already, so that the two count as one premise in a verdict. */
-function underPremise(guard: Formula, body: Formula): Formula {
+export function underPremise(guard: Formula, body: Formula): Formula {
   if (guard === TRUE) return body;
   if (body.kind === 'implies') return { ...body, premise: allOf([guard, body.premise], body.premise.span) };
   return { kind: 'implies', premise: guard, conclusion: body, span: body.span };

@@ -2,7 +2,7 @@ import { raiseLimit } from '../../core/limits.js';
 import { equalTerms, formatTerm } from '../../core/term.js';
 import { isMember } from '../../model/evaluate.js';
 import { TRUE, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
-import { descendants, leaf, termOf, type Node } from '../syntax/node.js';
+import { descendants, isName, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
 import { allOf, anyOf, some } from './connectives.js';
 import { isOpen, Scope } from './context.js';
 import { exclude, shapeOf, type Definition, type Definitions } from './definitions.js';
@@ -35,6 +35,7 @@ export class Uses {
     const settled = use.args.map((arg) => expressions.settled(arg, scope));
     const passed = use.args.map((arg, i) => {
       const { kind } = settled[i];
+      if (!file.folds && isMerelyPassed(cases, i, settled[i])) return true;
       return kind === 'variable' || (kind !== 'number' && expressions.yieldOf(arg, scope, false) === 'number');
     });
     // `sent(m)` may be asked about as an atom, so it has to be written out in the body, where m must stay in sight.
@@ -153,11 +154,23 @@ export class Uses {
   }
 }
 
+/** The converter keeps one definition for all fixed arguments that could only ever be compared or put in an atom. */
+function isMerelyPassed(cases: readonly Definition[], place: number, arg: Node): boolean {
+  const [{ head, body }] = cases;
+  const parameter = head.args[place];
+  if (cases.length > 1 || !isParameter(parameter) || arg.args.length > 0) return false;
+  const mentions = (node: Node): boolean => descendants(node).some(({ name }) => name === parameterName(parameter));
+  return !descendants(body).some((node) => isTyped(node) && mentions(node.args[1]));
+}
+
 const REAL: Sort = { kind: 'real' };
+const TRACE: Sort = { kind: 'trace' };
 const INTEGER: Sort = { kind: 'integer' };
 
 /** The bounds of a range may use variables that the body cannot see. */
 function sortOfArgument(arg: Node): Sort {
+  if (isName(arg) && /^trace\d+$/.test(arg.name)) return TRACE;
+  if (isName(arg) && arg.name !== 'last_interval') return { kind: 'listed', members: [arg.name] };
   if (arg.kind !== 'variable') return REAL;
   const { sort } = arg.value as Variable;
   return sort.kind === 'range' && (sort.low.kind !== 'constant' || sort.high.kind !== 'constant') ? INTEGER : sort;

@@ -1,0 +1,134 @@
+import { formatTerm } from '../../core/term.js';
+import type { Comparison, Expr, Formula, Sort, Variable } from '../../model/formula.js';
+import type { Node } from '../../model/walk.js';
+import { allOf, anyOf, reference, some } from '../lower/connectives.js';
+import { valueOf } from './constants.js';
+import { inline, Namer, partsOf } from './rewrite.js';
+import { dependsOnVariable } from './sorts.js';
+
+export const TIME: Sort = { kind: 'time' };
+
+export function compare(left: Expr, operator: Comparison, right: Expr): Formula {
+  return { kind: 'compare', operator, left, right };
+}
+
+export function not(operand: Formula): Formula {
+  return { kind: 'not', operand };
+}
+
+const [T, U, CUT] = ['t', 'u', 'cut'].map((name): Variable => ({ name, sort: TIME }));
+
+/** An atom that a property can mention, for any values of `variables`. */
+interface Mention {
+  readonly variables: readonly Variable[];
+  readonly trace: Expr;
+  readonly atom: Formula;
+}
+
+/** One property's classic intervals, as properties with parameters: time is cut where an atom of it changes. */
+export class Cuts {
+  readonly start: Expr;
+  readonly end: Expr;
+  private readonly isCut: Formula;
+
+  constructor(property: Formula) {
+    const mentions = mentionsIn(inline(property, new Namer(), () => false));
+    const traces = new Set(mentions.map(({ trace }) => valueOf(trace)));
+    const trace = traces.size === 1 && typeof [...traces][0] === 'string' ? mentions[0].trace : undefined;
+    this.start = { kind: 'bound', side: 'start', trace };
+    this.end = { kind: 'bound', side: 'end', trace };
+    this.isCut = anyOf([compare(reference(T), '=', this.start), ...mentions.map(changes)]);
+  }
+
+  starts(time: Expr): Formula {
+    return use('interval_starts', [T], [time], this.isCut);
+  }
+
+  /** `next` is the start of the interval after the one that holds `time`. */
+  follows(time: Expr, next: Expr): Formula {
+    const [t, u] = [T, U].map(reference);
+    const body = allOf([compare(t, '<', u), this.starts(t), this.starts(u), this.uncut(['<', u])]);
+    return use('interval_follows', [T, U], [time, next], body);
+  }
+
+  /** `start` is the start of the interval that holds `time`. */
+  begins(start: Expr, time: Expr): Formula {
+    const [t, u] = [T, U].map(reference);
+    const body = allOf([this.starts(t), compare(t, '<=', u), compare(u, '<', this.end), this.uncut(['<=', u])]);
+    return use('interval_begins', [T, U], [start, time], body);
+  }
+
+  isLast(time: Expr): Formula {
+    return use('interval_is_last', [T], [time], this.uncut());
+  }
+
+  /** No interval starts after T, up to a limit. */
+  private uncut(limit?: [Comparison, Expr]): Formula {
+    const cut = reference(CUT);
+    return not(
+      some(
+        [CUT],
+        allOf([compare(reference(T), '<', cut), ...(limit ? [compare(cut, ...limit)] : []), this.starts(cut)]),
+      ),
+    );
+  }
+}
+
+function use(name: string, parameters: Variable[], args: Expr[], body: Formula): Formula {
+  return { kind: 'named', name, parameters, args, body };
+}
+
+/** Between true, false and unknown. */
+function changes({ variables, trace, atom }: Mention): Formula {
+  const events = [atom, not(atom)].flatMap((operand) =>
+    [true, false].map((truth): Formula => ({ kind: 'becomes', operand, truth })),
+  );
+  return some(variables, { kind: 'holds', trace, time: reference(T), state: anyOf(events), truth: 'true' });
+}
+
+function mentionsIn(root: Formula): Mention[] {
+  const sorts = new Map<string, Sort>();
+  const sortIds: Sort[] = [];
+  const found = new Map<string, Mention>();
+
+  function add(trace: Expr, formula: Formula & { kind: 'atom' }): void {
+    const namer = new Namer();
+    const variables = new Map<string | Expr, Variable>();
+    const key = [formula.atom.name];
+    namer.fresh(T.name, TIME);
+    const widen = (expr: Expr): Expr => {
+      const value = valueOf(expr);
+      if (value !== undefined) return (key.push(formatTerm(value)), expr);
+      if (expr.kind === 'compound')
+        return (key.push(`${expr.name}/${expr.args.length}`), { ...expr, args: expr.args.map(widen) });
+      const identity = expr.kind === 'variable' ? expr.name : expr;
+      const declared = expr.kind === 'variable' ? sorts.get(expr.name) : undefined;
+      const sort: Sort = !declared
+        ? ANY
+        : declared.kind === 'interval' || dependsOnVariable(declared)
+          ? INTEGER
+          : declared;
+      if (!variables.has(identity))
+        variables.set(identity, namer.fresh(expr.kind === 'variable' ? expr.name : 'value', sort));
+      if (!sortIds.includes(sort)) sortIds.push(sort);
+      key.push(`#${[...variables.keys()].indexOf(identity)}:${sortIds.indexOf(sort)}`);
+      return reference(variables.get(identity) as Variable);
+    };
+    const mention = {
+      trace: widen(trace),
+      atom: { ...formula, atom: { ...formula.atom, args: formula.atom.args.map(widen) } },
+    };
+    if (!found.has(key.join())) found.set(key.join(), { ...mention, variables: [...variables.values()] });
+  }
+
+  function visit(node: Node, trace?: Expr): void {
+    if ('variables' in node) for (const { name, sort } of node.variables) sorts.set(name, sort);
+    if (node.kind === 'atom' && trace) add(trace, node);
+    for (const part of partsOf(node)) visit(part, node.kind === 'holds' ? node.trace : trace);
+  }
+
+  visit(root);
+  return [...found.keys()].sort().map((key) => found.get(key) as Mention);
+}
+
+const [ANY, INTEGER]: Sort[] = [{ kind: 'any' }, { kind: 'integer' }];
