@@ -12,6 +12,8 @@ export interface Tick {
 
 export const AXIS_HEIGHT = 16;
 const TICK_LENGTH = 3;
+/** The most that a round end of an axis may lie beyond the values, as a share of their range. */
+const MOST_SLACK = 0.3;
 
 function ticksOf(scale: Scale, count: number): Tick[] {
   const ticks = scale.ticks(count).map((value) => ({ at: scale(value), label: formatNumber(value) }));
@@ -52,7 +54,10 @@ export function valueScale([least, greatest]: readonly [number, number], height:
   if (low > 0 && (low <= high / 2 || low === high)) low = 0;
   if (high < 0 && (high >= low / 2 || low === high)) high = 0;
   if (low === high) high = 1;
-  return scaleLinear([low, high], [height, 0]).nice(countUp(height));
+  const round = scaleLinear([low, high], [height, 0]).nice(countUp(height)).domain();
+  // A band that just passes 0 and 1 must not make the axis go from -0.5 to 1.5.
+  const ends = [low, high].map((end, i) => (Math.abs(round[i] - end) > MOST_SLACK * (high - low) ? end : round[i]));
+  return scaleLinear(ends, [height, 0]);
 }
 
 /** The room that `leftAxis` takes. */

@@ -29,6 +29,10 @@ export function drawTraces(traces: readonly Trace[], options: DrawOptions = {}):
   const window = windowOf(traces, options);
   const arranged = arrange(panelsOf(traces, options), traces, options);
   if (arranged.panels.length === 0) failEmpty(traces, options);
+  const { length: labels } = options.labels ?? [];
+  if (labels > arranged.names.length) {
+    fail('bad-labels', `There are ${labels} labels, and only ${arranged.names.length} to put them on.`);
+  }
   const view = viewOf(window, options.at, PRINT_GRAIN);
   const columns = Math.min(arranged.columns.length, options.columns ?? 4);
   const title = options.title ?? hintsOf(traces).title;

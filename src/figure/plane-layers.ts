@@ -1,7 +1,7 @@
 import { groups, line } from 'd3';
 import type { PlaneHint, PlaneLayer } from '../core/hints.js';
 import type { Scale } from './axis.js';
-import type { Page, View } from './block.js';
+import { isOverlaid, type Page, type View } from './block.js';
 import { boxSwatch, lineSwatch, mark, SWATCH_WIDTH, type LegendEntry } from './heading.js';
 import type { PointLabel } from './place-labels.js';
 import { cellsOf, placeAt, stateName, thingsOf, trailOf, type Cell, type Thing } from './plane-things.js';
@@ -88,7 +88,7 @@ function cellLayer(hint: PlaneLayer, cells: Cell[][], index: number, page: Page)
   const fill = index < 0 ? page.theme.axis : page.theme.series[CELL_COLOURS[index % CELL_COLOURS.length]];
   const paint = (shade: number): Attributes => ({ fill, 'fill-opacity': (shade / SHADES) * (numeric ? 0.85 : 0.45) });
   const ramp = [2, 7, 12].map((shade, i) => path(rectanglePath(3 + 5 * i, -3.5, 5, 7), paint(shade))).join('');
-  const name = hint.label ?? stateName(hint.patterns[0]);
+  const name = (hint.label ?? stateName(hint.patterns[0])) + (isOverlaid(page) ? ` in ${page.names[0]}` : '');
   const label = numeric ? `${name}, ${formatNumber(low, 2)} to ${formatNumber(high, 2)}` : name;
   return {
     legend: tracks.length > 0 ? [{ label, swatch: numeric ? ramp : boxSwatch(paint(SHADES)) }] : [],

@@ -86,9 +86,11 @@ export function planeBlock(plane: PlaneHint, page: Page): Block {
     draw(view) {
       const plots = inColumns(page, head.height, ({ runs }) => {
         const canvas: Canvas = { x, y, view, labels: [], lines: [] };
-        const drawn = layers.map((layer) =>
-          ofRuns(layer) ? runs.map((run) => layer.draw(run, canvas, run)).join('') : layer.draw(runs[0], canvas),
-        );
+        // Cells cannot show through each other, and a circle that the runs share is drawn once.
+        const drawn = layers.flatMap((layer) => {
+          const shown = layer.hint.kind === 'cells' ? runs.slice(0, 1) : runs;
+          return [...new Set(shown.map((run) => layer.draw(run, canvas, ofRuns(layer) ? run : undefined)))];
+        });
         const labels = canvas.labels.length <= MOST_LABELS ? placeLabels(canvas.labels, frame, canvas.lines) : '';
         const table = readouts.draw(runs[0], view.time);
         return (

@@ -93,3 +93,12 @@ export function sweep() {
   );
   return parseRunTable(['mode,rate,gain,seed,status,delay,in_time', ...rows].join('\n'), 'runs.csv');
 }
+
+const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"' };
+
+/** What a figure says, line by line. */
+export function textsOf(svg: string) {
+  return [...svg.matchAll(/<text[^>]*>([^<]*)<\/text>/g)].map(([, text]) =>
+    text.replace(/&(\w+);/g, (_, name) => ENTITIES[name]),
+  );
+}

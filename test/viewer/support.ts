@@ -1,0 +1,101 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { leadsto, scratch } from '../support/cli.js';
+import { CHROMIUM, launch, NO_CHROMIUM, settled } from './chromium.mjs';
+
+export { settled };
+
+/** The alarm comes on [3, 5) and the flight on [4 + delay, 6 + delay). */
+export const ALARM = `param delay = 0 in 0 to 10
+param mood = calm in calm, tense
+time 0 to 20
+state alarm, flees, daylight, '</script><b>', level: real
+given alarm during 3 to 5
+given daylight
+given '</script><b>' during 8 to 9
+given level = 0 initially
+rule rise: level = L ->> level = L + 1
+rule flight: alarm ->>[delay, delay, 1, 1] flees
+property prompt: whenever alarm, flees within 2
+property quiet: never alarm
+property moves: eventually flees
+`;
+
+let browser: Browser;
+
+/** A suite that needs a browser. Without one it is skipped, saying so, except in CI, where it fails. */
+export function inBrowser(name: string, tests: () => void) {
+  if (!CHROMIUM && !process.env.CI) {
+    process.stderr.write(`\nThe browser tests of "${name}" were SKIPPED. ${NO_CHROMIUM}\n`);
+    return describe.skip(name, tests);
+  }
+  describe(name, () => {
+    beforeAll(async () => void (browser = await launch()));
+    afterAll(() => browser?.close());
+    tests();
+  });
+}
+
+/** A laptop's window. The test fails on any error in the console, and on any request but to `origin`. */
+export async function newPage(origin = 'file:') {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+  const page = await context.newPage();
+  page.setDefaultTimeout(30_000);
+  const faults: string[] = [];
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('request', (request) => {
+    if (![origin, 'blob:', 'data:'].some((start) => request.url().startsWith(start))) faults.push(request.url());
+  });
+  onTestFinished(async () => {
+    const seen = [...faults];
+    await context.close();
+    expect(seen).toEqual([]);
+  });
+  return page;
+}
+
+/** Runs some commands among these files, and opens the page that `leadsto view` writes for the last list. */
+export async function view(files: Record<string, string>, ...commands: string[][]) {
+  const cwd = scratch(files);
+  const viewed = commands.pop() ?? Object.keys(files);
+  for (const args of [...commands, ['view', ...viewed, '-o', 'page.html']]) {
+    expect(leadsto(args, { cwd })).toMatchObject({ status: 0 });
+  }
+  const page = await newPage();
+  await page.goto(pathToFileURL(join(cwd, 'page.html')).href);
+  await page.locator('.figure text, .empty:text("Drop")').first().waitFor();
+  await settled(page);
+  return page;
+}
+
+export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
+
+export const labels = (page: Page) => page.locator('.figure text').allTextContents();
+
+export const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
+
+export const press = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true }).click();
+
+export const openTab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
+
+export async function enter(page: Page, name: string, value: string) {
+  await field(page, name).fill(value);
+  await field(page, name).press('Tab');
+  await settled(page);
+}
+
+export async function typeModel(page: Page, text: string) {
+  await openTab(page, 'Model');
+  await page.locator('.cm-content').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+}
+
+export async function downloaded(page: Page, button: string) {
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
+  return readFileSync(await file.path());
+}
