@@ -2,7 +2,7 @@ import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
 import { TermTable, type Code } from '../core/term-table.js';
 import { argsOf, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
 import { decimalsOf, Resolution, type Time } from '../core/time.js';
-import { canonicalOrder, compareTables, gather, selectRows, slotOfRow, slotsOfRows } from './rows.js';
+import { canonicalOrder, compareRows, compareTables, gather, selectRows, slotOfRow, slotsOfRows } from './rows.js';
 import { copyInto, Table, TRUE, TRUTHS, type Truth } from './table.js';
 import { Trace, type TraceData } from './trace.js';
 
@@ -26,9 +26,21 @@ export class DraftTable {
   }
 
   add(codes: ArrayLike<Code>, start: Time, end: Time, truth: number, line: number): void {
-    const row = this.table.append(codes, 0, start, end, truth);
-    if (row === this.lines.length) this.lines = copyInto(new Int32Array(row * 2), this.lines);
-    this.lines[row] = line;
+    if (this.isFull) this.grow();
+    this.lines[this.table.append(codes, 0, start, end, truth)] = line;
+  }
+
+  /** One row is kept spare, for `swap`. */
+  get isFull(): boolean {
+    return this.table.length + 1 >= this.lines.length;
+  }
+
+  /** `expected` is how many times as many rows the whole file seems to have. Room that stays unused costs no memory. */
+  grow(expected: number = 2): void {
+    const { length } = this.table;
+    const capacity = Math.ceil(length * (length < 1024 ? 2 : Math.max(1.5, Math.min(expected * 1.05, 32))));
+    this.table.reserve(capacity);
+    this.lines = copyInto(new Int32Array(capacity), this.lines);
   }
 
   timeColumns(): [start: Float64Array, end: Float64Array] {
@@ -41,6 +53,13 @@ export class DraftTable {
     const { name, arity, args, start, end, truth, length } = this.table;
     this.table = Object.assign(new Table(name, arity - 1, 0), { args: args.slice(0, -1), start, end, truth, length });
     return args[arity - 1];
+  }
+
+  swap(a: number, b: number): void {
+    const spare = this.table.length;
+    this.move(a, spare);
+    this.move(b, a);
+    this.move(spare, b);
   }
 
   move(from: number, to: number): void {
@@ -137,7 +156,8 @@ export class TraceBuilder {
   /** Remembers only the intervals that a later one can still touch, so its hash table stays in the cache. */
   private merge(draft: DraftTable, trace: Trace): void {
     const { args, start, end, truth, length } = draft.table;
-    let slots = slotsOfRows(args, []);
+    const room = Math.min(length, 1024);
+    let slots = slotsOfRows(args, [], room);
     let used = 0;
     let kept = 0;
     for (let row = 0; row < length; row++) {
@@ -152,7 +172,7 @@ export class TraceBuilder {
       slots[slot] = ++kept;
       if (last < 0 && ++used * 2 > slots.length) {
         const live = rowsReaching(slots, end, start[row]);
-        slots = slotsOfRows(args, live);
+        slots = slotsOfRows(args, live, room);
         used = live.length;
       }
     }
@@ -177,10 +197,24 @@ function rowsReaching(slots: Int32Array, end: Float64Array, time: Time): number[
 }
 
 function sort(draft: DraftTable, terms: TermTable): void {
+  if (sortTies(draft, terms)) return;
   const order = canonicalOrder(draft.table, terms);
   if (!order) return;
   draft.table = selectRows(draft.table, order);
   draft.lines = gather(new Int32Array(order.length), draft.lines, order);
+}
+
+/** Sorts in place rows that are in order of start with few ties, as a log is, and tells whether they were such. */
+function sortTies(draft: DraftTable, terms: TermTable): boolean {
+  const { args, start, length } = draft.table;
+  for (let row = 1; row < length; row++) {
+    if (start[row - 1] > start[row]) return false;
+    for (let at = row; at > 0 && start[at - 1] === start[at] && compareRows(args, terms, at - 1, at) > 0; at--) {
+      if (row - at > 8) return false;
+      draft.swap(at - 1, at);
+    }
+  }
+  return true;
 }
 
 function dropDefaults(draft: DraftTable, trace: Trace): void {

@@ -28,9 +28,9 @@ export function slotOfRow(slots: Int32Array, columns: readonly Float64Array[], r
   return slot;
 }
 
-/** A hash table with room for `rows`, which all differ, and as many again. */
-export function slotsOfRows(columns: readonly Float64Array[], rows: readonly number[]): Int32Array {
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(64, 4 * rows.length))));
+/** A hash table with room for `rows`, which all differ, and as many again; or for `room` rows. */
+export function slotsOfRows(columns: readonly Float64Array[], rows: readonly number[], room: number = 0): Int32Array {
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(64, 4 * rows.length, 4 * room))));
   for (const row of rows) slots[slotOfRow(slots, columns, row)] = row + 1;
   return slots;
 }
@@ -60,7 +60,7 @@ export function groupRows(table: Table, width: number, terms: TermTable): Int32A
   return groups.sort((a, b) => compareRows(columns, terms, a[0], b[0]));
 }
 
-function compareRows(columns: readonly Float64Array[], terms: TermTable, a: number, b: number): number {
+export function compareRows(columns: readonly Float64Array[], terms: TermTable, a: number, b: number): number {
   for (let i = 0; i < columns.length; i++) {
     const left = columns[i][a];
     const right = columns[i][b];

@@ -34,7 +34,7 @@ export class Table {
 
   /** Adds a row whose arguments are the codes from `offset` on, and gives its number. */
   append(codes: ArrayLike<Code>, offset: number, start: Time, end: Time, truth: number): number {
-    if (this.length === this.start.length) this.grow();
+    if (this.length === this.start.length) this.reserve(Math.max(8, this.length * 2));
     const row = this.length++;
     for (let i = 0; i < this.arity; i++) this.args[i][row] = codes[offset + i];
     this.start[row] = start;
@@ -43,8 +43,8 @@ export class Table {
     return row;
   }
 
-  private grow(): void {
-    const capacity = Math.max(8, this.length * 2);
+  /** Makes room for this many rows in all. */
+  reserve(capacity: number): void {
     this.args = this.args.map((column) => copyInto(new Float64Array(capacity), column));
     this.start = copyInto(new Float64Array(capacity), this.start);
     this.end = copyInto(new Float64Array(capacity), this.end);

@@ -1,32 +1,9 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import { isUsableNumber } from '../../core/term-table.js';
+import { scanNumber } from '../scan-number.js';
 import type { Sheet } from './sheet.js';
 
-const [MINUS, POINT, ZERO, COMMA, SEMICOLON] = [45, 46, 48, 44, 59];
-const POWERS = Array.from({ length: 16 }, (_, i) => Number(`1e${i}`));
-
-/** A plain decimal, or NaN for anything else. */
-export function plainNumber(bytes: Uint8Array, from: number, to: number, decimalSign: number = POINT): number {
-  const first = bytes[from] === MINUS ? from + 1 : from;
-  let [digits, point] = [0, -1];
-  for (let at = first; at < to; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
-    else if (bytes[at] === decimalSign && point < 0 && at > first && at < to - 1) point = at;
-    else return NaN;
-  }
-  if (first >= to || to - first > 40) return NaN;
-  // Up to 15 digits, both parts of the division are exact, so its result is the nearest float.
-  if (to - first > 15) return longNumber(bytes, from, to, point);
-  const size = point < 0 ? digits : digits / POWERS[to - point - 1];
-  return first === from ? size : 0 - size;
-}
-
-function longNumber(bytes: Uint8Array, from: number, to: number, point: number): number {
-  const characters: number[] = [];
-  for (let at = from; at < to; at++) characters.push(at === point ? POINT : bytes[at]);
-  return Number(String.fromCharCode(...characters)) + 0;
-}
+const [POINT, COMMA, SEMICOLON] = [46, 44, 59];
 
 type Sign = '.' | ',';
 
@@ -37,12 +14,14 @@ const FORMS: Record<Sign, RegExp> = {
   '.': /^(\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+)(?:\.(\d*))?$/,
   ',': /^(\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d*))?$/,
 };
-const SURVEYED_CELLS = 50_000;
+const SURVEYED_CELLS = 20_000;
 
 /** Reads numbers with a decimal point or comma, with or without groups of thousands. */
 export class NumberReader {
   private signs?: Set<Sign>;
-  private quickSign = POINT;
+  /** The decimal sign that was seen last, as a byte. */
+  quickSign = POINT;
+  private readonly value = new Float64Array(1);
 
   constructor(private readonly sheet: Sheet) {
     const { decimal } = sheet.options;
@@ -53,9 +32,16 @@ export class NumberReader {
   /** The number in a cell if it is written plainly, and NaN otherwise. */
   quick(cell: number): number {
     const { bytes, from, to } = this.sheet.scanner;
-    const value = plainNumber(bytes, from[cell], to[cell], this.quickSign);
-    const mayBeGrouped = bytes[to[cell] - 4] === this.quickSign && !Number.isNaN(value);
-    return mayBeGrouped && this.decimalSigns().has(this.quickSign === POINT ? ',' : '.') ? NaN : value;
+    const start = from[cell];
+    const end = to[cell];
+    const sign = bytes[end] === this.quickSign ? -1 : this.quickSign;
+    if (scanNumber(bytes, start, sign, this.value, 0) !== end) return NaN;
+    return end - 4 > start && bytes[end - 4] === sign && this.mayBeGrouped() ? NaN : this.value[0];
+  }
+
+  /** Whether `quickSign` before three digits could be a sign for thousands. */
+  mayBeGrouped(): boolean {
+    return this.decimalSigns().has(this.quickSign === POINT ? ',' : '.');
   }
 
   /** NaN if the text is no number. */

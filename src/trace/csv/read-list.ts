@@ -1,12 +1,14 @@
 import { shortened } from '../../core/parse-term.js';
+import type { ScannedState } from '../atom-scanner.js';
 import { extentOf, DraftTable } from '../builder.js';
 import { TRUE } from '../table.js';
 import type { Trace } from '../trace.js';
-import { AtomReader, type RowState } from './atoms.js';
+import { AtomReader } from './atoms.js';
 import { endEvents } from './events.js';
 import { Recording } from './recording.js';
 import { settle, type ListedState } from './settle.js';
 import type { Sheet } from './sheet.js';
+import { Skimmer } from './skimmer.js';
 import { StateNames } from './state-names.js';
 import { Sightings, ValueReader } from './values.js';
 import { isMissing } from './words.js';
@@ -34,12 +36,13 @@ class ListReader {
   read(): Trace[] {
     const { sheet } = this;
     this.warnOfOtherColumns();
-    while (sheet.next()) this.readRow();
-    const valued = this.atoms.states.map((state) => this.hasValues(state));
+    this.readRows();
+    const named = this.atoms.plain.states.filter(({ number }) => this.sightings[number]);
+    const valued = named.map((state) => this.hasValues(state));
     return this.drafts.map((drafts, i) => {
-      const states = this.atoms.states.flatMap((state): ListedState[] => {
-        const [draft, hasValues] = [drafts[state.number], valued[state.number]];
-        return draft ? [{ ...state, draft, hasValues }] : [];
+      const states = named.flatMap((state, j): ListedState[] => {
+        const draft = drafts[state.number];
+        return draft ? [{ ...state, draft, hasValues: valued[j] }] : [];
       });
       const columns = states.flatMap(({ draft }) => draft.timeColumns());
       sheet.times.place(columns);
@@ -51,18 +54,36 @@ class ListReader {
     });
   }
 
-  private readRow(): void {
-    const { sheet, atoms } = this;
+  private readRows(): void {
+    const sheet: Sheet = this.sheet;
     const { roles, layout } = sheet.header;
-    const state = atoms.read();
-    if (!state) return layout === 'events' ? undefined : sheet.refuse('missing-atom', 'its atom is missing');
-    const start = sheet.times.read(roles.start);
-    const end = layout === 'events' ? start : this.endOf(start);
-    const sightings = (this.sightings[state.number] ??= new Sightings());
-    atoms.codes[state.arity] = roles.value === undefined ? 1 : this.values.read(roles.value, sightings);
+    const skimmer = new Skimmer(sheet, this.atoms.plain);
+    const { times } = skimmer;
+    for (;;) {
+      let state = sheet.times.areNumbers ? skimmer.next() : undefined;
+      const hasEnd = state !== undefined && roles.end !== undefined && times[1] > times[0];
+      if (!state) {
+        if (!sheet.next()) return;
+        state = this.atoms.read();
+        if (!state && layout === 'events') continue;
+        if (!state) sheet.refuse('missing-atom', 'its atom is missing');
+        times[0] = sheet.times.read(roles.start);
+      }
+      if (!hasEnd) times[1] = layout === 'events' ? times[0] : this.endOf(times[0]);
+      this.add(state, times);
+    }
+  }
+
+  private add({ number, name, arity }: ScannedState, times: Float64Array): void {
+    const { sheet } = this;
+    const { scanner, header } = sheet;
+    const { codes } = this.atoms.plain;
+    const sightings = (this.sightings[number] ??= new Sightings());
+    codes[arity] = header.roles.value === undefined ? 1 : this.values.read(header.roles.value, sightings);
     const drafts = (this.drafts[sheet.traceNumber()] ??= []);
-    const draft = (drafts[state.number] ??= new DraftTable(state.name, state.arity + 1));
-    draft.add(atoms.codes, start, end, TRUE, sheet.scanner.line);
+    const draft = (drafts[number] ??= new DraftTable(name, arity + 1));
+    if (draft.isFull) draft.grow(scanner.bytes.length / scanner.position);
+    draft.add(codes, times[0], times[1], TRUE, scanner.line);
   }
 
   private endOf(start: number): number {
@@ -90,7 +111,7 @@ class ListReader {
     return end;
   }
 
-  private hasValues({ number, name, arity }: RowState): boolean {
+  private hasValues({ number, name, arity }: ScannedState): boolean {
     const { sheet } = this;
     if (sheet.header.roles.value === undefined) return false;
     const sightings = this.sightings[number];

@@ -41,6 +41,19 @@ export class Scanner {
     return this.at > this.length;
   }
 
+  /** Where the next row starts. */
+  get position(): number {
+    return this.at;
+  }
+
+  /** For a reader that has split the next row, which has one line, by itself. */
+  passRow(count: number, end: number): void {
+    this.rowStart = this.at;
+    this.line = this.nextLine++;
+    this.count = count;
+    this.at = end;
+  }
+
   next(keepBrackets: boolean = false): boolean {
     const { bytes, delimiter, length } = this;
     let at = this.at;

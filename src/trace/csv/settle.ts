@@ -1,14 +1,14 @@
 import { formatTerm, makeAtom, signature, type Atom } from '../../core/term.js';
+import type { ScannedState } from '../atom-scanner.js';
 import type { DraftTable } from '../builder.js';
 import { groupRows, selectRows } from '../rows.js';
 import { FALSE, TRUE } from '../table.js';
-import type { RowState } from './atoms.js';
 import type { Recording } from './recording.js';
 import type { Sheet } from './sheet.js';
 import type { ValueReader } from './values.js';
 
 /** The rows of one state in one trace. The draft's last column holds the code of the value cell. */
-export interface ListedState extends RowState {
+export interface ListedState extends ScannedState {
   readonly draft: DraftTable;
   readonly hasValues: boolean;
 }

@@ -3,7 +3,7 @@ import { shortened } from '../../core/parse-term.js';
 import { TermTable } from '../../core/term-table.js';
 import { textOfCell } from '../cells.js';
 import type { TraceReadOptions } from '../options.js';
-import { ByteCache } from './byte-cache.js';
+import { ByteCache } from '../byte-cache.js';
 import type { Header } from './header.js';
 import { NumberReader } from './numbers.js';
 import type { Scanner } from './scanner.js';

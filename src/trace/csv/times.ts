@@ -38,9 +38,14 @@ export class TimeReader {
     this.kindLine = 0;
   }
 
+  /** Whether the times so far are plain numbers, which need nothing but reading. */
+  get areNumbers(): boolean {
+    return this.kind === 'a number';
+  }
+
   /** A cell's time, as `place` needs it. */
   read(cell: number): number {
-    const quick = this.kind === 'a number' ? this.sheet.numbers.quick(cell) : NaN;
+    const quick = this.areNumbers ? this.sheet.numbers.quick(cell) : NaN;
     if (!Number.isNaN(quick)) return quick;
     const { scanner, header } = this.sheet;
     const text = scanner.text(cell);

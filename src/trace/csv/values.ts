@@ -3,7 +3,7 @@ import { parseTerm, shortened, type TermSyntax } from '../../core/parse-term.js'
 import type { Code } from '../../core/term-table.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import { FALSE, TRUE, UNKNOWN } from '../table.js';
-import { ByteCache } from './byte-cache.js';
+import { ByteCache } from '../byte-cache.js';
 import type { Sheet } from './sheet.js';
 import { isMissing, isOnlyTruth, truthOfWord } from './words.js';
 
@@ -13,7 +13,11 @@ import { isMissing, isOnlyTruth, truthOfWord } from './words.js';
  */
 const KINDS = ['missing', 'truth', 'bit', 'float-bit', 'answer', 'number', 'term', 'text'] as const;
 type Kind = (typeof KINDS)[number];
-const [BIT, FLOAT_BIT, NUMBER] = (['bit', 'float-bit', 'number'] as const).map((kind) => KINDS.indexOf(kind));
+const [TRUTH, BIT, FLOAT_BIT, NUMBER] = (['truth', 'bit', 'float-bit', 'number'] as const).map((kind) =>
+  KINDS.indexOf(kind),
+);
+
+const [NINE, T, R, U, E] = [57, 116, 114, 117, 101];
 
 interface Sighting {
   readonly line: number;
@@ -37,16 +41,27 @@ export class ValueReader {
     [1, TRUE],
     [0, FALSE],
   ]);
+  private readonly trueCode: Code;
   private cell = 0;
 
   constructor(private readonly sheet: Sheet) {
+    this.trueCode = this.word('true').code;
     this.words = new ByteCache(sheet.scanner.bytes, () => this.word(sheet.scanner.text(this.cell)));
   }
 
   /** The cell's code, which is NaN if it is missing. */
   read(cell: number, sightings: Sightings): Code {
+    const { bytes, from, to } = this.sheet.scanner;
+    const at = from[cell];
+    // The commonest cell by far.
+    const isTrue =
+      to[cell] === at + 4 && bytes[at] === T && bytes[at + 1] === R && bytes[at + 2] === U && bytes[at + 3] === E;
+    return isTrue && sightings.first[TRUTH] ? this.trueCode : this.readAny(cell, sightings);
+  }
+
+  private readAny(cell: number, sightings: Sightings): Code {
     const { scanner, numbers } = this.sheet;
-    let code = numbers.quick(cell);
+    let code = scanner.bytes[scanner.from[cell]] > NINE ? NaN : numbers.quick(cell);
     let kind = code !== 0 && code !== 1 ? NUMBER : scanner.to[cell] - scanner.from[cell] === 1 ? BIT : FLOAT_BIT;
     if (Number.isNaN(code)) {
       this.cell = cell;

@@ -1,3 +1,7 @@
+export function hashStep(hash: number, byte: number): number {
+  return Math.imul(hash ^ byte, 0x01000193);
+}
+
 /** What was made of some bytes of a file before, so that a cell that comes again costs no string. */
 export class ByteCache<Value> {
   /** For each slot: the hash, and the entry's number plus one. */
@@ -11,14 +15,24 @@ export class ByteCache<Value> {
   ) {}
 
   get(from: number, to: number): Value {
-    const { bytes, slots } = this;
     let hash = 0;
-    for (let at = from; at < to; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    for (let at = from; at < to; at++) hash = hashStep(hash, this.bytes[at]);
+    return this.find(hash, from, to);
+  }
+
+  /** For a caller that has hashed the bytes while looking for their end. */
+  find(hash: number, from: number, to: number): Value {
+    const { slots } = this;
     const mask = slots.length - 2;
     let slot = (hash ^ (hash >>> 15)) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       if (slots[slot] === hash && this.isEntry(slots[slot + 1] - 1, from, to)) return this.values[slots[slot + 1] - 1];
     }
+    return this.add(slot, hash, from, to);
+  }
+
+  private add(slot: number, hash: number, from: number, to: number): Value {
+    const { slots } = this;
     const value = this.make(from, to);
     this.ranges.push(from, to);
     slots[slot] = hash;

@@ -1,0 +1,123 @@
+import type { Code } from '../core/term-table.js';
+import { ByteCache, hashStep } from './byte-cache.js';
+import { scanNumber } from './scan-number.js';
+
+const [SPACE, QUOTE, APOSTROPHE, OPEN, CLOSE, COMMA, POINT, NINE] = [32, 34, 39, 40, 41, 44, 46, 57];
+const [EQUALS, OPEN_LIST, BACKSLASH, CLOSE_LIST] = [61, 91, 92, 93];
+const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
+
+/** A state as a file names it. */
+export interface ScannedState {
+  /** Counts the states of the file from 0. */
+  readonly number: number;
+  readonly name: string;
+  readonly arity: number;
+}
+
+/** The states of one name, by arity. */
+interface Namesakes {
+  readonly name: string;
+  readonly states: (ScannedState | undefined)[];
+}
+
+/** What the texts in a file mean, which depends on its format. Each is asked about once. */
+export interface Vocabulary {
+  /** The state that a plain name stands for. */
+  readonly nameOf: (text: string) => string;
+  /** The code of an argument, or nothing to leave its atom to the format's own parser. */
+  readonly codeOf: (from: number, to: number) => Code | undefined;
+}
+
+/**
+ * Reads atoms of the form `name(argument,argument)` from bytes into codes. A million rows have few
+ * names in them, so nothing is allocated for a row. It gives up on anything unusual, and never fails.
+ */
+export class AtomScanner {
+  /** Where the last atom ends. */
+  at = 0;
+  readonly states: ScannedState[] = [];
+  /** The arguments of the last atom, and room for one more. */
+  codes = new Float64Array(16);
+  private readonly byName = new Map<string, Namesakes>();
+  private readonly names: ByteCache<Namesakes | undefined>;
+  private readonly parts: ByteCache<Code | undefined>;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    { nameOf, codeOf }: Vocabulary,
+  ) {
+    this.names = new ByteCache(bytes, (from, to) => {
+      const text = to - from < 200 ? String.fromCharCode(...bytes.subarray(from, to)) : '';
+      return /^[a-z]/.test(text) ? this.namesakes(nameOf(text)) : undefined;
+    });
+    this.parts = new ByteCache(bytes, codeOf);
+  }
+
+  atom(from: number): ScannedState | undefined {
+    const { bytes, codes } = this;
+    let at = from;
+    let hash = 0;
+    for (let byte = bytes[at]; IN_WORD[byte | 0] === 1; byte = bytes[++at]) hash = hashStep(hash, byte);
+    const namesakes = this.names.find(hash, from, at);
+    if (!namesakes) return undefined;
+    let arity = 0;
+    if (bytes[at] === OPEN) {
+      do {
+        if (arity + 1 === codes.length) return undefined;
+        at = this.argument(bytes[at + 1] === SPACE ? at + 2 : at + 1, arity++);
+        if (at < 0) return undefined;
+      } while (bytes[at] === COMMA);
+      at++;
+    }
+    this.at = at;
+    return namesakes.states[arity] ?? this.stateIn(namesakes, arity);
+  }
+
+  /** For an atom that was parsed elsewhere. */
+  take(name: string, codes: readonly Code[]): ScannedState {
+    if (codes.length >= this.codes.length) this.codes = new Float64Array(codes.length + 1);
+    this.codes.set(codes);
+    return this.stateIn(this.namesakes(name), codes.length);
+  }
+
+  /** Reads an argument into `codes`, and gives the position of the comma or the bracket after it, or -1. */
+  private argument(from: number, slot: number): number {
+    const { bytes, codes } = this;
+    let at = bytes[from] <= NINE ? scanNumber(bytes, from, POINT, codes, slot) : -1;
+    if (at >= 0 && (bytes[at] === COMMA || bytes[at] === CLOSE)) return at;
+    let hash = 0;
+    for (let byte = bytes[(at = from)]; IN_WORD[byte | 0] === 1; byte = bytes[++at]) hash = hashStep(hash, byte);
+    const isWord = bytes[at] === COMMA || bytes[at] === CLOSE;
+    if (!isWord && (at = endOfArgument(bytes, at)) < 0) return -1;
+    const code = isWord ? this.parts.find(hash, from, at) : this.parts.get(from, at);
+    if (code === undefined) return -1;
+    codes[slot] = code;
+    return at;
+  }
+
+  private namesakes(name: string): Namesakes {
+    if (!this.byName.has(name)) this.byName.set(name, { name, states: [] });
+    return this.byName.get(name) as Namesakes;
+  }
+
+  private stateIn({ name, states }: Namesakes, arity: number): ScannedState {
+    if (!states[arity]) this.states.push((states[arity] = { number: this.states.length, name, arity }));
+    return states[arity];
+  }
+}
+
+/** The position of the comma or the bracket that ends an argument on this line, or -1. */
+function endOfArgument(bytes: Uint8Array, from: number): number {
+  let depth = 0;
+  let isQuoted = false;
+  for (let at = from; bytes[at] >= SPACE && bytes[at] !== QUOTE; at++) {
+    const byte = bytes[at];
+    if (byte === APOSTROPHE) isQuoted = !isQuoted;
+    else if (isQuoted) at += Number(byte === BACKSLASH && bytes[at + 1] > QUOTE);
+    else if (depth === 0 && (byte === COMMA || byte === CLOSE)) return at;
+    else if (byte === OPEN || byte === OPEN_LIST) depth++;
+    else if (byte === CLOSE || byte === CLOSE_LIST) depth--;
+    else if (byte === EQUALS) break;
+  }
+  return -1;
+}
