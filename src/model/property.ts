@@ -54,6 +54,10 @@ export type TemporalFormula =
     })
   /** `obeys song`, `obeys model` */
   | (OnTrace & { readonly kind: 'obeys'; readonly model: Model; readonly rules: readonly Rule[] })
+  /** Only in the expansion of `obeys`: the variables `start` and `end` bound a maximal interval of the state. */
+  | (OnTrace & { readonly kind: 'episode'; readonly state: Formula; readonly start: string; readonly end: string })
+  /** Only in the expansion of `obeys`: the variable `time` is a tick of a clock, whose period may read it. */
+  | { readonly kind: 'tick'; readonly time: string; readonly from: Expr; readonly to: Expr; readonly period: Expr }
   /** A state formula, true at the instants at which its operand turns true, or stops being true. */
   | { readonly kind: 'becomes'; readonly operand: Formula; readonly truth: boolean }
   /** A state formula, true at the instants at which a value goes up, or down. */
@@ -73,7 +77,7 @@ export type TemporalPattern =
       readonly within?: Expr;
       readonly lasting?: Expr;
     }
-  /** `p before q`: q never holds unless p held earlier. `no q before p`: nor unless p held then or earlier. */
+  /** `left` is written first. `p before q`: q holds only if p held earlier. `no q before p`: or holds then too. */
   | { readonly name: 'until' | 'since' | 'before' | 'not-before'; readonly left: Formula; readonly right: Formula }
   | { readonly name: 'in-order'; readonly states: readonly Formula[] }
   /** `x settles within 0.01 of 0.5 by 40` */

@@ -1,0 +1,88 @@
+import type { Command } from 'commander';
+import type { Settings } from '../../model/experiment.js';
+import { checkOutput, loadFile, writeWhole } from '../../node/files.js';
+import type { Trace } from '../../trace/trace.js';
+import { check, type CheckOutcome } from '../../ttl/check.js';
+import { jsonReport } from '../../ttl/report/json.js';
+import { junitReport } from '../../ttl/report/junit.js';
+import { evidenceFor, remarksOn } from '../../ttl/report/text.js';
+import { EXIT } from '../exit.js';
+import { limitsOf, parseCount, repeated, withExamples, withLimits } from '../flags.js';
+import { paint, print, report, terminalWidth, write } from '../output.js';
+import { setOption } from '../term-flags.js';
+import { traceOptionsOf, withTraceReading } from '../trace-options.js';
+import { adapterFor, chosenProperties, readSubjects, unreadTraces } from './check-inputs.js';
+
+interface CheckFlags {
+  readonly property?: readonly string[];
+  readonly set?: Settings;
+  readonly json?: boolean;
+  readonly junit?: string;
+  readonly examples?: number;
+  readonly witnesses?: boolean;
+  readonly quiet?: boolean;
+}
+
+export default function define(command: Command): void {
+  command
+    .description('verify TTL properties on traces, and show the evidence')
+    .argument('<properties>', 'a .leadsto or classic .fm file')
+    .argument('<traces...>', ".jsonl, .csv or .tr files, or an experiment's folder")
+    .option('--property <name>', 'check only this property (repeatable)', repeated(String))
+    .addOption(setOption())
+    .option('--examples <n>', 'how many violations or witnesses to show for each verdict (default: 3)', parseCount)
+    .option('--witnesses', 'show the witnesses in full, with their timelines')
+    .option('-q, --quiet', 'print only the verdicts')
+    .option('--json', 'print the results as JSON')
+    .option('--junit <file>', 'also write the results as JUnit XML')
+    .action(run);
+  withLimits(withTraceReading(command), ['nesting', 'fileSize', 'expansion']);
+  withExamples(command, [
+    'leadsto check model.leadsto trace.jsonl',
+    'leadsto check properties.leadsto monday.csv tuesday.csv --property answered --junit report.xml',
+    'leadsto check old.fm slow.tr fast.tr --json',
+  ]);
+}
+
+async function run(path: string, paths: readonly string[], flags: CheckFlags): Promise<void> {
+  const options = { settings: flags.set, limits: limitsOf(flags) };
+  if (flags.junit !== undefined) checkOutput(flags.junit, [path, ...paths]);
+  const specification = loadFile(path, options);
+  const properties = chosenProperties(specification, flags.property);
+  report(specification.warnings);
+  const { traces, labels, aliases } = await readSubjects(paths, properties, traceOptionsOf(flags));
+  const adapt = adapterFor(specification, (settings) =>
+    loadFile(path, { ...options, settings: { ...settings, ...flags.set } }),
+  );
+  const outcome = check(properties, traces, { ...options, labels, aliases, adapt, examples: flags.examples });
+
+  report([...outcome.diagnostics, ...unreadTraces(properties, labels)]);
+  if (flags.json) write('out', jsonReport(outcome, traces));
+  else printOutcome(outcome, traces, flags);
+  if (flags.junit !== undefined) writeWhole(flags.junit, [junitReport(outcome, traces, path)]);
+  if (outcome.refused.length > 0) process.exitCode = EXIT.badInput;
+  else if (outcome.results.some(({ verdict }) => verdict === 'fails')) process.exitCode = EXIT.failed;
+}
+
+function printOutcome({ results, refused }: CheckOutcome, traces: readonly Trace[], flags: CheckFlags): void {
+  const options = { width: Math.min(terminalWidth() ?? 100, 140) - 7, isFull: flags.witnesses };
+  for (const result of results) {
+    const { property, trace, verdict, vacuous } = result;
+    const label = paint(verdict === 'fails' ? 'red' : vacuous ? 'yellow' : 'green', verdict);
+    const where = traces.length === 1 ? '' : ` on ${trace ?? `all ${traces.length} traces`}`;
+    const remarks = remarksOn(result);
+    print(`${label}  ${paint('bold', property)}${where}${remarks && ` (${remarks})`}`);
+    const lines = flags.quiet ? [] : evidenceFor(result, traces, options);
+    for (const line of lines) print(`       ${line}`);
+    if (lines.length > 1) print();
+  }
+  for (const { property } of refused) print(`${paint('red', 'error')}  ${paint('bold', property)} (not checked)`);
+  const failed = results.filter(({ verdict }) => verdict === 'fails').length;
+  const [held, vacuous] = [results.length - failed, results.filter((each) => each.vacuous).length];
+  const counts = [
+    `${held} ${held === 1 ? 'holds' : 'hold'}${vacuous > 0 ? ` (${vacuous} vacuous)` : ''}`,
+    `${failed} ${failed === 1 ? 'fails' : 'fail'}`,
+    ...(refused.length > 0 ? [`${refused.length} not checked`] : []),
+  ];
+  if (results.length + refused.length > 1) print(counts.join(', '));
+}

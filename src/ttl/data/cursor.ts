@@ -1,0 +1,83 @@
+import type { KeyIndex, Relation, RowOrder } from './relation.js';
+
+/** About how many rows can be passed over in the time of one look-up by hash. */
+const COST_OF_HASHING = 12;
+
+/** Finds the rows of a relation that have given arguments and overlap a window, in order of start. */
+export class Cursor {
+  /** The wanted arguments, each as a column of one row. */
+  readonly key: readonly Float64Array[];
+  /** Rows that end at or before `low`, or start after `high`, are skipped. */
+  low = 0.5;
+  high = 0.5;
+  private readonly index: KeyIndex;
+  private order: RowOrder;
+  private at = 0;
+  private to = 0;
+  private passed = 0;
+  /** A sweep through time goes on from where the last search of the same bucket found its first row. */
+  private lastFrom = -1;
+  private lastLow = 0.5;
+  private lastFirst = 0;
+
+  constructor(
+    readonly relation: Relation,
+    positions: readonly number[],
+    private readonly truths: number,
+    private readonly meter: { work: number },
+  ) {
+    this.index = relation.index(positions);
+    this.order = relation.byTime;
+    this.key = positions.map(() => new Float64Array(1));
+  }
+
+  /** Starts a search, once `key`, `low` and `high` are set. */
+  open(): void {
+    const { index } = this;
+    if (this.passed > COST_OF_HASHING && this.key.length > 0) index.waste(this.passed - COST_OF_HASHING);
+    this.passed = 0;
+    let from = 0;
+    this.to = this.relation.length;
+    if (index.order !== undefined) {
+      if (this.order !== index.order) this.lastFrom = -1;
+      this.order = index.order;
+      const bucket = index.bucketOf(this.key, 0);
+      from = index.offsets[bucket];
+      this.to = index.offsets[bucket + 1];
+    }
+    if (this.to - from <= 2) {
+      this.at = from;
+      return;
+    }
+    const resumed = from === this.lastFrom && this.low >= this.lastLow ? this.lastFirst : from;
+    this.at = this.lastFirst = this.order.firstEndingAfter(resumed, this.to, this.low);
+    this.lastFrom = from;
+    this.lastLow = this.low;
+  }
+
+  /** The next row, or -1. */
+  next(): number {
+    const { start, end, truth } = this.relation;
+    const { columns } = this.index;
+    const { rows } = this.order;
+    const { key, to } = this;
+    let passed = 0;
+    let found = -1;
+    let at = this.at;
+    for (; at < to && found < 0; at++, passed++) {
+      const row = rows === undefined ? at : rows[at];
+      if (start[row] > this.high) break;
+      if (end[row] <= this.low) {
+        at = this.order.firstEndingAfter(at + 1, to, this.low) - 1;
+        continue;
+      }
+      let i = 0;
+      while (i < columns.length && columns[i][row] === key[i][0]) i++;
+      if (i === columns.length && (this.truths >> truth[row]) & 1) found = row;
+    }
+    this.at = at;
+    this.passed += found < 0 ? passed : passed - 1;
+    this.meter.work += passed;
+    return found;
+  }
+}

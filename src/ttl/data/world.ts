@@ -1,0 +1,130 @@
+import { LeadstoError } from '../../core/diagnostic.js';
+import { parseTerm } from '../../core/parse-term.js';
+import { coverage } from '../../core/pattern.js';
+import { FIRST_SYMBOL, indexOfCode, TermTable, type Code } from '../../core/term-table.js';
+import type { Term } from '../../core/term.js';
+import { Resolution, type Time } from '../../core/time.js';
+import type { Table } from '../../trace/table.js';
+import type { Trace } from '../../trace/trace.js';
+import { Relation } from './relation.js';
+
+/** One trace, with its states in the codes of its world. */
+export class Run {
+  private readonly relations = new Map<Table, Relation>();
+  private translations?: Float64Array;
+
+  constructor(
+    readonly trace: Trace,
+    /** Its position in its world. */
+    readonly index: number,
+    /** The term that stands for it in a formula. */
+    readonly code: Code,
+    private readonly terms: TermTable,
+  ) {}
+
+  relation(name: string, arity: number): Relation | undefined {
+    const table = this.trace.table(name, arity);
+    if (!table) return undefined;
+    let relation = this.relations.get(table);
+    if (!relation) {
+      const columns = table.args.map((column) => this.translate(column, table.length));
+      this.relations.set(table, (relation = new Relation(table.length, columns, table.start, table.end, table.truth)));
+    }
+    return relation;
+  }
+
+  /** A column of numbers is shared rather than copied. */
+  private translate(column: Float64Array, length: number): Float64Array {
+    let row = 0;
+    while (row < length && column[row] < FIRST_SYMBOL) row++;
+    if (row === length) return column;
+    const own = this.trace.data.terms.terms;
+    const translations = (this.translations ??= new Float64Array(own.length));
+    const copy = column.slice(0, length);
+    for (; row < length; row++) {
+      if (copy[row] < FIRST_SYMBOL) continue;
+      const index = indexOfCode(copy[row]) | 0;
+      copy[row] = translations[index] ||= this.terms.encode(own[index]);
+    }
+    return copy;
+  }
+}
+
+/** The traces that one verdict is about, with one table of terms and one resolution of time for all of them. */
+export class World {
+  readonly terms = new TermTable();
+  readonly runs: readonly Run[];
+  readonly start: Time;
+  readonly end: Time;
+  /** The span that all the traces share. */
+  readonly common: { readonly start: Time; readonly end: Time };
+  readonly resolution: Resolution;
+  private readonly byCode = new Map<Code, Run>();
+
+  constructor(traces: readonly Trace[], aliases: readonly (string | undefined)[] = []) {
+    this.runs = traces.map((trace, i) => {
+      const named = trace.name === undefined ? undefined : this.terms.encode(termOfName(trace.name));
+      const isFree = named !== undefined && !this.byCode.has(named);
+      const run = new Run(trace, i, isFree ? named : this.unusedName(i + 1), this.terms);
+      this.byCode.set(run.code, run);
+      return run;
+    });
+    for (const names of [traces.map((_, i) => `trace${i + 1}`), aliases]) {
+      names.forEach((name, i) => {
+        if (name !== undefined && !this.run(this.terms.encode(name)))
+          this.byCode.set(this.terms.encode(name), this.runs[i]);
+      });
+    }
+    const fold = (pick: (a: number, b: number) => number, of: (trace: Trace) => number): number =>
+      traces.map(of).reduce((a, b) => pick(a, b));
+    this.start = fold(Math.min, ({ start }) => start);
+    this.end = fold(Math.max, ({ end }) => end);
+    this.common = { start: fold(Math.max, ({ start }) => start), end: fold(Math.min, ({ end }) => end) };
+    const finest = Number(`1e-${fold(Math.max, ({ data }) => data.resolution.decimals)}`);
+    this.resolution =
+      traces.length === 1 ? traces[0].data.resolution : Resolution.suiting(this.start, this.end, [finest]);
+  }
+
+  get hasOneSpan(): boolean {
+    return this.start === this.common.start && this.end === this.common.end;
+  }
+
+  /** The trace with this name, or with this number, as in `trace2`. */
+  run(name: Code): Run | undefined {
+    return this.byCode.get(name);
+  }
+
+  get names(): Term[] {
+    return [...this.byCode.keys()].map((name) => this.terms.decode(name));
+  }
+
+  /** Whether all of a state's atoms are in the closed world in every trace, or none in any. */
+  closureOf(name: string, arity: number): 'all' | 'some' | 'none' {
+    const each = this.runs.map(({ trace: { data } }) => {
+      const [closed, open] = [data.closed, data.open ?? []].map((patterns) => coverage(patterns, name, arity));
+      return closed === 'none' || open === 'all' ? 'none' : open === 'none' ? closed : 'some';
+    });
+    return each.every((closure) => closure === each[0]) ? each[0] : 'some';
+  }
+
+  /** The most rows that any of the traces has for a state. */
+  sizeOf(name: string, arity: number): number {
+    return this.runs.reduce((most, { trace }) => Math.max(most, trace.table(name, arity)?.length ?? 0), 0);
+  }
+
+  private unusedName(number: number): Code {
+    let name = `trace${number}`;
+    while (this.byCode.has(this.terms.encode(name))) name += '_';
+    return this.terms.encode(name);
+  }
+}
+
+/** `post(2)` is a term. A name that is none, such as `rate=0.1 #3`, is a symbol. */
+function termOfName(name: string): Term {
+  try {
+    return parseTerm(name);
+  } catch (thrown) {
+    if (thrown instanceof LeadstoError) return name;
+    throw thrown;
+  }
+}

@@ -1,0 +1,207 @@
+import { placeOf } from '../../core/diagnostic.js';
+import { coverage, isPatternVariable, type Pattern } from '../../core/pattern.js';
+import {
+  constant,
+  TRUE,
+  type AtomExpr,
+  type Expr,
+  type Formula,
+  type Sort,
+  type Variable,
+} from '../../model/formula.js';
+import type { Consequent, IntervalTiming, Model, Rule, SampledTiming } from '../../model/model.js';
+import { descendants, type Node } from '../../model/walk.js';
+import {
+  all,
+  any,
+  at,
+  call,
+  END,
+  exists,
+  forall,
+  implies,
+  is,
+  not,
+  own,
+  quote,
+  quoted,
+  START,
+  type Expanded,
+} from './build.js';
+
+const [FROM, TO, TICK, SAMPLE, ONSET, T] = [
+  own('from'),
+  own('to', 'real'),
+  own('_step'),
+  own('at'),
+  own('onset'),
+  own('t'),
+];
+/** Another tool's arithmetic may differ from ours in the last digits. */
+const TOLERANCE = constant(1e-9);
+
+/** Each firing of each rule has its effect, as far as the trace goes. */
+export function expandObeys({ model, rules }: Formula & { kind: 'obeys' }): Expanded {
+  const parts = rules.map((rule): Formula => {
+    const { timing, name, span } = rule;
+    const body = timing.kind === 'interval' ? obeysInterval(rule, timing, model) : obeysSampled(rule, timing, model);
+    return { kind: 'named', name: `rule ${name ?? `at ${placeOf(span)}`}`, parameters: [], args: [], body, span };
+  });
+  return { kind: 'and', operands: parts, isOneClaim: true };
+}
+
+/** The sorts are part of the state, so that one pass over the trace finds the episodes of all bindings. */
+function episodesOf(state: Formula, variables: readonly Variable[]): Formula {
+  const sorts = variables.map(({ name, sort }): Formula => ({
+    kind: 'member',
+    value: { kind: 'variable', name },
+    sort,
+  }));
+  return { kind: 'episode', state: all(state, ...sorts), start: FROM.name, end: TO.name, span: state.span };
+}
+
+function letting(names: Record<string, Expr>, body: Formula): Formula {
+  return {
+    kind: 'named',
+    name: '',
+    parameters: Object.keys(names).map((name) => own(name)),
+    args: Object.values(names),
+    body,
+  };
+}
+
+function obeysInterval(rule: Rule, { e, f, g, h, eachStep }: IntervalTiming, model: Model): Formula {
+  const dt = constant(model.step ?? 1);
+  const firstStep = call(
+    '+',
+    START,
+    call('*', dt, call('floor', call('+', call('/', call('-', FROM, START), dt), constant(1e-7)))),
+  );
+  const steps: Formula | undefined = eachStep
+    ? { kind: 'tick', time: TICK.name, from: firstStep, to: TO, period: dt }
+    : undefined;
+  const [since, until] = steps ? [call('max', FROM, TICK), call('min', TO, call('+', TICK, dt))] : [FROM, TO];
+  const held = call('-', until, since);
+  const fires = all(episodesOf(rule.antecedent, rule.variables), steps, is(held, '>=', g), is(held, '>', constant(0)));
+  const [earliest, latest] = [e, f].map((delay) => call('+', call('+', since, g), delay));
+  const effectFrom = (onset: Expr): Formula =>
+    effectOf(rule.consequent, onset, call('+', call('-', held, g), h), model);
+  const isFixed = e === f || (e.kind === 'constant' && f.kind === 'constant' && e.value === f.value);
+  const effect = isFixed
+    ? effectFrom(earliest)
+    : quoted(
+        any(
+          is(latest, '>=', END),
+          exists([ONSET], is(earliest, '<=', ONSET), is(ONSET, '<=', latest), effectFrom(ONSET)),
+        ),
+        `${quote(rule.consequent)} throughout the effect, for some delay`,
+        rule.consequent.span ?? rule.span,
+      );
+  const variables = [...rule.variables, FROM, TO, ...(steps ? [TICK] : [])];
+  return forall(
+    variables,
+    implies(quoted(fires, quote(rule.antecedent), rule.antecedent.span), whole(letting({ now: since }, effect))),
+  );
+}
+
+function obeysSampled(
+  rule: Rule,
+  { variables, trigger, period, delay, duration }: SampledTiming,
+  model: Model,
+): Formula {
+  const read = (value: Expr): Expr => ({ kind: 'at', value, time: SAMPLE });
+  const samples: Formula = period
+    ? { kind: 'tick', time: SAMPLE.name, from: FROM, to: TO, period: read(period) }
+    : is(SAMPLE, '=', FROM);
+  const fires = all(episodesOf(trigger, variables), samples, at(rule.antecedent, SAMPLE));
+  const effect = effectOf(rule.consequent, call('+', SAMPLE, read(delay)), read(duration), model);
+  const names = { now: SAMPLE, ...(period && { period: read(period) }) };
+  const declared = [...variables, ...rule.variables, SAMPLE, FROM, TO];
+  return forall(
+    declared,
+    implies(quoted(fires, quote(rule.antecedent), rule.antecedent.span), whole(letting(names, effect))),
+  );
+}
+
+function whole(formula: Formula): Expanded {
+  return { ...formula, isWhole: true };
+}
+
+/** A draw may have come out any way, so a condition on one obliges nothing. */
+function effectOf(consequent: Consequent, onset: Expr, length: Expr, model: Model): Formula {
+  const inner = (part: Consequent): Formula => effectOf(part, onset, length, model);
+  switch (consequent.kind) {
+    case 'all':
+      return all(...consequent.parts.map(inner));
+    case 'each':
+      return draws(consequent.guard)
+        ? TRUE
+        : forall(consequent.variables, implies(consequent.guard, inner(consequent.body)));
+    case 'choice': {
+      const options = consequent.options.map(({ weight, body }) =>
+        all(draws(weight) ? undefined : is(weight, '>', constant(0)), inner(body)),
+      );
+      return { ...any(...options), span: consequent.span };
+    }
+    case 'literal': {
+      const { atom, truth } = consequent;
+      const span = consequent.span ?? atom.span;
+      const state = quoted(truth ? madeTrue(atom) : madeFalse(atom, model), quote({ span }), span);
+      const isPersistent = model.states.some(
+        ({ name, arity, persistent }) => persistent && name === atom.name && arity === atom.args.length,
+      );
+      const times = isPersistent ? [is(T, '=', onset)] : [is(onset, '<=', T), is(T, '<', call('+', onset, length))];
+      return forall([T], implies(all(...times), at(state, T)));
+    }
+  }
+}
+
+function draws(node: Node): boolean {
+  return [...descendants(node)].some(({ kind }) => kind === 'draw');
+}
+
+function madeTrue(atom: AtomExpr): Formula {
+  const found: Variable[] = [];
+  const tests: Formula[] = [];
+  const args = atom.args.map((arg, i) => {
+    const isComputed = i === atom.args.length - 1 && !['constant', 'variable', 'compound'].includes(arg.kind);
+    if (!isComputed && !draws(arg)) return arg;
+    const value = own(`_${i}`, 'any');
+    found.push(value);
+    if (!draws(arg)) tests.push(any(is(value, '=', arg), isNear(value, arg)));
+    else if (arg.kind === 'draw' && arg.distribution === 'uniform' && !arg.args.some(draws))
+      tests.push(is(arg.args[0], '<=', value), is(value, '<=', arg.args[1]));
+    return value;
+  });
+  const made: Formula = { kind: 'atom', atom: { ...atom, args } };
+  return found.length === 0 ? made : exists(found, made, ...tests);
+}
+
+function isNear(value: Expr, to: Expr): Formula {
+  return is(
+    call('abs', call('-', value, to)),
+    '<=',
+    call('*', TOLERANCE, call('max', constant(1), call('abs', value))),
+  );
+}
+
+/** In a classic model, which declares no states, making a closed-world atom false has no effect. */
+function madeFalse(atom: AtomExpr, { states, closed }: Model): Formula {
+  const { name, args } = atom;
+  const covered = states.length > 0 ? 'none' : coverage(closed, name, args.length);
+  if (covered === 'all' || args.some(draws)) return TRUE;
+  const made = not({ kind: 'atom', atom });
+  if (covered === 'none') return made;
+  return any(made, {
+    kind: 'member',
+    value: { kind: 'compound', name, args },
+    sort: { kind: 'union', sorts: closed.map(sortOfPattern) },
+  });
+}
+
+function sortOfPattern(pattern: Pattern): Sort {
+  if (typeof pattern !== 'object') return { kind: 'listed', members: [pattern] };
+  return isPatternVariable(pattern)
+    ? { kind: 'any' }
+    : { kind: 'compound', functor: pattern.name, args: pattern.args.map(sortOfPattern) };
+}

@@ -1,0 +1,158 @@
+import { constant, type Expr, type Formula } from '../../model/formula.js';
+import type { TemporalPattern } from '../../model/property.js';
+import { FAR } from '../logic/value.js';
+import {
+  all,
+  any,
+  at,
+  call,
+  END,
+  exists,
+  forall,
+  guarded,
+  implies,
+  is,
+  not,
+  own,
+  quote,
+  quoted,
+  START,
+} from './build.js';
+
+/** The times that a pattern is about. A bound that is left out is the trace's own. */
+interface Stretch {
+  readonly from?: Expr;
+  readonly to?: Expr;
+  /** The least time that the trace can tell from none. */
+  readonly tick: Expr;
+}
+
+const [T, U] = [own('t'), own('u')];
+
+/** The formula that a pattern stands for, as docs/ttl.md gives it. */
+export function expandPattern({ pattern, after, before }: Formula & { kind: 'pattern' }, resolution: number): Formula {
+  const tick = constant(resolution);
+  const [from, to] = [own('from'), own('_to', 'real')];
+  const body = withinStretch(pattern, { from: after && from, to: before && to, tick });
+  // A stretch that nothing closes has no bound at all, so that what it leaves undone counts as cut short.
+  const closing =
+    before &&
+    is(to, '=', {
+      kind: 'fallback',
+      value: firstOnset(before, after && call('+', from, tick)),
+      fallback: constant(FAR),
+    });
+  const closed = closing ? forall([to], guarded([closing], body)) : body;
+  if (!after) return closed;
+  // What these say of the stretch from the first event, they say of those from the later ones.
+  const isFirstEnough = !before && ['always', 'never', 'whenever'].includes(pattern.name);
+  const opening = isFirstEnough
+    ? quoted(is(from, '=', firstOnset(after)), quote(after), after.span)
+    : at(onset(after), from);
+  return forall([from], implies(opening, closed));
+}
+
+function onset(operand: Formula): Formula {
+  return operand.kind === 'becomes' ? operand : { kind: 'becomes', operand, truth: true, span: operand.span };
+}
+
+function firstOnset(state: Formula, from?: Expr): Expr {
+  return { kind: 'measure', measure: 'first', state: onset(state), from };
+}
+
+function inside(time: Expr, { from, to }: Stretch): Formula[] {
+  return [from && is(from, '<=', time), to && is(time, '<', to)].filter((part) => part !== undefined);
+}
+
+function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
+  const everywhere = (body: Formula): Formula => forall([T], guarded(inside(T, stretch), body));
+  const somewhere = (state: Formula, bound: Formula | undefined, words: string): Formula =>
+    quoted(exists([U], ...inside(U, stretch), bound, at(state, U)), `${quote(state)} ${words}`, state.span);
+  switch (pattern.name) {
+    case 'always':
+      return everywhere(at(pattern.state, T));
+    case 'never':
+      return everywhere(not(at(pattern.state, T)));
+    case 'eventually':
+      return response(pattern.state, stretch.from ?? START, pattern, stretch, 'at some time');
+    case 'whenever': {
+      const { trigger, heldFor } = pattern;
+      const due = heldFor ? call('+', T, heldFor) : T;
+      const hasHeld =
+        heldFor && quoted(lasts(trigger, T, heldFor, stretch), `${quote(trigger)} for ${quote(heldFor)}`, trigger.span);
+      return everywhere(
+        implies(hasHeld ?? at(trigger, T), response(pattern.response, due, pattern, stretch, 'then or later')),
+      );
+    }
+    case 'until':
+    case 'since': {
+      const { left, right } = pattern;
+      const [bound, words] =
+        pattern.name === 'until' ? [is(U, '<=', T), 'then or earlier'] : [is(U, '>=', T), 'then or later'];
+      const covered = quoted(
+        any(at(left, T), somewhere(right, bound, words)),
+        `${quote(left)}, or ${quote(right)} ${words}`,
+        left.span,
+      );
+      return all(somewhere(right, undefined, 'at some time'), everywhere(covered));
+    }
+    case 'before':
+      return everywhere(implies(at(pattern.right, T), somewhere(pattern.left, is(U, '<', T), 'earlier')));
+    case 'not-before':
+      return everywhere(implies(at(pattern.left, T), somewhere(pattern.right, is(U, '<=', T), 'then or earlier')));
+    case 'in-order':
+      return inOrder(pattern.states, stretch);
+    case 'settles':
+      return settles(pattern, stretch);
+  }
+}
+
+/** The state holds from a time on, for a length that fits in the stretch. */
+function lasts(state: Formula, time: Expr, length: Expr, { to }: Stretch): Formula {
+  const until = call('+', time, length);
+  return all(is({ kind: 'edge', side: 'end', state, time }, '>=', until), to && is(until, '<=', to));
+}
+
+function response(
+  state: Formula,
+  due: Expr,
+  { within, lasting }: { within?: Expr; lasting?: Expr },
+  stretch: Stretch,
+  unbounded: string,
+): Formula {
+  const window = [
+    is(due, '<=', U),
+    within && is(U, '<=', call('+', due, within)),
+    stretch.to && is(U, '<', stretch.to),
+  ];
+  const found = exists([U], ...window, lasting ? lasts(state, U, lasting, stretch) : at(state, U));
+  const words = [
+    quote(state),
+    lasting && `for at least ${quote(lasting)}`,
+    within ? `within ${quote(within)}` : unbounded,
+  ];
+  return quoted(found, words.filter(Boolean).join(' '), state.span);
+}
+
+/** Taking the earliest onset each time leaves the most room for the rest, so no other choice needs trying. */
+function inOrder(states: readonly Formula[], stretch: Stretch): Formula {
+  const times = states.map((_, i) => own(`t${i + 1}`));
+  const steps = states.map((state, i) => {
+    const first = firstOnset(state, i === 0 ? stretch.from : call('+', times[i - 1], stretch.tick));
+    const step = all(is(times[i], '=', first), stretch.to && is(times[i], '<', stretch.to));
+    return quoted(step, `${quote(state)} begins${i === 0 ? '' : ` after t${i}`}`, state.span);
+  });
+  return exists(times, ...steps);
+}
+
+function settles(
+  { value, band, target, by }: TemporalPattern & { name: 'settles' },
+  { from, to, tick }: Stretch,
+): Formula {
+  const level: Expr = target ?? { kind: 'statistic', statistic: 'final', value, from, to };
+  const last = call('-', to ? call('min', to, END) : END, tick);
+  const since = by ? call('min', from ? call('+', from, by) : by, last) : last;
+  const inBand = is(call('abs', call('-', { kind: 'at', value, time: T }, level)), '<=', band);
+  const text = `${quote(value)} within ${quote(band)} of ${target ? quote(target) : 'its final value'}`;
+  return forall([T], guarded([is(since, '<=', T), ...inside(T, { from, to, tick })], quoted(inBand, text, value.span)));
+}

@@ -1,0 +1,229 @@
+import type { Span } from '../../core/diagnostic.js';
+import type { AggregateName, Comparison } from '../../model/formula.js';
+import { minus, valueOf, variablesOfLinear, type Linear } from './linear.js';
+import { valuesOfDomain, variablesOfValue, type Domain, type Value, type Var } from './value.js';
+
+/** A time in a trace. In a classic property it is the start of the piece with this number. */
+export interface Moment {
+  readonly trace: Value;
+  readonly time: Linear;
+  readonly piece?: Value;
+}
+
+/** A row of the trace holds the moment. */
+export interface AtomGoal {
+  readonly kind: 'atom';
+  readonly name: string;
+  readonly args: readonly Value[];
+  /** A bit for each of the table's truth values that counts. */
+  readonly truths: number;
+  readonly moment: Moment;
+  readonly span?: Span;
+}
+
+/** `sum < 0`, where the sum holds times. */
+export interface OrderGoal {
+  readonly kind: 'order';
+  readonly operator: '<' | '<=' | '=';
+  readonly sum: Linear;
+  readonly negated?: boolean;
+  /** The same equation between values. Once its times are pinned, that can bind a variable. */
+  readonly equation?: Goal;
+  readonly span?: Span;
+}
+
+export interface CompareGoal {
+  readonly kind: 'compare';
+  readonly operator: Comparison;
+  readonly left: Value;
+  readonly right: Value;
+  /** Not the same as the opposite operator: it is true of what is absent. */
+  readonly negated?: boolean;
+  readonly span?: Span;
+}
+
+export interface MemberGoal {
+  readonly kind: 'member';
+  readonly value: Value;
+  readonly domain: Domain;
+}
+
+export interface ExistsGoal {
+  readonly kind: 'exists';
+  readonly variables: readonly Var[];
+  readonly body: Goal;
+  /** The body is a conjunction whose every part has at most one solution at a time, given those before it. */
+  readonly isFunctional?: boolean;
+}
+
+/** The times at which a state formula holds. */
+export interface Timeline {
+  readonly time: Var;
+  readonly body: Goal;
+}
+
+/** An episode is a maximal interval of a timeline. `at` is its start, its end, in it, or just after a time in it. */
+export interface EpisodeGoal {
+  readonly kind: 'episode';
+  readonly timeline: Timeline;
+  readonly at: Linear;
+  readonly where: 'start' | 'end' | 'within' | 'after';
+  /** The gaps between episodes count too, and the first and last of them have no outer bound. */
+  readonly withGaps?: boolean;
+  /** `inside` is 1 for an episode and 0 for a gap; `count` and `total` are of the episodes that came before. */
+  readonly outputs: Partial<Readonly<Record<'start' | 'end' | 'inside' | 'count' | 'total', Var>>>;
+  readonly span?: Span;
+}
+
+/** Over the distinct bindings of `variables`. `locals` are all that the body declares, those included. */
+export interface AggregateGoal {
+  readonly kind: 'aggregate';
+  readonly operator: AggregateName;
+  readonly variables: readonly Var[];
+  readonly locals: readonly Var[];
+  readonly body: Goal;
+  readonly value: Value;
+  readonly result: Var;
+}
+
+/** The ticks of a clock from `from` up to `to`. The body binds `period`, given the time of a tick. */
+export interface ClockGoal {
+  readonly kind: 'clock';
+  readonly time: Var;
+  readonly from: Value;
+  readonly to: Value;
+  readonly period: Var;
+  readonly body: Goal;
+}
+
+/** What a variable of an infinite sort ranges over if nothing else binds it, such as the terms in the trace. */
+export interface ResortGoal {
+  readonly kind: 'resort';
+  readonly variable: Var;
+  readonly domain: () => Domain;
+}
+
+/** The two-valued core that every formula lowers to. Negation is pushed inwards as far as it goes. */
+export type Goal =
+  | { readonly kind: 'and' | 'or'; readonly parts: readonly Goal[] }
+  | { readonly kind: 'not'; readonly body: Goal }
+  | ExistsGoal
+  | AtomGoal
+  | OrderGoal
+  | CompareGoal
+  | MemberGoal
+  | EpisodeGoal
+  | AggregateGoal
+  | ClockGoal
+  | ResortGoal;
+
+export const ALWAYS: Goal = { kind: 'and', parts: [] };
+export const NEVER: Goal = { kind: 'or', parts: [] };
+
+function join(kind: 'and' | 'or', goals: readonly Goal[]): Goal {
+  const parts = goals.flatMap((goal) => (goal.kind === kind ? goal.parts : [goal]));
+  return parts.length === 1 ? parts[0] : { kind, parts };
+}
+
+export function and(...goals: readonly Goal[]): Goal {
+  return join('and', goals);
+}
+
+export function or(...goals: readonly Goal[]): Goal {
+  return join('or', goals);
+}
+
+export function conjuncts(goal: Goal): readonly Goal[] {
+  return goal.kind === 'and' ? goal.parts : [goal];
+}
+
+export function exists(variables: readonly Var[], ...parts: readonly Goal[]): Goal {
+  return variables.length === 0 ? and(...parts) : { kind: 'exists', variables, body: and(...parts) };
+}
+
+export function not(goal: Goal): Goal {
+  switch (goal.kind) {
+    case 'and':
+      return or(...goal.parts.map(not));
+    case 'or':
+      return and(...goal.parts.map(not));
+    case 'not':
+      return goal.body;
+    case 'compare':
+    case 'order':
+      return { ...goal, negated: !goal.negated };
+    default:
+      return { kind: 'not', body: goal };
+  }
+}
+
+export function compare(left: Value, operator: Comparison, right: Value, span?: Span): Goal {
+  return { kind: 'compare', operator, left, right, span };
+}
+
+/** Compares two sums, whether or not they hold times. */
+export function order(left: Linear, operator: Comparison, right: Linear, span?: Span): Goal {
+  if (left.times.length + right.times.length === 0) return compare(left.rest, operator, right.rest, span);
+  if (operator === '!=') return or(order(left, '<', right, span), order(right, '<', left, span));
+  if (operator === '>' || operator === '>=') return order(right, operator === '>' ? '<' : '<=', left, span);
+  const equation = operator === '=' ? compare(valueOf(left), '=', valueOf(right), span) : undefined;
+  return { kind: 'order', operator, sum: minus(left, right), equation, span };
+}
+
+export function childrenOf(goal: Goal): readonly Goal[] {
+  if ('parts' in goal) return goal.parts;
+  if ('body' in goal) return [goal.body];
+  return goal.kind === 'episode' ? [goal.timeline.body] : [];
+}
+
+/** The goal and all that it holds. */
+export function goalsIn(goal: Goal, found: Goal[] = []): Goal[] {
+  found.push(goal);
+  for (const child of childrenOf(goal)) goalsIn(child, found);
+  return found;
+}
+
+export function atomsIn(goal: Goal): AtomGoal[] {
+  return goalsIn(goal).filter((each) => each.kind === 'atom');
+}
+
+/** The variables that a goal itself names, leaving aside the goals within it. */
+export function ownVariables(goal: Goal): readonly Var[] {
+  switch (goal.kind) {
+    case 'atom':
+      return [...[goal.moment.trace, ...goal.args].flatMap(variablesOfValue), ...variablesOfLinear(goal.moment.time)];
+    case 'order':
+      return variablesOfLinear(goal.sum);
+    case 'compare':
+      return [goal.left, goal.right].flatMap(variablesOfValue);
+    case 'member':
+      return [goal.value, ...valuesOfDomain(goal.domain)].flatMap(variablesOfValue);
+    case 'episode':
+      return [...variablesOfLinear(goal.at), ...Object.values(goal.outputs)];
+    case 'aggregate':
+      return [goal.result, ...variablesOfValue(goal.value)];
+    case 'clock':
+      return [goal.time, ...[goal.from, goal.to].flatMap(variablesOfValue)];
+    default:
+      return [];
+  }
+}
+
+export function declaredBy(goal: Goal): readonly Var[] {
+  if (goal.kind === 'exists') return goal.variables;
+  if (goal.kind === 'aggregate') return goal.locals;
+  if (goal.kind === 'clock') return [goal.period];
+  return goal.kind === 'episode' ? [goal.timeline.time] : [];
+}
+
+const FREE = new WeakMap<Goal, readonly Var[]>();
+
+export function freeVariables(goal: Goal): readonly Var[] {
+  let free = FREE.get(goal);
+  if (!free) {
+    const named = new Set([...ownVariables(goal), ...childrenOf(goal).flatMap(freeVariables)]);
+    for (const declared of declaredBy(goal)) named.delete(declared);
+    FREE.set(goal, (free = [...named]));
+  }
+  return free;
+}

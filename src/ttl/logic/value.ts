@@ -1,0 +1,110 @@
+import type { Span } from '../../core/diagnostic.js';
+import { FIRST_SYMBOL, isUsableNumber, type Code } from '../../core/term-table.js';
+import { BUILTINS, type Builtin, type BuiltinName } from '../../model/builtins.js';
+import type { Variable } from '../../model/formula.js';
+
+/** Later than any trace: the bound of what has none. */
+export const FAR = 1e200;
+
+/** One use of a declared variable, or a variable that lowering adds to hold a result. */
+export interface Var {
+  readonly id: number;
+  readonly declaration?: Variable;
+  /** A time stays a range in the zone, until something pins it to one instant. All others are bound to terms. */
+  readonly isTime: boolean;
+  /** The classic times that a variable counts: numbered pieces, or whole times. */
+  grid?: 'pieces' | 'whole';
+  domain?: Domain;
+  /** Its number is a time or a duration, and so is rounded before it is compared. */
+  isTimed?: boolean;
+}
+
+/** An expression that reads no state. It gives the code of a term, or NaN if it is absent. */
+export type Value =
+  | { readonly kind: 'code'; readonly code: Code }
+  | { readonly kind: 'variable'; readonly variable: Var }
+  | { readonly kind: 'compound'; readonly functor: Code; readonly args: readonly Value[] }
+  | { readonly kind: 'builtin'; readonly name: BuiltinName; readonly args: readonly Value[]; readonly span?: Span }
+  /** A look-up in the traces, such as a run's parameter or the bound of a piece. */
+  | {
+      readonly kind: 'lookup';
+      readonly apply: (code: Code) => Code;
+      readonly args: readonly [Value];
+      readonly isTimed?: boolean;
+      readonly side?: 'begin' | 'end';
+    };
+
+/** A sort, in codes. */
+export type Domain =
+  | { readonly kind: 'any' | 'real' | 'integer' | 'interval' }
+  | { readonly kind: 'range'; readonly low: Value; readonly high: Value }
+  | { readonly kind: 'listed'; readonly codes: readonly Code[] }
+  | { readonly kind: 'compound'; readonly functor: Code; readonly parts: readonly Domain[] }
+  | { readonly kind: 'union'; readonly parts: readonly Domain[] }
+  /** Where a recursive sort contains itself. */
+  | { readonly kind: 'tested'; readonly test: (code: Code) => boolean };
+
+export function code(value: Code): Value {
+  return { kind: 'code', code: value };
+}
+
+export function variable(of: Var): Value {
+  return { kind: 'variable', variable: of };
+}
+
+export const ZERO = code(0);
+
+export function isCode(value: Value, wanted: Code): boolean {
+  return value.kind === 'code' && value.code === wanted;
+}
+
+export function builtin(name: BuiltinName, args: readonly Value[], span?: Span): Value {
+  const numbers = args.flatMap((arg) => (arg.kind === 'code' && arg.code < FIRST_SYMBOL ? [arg.code] : []));
+  const result = numbers.length === args.length ? (BUILTINS[name] as Builtin).apply(...numbers) : NaN;
+  return isUsableNumber(result) ? code(result + 0) : { kind: 'builtin', name, args, span };
+}
+
+export function lookup(apply: (code: Code) => Code, arg: Value, isTimed = false): Value {
+  return arg.kind === 'code' && !isTimed ? code(apply(arg.code)) : { kind: 'lookup', apply, args: [arg], isTimed };
+}
+
+/** The same number, but what is computed from it is not rounded. */
+export function untimed(value: Value): Value {
+  return lookup((each) => each, value);
+}
+
+export function variablesOfValue(value: Value): Var[] {
+  if (value.kind === 'code') return [];
+  return value.kind === 'variable' ? [value.variable] : value.args.flatMap(variablesOfValue);
+}
+
+export function isKnown(value: Value, bound: ReadonlySet<Var>): boolean {
+  return variablesOfValue(value).every((each) => bound.has(each));
+}
+
+/** Whether a term can be matched against the value, binding what is unbound in it. */
+export function isMatchable(value: Value, bound: ReadonlySet<Var>): boolean {
+  if (value.kind === 'compound') return value.args.every((arg) => isMatchable(arg, bound));
+  return value.kind === 'variable' || isKnown(value, bound);
+}
+
+/** Whether the value is in units of time. A ratio of two times is not. */
+export function isTimed(value: Value): boolean {
+  if (value.kind === 'variable') return value.variable.isTime || !!value.variable.isTimed;
+  if (value.kind === 'lookup') return !!value.isTimed;
+  if (value.kind !== 'builtin') return false;
+  if (value.name === '/') return isTimed(value.args[0]) && !isTimed(value.args[1]);
+  return (
+    ['+', '-', '*', 'negate', 'abs', 'min', 'max', 'clamp', 'mod'].includes(value.name) && value.args.some(isTimed)
+  );
+}
+
+export function valuesOfDomain(domain: Domain): Value[] {
+  if (domain.kind === 'range') return [domain.low, domain.high];
+  return 'parts' in domain ? domain.parts.flatMap(valuesOfDomain) : [];
+}
+
+export function isFiniteDomain(domain: Domain): boolean {
+  if ('parts' in domain) return domain.parts.every(isFiniteDomain);
+  return domain.kind === 'range' || domain.kind === 'listed' || domain.kind === 'interval';
+}

@@ -1,0 +1,153 @@
+import type { Formula } from '../../model/formula.js';
+import { expandObeys } from '../expand/obeys.js';
+import { expandPattern } from '../expand/patterns.js';
+import { ALWAYS, and, compare, exists, NEVER, not, or, order, type Goal } from '../logic/goal.js';
+import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
+import { code, isTimed, variable, type Var } from '../logic/value.js';
+import { lowerAtom } from './atoms.js';
+import { suchThat, sure, together } from './cases.js';
+import { sober, withNames, type Scope } from './context.js';
+import { orOverdue, orPending } from './deadlines.js';
+import { lowerExpr, valueOfName } from './expressions.js';
+import { episode, lowerEvent, timelineOfState } from './timelines.js';
+import { scopesAt, traceOf } from './traces.js';
+import { declare, domainOf } from './variables.js';
+
+/** The statement that a formula is true, or that it is false. In a state it may be neither. */
+export interface Statement {
+  readonly formula: Formula;
+  readonly truth: boolean;
+  readonly scope: Scope;
+}
+
+/** What a negation, a name or a pattern stands for; nothing for any other formula. */
+export function unwrap({ formula, truth, scope }: Statement): Statement | undefined {
+  switch (formula.kind) {
+    case 'not':
+      return { formula: formula.operand, truth: !truth, scope };
+    case 'named': {
+      // An argument is read wherever its parameter stands, so that naming a formula changes nothing.
+      const names = formula.parameters.map(({ name }, i) => [name, () => lowerExpr(formula.args[i], scope)] as const);
+      return { formula: formula.body, truth, scope: withNames(scope, names) };
+    }
+    case 'pattern':
+    case 'obeys': {
+      const { resolution } = scope.context.world;
+      const expanded =
+        formula.kind === 'pattern' ? expandPattern(formula, resolution.fromTicks(1)) : expandObeys(formula);
+      return { formula: expanded, truth, scope: { ...scope, trace: traceOf(formula, scope) } };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The parts of a connective, and whether all of them have to be met or only one. */
+export function partsOf({ formula, truth, scope }: Statement): { parts: Statement[]; needsAll: boolean } | undefined {
+  if (formula.kind === 'implies') {
+    const premise = { formula: formula.premise, truth: !truth, scope };
+    return { parts: [premise, { formula: formula.conclusion, truth, scope }], needsAll: !truth };
+  }
+  if (formula.kind !== 'and' && formula.kind !== 'or') return undefined;
+  return {
+    parts: formula.operands.map((operand) => ({ formula: operand, truth, scope })),
+    needsAll: (formula.kind === 'and') === truth,
+  };
+}
+
+/** The statement about a state that `p at t` makes, if its time needs no look-up. */
+export function stateOf({ formula, scope }: Statement): Statement | undefined {
+  if (formula.kind !== 'holds' || formula.truth === 'unknown') return undefined;
+  const inner = sure(scopesAt(formula, scope));
+  return inner && { formula: formula.state, truth: formula.truth === 'true', scope: inner };
+}
+
+export function lowerFormula(formula: Formula, scope: Scope): Goal {
+  return lower({ formula, truth: true, scope });
+}
+
+export function lower(statement: Statement): Goal {
+  const { formula, truth, scope } = statement;
+  scope.context.spend(formula.span);
+  const inner = unwrap(statement);
+  if (inner) return lower(inner);
+  const connective = partsOf(statement);
+  if (connective) return (connective.needsAll ? and : or)(...connective.parts.map(lower));
+  if (formula.kind === 'atom') return lowerAtom({ span: formula.span, ...formula.atom }, truth, scope);
+  if (formula.kind === 'forall' || formula.kind === 'exists') {
+    const declared = declare(formula.variables, scope);
+    const body = lower({ formula: formula.body, truth, scope: declared.scope });
+    if ((formula.kind === 'forall') === truth) return not(exists(declared.variables, not(body), ...declared.ranges()));
+    const found = exists(declared.variables, body, ...declared.ranges());
+    return scope.isHopeful ? orPending(found, declared, body) : found;
+  }
+  const plainly = (): Goal => lowerTwoValued(formula, sober(scope));
+  if (!truth) return not(plainly());
+  return scope.isHopeful ? orOverdue(formula, scope, plainly) : plainly();
+}
+
+function lowerTwoValued(formula: Formula, scope: Scope): Goal {
+  const { context } = scope;
+  const named = (name: string): Linear => sure(valueOfName(name, scope)) as Linear;
+  switch (formula.kind) {
+    case 'compare':
+      return suchThat(together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]), ([left, right]) => {
+        if (formula.operator !== '=' && formula.operator !== '!=')
+          return order(left, formula.operator, right, formula.span);
+        if (formula.operator === '=') inheritTiming(left, right);
+        return order(canonical(left, right, scope), formula.operator, canonical(right, left, scope), formula.span);
+      });
+    case 'member':
+      return suchThat(lowerExpr(formula.value, scope), (value) => ({
+        kind: 'member',
+        value: valueOf(value),
+        domain: domainOf(formula.sort, scope),
+      }));
+    case 'holds':
+      return suchThat(scopesAt(formula, scope), (inner) => {
+        const has = (truth: boolean): Goal => lower({ formula: formula.state, truth, scope: inner });
+        return formula.truth === 'unknown' ? and(not(has(true)), not(has(false))) : has(formula.truth === 'true');
+      });
+    case 'becomes':
+    case 'rises':
+    case 'falls':
+      return lowerEvent(formula, scope);
+    case 'episode': {
+      const [trace, at] = [traceOf(formula, scope), named(formula.start)];
+      context.moments.push({ trace, time: at });
+      const found = episode(
+        { timeline: timelineOfState(formula.state, trace, scope), at, where: 'start' },
+        ['end'],
+        context,
+      );
+      return suchThat(found, ({ end }) => compare(named(formula.end).rest, '=', end.rest));
+    }
+    case 'tick': {
+      const period = context.fresh();
+      const body = suchThat(lowerExpr(formula.period, scope), (value) =>
+        compare(variable(period), '=', valueOf(value)),
+      );
+      const time = soleVariable(named(formula.time)) as Var;
+      return suchThat(together([lowerExpr(formula.from, scope), lowerExpr(formula.to, scope)]), ([from, to]) => {
+        return { kind: 'clock', time, from: valueOf(from), to: valueOf(to), period, body };
+      });
+    }
+    default:
+      return formula.kind === 'truth' && formula.value ? ALWAYS : NEVER;
+  }
+}
+
+/** `D = duration of p` makes a time of D. */
+function inheritTiming(...sides: readonly Linear[]): void {
+  sides.forEach((side, i) => {
+    const sole = soleVariable(side);
+    if (sole?.domain?.kind === 'real' && isTimed(valueOf(sides[1 - i]))) sole.isTimed = true;
+  });
+}
+
+/** In `g = trace1`, any of a trace's names will do. */
+function canonical(side: Linear, other: Linear, { context }: Scope): Linear {
+  const isTrace = soleVariable(other)?.declaration?.sort.kind === 'trace';
+  const run = isTrace && side.rest.kind === 'code' ? context.world.run(side.rest.code) : undefined;
+  return run ? plain(code(run.code)) : side;
+}

@@ -1,0 +1,165 @@
+import type { Expr } from '../../model/formula.js';
+import type { OnTrace, Window } from '../../model/property.js';
+import { and, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
+import { linearOf, minus, plain, plus, valueOf, type Linear } from '../logic/linear.js';
+import { builtin, code, untimed, ZERO, type Value } from '../logic/value.js';
+import { momentOf } from './atoms.js';
+import { just, merged, provided, then, together, type Cases } from './cases.js';
+import type { Scope } from './context.js';
+import { aggregateOver, apply, lowerExpr } from './expressions.js';
+import { lowerFormula } from './formulas.js';
+import { episode, timelineOfState, timelineOfValue, type Output } from './timelines.js';
+import { boundOf, scopeAt, scopesAt, traceOf } from './traces.js';
+
+const NOUGHT = plain(ZERO);
+const ONE = plain(code(1));
+
+/** The times [from, to) of a trace. They may reach outside its span. */
+interface Stretch {
+  readonly trace: Value;
+  readonly from: Linear;
+  readonly to: Linear;
+}
+
+function stretchesOf(node: Expr & OnTrace & Window, scope: Scope): Cases<Stretch> {
+  const { context } = scope;
+  const trace = traceOf(node, scope);
+  const side = (given: Expr | undefined, own: 'start' | 'end'): Cases =>
+    given ? lowerExpr(given, { ...scope, trace }) : just(boundOf(own, trace, context));
+  return then(together([side(node.from, 'start'), side(node.to, 'end')]), ([from, to]) => {
+    context.moments.push({ trace, time: from }, { trace, time: to });
+    return just({ trace, from, to });
+  });
+}
+
+/** Each measure looks up the bounds of its window among the episodes and the gaps, so those may be quantified times. */
+export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Cases {
+  const { context } = scope;
+  const cases = then(stretchesOf(node, scope), ({ trace, from, to }) => {
+    const find = <Name extends Output>(
+      at: Linear,
+      where: EpisodeGoal['where'],
+      ...names: Name[]
+    ): Cases<Record<Name | 'inside', Linear>> => {
+      const timeline = timelineOfState(node.state, trace, scope);
+      return episode({ timeline, at, where, withGaps: true, span: node.span }, ['inside', ...names], context);
+    };
+    const byPlace = (inside: Linear, inEpisode: Cases, inGap: Cases): Cases => [
+      ...provided(order(inside, '=', ONE), inEpisode),
+      ...provided(order(inside, '=', NOUGHT), inGap),
+    ];
+    const totalUpTo = (time: Linear): Cases =>
+      then(find(time, 'within', 'start', 'total'), ({ inside, start, total }) =>
+        merged(byPlace(inside, just(plus(total, minus(time, start))), just(total)), context),
+      );
+    const orZero = (amount: Cases): Cases => [
+      ...provided(order(from, '<', to), amount),
+      ...just(NOUGHT, [order(from, '>=', to)]),
+    ];
+    switch (node.measure) {
+      case 'first':
+        return then(find(from, 'within', 'end'), ({ inside, end }) =>
+          byPlace(
+            inside,
+            just(from, [order(from, '<', to)]),
+            just(end, [order(end, '<', boundOf('end', trace, context)), order(end, '<', to), order(from, '<', to)]),
+          ),
+        );
+      case 'last': {
+        const holdsAtFirst = lowerFormula(node.state, scopeAt({ trace, time: from }, scope));
+        return then(find(to, 'after', 'start', 'count'), ({ inside, start, count }) => {
+          const isLateEnough = or(order(start, '>', from), and(order(start, '=', from), holdsAtFirst));
+          return provided(
+            order(from, '<', to),
+            byPlace(inside, just(to), just(start, [order(count, '>', NOUGHT), isLateEnough])),
+          );
+        });
+      }
+      case 'duration':
+        if (!node.from) return totalUpTo(to);
+        return orZero(then(together([totalUpTo(from), totalUpTo(to)]), ([before, upTo]) => just(minus(upTo, before))));
+      case 'episodes': {
+        const begun = then(find(to, 'after', 'count'), ({ inside, count }) => just(plus(count, inside)));
+        if (!node.from) return begun;
+        return orZero(
+          then(find(from, 'within', 'count'), ({ count }) => then(begun, (all) => just(minus(all, count)))),
+        );
+      }
+    }
+  });
+  return merged(cases, context);
+}
+
+export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope): Cases {
+  const { context } = scope;
+  return then(stretchesOf(node, scope), (stretch) => {
+    const { trace, from, to } = stretch;
+    const valueAt = (time: Linear): Cases => lowerExpr(node.value, scopeAt({ trace, time }, scope));
+    switch (node.statistic) {
+      case 'peak':
+      case 'lowest': {
+        const time = context.fresh({ isTime: true });
+        const values = provided(isWithin(linearOf(time), stretch, scope), valueAt(linearOf(time)));
+        return aggregateOver(node.statistic === 'peak' ? 'max' : 'min', [time], values, context);
+      }
+      case 'mean':
+        return meanOf(node.value, stretch, scope);
+      case 'initial':
+        return then(apply('max', [from, boundOf('start', trace, context)]), (time) =>
+          provided(order(time, '<', to), valueAt(time)),
+        );
+      case 'final':
+        return then(apply('min', [to, boundOf('end', trace, context)]), (time) => {
+          // Nothing changes within a tick, so only a quantified time, which may lie between two, needs the episodes.
+          if (time.times.length > 0)
+            return provided(order(from, '<', time), valueJustBefore(node.value, time, trace, scope));
+          const last = minus(time, context.constant(context.world.resolution.fromTicks(1)));
+          return provided(isWithin(last, stretch, scope), valueAt(last));
+        });
+    }
+  });
+}
+
+function isWithin(time: Linear, { trace, from, to }: Stretch, { context }: Scope): Goal {
+  const [start, end] = [boundOf('start', trace, context), boundOf('end', trace, context)];
+  return and(order(from, '<=', time), order(time, '<', to), order(start, '<=', time), order(time, '<', end));
+}
+
+function valueJustBefore(value: Expr, at: Linear, trace: Value, scope: Scope): Cases {
+  const level = scope.context.fresh();
+  const timeline = timelineOfValue(value, level, trace, scope);
+  return just(linearOf(level), [{ kind: 'episode', timeline, at, where: 'after', outputs: {} }], [level]);
+}
+
+/** Weighted by time, over the part of the window in which there is a value. */
+function meanOf(value: Expr, stretch: Stretch, scope: Scope): Cases {
+  const { context } = scope;
+  const total = (weigh: (level: Value, length: Value) => Value): Cases => {
+    const [time, level, begin] = [context.fresh({ isTime: true }), context.fresh(), context.fresh({ isTimed: true })];
+    const timeline = timelineOfValue(value, level, stretch.trace, scope);
+    const found = episode({ timeline, at: linearOf(time), where: 'within' }, ['start', 'end'], context);
+    const terms = then(found, ({ start, end }) => {
+      const [low, high] = [
+        builtin('max', [start.rest, valueOf(stretch.from)]),
+        builtin('min', [end.rest, valueOf(stretch.to)]),
+      ];
+      const needs = [isWithin(linearOf(time), stretch, scope), order(linearOf(begin), '=', start)];
+      return just(plain(weigh(linearOf(level).rest, builtin('-', [high, low]))), needs, [time, level]);
+    });
+    return aggregateOver('sum', [begin], terms, context);
+  };
+  const weighted = total((level, length) => builtin('*', [level, untimed(length)]));
+  return then(together([weighted, total((_, length) => length)]), ([sum, length]) =>
+    provided(order(length, '>', NOUGHT), apply('/', [sum, length])),
+  );
+}
+
+/** `start of p at t` */
+export function lowerEdge(node: Expr & { kind: 'edge' }, scope: Scope): Cases {
+  return then(scopesAt(node, scope), (inner) => {
+    const { trace, time } = momentOf(inner, node.span);
+    const timeline = timelineOfState(node.state, trace, scope);
+    const found = episode({ timeline, at: time, where: 'within', span: node.span }, [node.side], scope.context);
+    return then(found, (bounds) => just(bounds[node.side]));
+  });
+}

@@ -1,0 +1,121 @@
+import { fail } from '../../core/diagnostic.js';
+import { didYouMean } from '../../core/suggest.js';
+import type { Code } from '../../core/term-table.js';
+import { formatTerm, type Term } from '../../core/term.js';
+import type { Expr, Located } from '../../model/formula.js';
+import type { OnTrace } from '../../model/property.js';
+import type { Trace } from '../../trace/trace.js';
+import { and, order, ALWAYS, type Goal, type Moment } from '../logic/goal.js';
+import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
+import { code, lookup, ZERO, type Value } from '../logic/value.js';
+import { runsOf } from '../run/mentions.js';
+import { just, sure, then, type Cases } from './cases.js';
+import type { Context, Scope } from './context.js';
+import { lowerExpr } from './expressions.js';
+
+type Side = 'start' | 'end';
+
+/** The trace that a node names, or else the one that its surroundings are about. */
+export function traceOf(node: OnTrace & Located, scope: Scope): Value {
+  if (node.trace) return namedTrace(node.trace, scope);
+  return (
+    scope.trace ??
+    fail('which-trace', 'This does not say which trace it is about, though the property is about several.', {
+      span: node.span,
+      suggestion: 'Name the trace, as in: p at t in g, always p in g, or g.rate.',
+    })
+  );
+}
+
+function namedTrace(expr: Expr, scope: Scope): Value {
+  const { world } = scope.context;
+  const known =
+    sure(lowerExpr(expr, scope)) ??
+    fail('unknown-trace', 'A trace is given by a variable or a name.', { span: expr.span });
+  const value = valueOf(known);
+  if (value.kind !== 'code' || world.run(value.code)) return value;
+  const name = formatTerm(world.terms.decode(value.code));
+  const given = world.runs.slice(0, 8).map((run) => formatTerm(world.terms.decode(run.code)));
+  return fail('unknown-trace', `None of the traces is ${name}.`, {
+    span: expr.span,
+    notes: [{ message: `They are ${given.join(', ')}${world.runs.length > given.length ? ' and more' : ''}.` }],
+    suggestion: /^trace\d+$/.test(name) ? 'Give more traces.' : didYouMean(name, world.names.map(formatTerm)),
+  });
+}
+
+/** A number that is rounded as a time wherever it is used. */
+export function timed(time: () => number): Linear {
+  return plain(lookup(time, ZERO, true));
+}
+
+/** Where no trace is meant, the bound of the span that all of them share. */
+export function boundOf(side: Side, trace: Value | undefined, { world }: Context): Linear {
+  if (!trace || world.hasOneSpan) return timed(() => world.common[side]);
+  return plain(lookup((name) => world.run(name)?.trace[side] ?? NaN, trace, true));
+}
+
+export function withinSpan(time: Linear, trace: Value | undefined, context: Context): Goal {
+  return and(order(boundOf('start', trace, context), '<=', time), order(time, '<', boundOf('end', trace, context)));
+}
+
+/** A time variable by itself is kept within the span of each trace that it is used on, by its declaration. */
+export function isInSpan({ time, piece, trace }: Moment, context: Context): Goal {
+  const isSolePiece = piece?.kind === 'variable' && piece.variable.grid === 'pieces' && context.world.hasOneSpan;
+  return soleVariable(time)?.isTime || isSolePiece ? ALWAYS : withinSpan(time, trace, context);
+}
+
+export function pieceBound(side: 'begin' | 'end', piece: Value, context: Context): Value {
+  const apply =
+    side === 'begin'
+      ? (number: Code) => context.pieces().timeOf(number)
+      : (number: Code) => context.pieces().endOf(number);
+  return { kind: 'lookup', apply, args: [piece], isTimed: true, side };
+}
+
+/** The scope of what is read at a node's time, in its trace. */
+export function scopesAt(node: OnTrace & Located & { time: Expr; numbered?: boolean }, scope: Scope): Cases<Scope> {
+  const { context } = scope;
+  const trace = traceOf(node, scope);
+  return then(lowerExpr(node.time, { ...scope, trace }), (time) => {
+    if (!node.numbered) return just(scopeAt({ trace, time }, scope));
+    const piece = valueOf(time);
+    return just(scopeAt({ trace, time: plain(pieceBound('begin', piece, context)), piece }, scope));
+  });
+}
+
+export function scopeAt(moment: Moment, scope: Scope): Scope {
+  const { context } = scope;
+  const sole = moment.piece ? undefined : soleVariable(moment.time);
+  if (sole?.domain?.kind === 'integer') sole.grid = 'whole';
+  if (context.isClassic && sole?.declaration && sole.domain?.kind === 'real')
+    context.timesAmongReals.add(sole.declaration);
+  context.moments.push(moment);
+  return { ...scope, trace: moment.trace, moment, isHopeful: false };
+}
+
+export function lowerParameter(node: Expr & { kind: 'parameter' }, scope: Scope): Linear {
+  const { name, fallback, span } = node;
+  const { context } = scope;
+  const { world } = context;
+  const { settings = {} } = context.options;
+  if (!node.trace && Object.hasOwn(settings, name)) return context.constant(settings[name]);
+  const valueIn = ({ data: { parameters = {}, seed } }: Trace): Term | undefined =>
+    Object.hasOwn(parameters, name) ? parameters[name] : ((name === 'seed' ? seed : undefined) ?? fallback);
+  const codes = world.runs
+    .map(({ trace }) => valueIn(trace))
+    .map((term) => (term === undefined ? NaN : world.terms.encode(term)));
+  if (codes.every(Number.isNaN)) {
+    const recorded = world.runs.flatMap(({ trace }) => Object.keys(trace.data.parameters ?? {}));
+    fail('unknown-parameter', `No trace records ${name === 'seed' ? 'a seed' : `a parameter ${name}`}.`, {
+      span,
+      suggestion: didYouMean(name, recorded) ?? 'Only .jsonl traces record the parameters and the seed of their run.',
+    });
+  }
+  if (!node.trace && !scope.trace) {
+    if (codes.every((each) => each === codes[0])) return plain(code(codes[0]));
+    if (fallback !== undefined) return context.constant(fallback);
+  }
+  const trace = traceOf(node, scope);
+  if (trace.kind === 'code') return plain(code(codes[runsOf(trace, world)[0].index]));
+  return plain(lookup((each) => codes[world.run(each)?.index ?? -1] ?? NaN, trace));
+}

@@ -1,0 +1,141 @@
+import { fail } from '../../core/diagnostic.js';
+import { isMember } from '../../model/evaluate.js';
+import type { Expr, Sort, Variable } from '../../model/formula.js';
+import type { World } from '../data/world.js';
+import { NEVER, type AtomGoal, type Goal, type Moment } from '../logic/goal.js';
+import { linearOf, valueOf, variablesOfLinear } from '../logic/linear.js';
+import {
+  builtin,
+  code,
+  isFiniteDomain,
+  variable,
+  variablesOfValue,
+  type Domain,
+  type Value,
+  type Var,
+} from '../logic/value.js';
+import { mentions, termsInPlaceOf } from '../run/mentions.js';
+import { just, sure } from './cases.js';
+import { withNames, type Context, type Scope } from './context.js';
+import { lowerExpr } from './expressions.js';
+import { boundOf, withinSpan } from './traces.js';
+
+export interface Declared {
+  readonly variables: readonly Var[];
+  readonly scope: Scope;
+  /** What the variables range over. It depends on how they are used, so it is asked after the body is lowered. */
+  ranges(): Goal[];
+}
+
+export function declare(declarations: readonly Variable[], outer: Scope): Declared {
+  const { context } = outer;
+  const [firstAtom, firstMoment] = [context.atoms.length, context.moments.length];
+  let scope = outer;
+  const variables = declarations.map((declaration) => {
+    const { name, sort } = declaration;
+    const isTime = sort.kind === 'time' || context.timesAmongReals.has(declaration);
+    const domain = isTime ? undefined : domainOf(sort, scope);
+    const declared = context.fresh({
+      declaration,
+      isTime,
+      domain,
+      grid: sort.kind === 'interval' ? 'pieces' : undefined,
+    });
+    scope = withNames(scope, [[name, () => just(linearOf(declared))]]);
+    return declared;
+  });
+  const firstInner = context.variableCount;
+  const ranges = (): Goal[] =>
+    variables.flatMap((each) => {
+      const traces = tracesUsedWith(each, context.moments.slice(firstMoment), firstInner);
+      if (each.isTime) return rangeOfTime(each, traces, context);
+      const member: Goal = { kind: 'member', value: variable(each), domain: each.domain as Domain };
+      if (isFiniteDomain(member.domain)) return [member];
+      if (member.domain.kind === 'integer' && traces.length > 0) return [member, wholeTimes(each, traces, context)];
+      const atoms = context.atoms.slice(firstAtom).filter((atom) => mentions(atom, each));
+      return [member, ...termsInTrace(each, atoms, outer)];
+    });
+  return { variables, scope, ranges };
+}
+
+/** A trace that is declared further in stands for all of them, and is given as nothing. */
+function tracesUsedWith(time: Var, moments: readonly Moment[], firstInner: number): (Value | undefined)[] {
+  const traces = moments
+    .filter((moment) => !moment.piece && variablesOfLinear(moment.time).includes(time))
+    .map(({ trace }) => (variablesOfValue(trace).some(({ id }) => id >= firstInner) ? undefined : trace));
+  const keyOf = (trace?: Value): unknown =>
+    trace?.kind === 'variable' ? trace.variable : trace?.kind === 'code' ? trace.code : trace;
+  return [...new Map(traces.map((trace) => [keyOf(trace), trace])).values()];
+}
+
+function rangeOfTime(time: Var, traces: readonly (Value | undefined)[], context: Context): Goal[] {
+  const { world } = context;
+  if (world.start >= world.end) return [NEVER];
+  return world.hasOneSpan ? [] : traces.map((trace) => withinSpan(linearOf(time), trace, context));
+}
+
+/** An integer that is used as a time. Only in a classic file does that confine one which something else binds. */
+function wholeTimes(counter: Var, traces: readonly (Value | undefined)[], context: Context): Goal {
+  const [starts, ends] = (['start', 'end'] as const).map((side) =>
+    traces.map((trace) => boundOf(side, trace, context).rest),
+  );
+  const low = starts.reduce((a, b) => builtin('max', [a, b]));
+  const high = builtin('-', [builtin('ceiling', [ends.reduce((a, b) => builtin('min', [a, b]))]), code(1)]);
+  const domain: Domain = { kind: 'range', low, high };
+  if (context.isClassic && counter.grid) return { kind: 'member', value: variable(counter), domain };
+  return { kind: 'resort', variable: counter, domain: () => domain };
+}
+
+/** For a variable without a sort, and for one that a state formula puts in an open atom, which no row can bind. */
+function termsInTrace(of: Var, atoms: readonly AtomGoal[], { context, moment }: Scope): Goal[] {
+  const isOpen = ({ name, args }: AtomGoal): boolean => context.world.closureOf(name, args.length) !== 'all';
+  if (atoms.length === 0 || (of.domain?.kind !== 'any' && !(moment && atoms.some(isOpen)))) return [];
+  let codes: number[] | undefined;
+  return [
+    {
+      kind: 'resort',
+      variable: of,
+      domain: () => ({ kind: 'listed', codes: (codes ??= termsInPlaceOf(of, atoms, context)) }),
+    },
+  ];
+}
+
+const LISTED = new WeakMap<World, WeakMap<Sort, Domain>>();
+
+export function domainOf(sort: Sort, scope: Scope, within: readonly Sort[] = []): Domain {
+  const { world } = scope.context;
+  const { terms } = world;
+  if (within.includes(sort))
+    return { kind: 'tested', test: (each) => !Number.isNaN(each) && isMember(terms.decode(each), sort) };
+  const partsOf = (sorts: readonly Sort[]): Domain[] => sorts.map((part) => domainOf(part, scope, [...within, sort]));
+  switch (sort.kind) {
+    case 'trace':
+      return { kind: 'listed', codes: world.runs.map((run) => run.code) };
+    case 'range':
+      return { kind: 'range', low: rangeBound(sort.low, scope), high: rangeBound(sort.high, scope) };
+    case 'compound':
+      return { kind: 'compound', functor: terms.encode(sort.functor), parts: partsOf(sort.args) };
+    case 'union':
+      return { kind: 'union', parts: partsOf(sort.sorts) };
+    case 'listed': {
+      const known = LISTED.get(world) ?? new WeakMap<Sort, Domain>();
+      const domain = known.get(sort) ?? {
+        kind: 'listed',
+        codes: [...new Set(sort.members.map((member) => terms.encode(member)))],
+      };
+      LISTED.set(world, known.set(sort, domain));
+      return domain;
+    }
+    default:
+      return { kind: sort.kind === 'time' ? 'real' : sort.kind };
+  }
+}
+
+function rangeBound(bound: Expr, scope: Scope): Value {
+  const value = sure(lowerExpr(bound, scope));
+  if (value) return valueOf(value);
+  return fail('undecidable', 'The bound of a range cannot read the trace.', {
+    span: bound.span,
+    suggestion: 'Declare the variable as an integer, and compare it with the bound in the formula.',
+  });
+}

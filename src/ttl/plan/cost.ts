@@ -1,0 +1,66 @@
+import type { World } from '../data/world.js';
+import { freeVariables, type AtomGoal, type Goal } from '../logic/goal.js';
+import { isKnown, type Var } from '../logic/value.js';
+import { counterOf, type Knowledge } from './step.js';
+
+/** Goals are tried cheapest first. Between NARROW and WIDE lie the scans, by the rows that they are likely to give. */
+const COST = { free: 0, narrow: 5, traces: 8, scan: 10, wide: 1e9, sort: 1e10, hopeless: 1e13 };
+
+export function costOf(goal: Goal, known: Knowledge, world: World): number {
+  const unbound = freeVariables(goal).filter((each) => !known.bound.has(each));
+  const isNarrow = (each: Var): boolean =>
+    known.anchored.has(each) || (goal.kind === 'aggregate' && each === goal.result);
+  switch (goal.kind) {
+    case 'compare':
+    case 'order':
+      return COST.free;
+    case 'atom':
+    case 'episode':
+    case 'member':
+      return unbound.length === 0 && goal.kind === 'member' ? COST.free : costOfOpening(goal, known, world);
+    default: {
+      if (unbound.every(isNarrow)) return COST.narrow;
+      const opening = costOfOpening(goal, known, world);
+      const isTest = unbound.every(({ isTime }) => isTime) || goal.kind === 'aggregate';
+      return isTest ? Math.min(opening, COST.wide) : opening;
+    }
+  }
+}
+
+/** The cost of the best way into a goal that binds something. */
+function costOfOpening(goal: Goal, known: Knowledge, world: World): number {
+  const within = (part: Goal): number => costOfOpening(part, known, world);
+  switch (goal.kind) {
+    case 'and':
+      return goal.parts.reduce((least, part) => Math.min(least, within(part)), COST.hopeless);
+    case 'or':
+      return goal.parts.reduce((sum, part) => sum + within(part), 0);
+    case 'exists':
+      return within(goal.body);
+    case 'atom':
+      return costOfScan(goal, known, world);
+    case 'episode':
+      return goal.at.times.every(([time]) => known.bound.has(time) || known.anchored.has(time))
+        ? COST.narrow
+        : COST.scan;
+    case 'compare': {
+      const isEquation = goal.operator === '=' && !goal.negated;
+      return isEquation && isKnown(goal.left, known.bound) !== isKnown(goal.right, known.bound) ? 1 : COST.hopeless;
+    }
+    case 'member':
+      if (goal.value.kind === 'variable' && goal.value.variable.declaration?.sort.kind === 'trace') return COST.traces;
+      return COST.sort + (goal.domain.kind === 'listed' ? goal.domain.codes.length : COST.wide);
+    case 'clock':
+      return COST.narrow;
+    default:
+      return COST.hopeless;
+  }
+}
+
+function costOfScan({ name, args, moment }: AtomGoal, { bound, anchored }: Knowledge, world: World): number {
+  const unbound = args.filter((arg) => !isKnown(arg, bound)).length;
+  const isNarrow =
+    !counterOf(moment, bound) && moment.time.times.every(([time]) => bound.has(time) || anchored.has(time));
+  if (isNarrow && isKnown(moment.time.rest, bound)) return COST.narrow - 4 / (1 + unbound);
+  return COST.scan + world.sizeOf(name, args.length) ** ((unbound + 1) / (args.length + 1));
+}

@@ -1,0 +1,45 @@
+import type { Goal, Moment } from '../logic/goal.js';
+import type { Var } from '../logic/value.js';
+import type { Limit } from './limits.js';
+
+/** What is known at some point of a plan. */
+export interface Knowledge {
+  /** The variables that have a term, and the times that are pinned to an instant. */
+  readonly bound: ReadonlySet<Var>;
+  /** The times that a row of the trace has narrowed. */
+  readonly anchored: ReadonlySet<Var>;
+}
+
+export const NOTHING_KNOWN: Knowledge = { bound: new Set(), anchored: new Set() };
+
+/** The goals of a conjunction in the order in which they are solved, and what is known after them. */
+export interface Plan extends Knowledge {
+  readonly steps: readonly Planned[];
+}
+
+export interface Planned {
+  readonly goal: Goal;
+  /** What is bound before this step, and what it adds. */
+  readonly bound: ReadonlySet<Var>;
+  readonly binds: readonly Var[];
+  /** A plan for each branch of a disjunction, or one for the goal's body. */
+  readonly inner?: readonly Plan[];
+  /** The body is solved only to learn at which times it has a solution. */
+  readonly isTest?: boolean;
+  readonly limits?: readonly Limit[];
+}
+
+/** Goals that cannot be solved in any order. */
+export class Stuck {
+  constructor(
+    readonly goals: readonly Goal[],
+    readonly unbound: readonly Var[],
+  ) {}
+}
+
+/** The unbound classic variable that a moment consists of, which the rows of an atom can bind. */
+export function counterOf({ piece, time }: Moment, bound: ReadonlySet<Var>): Var | undefined {
+  const value = piece ?? (time.times.length === 0 ? time.rest : undefined);
+  if (value?.kind !== 'variable' || bound.has(value.variable)) return undefined;
+  return value.variable.grid === (piece ? 'pieces' : 'whole') ? value.variable : undefined;
+}

@@ -1,0 +1,98 @@
+import { formatTerm } from '../../core/term.js';
+import type { Trace } from '../../trace/trace.js';
+import type { Binding, CheckResult, Example, Premise } from '../result.js';
+import { timelineOf } from './timeline.js';
+
+export interface ReportOptions {
+  /** In characters. 100 unless given. */
+  readonly width?: number;
+  /** Gives witnesses their timelines too. */
+  readonly isFull?: boolean;
+}
+
+/** Premises that are named one by one. */
+const MOST_PREMISES = 8;
+
+function times(count: number, atLeast?: boolean): string {
+  return `${atLeast ? 'at least ' : ''}${count === 1 ? 'once' : `${count} times`}`;
+}
+
+/** `2 violations, cut short` or `its premise applied once`. It is empty where there is nothing to add to the verdict. */
+export function remarksOn({ verdict, vacuous, cutShort, violations, applied, atLeast, premises }: CheckResult): string {
+  if (verdict === 'fails') {
+    const count =
+      violations && `${atLeast ? 'at least ' : ''}${violations} ${violations === 1 ? 'violation' : 'violations'}`;
+    return [count, cutShort && 'cut short by the end of the trace'].filter(Boolean).join(', ');
+  }
+  if (vacuous)
+    return `vacuous: ${applied ? 'one of its premises never' : premises.length > 1 ? 'none of its premises' : 'its premise never'} held`;
+  return applied === undefined
+    ? ''
+    : `its ${premises.length > 1 ? 'premises' : 'premise'} applied ${times(applied, atLeast)}`;
+}
+
+/** The counterexamples or the witnesses of a verdict, as lines. `traces` are those that were checked. */
+export function evidenceFor(result: CheckResult, traces: readonly Trace[], options: ReportOptions = {}): string[] {
+  const { width = 100, isFull } = options;
+  const { counterexamples, witnesses, premises, violations = 0 } = result;
+  const timelines = ({ views }: Example): string[] =>
+    views.flatMap((view) => {
+      const lines = timelineOf(view, traces[view.traceIndex], width - 4)
+        .split('\n')
+        .filter(Boolean);
+      return [...(result.trace === undefined ? [`in ${view.trace}:`] : []), ...lines].map((line) => `    ${line}`);
+    });
+  const shown = premises.filter(({ applied }) => applied === 0 || (isFull && premises.length > 1));
+  const lines = [
+    ...shown.slice(0, isFull ? Infinity : MOST_PREMISES).map(describePremise),
+    ...(!isFull && shown.length > MOST_PREMISES
+      ? [`and ${shown.length - MOST_PREMISES} more premises never held`]
+      : []),
+    ...counterexamples.flatMap((example) => [...describe('violation', example, result), ...timelines(example)]),
+    ...(violations > counterexamples.length && counterexamples.length > 0
+      ? [`and ${violations - counterexamples.length} more`]
+      : []),
+    ...witnesses.flatMap((example) =>
+      isFull ? [...describe('witness', example, result), ...timelines(example)] : [brief(example)],
+    ),
+  ];
+  // Control characters would move the terminal's cursor.
+  return lines.map((line) => line.replace(/[^ -~\u00a0-\uffff]/g, ' '));
+}
+
+function describePremise({ within, formula, applied }: Premise): string {
+  return `${applied === 0 ? 'never held' : `applied ${times(applied)}`}${partOf(within)}: ${shortened(formula.text)}`;
+}
+
+function partOf(within: readonly string[]): string {
+  return within.length > 0 ? ` in ${within.join(' > ')}` : '';
+}
+
+function describe(kind: string, example: Example, { cutShort }: CheckResult): string[] {
+  const { bindings, within, formula, truth, values } = example;
+  const remark = example.cutShort && !cutShort ? ' (cut short)' : '';
+  return [
+    `${kind}${partOf(within)}${remark}${bindings.length > 0 ? `: ${bindings.map(describeBinding).join(', ')}` : ''}`,
+    `  ${truth}: ${shortened(formula.text)}   (${formula.file}:${formula.line})`,
+    ...values.map((value) => `  ${describeValue(value)}`),
+  ];
+}
+
+function brief({ bindings, within, values }: Example): string {
+  return `witness${partOf(within)}: ${[...bindings.map(describeBinding), ...values.map(describeValue)].join(', ')}`;
+}
+
+function describeValue({ text, value }: Example['values'][number]): string {
+  return `${shortened(text)} ${value === null ? 'has no value' : `is ${formatTerm(value)}`}`;
+}
+
+function describeBinding({ name, value, during, isTrace }: Binding): string {
+  const stretch =
+    during &&
+    ` (${during.isPiece ? 'the interval' : 'and all of'} ${during.hasFrom ? '[' : '('}${during.from}, ${during.to}${during.hasTo ? ']' : ')'})`;
+  return `${name} = ${isTrace ? value : formatTerm(value)}${stretch ?? ''}`;
+}
+
+function shortened(text: string): string {
+  return text.length > 200 ? `${text.slice(0, 199)}…` : text;
+}

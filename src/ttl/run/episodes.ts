@@ -1,0 +1,138 @@
+import { Cursor } from '../data/cursor.js';
+import { Relation } from '../data/relation.js';
+import { freeVariables, type EpisodeGoal } from '../logic/goal.js';
+import { folded } from '../logic/linear.js';
+import { FAR, variable, type Var } from '../logic/value.js';
+import type { Planned } from '../plan/step.js';
+import { BindingCache, type Machine, type Step } from './machine.js';
+import { Occasions } from './occasions.js';
+import { Scanner } from './scan.js';
+import type { Inner } from './subformula.js';
+import { compileTicks } from './values.js';
+import { OPEN } from './zone.js';
+
+/** The episodes of a timeline, and perhaps its gaps, in order of start. Times are in ticks. */
+interface Segments {
+  readonly cursor: Cursor;
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+  /** The time in episodes before each gap or episode. */
+  readonly total: Float64Array;
+}
+
+export function compileEpisode(
+  goal: EpisodeGoal,
+  { bound }: Planned,
+  inner: Inner,
+  machine: Machine,
+  next: Step,
+): Step {
+  const { zone, slots, resolution } = machine;
+  const free = freeVariables(goal.timeline.body).filter((each) => each !== goal.timeline.time);
+  const unbound = free.filter((each) => !bound.has(each));
+  const cache = new BindingCache<Segments>(
+    slots,
+    free.filter((each) => bound.has(each)),
+  );
+  const build = segmentBuilder(goal, unbound, inner, machine);
+  const scanner = new Scanner(unbound.map(variable), bound, machine);
+  const write = outputWriter(goal, bound, machine);
+  const { times, rest } = folded(goal.at, (time) => bound.has(time));
+  const time: Var | undefined = times[0]?.[0];
+  const [dimension, offset, saved] = [time ? machine.dimensionOf(time) : 0, compileTicks(rest, machine), zone.copy()];
+  const isEdge = goal.where === 'start' || goal.where === 'end';
+
+  return () => {
+    const shift = offset();
+    if (Number.isNaN(shift)) return false;
+    let segments = cache.get();
+    if (!segments) cache.set((segments = build()), 64 + segments.low.length);
+    const { cursor } = segments;
+    cursor.low = Math.floor(zone.low(dimension)) + shift - 1;
+    cursor.high = Math.ceil(zone.high(dimension)) + shift;
+    scanner.open(cursor);
+    zone.save(saved);
+    for (let row = scanner.next(cursor); row >= 0; row = scanner.next(cursor)) {
+      const [first, last] = [Math.floor(segments.low[row]), Math.ceil(segments.high[row])];
+      let [low, high] = [segments.low[row], segments.high[row]];
+      if (goal.where === 'after') [low, high] = [first + OPEN, last];
+      else if (isEdge) low = high = goal.where === 'start' ? first : last;
+      if (isEdge && time) slots[time.id] = resolution.fromTicks(low - shift);
+      if (zone.confine(dimension, low - shift, high - shift) && write(segments, row) && next()) return true;
+      zone.restore(saved);
+    }
+    return false;
+  };
+}
+
+function segmentBuilder(goal: EpisodeGoal, unbound: readonly Var[], inner: Inner, machine: Machine): () => Segments {
+  const { zone, slots } = machine;
+  const dimension = machine.dimensionOf(goal.timeline.time);
+  const found = new Occasions(unbound.length);
+  const search = inner(() => {
+    const row = found.add(zone.low(dimension), zone.high(dimension));
+    for (let i = 0; i < unbound.length; i++) found.set(row, i, slots[unbound[i].id]);
+    return false;
+  });
+  return () => {
+    const saved = zone.copy();
+    found.length = 0;
+    machine.start(search);
+    zone.restore(saved);
+    const rows = found.merged(machine.world.terms).sort((a, b) => Math.sign(found.low(a) - found.low(b)));
+    const columns = unbound.map((_, i) => Float64Array.from(rows, (row) => found.get(row, i)));
+    const lows = Float64Array.from(rows, (row) => found.low(row));
+    const highs = Float64Array.from(rows, (row) => found.high(row));
+    const [low, high] = goal.withGaps ? withGaps(lows, highs, machine.resolution.toTicks(FAR)) : [lows, highs];
+    const total = new Float64Array(low.length);
+    for (let row = 1; goal.withGaps && row < low.length; row++) {
+      total[row] = total[row - 1] + (row % 2 === 0 ? Math.ceil(high[row - 1]) - Math.floor(low[row - 1]) : 0);
+    }
+    const relation = new Relation(
+      low.length,
+      columns,
+      low.map(Math.floor),
+      high.map(Math.ceil),
+      new Uint8Array(low.length),
+    );
+    return { cursor: new Cursor(relation, [], 1, machine), low, high, total };
+  };
+}
+
+/** The gaps take the even places, and the episodes the odd ones. */
+function withGaps(lows: Float64Array, highs: Float64Array, far: number): Float64Array[] {
+  const length = 2 * lows.length + 1;
+  return [
+    Float64Array.from({ length }, (_, i) => (i % 2 ? lows[i >> 1] : i === 0 ? -Infinity : highs[(i >> 1) - 1] + OPEN)),
+    Float64Array.from({ length }, (_, i) =>
+      i % 2 ? highs[i >> 1] : i === length - 1 ? 1e9 * far : lows[i >> 1] - OPEN,
+    ),
+  ];
+}
+
+/** Binds the outputs that are asked for, or compares those that an equation has bound already. */
+function outputWriter(
+  { outputs }: EpisodeGoal,
+  bound: ReadonlySet<Var>,
+  { slots, resolution }: Machine,
+): (segments: Segments, row: number) => boolean {
+  const readers: Record<keyof typeof outputs, (segments: Segments, row: number) => number> = {
+    start: ({ low }, row) => Math.max(-FAR, resolution.fromTicks(Math.floor(low[row]))),
+    end: ({ high }, row) => Math.min(FAR, resolution.fromTicks(Math.ceil(high[row]))),
+    inside: (_, row) => row % 2,
+    count: (_, row) => row >> 1,
+    total: ({ total }, row) => resolution.fromTicks(total[row]),
+  };
+  const wanted = Object.entries(outputs).map(([name, output]) => ({
+    id: output.id,
+    isBound: bound.has(output),
+    read: readers[name as keyof typeof outputs],
+  }));
+  return (segments, row) => {
+    for (const { id, isBound, read } of wanted) {
+      if (!isBound) slots[id] = read(segments, row);
+      else if (slots[id] !== read(segments, row)) return false;
+    }
+    return true;
+  };
+}

@@ -1,0 +1,92 @@
+import type { Span } from '../../core/diagnostic.js';
+import type { Formula } from '../../model/formula.js';
+import type { Expanded } from '../expand/build.js';
+import { and, freeVariables, not, type Goal } from '../logic/goal.js';
+import type { Var } from '../logic/value.js';
+import { lower, partsOf, stateOf, unwrap, type Statement } from '../lower/formulas.js';
+import { declare, type Declared } from '../lower/variables.js';
+
+/** Where a statement lies: in which named properties, and in what text. */
+export interface Place {
+  readonly within: readonly string[];
+  readonly span: Span;
+  readonly text?: string;
+}
+
+/** The place of a formula that lies directly in another. One that nobody wrote keeps the other's. */
+export function placeIn(outer: Place, formula: Expanded): Place {
+  const within = formula.kind === 'named' && formula.name ? [...outer.within, formula.name] : outer.within;
+  return formula.span ? { within, span: formula.span, text: formula.text } : { ...outer, within };
+}
+
+/** For all values of some variables that meet some premises, a conclusion. A property is a list of these. */
+export interface Claim {
+  readonly declared: readonly Declared[];
+  /** The premises, and the guards of patterns. */
+  readonly conditions: readonly Goal[];
+  /** The innermost premise, if there is any. */
+  readonly premise?: Place;
+  readonly conclusion: Statement;
+  readonly place: Place;
+  /** Claims that share this are vacuous only together. */
+  readonly group?: Formula;
+  readonly met: Goal;
+}
+
+type Frame = Omit<Claim, 'conclusion' | 'met'>;
+
+export function wholeClaim(conclusion: Statement, span: Span): Claim {
+  return { declared: [], conditions: [], conclusion, place: { within: [], span }, met: lower(conclusion) };
+}
+
+/** Takes a formula apart through its outer universals, implications and conjunctions. */
+export function claimsOf(statement: Statement, span: Span): Claim[] {
+  return peel(statement, { declared: [], conditions: [], place: { within: [], span } });
+}
+
+function peel(statement: Statement, outer: Frame): Claim[] {
+  const { truth, scope } = statement;
+  const formula: Expanded = statement.formula;
+  scope.context.spend(formula.span);
+  const claim = { ...outer, place: placeIn(outer.place, formula), group: formula.isOneClaim ? formula : outer.group };
+  const leaf = (): Claim[] => [{ ...outer, conclusion: statement, met: lower(statement) }];
+  if (formula.isWhole) return leaf();
+  const inner = unwrap(statement);
+  if (inner) return peel(inner, claim);
+  if (formula.kind === (truth ? 'forall' : 'exists')) {
+    const declared = declare(formula.variables, scope);
+    return peel(
+      { formula: formula.body, truth, scope: declared.scope },
+      { ...claim, declared: [...claim.declared, declared] },
+    );
+  }
+  if (formula.kind === 'implies' && truth) {
+    const condition = not(lower({ formula: formula.premise, truth: false, scope }));
+    const written: Expanded = formula.premise;
+    const premise = written.isGuard ? claim.premise : { ...placeIn(claim.place, written), within: claim.place.within };
+    return peel(
+      { formula: formula.conclusion, truth, scope },
+      { ...claim, premise, conditions: [...claim.conditions, condition] },
+    );
+  }
+  const connective = partsOf(statement);
+  const isBare = claim.declared.length + claim.conditions.length === 0;
+  if (connective?.needsAll && (isBare || connective.parts.every((part) => isClaim(part.formula)))) {
+    return connective.parts.flatMap((part) => peel(part, claim));
+  }
+  const state = truth && formula.kind === 'holds' && isClaim(formula.state) ? stateOf(statement) : undefined;
+  return state ? peel(state, claim) : leaf();
+}
+
+function isClaim(formula: Formula): boolean {
+  if (formula.kind === 'named') return isClaim(formula.body);
+  if (formula.kind === 'and') return formula.operands.every(isClaim);
+  return ['forall', 'implies', 'pattern', 'obeys'].includes(formula.kind);
+}
+
+/** Some goals within a claim's sorts, and those of its variables that they are about. */
+export function searchFor({ declared }: Claim, ...goals: Goal[]): { goal: Goal; variables: Var[] } {
+  const used = new Set(goals.flatMap(freeVariables));
+  const variables = declared.flatMap((each) => each.variables).filter((each) => used.has(each));
+  return { goal: and(...goals, ...declared.flatMap((each) => each.ranges())), variables };
+}
