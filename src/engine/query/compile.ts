@@ -5,8 +5,11 @@ import { GoalCoder, type CodingContext } from './goal-coder.js';
 import type { Action, Goal, Slot, Value } from './goal.js';
 import { splitPlan } from './split-plan.js';
 
-/** Appends one binding to `found` for each solution, given the tuple at `offset`. It may repeat a binding. */
-export type Query = (cells: Float64Array, offset: number, found: Cells) => void;
+/**
+ * Appends one binding to `found` for each solution, given the tuple at `offset`. It may repeat a binding.
+ * Only the antecedent of a rule on a clock reads `period`.
+ */
+export type Query = (cells: Float64Array, offset: number, found: Cells, period?: number) => void;
 
 /** Appends the effects of the bindings from `offset` up to `end`, for firings at the time `now`. */
 export type Effects = (
@@ -56,7 +59,7 @@ export function compileQuery(
     coder.spend(count, context.support.runtime.limits.expansion);
     coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
   });
-  return out.compile('cells, offset, found');
+  return out.compile('cells, offset, found, period');
 }
 
 export function compileEffects(

@@ -100,7 +100,7 @@ export class SampledRule implements Stage, Listener, Sleeper {
     }
     const width = widthOf(this.consequence.slots);
     found.length = 0;
-    compiled.query(data, offset, found);
+    compiled.query(data, offset, found, period);
     if (runtime.options.onFiring) putInOrder(runtime.terms, found, 0, width, 0);
     for (let at = 0; at < found.length; at += width) this.fire(compiled, at, period);
   }
