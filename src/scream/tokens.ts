@@ -10,7 +10,12 @@ export interface Token {
 /** Space or a comment, a quoted text, a sign, or a word. A full stop that ends a word is no part of it. */
 const PIECE = /(\s+|#[^\r\n]*)|("[^"\r\n]*"?)|([{},])|([^\s{},"#]*[^\s{},"#.]|\.)/y;
 const NUMBER = /^[-+−]?(\d+(\.\d+)?|\.\d+)(e[-+]?\d+)?$/i;
-const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_:?!-]*$/u;
+const ASCII_NAME = /^[a-z_][\w:?!-]*$/i;
+
+/** Built only when needed: a literal with Unicode classes would slow the start of every command. */
+function isName(text: string): boolean {
+  return ASCII_NAME.test(text) || new RegExp(String.raw`^[\p{L}_][\p{L}\p{M}\p{N}_:?!-]*$`, 'u').test(text);
+}
 
 function tokenise(source: Source): Token[] {
   const tokens: Token[] = [];
@@ -27,7 +32,7 @@ function tokenise(source: Source): Token[] {
 function kindOf(text: string, span: Span): Token['kind'] {
   if (text === '{' || text === '}' || text === ',' || text === '.') return text;
   if (NUMBER.test(text)) return 'number';
-  if (NAME.test(text)) return 'name';
+  if (isName(text)) return 'name';
   if (text.length > 1 && text.startsWith('"') && text.endsWith('"')) return 'quoted';
   if (text.startsWith('"')) fail('scream-syntax', 'This quotation is never closed.', { span });
   fail('scream-syntax', 'This is neither a name nor a number.', { span, suggestion: adviceOn(text) });
