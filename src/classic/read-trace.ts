@@ -1,9 +1,11 @@
 import { fail, LeadstoError, positionOf, type Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import type { Pattern } from '../core/pattern.js';
+import { TermTable } from '../core/term-table.js';
 import { formatTerm, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { TraceBuilder } from '../trace/builder.js';
+import type { DraftTable } from '../trace/draft.js';
 import { TRUTHS, type Truth } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
 import { removeDrift } from './drift.js';
@@ -12,6 +14,7 @@ import { Display } from './lower/display.js';
 import { refusalOf } from './lower/outline.js';
 import { atomPattern } from './lower/patterns.js';
 import { ENDLESS } from './lower/rules.js';
+import { TraceSkimmer } from './skim-trace.js';
 import { compound, is, isName, isTyped, termOf, type Node } from './syntax/node.js';
 import { Reader } from './syntax/reader.js';
 import { diagnosticsOf, isMeaningless, termInQuotes } from './syntax/statements.js';
@@ -22,6 +25,7 @@ const ARITIES: ReadonlyMap<string, number> = new Map([
   ['cwa', 1],
   ['times', 3],
 ]);
+const LINE_FEED = 10;
 const CUT_SHORT = 'The file may have been cut short while it was written or copied.';
 
 interface Draft {
@@ -38,6 +42,11 @@ export function readClassicTraces(source: Source, limits: Partial<Limits> = {}):
   const traces = new TraceFile(file);
   while (!reader.done) {
     const from = reader.position;
+    const skimmed = traces.skimFrom(from);
+    if (skimmed > from) {
+      reader.moveTo(skimmed);
+      continue;
+    }
     try {
       traces.add(reader.read());
     } catch (thrown) {
@@ -57,6 +66,8 @@ class TraceFile {
   private readonly drafts = new Map<string, Draft>();
   private readonly scope: Scope;
   private readonly display: Display;
+  private readonly terms = new TermTable();
+  private readonly skimmer: TraceSkimmer;
   private family?: Node;
   private line = 0;
   private nextLine = 0;
@@ -64,6 +75,26 @@ class TraceFile {
   constructor(private readonly file: Context) {
     this.scope = new Scope(file);
     this.display = new Display(this.scope);
+    this.skimmer = new TraceSkimmer(file.source.text, this.terms, file.limits.nesting);
+  }
+
+  /** Takes as many plain `atom_trace` statements as follow each other, and gives the position after them. */
+  skimFrom(from: number): number {
+    const { skimmer } = this;
+    const { text } = this.file.source;
+    let name: Node | undefined;
+    let tables: DraftTable[] = [];
+    for (let at = from; ;) {
+      const end = skimmer.skim(at);
+      if (end < 0) return at;
+      const { traceName, state, ranges, atoms } = skimmer;
+      if (traceName !== name) [name, tables] = [traceName, []];
+      const table = (tables[state.number] ??= this.draftOf(name).builder.draft(state.name, state.arity));
+      const line = this.lineAt(at);
+      for (let i = 3 * skimmer.rangeCount - 3; i >= 0; i -= 3)
+        if (ranges[i] < ranges[i + 1]) table.add(atoms.codes, ranges[i], ranges[i + 1], ranges[i + 2], line);
+      at = text.charCodeAt(end) === LINE_FEED ? end + 1 : end;
+    }
   }
 
   add(statement: Node): void {
@@ -112,7 +143,10 @@ class TraceFile {
     const key = name ? formatTerm(termOf(name)) : '';
     let draft = this.drafts.get(key);
     if (!draft)
-      this.drafts.set(key, (draft = { name, builder: new TraceBuilder({ file: this.file.source.name }), closed: [] }));
+      this.drafts.set(
+        key,
+        (draft = { name, builder: new TraceBuilder({ file: this.file.source.name, terms: this.terms }), closed: [] }),
+      );
     return draft;
   }
 
@@ -139,7 +173,7 @@ class TraceFile {
       file.fail(ranges, 'bad-range', `Expected a list of ranges, but found ${file.show(ranges)}.`);
     const codes = written.args.map((arg) => builder.terms.encode(termOf(arg)));
     const table = builder.draft(written.name, codes.length);
-    const line = this.lineOf(written);
+    const line = this.lineAt(written.from);
     for (let i = ranges.args.length - 1; i >= 0; i--) {
       const range = ranges.args[i];
       const truth = is(range, 'range', 3) && isName(range.args[2]) ? TRUTHS.indexOf(range.args[2].name as Truth) : -1;
@@ -160,7 +194,7 @@ class TraceFile {
   }
 
   /** Nodes come in order, so the lines are counted once. */
-  private lineOf({ from }: Node): number {
+  private lineAt(from: number): number {
     const { text } = this.file.source;
     while (this.nextLine <= from) {
       this.nextLine = text.indexOf('\n', this.nextLine) + 1 || Infinity;

@@ -107,7 +107,7 @@ export class AtomScanner {
 }
 
 /** The position of the comma or the bracket that ends an argument on this line, or -1. */
-function endOfArgument(bytes: Uint8Array, from: number): number {
+export function endOfArgument(bytes: Uint8Array, from: number): number {
   let depth = 0;
   let isQuoted = false;
   for (let at = from; bytes[at] >= SPACE && bytes[at] !== QUOTE; at++) {

@@ -43,6 +43,10 @@ export class Table {
     return row;
   }
 
+  has(truth: number): boolean {
+    return this.truth.subarray(0, this.length).includes(truth);
+  }
+
   /** Makes room for this many rows in all. */
   reserve(capacity: number): void {
     this.args = this.args.map((column) => copyInto(new Float64Array(capacity), column));

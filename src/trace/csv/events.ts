@@ -1,6 +1,6 @@
 import { formatTerm } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
-import { extentOf, resolutionOf } from '../builder.js';
+import { extentOf, resolutionOf } from '../span.js';
 import { groupRows } from '../rows.js';
 import { FALSE } from '../table.js';
 import { keyOf, type ListedState } from './settle.js';

@@ -1,6 +1,7 @@
 import { shortened } from '../../core/parse-term.js';
 import type { ScannedState } from '../atom-scanner.js';
-import { extentOf, DraftTable } from '../builder.js';
+import { DraftTable } from '../draft.js';
+import { extentOf } from '../span.js';
 import { TRUE } from '../table.js';
 import type { Trace } from '../trace.js';
 import { AtomReader } from './atoms.js';

@@ -1,7 +1,7 @@
 import { shortened } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
 import { argsOf, formatTerm, nameOf, signature, type Atom } from '../../core/term.js';
-import { resolutionOf } from '../builder.js';
+import { resolutionOf } from '../span.js';
 import { orderOfValues } from '../rows.js';
 import { copyInto, FALSE, TRUE, UNKNOWN } from '../table.js';
 import type { Trace } from '../trace.js';

@@ -1,6 +1,6 @@
 import { formatTerm, makeAtom, signature, type Atom } from '../../core/term.js';
 import type { ScannedState } from '../atom-scanner.js';
-import type { DraftTable } from '../builder.js';
+import type { DraftTable } from '../draft.js';
 import { groupRows, selectRows } from '../rows.js';
 import { FALSE, TRUE } from '../table.js';
 import type { Recording } from './recording.js';

@@ -1,7 +1,7 @@
 import { fail } from '../../core/diagnostic.js';
 import { shortened } from '../../core/parse-term.js';
 import type { Time } from '../../core/time.js';
-import { extentOf, resolutionOf } from '../builder.js';
+import { extentOf, resolutionOf } from '../span.js';
 import { SECONDS_IN } from '../options.js';
 import { DAY, parseMoment, secondsOfDate, type CalendarDate, type Moment } from './moments.js';
 import type { Sheet } from './sheet.js';

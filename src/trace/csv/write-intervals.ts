@@ -69,7 +69,7 @@ function atomTexts(trace: Trace, table: Table): (row: number) => string {
 function atomWithLostUnknown(trace: Trace): Atom | undefined {
   for (const table of trace.data.tables) {
     const isClosed = trace.isClosedState(table.name, table.arity);
-    if (isClosed && !table.truth.subarray(0, table.length).includes(UNKNOWN)) continue;
+    if (isClosed && !table.has(UNKNOWN)) continue;
     for (const rows of groupRows(table, table.arity, trace.data.terms)) {
       if (rows.some((row) => table.truth[row] === FALSE)) continue;
       const atom = trace.atomOf(table, rows[0]);
