@@ -34,7 +34,8 @@ export { readTraces, traceFormatOf, writeTraces } from './load/traces.js';
 
 export { SimulationError } from './engine/options.js';
 export { createExplainer, type Explanation } from './explain/explain.js';
-export { check, isAcrossTraces } from './ttl/check.js';
+export { check, isAcrossTraces, type CheckResult, type Example } from './ttl/check.js';
+export { evidenceFor, remarksOn } from './ttl/report/text.js';
 
 export { conditionCount, inputNames, runAt, runCount, runNumber } from './experiment/design.js';
 export { expectedOf } from './experiment/expectations.js';

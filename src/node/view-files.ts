@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
+import { checkModel } from '../engine/check-model.js';
 import { conditionCount, inputNames, runAt } from '../experiment/design.js';
 import { makePlan } from '../experiment/make-plan.js';
 import type { PageData } from '../figure/page-data.js';
@@ -104,7 +105,14 @@ class Gatherer {
     };
     collect(this.modelErrors, () => {
       const source = readSource(path, limits);
-      if (loadSpecification(source, { read, limits }).experiments.length === 0) return;
+      const { models, experiments } = loadSpecification(source, { read, limits });
+      this.modelErrors.push(
+        ...models
+          .slice(0, 1)
+          .flatMap((model) => checkModel(model))
+          .filter(({ severity }) => severity === 'error'),
+      );
+      if (experiments.length === 0) return;
       for (const name of inputNames(makePlan(source, { read, limits }).plan.design)) this.addFile(name);
     });
   }

@@ -17,9 +17,9 @@ const FROM_STATE = Annotation.define<boolean>();
 export class Editor {
   private readonly view: EditorView;
   private readonly states = new Map<string, EditorState>();
-  private readonly files: Box<HTMLSelectElement>;
-  private readonly revert: Box<HTMLButtonElement>;
-  private readonly conflict: Box<HTMLParagraphElement>;
+  private readonly files: Box;
+  private readonly revert: Box;
+  private readonly conflict: Box;
   private open?: string;
 
   constructor(

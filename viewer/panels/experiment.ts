@@ -10,6 +10,10 @@ import type { Study } from '../work/workspace.js';
 const MOST_LISTED = 200;
 const CHART_WIDTH = 420;
 
+function valueOf(select: Box): string {
+  return select.property('value');
+}
+
 function choicesOf(names: readonly string[], prefix = ''): Choices {
   return names.map((name) => [name, prefix + name]);
 }
@@ -36,7 +40,7 @@ export function mountExperiment(app: App, box: Box): () => unknown {
   const chart = add(body, 'div', 'chart');
   const sieve = menu(add(body, 'div', 'bar'), 'Runs to list', redraw);
   const list = add(body, 'table', 'grid');
-  const study = (): Study => studies().find(({ id }) => id === which.property('value')) ?? studies()[0];
+  const study = (): Study => studies().find(({ id }) => id === valueOf(which)) ?? studies()[0];
 
   const fillMenus = memo(
     () => [studies(), study()],
@@ -56,7 +60,7 @@ export function mountExperiment(app: App, box: Box): () => unknown {
     },
   );
   const drawChart = memo(
-    () => [study().table, app.state.dark, ...[measure, across, up].map((select): string => select.property('value'))],
+    () => [study().table, app.state.dark, valueOf(measure), valueOf(across), valueOf(up)],
     (table, dark, name, ...against) => {
       if (!table || !name) return;
       try {
@@ -73,7 +77,7 @@ export function mountExperiment(app: App, box: Box): () => unknown {
     },
   );
   const drawList = memo(
-    () => [study(), sieve.property('value') as string],
+    () => [study(), valueOf(sieve)],
     (chosen, column) => rebuild(list, () => listRuns(app, list, chosen, column)),
   );
   return () => [fillMenus(), drawChart(), drawList()];

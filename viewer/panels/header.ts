@@ -68,6 +68,7 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
 
 function helpDialog(): HTMLDialogElement {
   const dialog = add(select(document.body), 'dialog').attr('aria-label', 'Keys');
+  const node = dialog.node() as HTMLDialogElement;
   for (const [heading, rows] of Object.entries({ 'On the timelines': KEYS, Elsewhere: GESTURES })) {
     add(dialog, 'h2', undefined, heading);
     const list = add(dialog, 'dl');
@@ -76,6 +77,6 @@ function helpDialog(): HTMLDialogElement {
       add(list, 'dd', undefined, meaning);
     }
   }
-  button(dialog, 'Close', () => dialog.node()?.close());
-  return dialog.node() as HTMLDialogElement;
+  button(dialog, 'Close', () => node.close());
+  return node;
 }

@@ -17,7 +17,8 @@ export function problemsOf({ evaluation, session }: App): () => Diagnostic[] {
 }
 
 export function describeProblem({ message, notes = [], suggestion }: Diagnostic): string {
-  return [message, ...notes.map((note) => note.message), suggestion].filter(Boolean).join(' ');
+  const parts = [message, ...notes.map((note) => note.message), suggestion ?? ''].filter(Boolean);
+  return parts.map((part) => (/[.?:]$/.test(part) ? part : `${part}.`)).join(' ');
 }
 
 export function addProblem(app: App, parent: Box, problem: Diagnostic): void {

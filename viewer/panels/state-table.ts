@@ -35,7 +35,7 @@ export function mountStateTable(app: App, box: Box): () => unknown {
         .join((enter) => {
           const line = enter.append('tr');
           line
-            .append('th')
+            .append<HTMLElement>('th')
             .attr('scope', 'row')
             .each(({ label }, i, nodes) => breakable(select(nodes[i]), label));
           return line;

@@ -55,9 +55,9 @@ export function mountDivider(parent: Box, dimension: 'width' | 'height', name: s
       .classed('sized', true)
       .style(dimension, `${box.getBoundingClientRect()[dimension] + pixels}px`);
   };
-  const onDrag = ({ dx, dy }: D3DragEvent<HTMLDivElement, unknown, unknown>): void =>
+  const onDrag = ({ dx, dy }: D3DragEvent<HTMLElement, unknown, unknown>): void =>
     grow(dimension === 'width' ? -dx : -dy);
-  handle.call(drag<HTMLDivElement, unknown>().on('drag', onDrag));
+  handle.call(drag<HTMLElement, unknown>().on('drag', onDrag));
   return handle.on('keydown', ({ key }: KeyboardEvent) => {
     if (key.startsWith('Arrow')) grow(['ArrowLeft', 'ArrowUp'].includes(key) ? KEY_STEP : -KEY_STEP);
   });

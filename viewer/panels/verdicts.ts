@@ -79,7 +79,12 @@ function addVerdict(app: App, cell: Box, { verdict, checked }: Cell, run?: Run):
   const title = `${verdict.property} ${verdict.verdict === 'error' ? 'cannot be checked' : verdict.verdict} ${where}`;
   const spots = verdict.spots.map((spot) => ({ ...spot, runs: spot.runs.map((index) => checked.runs[index]) }));
   const label = `${SIGNS[verdict.verdict]} ${wordOf(verdict)}${run ? '' : ' across runs'}`;
-  button(cell, label, () => app.point({ title: `${title}. ${verdict.summary}`, spots, index: 0 }), title)
+  button(
+    cell,
+    label,
+    () => app.point({ title: [title, verdict.remarks].filter(Boolean).join(': '), spots, index: 0 }),
+    title,
+  )
     .attr('class', `cell ${verdict.verdict}`)
     .classed('expected', expected === 'fails' && verdict.verdict === expected)
     .classed('unexpected', expected !== undefined && verdict.verdict !== expected);

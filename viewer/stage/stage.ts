@@ -27,13 +27,13 @@ const byBottom = bisector(({ y, block }: Placed) => y + block.height);
 /** The panels, as one long drawing of which only the part in sight exists, under a ruler that stays in place. */
 export class Stage {
   readonly ruler: Box<SVGSVGElement>;
-  readonly scroller: Box<HTMLDivElement>;
+  readonly scroller: Box;
   readonly svg: Box<SVGSVGElement>;
   private readonly body: Box<SVGGElement>;
   private readonly blocks: Box<SVGGElement>;
   private readonly overlay: Box<SVGGElement>;
   private readonly rulerBody: Box<SVGGElement>;
-  private readonly empty: Box<HTMLParagraphElement>;
+  private readonly empty: Box;
   private readonly drawn = new WeakMap<Element, { placed: Placed; view: string }>();
   private size = { width: 0, height: 0 };
   private scrollTop = 0;

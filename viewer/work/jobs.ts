@@ -1,5 +1,4 @@
 import {
-  check,
   checkable,
   createExplainer,
   diagnosticsOf,
@@ -28,7 +27,7 @@ import {
 import { csvOf } from './csv.js';
 import { openFiles } from './open.js';
 import { revive } from './revive.js';
-import { verdictsOf, type Verdict } from './verdicts.js';
+import { verdictOf, type Verdict } from './verdicts.js';
 import { findNamed, type Run } from './workspace.js';
 
 /** A project's texts as they now stand, its own file first, and the values to load them with. */
@@ -145,12 +144,7 @@ export const jobs = {
       const properties = [...checkable(load(loading).properties).values()];
       return properties
         .filter((property) => isAcrossTraces(property) === across)
-        .map((property) => {
-          const { results, diagnostics } = check([property], checked);
-          // An atom need not occur in every run, so a warning about one run alone is no news.
-          problems.push(...diagnostics.filter(({ severity }) => severity === 'error'));
-          return verdictsOf(property, results[0], diagnostics, checked);
-        });
+        .map((property) => verdictOf(property, checked, problems));
     });
   },
 
