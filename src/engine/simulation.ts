@@ -97,10 +97,10 @@ export class Simulation {
     return atoms.filter((atom) => matches(pattern, atom)).sort(compareTerms);
   }
 
-  /** Runs to the end. */
-  finish(): Trace {
-    this.advance(this.model.end);
-    for (const rule of this.rules) if (rule instanceof IntervalRule) rule.finish(this.runtime.end);
+  /** Runs to the end, or ends the run early. */
+  finish(at: Time = this.model.end): Trace {
+    this.advance(at);
+    for (const rule of this.rules) if (rule instanceof IntervalRule) rule.finish(this.runtime.now);
     return this.traceSoFar();
   }
 

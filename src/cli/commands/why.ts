@@ -1,0 +1,76 @@
+import type { Command } from 'commander';
+import { fail, positionOf } from '../../core/diagnostic.js';
+import { parsePattern } from '../../core/parse-term.js';
+import type { Pattern } from '../../core/pattern.js';
+import { didYouMean } from '../../core/suggest.js';
+import { createExplainer, USUAL_LINES, type Explanation } from '../../explain/explain.js';
+import { formatExplanation } from '../../explain/format.js';
+import { modelOfTrace } from '../../load/replay.js';
+import { readTraceFile } from '../../node/traces.js';
+import { distinctNames } from '../../trace/queries.js';
+import type { Trace } from '../../trace/trace.js';
+import { limitsOf, parseCount, parseNumber, withExamples, withLimits } from '../flags.js';
+import { inform, print, terminalWidth } from '../output.js';
+import { asArgument } from '../term-flags.js';
+
+interface WhyFlags {
+  readonly at: number;
+  readonly lines: number;
+  readonly run?: string;
+  readonly json?: boolean;
+}
+
+export default function define(command: Command): void {
+  command
+    .description('explain why an atom holds at a time, or why it does not')
+    .argument('<trace>', 'a .jsonl trace')
+    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(parseQuestion))
+    .requiredOption('--at <time>', 'the time to ask about', parseNumber)
+    .option('--lines <count>', 'about how many lines to give', parseCount, USUAL_LINES)
+    .option('--run <name>', 'which run, where the file holds several')
+    .option('--json', 'print the answer as a JSON tree')
+    .action(why);
+  withLimits(command);
+  withExamples(command, [
+    "leadsto why trace.jsonl 'mood(bo)' --at 12",
+    "leadsto why full_on.jsonl 'performs(red, chaff)' --at 100 --lines 80",
+  ]);
+}
+
+/** `mood(bo) = 0.5` is the atom `mood(bo, 0.5)`. */
+function parseQuestion(text: string): Pattern {
+  const [, key, value] = /^([^=']*?)\s*=\s*([^=]+)$/.exec(text) ?? [];
+  if (key === undefined) return parsePattern(text);
+  return parsePattern(key.endsWith(')') ? `${key.slice(0, -1)},${value})` : `${key}(${value})`);
+}
+
+function why(path: string, atom: Pattern, flags: WhyFlags): void {
+  const limits = limitsOf(flags);
+  const trace = chooseRun(readTraceFile(path, { limits }), path, flags.run);
+  const answer = createExplainer(modelOfTrace(trace, limits), trace, limits).why(atom, flags.at, flags);
+  if (flags.json) return print(JSON.stringify(asData(answer), undefined, 2));
+  print(formatExplanation(answer, { width: terminalWidth() }));
+  if (isTruncated(answer))
+    inform('Lines that end in ... have more behind them: ask about their atoms, or raise --lines.');
+}
+
+function chooseRun(traces: readonly Trace[], file: string, name: string | undefined): Trace {
+  if (name === undefined && traces.length === 1) return traces[0];
+  const names = distinctNames(traces);
+  const chosen = traces[names.indexOf(name?.replace(/,\s+/g, ',') ?? '')];
+  const suggestion = (name && didYouMean(name, names)) || `Choose with --run, from ${names.slice(0, 10).join(', ')}.`;
+  const message = name === undefined ? `the file holds ${traces.length} runs` : `the file holds no run named ${name}`;
+  return chosen ?? fail('which-run', message, { file, suggestion });
+}
+
+function asData({ span, children, ...line }: Explanation): object {
+  return {
+    ...line,
+    ...(span && { file: span.source.name, line: positionOf(span).line }),
+    children: children.map(asData),
+  };
+}
+
+function isTruncated({ truncated, children }: Explanation): boolean {
+  return truncated === true || children.some(isTruncated);
+}

@@ -1,0 +1,99 @@
+import { fail } from '../core/diagnostic.js';
+import type { Limits } from '../core/limits.js';
+import { formatPattern, isPatternVariable, matches, WILDCARD, type Pattern } from '../core/pattern.js';
+import { didYouMean } from '../core/suggest.js';
+import { signature } from '../core/term.js';
+import type { Time } from '../core/time.js';
+import type { Model } from '../model/model.js';
+import { statesOf } from '../model/walk.js';
+import type { Trace } from '../trace/trace.js';
+import { grow, type Explanation, type Lead } from './explanation.js';
+import { History } from './history.js';
+import { atomPattern, Lookup, partsOfAtom } from './lookup.js';
+import { Snapshot } from './snapshot.js';
+import { whyNot } from './why-not.js';
+import { Why } from './why.js';
+import { isValued, termText } from './words.js';
+
+export type { Explanation } from './explanation.js';
+
+export interface WhyOptions {
+  /** About how many lines the answer may have: 40 unless given. */
+  readonly lines?: number;
+}
+
+export interface Explainer {
+  /** Why an atom holds at a time, or does not. It may have holes, and a state's value may be left out. */
+  why(atom: Pattern, time: Time, options?: WhyOptions): Explanation;
+}
+
+export const USUAL_LINES = 40;
+
+/** Explains a trace by running its model again, when the first question is asked. */
+export function createExplainer(model: Model, trace: Trace, limits?: Partial<Limits>): Explainer {
+  let history: History | undefined;
+  return {
+    why(atom, when, { lines = USUAL_LINES } = {}) {
+      const pattern = resolve(model, trace, atom);
+      const time = trace.data.resolution.round(when);
+      if (!(time >= trace.start && time < trace.end)) {
+        fail(
+          'time-outside-trace',
+          `the trace lasts from ${trace.start} to ${trace.end}, and so holds no time ${when}`,
+          {
+            suggestion: 'Its end is not part of it.',
+          },
+        );
+      }
+      if (!history || (!history.isWhole && history.focus !== time)) history = new History(model, trace, time, limits);
+      refuseIfDifferent(history, trace, pattern, time);
+      return grow(answer(new Why(history), pattern, time), lines);
+    },
+  };
+}
+
+function answer(why: Why, pattern: Pattern, time: Time): Lead {
+  const atoms = new Snapshot(why.history.lookup, time).atoms(pattern);
+  if (atoms.length === 0) return whyNot(why, pattern, time);
+  if (atoms.length === 1) return why.holds(atoms[0], time);
+  const grounds = atoms.map((atom) => ({ atom, truth: true }));
+  return {
+    text: `${atoms.length} atoms of ${termText(pattern)} hold at ${time}`,
+    follow: () => why.leadsFor(grounds, time),
+  };
+}
+
+/** `mood(ann)` asks about its value. */
+function resolve(model: Model, trace: Trace, atom: Pattern): Pattern {
+  const { name, args } = partsOfAtom(atom);
+  const states = [...statesOf(model), ...trace.data.tables];
+  const has = (arity: number): boolean => states.some((state) => state.name === name && state.arity === arity);
+  if (typeof atom !== 'number' && !isPatternVariable(atom)) {
+    if (has(args.length)) return atom;
+    if (has(args.length + 1) && (model.states.length === 0 || isValued(model, name, args.length + 1))) {
+      return atomPattern(name, [...args, WILDCARD]);
+    }
+  }
+  const known = states.map((state) => signature(state.name, state.arity));
+  const sameName = known.find((other) => other.startsWith(`${name}/`));
+  fail('unknown-state', `the model has no state like ${formatPattern(atom)}`, {
+    suggestion: sameName ? `It has ${sameName}.` : didYouMean(signature(name, args.length), known),
+  });
+}
+
+/** A trace that was edited, or fed from outside, is not the one that its model gives. */
+function refuseIfDifferent(history: History, trace: Trace, pattern: Pattern, time: Time): void {
+  const { only } = trace.data.replay ?? {};
+  const [recorded, replayed] = [new Lookup(trace), history.lookup].map((lookup) =>
+    new Snapshot(lookup, time)
+      .atoms(pattern)
+      .filter((atom) => !only || only.some((kept) => matches(kept, atom)))
+      .map(termText)
+      .sort()
+      .join(),
+  );
+  if (recorded === replayed) return;
+  fail('replay-differs', `running the trace's model again gives another ${formatPattern(pattern)} at ${time}`, {
+    suggestion: 'The trace was changed after it was written. Run the model again, and ask about that trace.',
+  });
+}

@@ -1,0 +1,36 @@
+import { placeOf } from '../core/diagnostic.js';
+import type { Explanation } from './explanation.js';
+
+export interface ExplanationFormat {
+  /** Longer lines are wrapped. */
+  readonly width?: number;
+}
+
+const NARROWEST = 50;
+
+/** An explanation as an indented tree. */
+export function formatExplanation(explanation: Explanation, { width = Infinity }: ExplanationFormat = {}): string {
+  const lines: string[] = [];
+  const add = ({ text, span, truncated, children }: Explanation, first: string, rest: string): void => {
+    const whole = `${text}${span ? ` [${placeOf(span).replace(/:\d+$/, '')}]` : ''}${truncated ? ' ...' : ''}`;
+    const hanging = `${rest}${children.length > 0 ? '│ ' : '  '}`;
+    wrap(whole, Math.max(NARROWEST, width - hanging.length)).forEach((line, i) =>
+      lines.push((i ? hanging : first) + line),
+    );
+    children.forEach((child, i) => {
+      const isLast = i === children.length - 1;
+      add(child, `${rest}${isLast ? '└ ' : '├ '}`, `${rest}${isLast ? '  ' : '│ '}`);
+    });
+  };
+  add(explanation, '', '');
+  return lines.join('\n');
+}
+
+function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    if (lines.length > 0 && lines[lines.length - 1].length + word.length < width) lines[lines.length - 1] += ` ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}

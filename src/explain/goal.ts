@@ -1,0 +1,53 @@
+import type { Span } from '../core/diagnostic.js';
+import type { Formula } from '../model/formula.js';
+import { childrenOf, type Node } from '../model/walk.js';
+
+/** A formula with the truth that is asked of it. */
+export interface Goal {
+  readonly formula: Formula;
+  readonly truth: boolean;
+  /** The text as it was written, with any `not` before it. */
+  readonly span?: Span;
+}
+
+/** The operands of `and`, `or` or `implies`, each with the truth that helps the whole to its own. */
+export function partsOf({ formula, truth }: Goal): Goal[] {
+  if (formula.kind === 'implies') {
+    return [
+      { formula: formula.premise, truth: !truth },
+      { formula: formula.conclusion, truth },
+    ];
+  }
+  return formula.kind === 'and' || formula.kind === 'or'
+    ? formula.operands.map((part) => ({ formula: part, truth }))
+    : [];
+}
+
+/** The goals that must all be met. */
+export function conjunctsOf(goal: Goal): Goal[] {
+  const { formula, truth, span = formula.span } = goal;
+  if (formula.kind === 'not') {
+    const inner = conjunctsOf({ formula: formula.operand, truth: !truth });
+    return inner.map((part) => ({ ...part, span }));
+  }
+  if (formula.kind === 'truth' && formula.value === truth) return [];
+  const parts = partsOf(goal);
+  return parts.length > 0 && (formula.kind === 'and') === truth
+    ? parts.flatMap(conjunctsOf)
+    : [{ formula, truth, span }];
+}
+
+const freeCache = new WeakMap<Node, readonly string[]>();
+
+export function freeNames(node: Node): readonly string[] {
+  if (node.kind === 'variable') return [node.name];
+  let free = freeCache.get(node);
+  if (!free) {
+    const declared = 'variables' in node ? node.variables : [];
+    const bounds = declared.flatMap(({ sort }) => (sort.kind === 'range' ? [sort.low, sort.high] : []));
+    const inside = [...(node.kind === 'call' ? node.args : childrenOf(node)), ...bounds].flatMap(freeNames);
+    free = [...new Set(inside)].filter((name) => !declared.some((variable) => variable.name === name));
+    freeCache.set(node, free);
+  }
+  return free;
+}

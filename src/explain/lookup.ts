@@ -1,0 +1,91 @@
+import { isGround, matches, type Pattern } from '../core/pattern.js';
+import type { Term } from '../core/term.js';
+import type { Time } from '../core/time.js';
+import { Relation } from '../engine/store/relation.js';
+import { TRUTHS, type Table } from '../trace/table.js';
+import type { Interval, Trace } from '../trace/trace.js';
+
+/** A table's rows that agree in some columns, in order of start, each with the latest end so far. */
+interface Group {
+  readonly rows: number[];
+  readonly reach: Time[];
+}
+
+interface Grouping {
+  readonly keys: Relation;
+  readonly groups: Group[];
+}
+
+/** Finds the intervals of a pattern at a time, through indexes that it makes as they are needed. */
+export class Lookup {
+  private readonly groupings = new Map<Table, Map<string, Grouping>>();
+
+  constructor(readonly trace: Trace) {}
+
+  /** The recorded intervals that hold the time. */
+  at(pattern: Pattern, time: Time): Interval[] {
+    const found = this.groupOf(pattern);
+    if (!found) return [];
+    const { table, rows, reach } = found;
+    let [low, high] = [0, rows.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (table.start[rows[middle]] <= time) low = middle + 1;
+      else high = middle;
+    }
+    const holding: number[] = [];
+    for (let i = low - 1; i >= 0 && reach[i] > time; i--) if (table.end[rows[i]] > time) holding.push(rows[i]);
+    return this.intervalsOf(table, holding.reverse(), pattern);
+  }
+
+  all(pattern: Pattern): Interval[] {
+    const found = this.groupOf(pattern);
+    return found ? this.intervalsOf(found.table, found.rows, pattern) : [];
+  }
+
+  private intervalsOf(table: Table, rows: readonly number[], pattern: Pattern): Interval[] {
+    return rows
+      .map((row) => ({
+        atom: this.trace.atomOf(table, row),
+        start: table.start[row],
+        end: table.end[row],
+        truth: TRUTHS[table.truth[row]],
+      }))
+      .filter(({ atom }) => matches(pattern, atom));
+  }
+
+  private groupOf(pattern: Pattern): (Group & { table: Table }) | undefined {
+    const { name, args } = partsOfAtom(pattern);
+    const table = this.trace.table(name, args.length);
+    const columns = args.flatMap((arg, i) => (isGround(arg) ? [i] : []));
+    const codes = columns.map((column) => this.trace.data.terms.find(args[column] as Term));
+    if (!table || codes.includes(undefined)) return undefined;
+    const { keys, groups } = this.groupingOf(table, columns);
+    const row = keys.find(Float64Array.from(codes as number[]), 0);
+    return row < 0 ? undefined : { table, ...groups[row] };
+  }
+
+  private groupingOf(table: Table, columns: readonly number[]): Grouping {
+    const ofTable = this.groupings.get(table) ?? new Map<string, Grouping>();
+    this.groupings.set(table, ofTable);
+    let grouping = ofTable.get(columns.join());
+    if (grouping) return grouping;
+    ofTable.set(columns.join(), (grouping = { keys: new Relation(columns.length), groups: [] }));
+    const key = new Float64Array(columns.length);
+    for (let row = 0; row < table.length; row++) {
+      for (let i = 0; i < columns.length; i++) key[i] = table.args[columns[i]][row];
+      const { rows, reach } = (grouping.groups[grouping.keys.intern(key, 0)] ??= { rows: [], reach: [] });
+      rows.push(row);
+      reach.push(Math.max(reach.at(-1) ?? -Infinity, table.end[row]));
+    }
+    return grouping;
+  }
+}
+
+export function partsOfAtom(pattern: Pattern): { name: string; args: readonly Pattern[] } {
+  return typeof pattern === 'object' && 'args' in pattern ? pattern : { name: String(pattern), args: [] };
+}
+
+export function atomPattern(name: string, args: readonly Pattern[]): Pattern {
+  return args.length > 0 ? { name, args } : name;
+}

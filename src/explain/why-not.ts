@@ -1,0 +1,82 @@
+import { formatPattern, isGround, isPatternVariable, WILDCARD, type Pattern } from '../core/pattern.js';
+import type { Atom } from '../core/term.js';
+import type { Time } from '../core/time.js';
+import type { Fact } from '../model/model.js';
+import { literalsOf } from '../model/walk.js';
+import { groundsOf } from './causes.js';
+import type { Lead } from './explanation.js';
+import { effectOf, makes } from './history.js';
+import type { Inquiry } from './inquiry.js';
+import { atomPattern, partsOfAtom } from './lookup.js';
+import { Snapshot } from './snapshot.js';
+import { fitSorts, unify } from './solutions.js';
+import { whatStopped } from './stopped.js';
+import { atomText, firingText, keyAndValue, stretchText, termText } from './words.js';
+
+/** Accounts for a pattern of which no atom is true, by each rule and fact that could have made one. */
+export function whyNot(inquiry: Inquiry, pattern: Pattern, time: Time): Lead {
+  const text = `${absenceText(inquiry, pattern, time)} at ${time}`;
+  const atom = formatPattern(pattern);
+  return { text, atom, time, identity: `${atom} ${time}`, follow: () => reasons(inquiry, pattern, time) };
+}
+
+function absenceText({ history }: Inquiry, pattern: Pattern, time: Time): string {
+  const [key, value] = keyAndValue(history.model, pattern) ?? [];
+  if (key !== undefined && isPatternVariable(value as Pattern)) return `${termText(key)} has no value`;
+  if (!isGround(pattern)) return `no ${termText(pattern)} holds`;
+  const isUnknown = !history.trace.isClosed(pattern as Atom) && history.lookup.at(pattern, time).length === 0;
+  return `${atomText(history.model, pattern)} ${isUnknown ? 'is unknown' : 'does not hold'}`;
+}
+
+function reasons(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
+  const { history } = inquiry;
+  const { name, args } = partsOfAtom(pattern);
+  const state = new Snapshot(history.lookup, time);
+  const [otherValue] = keyAndValue(history.model, pattern)
+    ? state.atoms(atomPattern(name, [...args.slice(0, -1), WILDCARD]))
+    : [];
+  if (otherValue) return [inquiry.holds(otherValue, time)];
+  const leads = [
+    ...madeFalse(inquiry, pattern, time),
+    ...history.model.facts.flatMap((fact) => factLeads(inquiry, fact, pattern, time)),
+  ];
+  for (const rule of history.model.rules) {
+    const variables = [...(rule.timing.kind === 'sampled' ? rule.timing.variables : []), ...rule.variables];
+    for (const literal of literalsOf(rule.consequent)) {
+      if (!literal.truth || literal.atom.name !== name || literal.atom.args.length !== args.length) continue;
+      const found = unify(state, literal.atom.args, args, new Map());
+      const given =
+        found && new Map([...found].filter(([bound]) => variables.some((variable) => variable.name === bound)));
+      if (!given || !fitSorts(variables, given)) continue;
+      leads.push(whatStopped(inquiry, { rule, variables, given, pattern }, time));
+      break;
+    }
+  }
+  const inputs = history.inputs.filter((input) => !input.intervals(pattern).next().done);
+  if (inputs.length > 0) leads.push({ text: 'the input gives it only at other times' });
+  return leads.length > 0 ? leads : [{ text: 'no rule or fact can make it true' }];
+}
+
+/** An open atom is false, and a persistent one stops, only because something says so. */
+function madeFalse(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
+  const { history } = inquiry;
+  const [row] = history.lookup.at(pattern, time);
+  if (row) return [inquiry.holds(row.atom, time, false)];
+  const last = history.isPersistent(pattern)
+    ? history.lookup.all(pattern).findLast(({ end }) => end <= time)
+    : undefined;
+  const [firing] = last ? history.causesOf(last.atom, false, time) : [];
+  if (!firing) return [];
+  const follow = (): Lead[] => inquiry.leadsFor(groundsOf(history, firing, firing.since), firing.since);
+  return [{ text: `it was ended at ${last?.end} by ${firingText(firing)}`, span: firing.origin.span, follow }];
+}
+
+function factLeads({ history }: Inquiry, fact: Fact, pattern: Pattern, time: Time): Lead[] {
+  const stretches = history
+    .firingsOf(fact)
+    .filter((firing) => makes(firing, pattern, true))
+    .map(effectOf);
+  const nearest = [stretches.findLast(({ start }) => start <= time), stretches.find(({ start }) => start > time)];
+  const texts = nearest.flatMap((each) => (each ? [stretchText(each.start, each.end, history.trace.end)] : []));
+  return texts.length > 0 ? [{ text: `a fact gives it ${texts.join(' and ')}`, span: fact.span }] : [];
+}

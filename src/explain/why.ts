@@ -1,0 +1,100 @@
+import { formatPattern } from '../core/pattern.js';
+import { formatTerm, type Atom } from '../core/term.js';
+import type { Time } from '../core/time.js';
+import type { Firing } from '../engine/options.js';
+import { familyOf, groundsOf, readingTime, unwind, type Link } from './causes.js';
+import type { Lead } from './explanation.js';
+import { effectOf, type History } from './history.js';
+import type { Inquiry } from './inquiry.js';
+import type { Ground } from './snapshot.js';
+import { whyNot } from './why-not.js';
+import { atomText, firingText, isInstant, keyAndValue, originText, stretchText } from './words.js';
+
+const MOST_GROUNDS = 20;
+const LEAST_FOLDED = 2;
+
+/** Accounts for atoms by the firings that made them, down to the facts. */
+export class Why implements Inquiry {
+  constructor(readonly history: History) {}
+
+  /** `path` holds the links that led here, so that a cycle shows. */
+  holds(atom: Atom, time: Time, truth: boolean = true, path: readonly Link[] = []): Lead {
+    const { history } = this;
+    const { model, trace } = history;
+    const [interval] = history.lookup.at(atom, time);
+    const always = interval.start === trace.start && interval.end === trace.end;
+    const when = always ? 'throughout' : stretchText(interval.start, interval.end, trace.end);
+    const verb = !truth ? 'is false ' : keyAndValue(model, atom) ? '' : 'holds ';
+    const brief = `${atomText(model, atom)} ${verb}${when}`;
+    const about = { atom: formatTerm(atom), time, brief, minor: always && path.length > 0 };
+    const causes = history.causesOf(atom, truth, time);
+    // Of several causes, one that is not already being followed leads somewhere.
+    const firing = causes.find((cause) => !path.some((link) => link.firing === cause)) ?? causes.at(0);
+    if (!firing) return { ...about, text: `${brief}: ${this.outsideCause(atom, time)}` };
+    const link = { atom, time, firing };
+    const folded = truth ? this.fold(link, path) : undefined;
+    if (folded) return { ...about, ...folded };
+    const others = causes.length > 1 ? ` (one of ${causes.length} causes)` : '';
+    const readAt = readingTime(history, link);
+    const grounds = groundsOf(history, firing, readAt);
+    return {
+      ...about,
+      text: `${brief}: ${this.firingStory(firing, history.isPersistent(atom))}${others}`,
+      span: firing.origin.span,
+      identity: firing,
+      follow: grounds.length > 0 ? (): Lead[] => this.leadsFor(grounds, readAt, [...path, link]) : undefined,
+    };
+  }
+
+  leadsFor(grounds: readonly Ground[], time: Time, path: readonly Link[] = []): Lead[] {
+    const leads = grounds.slice(0, MOST_GROUNDS).map(({ atom, truth }) => {
+      if (truth) return this.holds(atom as Atom, time, true, path);
+      // What stood in the way of an effect is the question; what merely stayed away is background.
+      return { ...whyNot(this, atom, time), minor: path.length > 0 };
+    });
+    const rest = grounds.slice(MOST_GROUNDS).map(({ atom }) => formatPattern(atom));
+    return rest.length === 0 ? leads : [...leads, { text: `and ${rest.length} more, such as ${rest[0]}` }];
+  }
+
+  private firingStory(firing: Firing, persistent: boolean): string {
+    const { origin, since, until } = firing;
+    const { end: runEnd } = this.history.trace;
+    const { delay, start, end } = effectOf(firing);
+    if (!('timing' in origin)) return 'given';
+    const by = `by ${firingText(firing)}`;
+    if (origin.timing.kind === 'sampled') return `${by}, sampled at ${since}`;
+    if (isInstant(origin) && (persistent || end === until)) return by;
+    const fixed =
+      'value' in origin.timing.e && 'value' in origin.timing.f && origin.timing.e.value === origin.timing.f.value;
+    const wait = delay === 0 && fixed ? '' : `; the delay was ${delay}`;
+    const effect = persistent ? `starts at ${start}` : `lasts ${stretchText(start, end, runEnd)}`;
+    return `${by}; its antecedent held ${stretchText(since, until, runEnd)}${wait}; its effect ${effect}`;
+  }
+
+  private outsideCause(atom: Atom, time: Time): string {
+    const { inputs, keptFrom } = this.history;
+    const input = inputs.find((trace) => trace.truthAt(atom, time) === 'true');
+    if (!input && time <= keptFrom) return 'the run is too long to follow further back; ask about this time';
+    return `given by the input${input?.name === undefined ? '' : ` ${input.name}`}`;
+  }
+
+  /** A cause of the same family and rule as one of its own effects is a chain that sustains itself. */
+  private fold(link: Link, path: readonly Link[]): Pick<Lead, 'text' | 'span' | 'identity' | 'follow'> | undefined {
+    const { history } = this;
+    const family = familyOf(history, link.atom);
+    const first = path.findLastIndex(
+      ({ atom, firing }) => firing.origin === link.firing.origin && familyOf(history, atom) === family,
+    );
+    if (first < 0) return undefined;
+    const { atom, time, rounds } = unwind(history, path.slice(first), link);
+    if (rounds < LEAST_FOLDED) return undefined;
+    const { origin } = link.firing;
+    const chain = `${rounds} rounds of ${originText(origin)}, each resting on the one before, back to ${time}`;
+    return {
+      text: `${atomText(history.model, link.atom)} at ${link.time}: ${chain}`,
+      span: origin.span,
+      identity: link.firing,
+      follow: () => [{ ...this.holds(atom, time), minor: true }],
+    };
+  }
+}
