@@ -1,44 +1,12 @@
 import { statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { fail, warning, type Diagnostic } from '../../core/diagnostic.js';
-import { didYouMean } from '../../core/suggest.js';
-import type { Settings } from '../../model/experiment.js';
 import type { Property } from '../../model/property.js';
-import type { Specification } from '../../model/specification.js';
 import { readTraceFile } from '../../node/traces.js';
 import type { TraceReadOptions } from '../../trace/options.js';
 import type { Trace } from '../../trace/trace.js';
 import { isAcrossTraces, type CheckOptions } from '../../ttl/check.js';
 import { outlineOf } from '../../ttl/outline.js';
-
-export function chosenProperties(
-  { properties, sources }: Specification,
-  names?: readonly string[],
-): readonly Property[] {
-  const checkable = properties.filter(({ parameters }) => parameters.length === 0);
-  if (!names && (checkable.length > 0 || properties.some(({ errors }) => errors?.length))) return properties;
-  if (!names) {
-    fail('no-properties', `${sources[0].name} holds no property to check.`, {
-      suggestion:
-        properties.length > 0
-          ? 'Only properties without parameters are checked.'
-          : 'Name the file of properties first, and then the traces.',
-    });
-  }
-  return [...new Set(names)].map((name) => {
-    const found = checkable.find((property) => property.name === name);
-    if (found) return found;
-    const part = properties.find((property) => property.name === name);
-    if (part)
-      fail('has-parameters', `${name} has parameters, so it can only be a part of another property.`, {
-        span: part.span,
-      });
-    const known = checkable.map((property) => property.name);
-    return fail('unknown-property', `${sources[0].name} has no property ${name}.`, {
-      suggestion: didYouMean(name, known),
-    });
-  });
-}
 
 export interface Subjects extends Required<Pick<CheckOptions, 'labels'>>, Pick<CheckOptions, 'aliases'> {
   readonly traces: readonly Trace[];
@@ -84,24 +52,6 @@ async function keptTraces(folder: string): Promise<string[]> {
   return fail('no-traces', `The experiment in ${folder} kept no traces.`, {
     suggestion: 'Run it into a new folder with --traces all.',
   });
-}
-
-/** The rules that a simulated trace has to obey are those of its own run, with the settings that the run had. */
-export function adapterFor(
-  specification: Specification,
-  load: (settings: Settings) => Specification,
-): CheckOptions['adapt'] {
-  const loaded = new Map([['{}', specification]]);
-  return (property, trace) => {
-    const recorded = Object.entries(trace.data.replay?.settings ?? {});
-    const settings = Object.fromEntries(
-      recorded.filter(([name]) => specification.parameters.some((each) => each.name === name)),
-    );
-    const key = JSON.stringify(settings);
-    const own = loaded.get(key) ?? load(settings);
-    loaded.set(key, own);
-    return own.properties.find(({ name }) => name === property.name) ?? property;
-  };
 }
 
 /** Classic properties are checked once, so those about `trace1` say nothing of the other traces. */

@@ -3,6 +3,7 @@ import type { Settings } from '../../model/experiment.js';
 import { checkOutput, loadFile, writeWhole } from '../../node/files.js';
 import type { Trace } from '../../trace/trace.js';
 import { check, type CheckOutcome } from '../../ttl/check.js';
+import { adapterFor, chosenProperties } from '../../ttl/choose.js';
 import { jsonReport } from '../../ttl/report/json.js';
 import { junitReport } from '../../ttl/report/junit.js';
 import { evidenceFor, remarksOn } from '../../ttl/report/text.js';
@@ -11,7 +12,7 @@ import { limitsOf, parseCount, repeated, withExamples, withLimits } from '../fla
 import { paint, print, report, terminalWidth, write } from '../output.js';
 import { setOption } from '../term-flags.js';
 import { traceOptionsOf, withTraceReading } from '../trace-options.js';
-import { adapterFor, chosenProperties, readSubjects, unreadTraces } from './check-inputs.js';
+import { readSubjects, unreadTraces } from './check-inputs.js';
 
 interface CheckFlags {
   readonly property?: readonly string[];
