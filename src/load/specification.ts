@@ -2,6 +2,7 @@ import { loadClassicModel, loadClassicProperties } from '../classic/load.js';
 import { fail, type Source } from '../core/diagnostic.js';
 import { loadLeadsto } from '../language/load.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
+import { translateScream } from '../scream/translate.js';
 
 /** In lower case, with its point; empty if there is none. */
 export function extensionOf(name: string): string {
@@ -12,14 +13,20 @@ export function extensionOf(name: string): string {
 export function loadSpecification(source: Source, options: LoadOptions = {}): Specification {
   switch (extensionOf(source.name)) {
     case '.leadsto':
-      return loadLeadsto(source, options);
+      return loadLeadsto(source, options, { '.scream': translateScream });
     case '.lt':
       return loadClassicModel(source, options);
     case '.fm':
       return loadClassicProperties(source, options);
     default:
       fail('unknown-format', `${source.name} is not named as a model or as properties.`, {
-        suggestion: 'A model ends in .leadsto or .lt, and properties in .leadsto or .fm.',
+        suggestion: suggestionFor(source.name),
       });
   }
+}
+
+function suggestionFor(name: string): string {
+  if (extensionOf(name) === '.scream') return `A .leadsto model runs it, with: use "${name}" for SORT`;
+  const usual = 'A model ends in .leadsto or .lt, and properties in .leadsto or .fm.';
+  return /\.(jsonl|csv|tsv|tr)$/i.test(name) ? `${usual} To see this trace: leadsto plot ${name} -o figure.svg` : usual;
 }

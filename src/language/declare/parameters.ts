@@ -1,0 +1,129 @@
+import type { Span } from '../../core/diagnostic.js';
+import { didYouMean } from '../../core/suggest.js';
+import { formatTerm, type Term } from '../../core/term.js';
+import { isFiniteSort, membersOf } from '../../model/evaluate.js';
+import type { Sort } from '../../model/formula.js';
+import type { Parameter } from '../../model/specification.js';
+import { constantOf, numberOf } from '../lower/constant.js';
+import { constantContext, reading } from '../lower/context.js';
+import type { ParameterSyntax, SettingSyntax } from '../syntax/declarations.js';
+import type { Node } from '../syntax/tree.js';
+import type { Program } from './program.js';
+import { ANY, contains, contentsOf, describeSort, REAL } from './sort-algebra.js';
+import { lowerMembers } from './sorts.js';
+import { Table } from './table.js';
+
+interface Domain {
+  readonly sort: Sort;
+  readonly range?: Parameter['range'];
+}
+
+export interface DeclaredParameter extends Domain {
+  readonly name: string;
+  readonly span: Span;
+  readonly value: Term;
+}
+
+export type Parameters = Table<ParameterSyntax, DeclaredParameter>;
+
+export function declareParameters(program: Program): Parameters {
+  const { files, report, settings } = program;
+  const defaults = new Map<string, SettingSyntax>();
+  const table: Parameters = new Table('parameter', report, (syntax) =>
+    workOut(syntax, defaults.get(syntax.name), program),
+  );
+  for (const syntax of files.flatMap((file) => file.parameters)) {
+    table.declare(syntax, syntax.name, `Give it a new default with: set ${syntax.name} = ...`);
+  }
+  for (const file of files) {
+    const own = new Table<SettingSyntax, never>('default of', report, () => undefined);
+    for (const setting of file.settings) {
+      if (!table.declared.has(setting.name)) {
+        report.unknown(
+          'parameter',
+          setting.name,
+          setting.span,
+          table.names(),
+          'Declare it with param in place of set.',
+        );
+      }
+      own.declare(setting);
+      defaults.set(setting.name, setting);
+    }
+  }
+  for (const name of Object.keys(settings)) {
+    const all = table.declared.size > 0 ? `The parameters are: ${table.names().join(', ')}.` : 'This model has none.';
+    if (!table.declared.has(name)) report.unknown('parameter', name, undefined, table.names(), all);
+  }
+  return table;
+}
+
+function workOut(
+  syntax: ParameterSyntax,
+  set: SettingSyntax | undefined,
+  program: Program,
+): DeclaredParameter | undefined {
+  const { name, span } = syntax;
+  const stated = syntax.domain ? domainOf(syntax.domain, program) : { sort: ANY };
+  const own = stated && constantOf(syntax.value, program, stated.sort);
+  if (!stated || own === undefined) return undefined;
+  const parameter = {
+    name,
+    span,
+    ...(!syntax.domain && typeof own === 'number' ? { sort: REAL } : stated),
+    value: own,
+  };
+  const inFile = set ? constantOf(set.value, program, parameter.sort) : own;
+  const given = Object.hasOwn(program.settings, name);
+  const value = given ? program.settings[name] : inFile;
+  if (value === undefined) return undefined;
+  return admits(parameter, value, given ? span : (set ?? syntax).value.span, program)
+    ? { ...parameter, value }
+    : undefined;
+}
+
+function domainOf(nodes: readonly Node[], program: Program): Domain | undefined {
+  const [first] = nodes;
+  if (nodes.length > 1 || first.kind !== 'range') {
+    const sort = reading(constantContext(program), (context) => lowerMembers(nodes, context));
+    return sort && { sort };
+  }
+  const [low, high] = first.operands.map((bound) => numberOf(bound, program));
+  if (low === undefined || high === undefined) return undefined;
+  if (low <= high) return { sort: REAL, range: { low, high } };
+  program.report.error('bad-range', `No number is from ${low} to ${high}.`, first.span, `Write ${high} to ${low}.`);
+  return undefined;
+}
+
+/** Reports a value that the parameter cannot take. */
+export function admits(
+  { name, sort, range }: DeclaredParameter,
+  value: Term,
+  span: Span,
+  { report }: Program,
+): boolean {
+  const fits = contains(sort, value);
+  if (fits && !(range && ((value as number) < range.low || (value as number) > range.high))) return true;
+  const text = formatTerm(value);
+  const wanted = range ? `a number from ${range.low} to ${range.high}` : describeSort(sort);
+  const suggestion = fits ? 'If this is meant, widen its range.' : didYouMean(String(value), contentsOf(sort).symbols);
+  report.error('bad-setting', `The parameter ${name} is ${wanted}, so it cannot be ${text}.`, span, suggestion);
+  return false;
+}
+
+const MOST_CHOICES = 10_000;
+
+export function describeParameter({ name, value, span, sort, range }: DeclaredParameter): Parameter {
+  if (range) return { name, value, span, range };
+  return { name, value, span, ...(isFiniteSort(sort) && choicesOf(sort)) };
+}
+
+function choicesOf(sort: Sort): Pick<Parameter, 'choices'> {
+  if (sort.kind === 'listed') return { choices: sort.members };
+  try {
+    return { choices: membersOf(sort, undefined, MOST_CHOICES) };
+  } catch {
+    // Too many to offer as a list. The sort still decides what is admitted.
+    return {};
+  }
+}

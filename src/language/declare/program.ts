@@ -1,0 +1,78 @@
+import type { Limits } from '../../core/limits.js';
+import type { Pattern } from '../../core/pattern.js';
+import type { Settings } from '../../model/experiment.js';
+import type { Model } from '../../model/model.js';
+import type { LoadOptions } from '../../model/specification.js';
+import { lowerClosed, lowerModel } from '../lower/model.js';
+import { Properties } from '../lower/property.js';
+import type { Report } from '../report.js';
+import type { FileSyntax } from '../syntax/declarations.js';
+import type { Node } from '../syntax/tree.js';
+import { Clock } from './clock.js';
+import { declareFunctions, type Functions } from './functions.js';
+import { declareParameters, type Parameters } from './parameters.js';
+import { Sorts } from './sorts.js';
+import { States } from './states.js';
+
+/** The names that a file and those that it uses declare. They share one namespace. */
+export class Program {
+  readonly settings: Settings;
+  readonly parameters: Parameters;
+  readonly sorts: Sorts;
+  readonly states: States;
+  readonly clock: Clock;
+  readonly functions: Functions;
+  readonly propertyFunctions: Functions;
+  /** No state is declared, so properties take states as they are written. */
+  readonly undeclared: boolean;
+  readonly properties: Properties;
+  readonly closed: readonly Pattern[];
+  readonly model: Model;
+
+  constructor(
+    readonly files: readonly FileSyntax[],
+    { settings = {}, until }: LoadOptions,
+    readonly limits: Limits,
+    readonly report: Report,
+  ) {
+    this.settings = settings;
+    this.parameters = declareParameters(this);
+    this.sorts = new Sorts(this);
+    this.states = new States(this);
+    this.clock = new Clock(this);
+    this.functions = declareFunctions(this, false);
+    this.propertyFunctions = declareFunctions(this, true);
+    this.undeclared = this.states.declared.size === 0;
+    this.properties = new Properties(this);
+    this.check();
+    this.closed = lowerClosed(this);
+    this.model = lowerModel(this, until);
+  }
+
+  /** Whether a sort, or the choices of a parameter, lists the name. */
+  isListed(name: string): boolean {
+    const lists = (node: Node): boolean => node.kind === 'name' && (node.name === name || node.args.some(lists));
+    return this.files.some(
+      ({ sorts, parameters }) =>
+        sorts.some(({ members }) => members.some(lists)) || parameters.some(({ domain }) => domain?.some(lists)),
+    );
+  }
+
+  /** Reports the errors of declarations that nothing uses, and names that would mean two things. */
+  private check(): void {
+    const { parameters, functions, states, sorts, report } = this;
+    parameters.all();
+    for (const name of sorts.names()) sorts.named(name);
+    (this.undeclared ? this.propertyFunctions : functions).all();
+    for (const { name, span } of parameters.declared.values()) {
+      const rival = states.syntaxOf(name, 0) ?? functions.declared.get(`${name}/0`);
+      if (rival) report.duplicate(`The name ${name}`, rival.span, span);
+      if (name === 'dt')
+        report.error('reserved', 'dt is the step of the model.', span, 'Set it with: time 0 to 50 step 0.5');
+    }
+    for (const { name, span, binders } of functions.declared.values()) {
+      const rival = states.syntaxOf(name, binders.length);
+      if (rival) report.duplicate(`The name ${name}`, span, rival.span);
+    }
+  }
+}

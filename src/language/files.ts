@@ -1,0 +1,109 @@
+import { fail, type Source, type Span } from '../core/diagnostic.js';
+import type { ForeignFile, ForeignTranslator, Include, LoadOptions } from '../model/specification.js';
+import { joinPath, normalisePath } from './paths.js';
+import type { Report } from './report.js';
+import type { FileSyntax, UseSyntax } from './syntax/declarations.js';
+import { tokenize } from './syntax/lexer.js';
+import { parseFile } from './syntax/parse-file.js';
+import type { WrittenSpan } from './syntax/tree.js';
+
+/** By extension, such as `.scream`. */
+export type Translators = Readonly<Record<string, ForeignTranslator>>;
+
+export const STANDARD_PREFIX = 'std:';
+
+/** Parses a file and all that it uses, each once. A file comes after those that it uses. */
+export function readFiles(
+  root: Source,
+  read: LoadOptions['read'],
+  translators: Translators,
+  nesting: number,
+  report: Report,
+): FileSyntax[] {
+  const files: FileSyntax[] = [];
+  const sources = new Map([[normalisePath(root.name), root]]);
+  const seen = new Set(sources.keys());
+  report.sources.push(root);
+
+  const open = (name: string): Source | undefined => {
+    const text = sources.has(name) ? undefined : read?.(name);
+    if (text !== undefined) {
+      sources.set(name, { name, text });
+      report.sources.push(sources.get(name)!);
+    }
+    return sources.get(name);
+  };
+
+  const include: Include = (path, from, span) => {
+    const name = joinPath(from.name, path);
+    const suggestion = read?.(`${name}.leadsto`) !== undefined ? `Did you mean "${path}.leadsto"?` : undefined;
+    return open(name) ?? fail('no-file', `There is no file ${name}.`, { span, suggestion });
+  };
+
+  const openLibrary = ({ path, span }: UseSyntax): Source =>
+    open(STANDARD_PREFIX + path) ??
+    fail('no-file', `The standard library has no file named ${path}.`, {
+      span,
+      suggestion: `A file of your own takes double quotes: use "${path}.leadsto"`,
+    });
+
+  const follow = (use: UseSyntax, chain: readonly string[]): true => {
+    const { path, span, sort } = use;
+    const extension = use.standard ? '.leadsto' : (/\.\w+$/.exec(path)?.[0].toLowerCase() ?? '');
+    const source = use.standard ? openLibrary(use) : include(path, span.source, span);
+    const translate = translators[extension];
+    checkNotation(use, extension, translate !== undefined);
+    const name = normalisePath(source.name);
+    if (chain.includes(name)) {
+      const cycle = [...chain.slice(chain.indexOf(name)), name].join(', which uses ');
+      fail('cycle', `A file cannot use itself: ${cycle}.`, {
+        span,
+        suggestion: 'Move what they share to a file of its own.',
+      });
+    }
+    const key = sort ? `${name} for ${sort.name}` : name;
+    if (seen.has(key)) return true;
+    seen.add(key);
+    const foreign = sort && translate(source, sort.name, include);
+    report.warnings.push(...(foreign?.warnings ?? []));
+    visit(source, [...chain, name], foreign);
+    return true;
+  };
+
+  const visit = (source: Source, chain: readonly string[], foreign?: ForeignFile): void => {
+    const spanOf = foreign ? originsOf(foreign) : (from: number, to: number): Span => ({ source, from, to });
+    const file = parseFile({ tokens: tokenize((foreign ?? source).text), nesting, spanOf }, report);
+    for (const use of file.uses) {
+      if (!report.attempt(() => follow(use, chain), use.span)) report.incomplete = true;
+    }
+    files.push(file);
+  };
+
+  visit(root, [...seen]);
+  return files;
+}
+
+function checkNotation({ path, span, sort }: UseSyntax, extension: string, isForeign: boolean): void {
+  const refuse = (message: string, suggestion: string): never => fail('bad-use', message, { span, suggestion });
+  if (isForeign && !sort) refuse(`Say whom this ${extension} file is for.`, `As in: use "${path}" for Agent`);
+  if (!isForeign && extension !== '.leadsto') {
+    const classic = extension === '.lt' || extension === '.fm';
+    refuse(
+      `${path} is not a .leadsto file.`,
+      classic ? 'Turn it into one with leadsto convert.' : 'Recorded data goes in with --input.',
+    );
+  }
+  if (!isForeign && sort) refuse('A .leadsto file is not used for a sort.', `Leave out "for ${sort.name}".`);
+}
+
+function originsOf({ text, origins }: ForeignFile): (from: number, to: number) => WrittenSpan {
+  return (from, to) => {
+    let [low, high] = [0, origins.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (origins[middle].offset <= from) low = middle;
+      else high = middle - 1;
+    }
+    return { ...origins[low].span, written: text.slice(from, to) };
+  };
+}

@@ -1,0 +1,39 @@
+import { warning, type Diagnostic } from '../../core/diagnostic.js';
+import { didYouMean } from '../../core/suggest.js';
+import { formatName, signature } from '../../core/term.js';
+import type { AtomExpr } from '../../model/formula.js';
+import type { Model } from '../../model/model.js';
+import type { Specification } from '../../model/specification.js';
+import { literalsOf } from '../../model/walk.js';
+import { allIn, conditionOf, readOf } from './parts.js';
+
+/** Whether states may come from recorded traces: a file without rules is for checking them. */
+export function takesInputs(model: Model, { experiments }: Specification): boolean {
+  const fed = experiments.some(
+    ({ inputs, variants }) => inputs.length > 0 || variants.some((each) => each.inputs.length > 0),
+  );
+  return fed || model.rules.length === 0;
+}
+
+export function unproducedStates(model: Model, specification: Specification): Diagnostic[] {
+  if (takesInputs(model, specification)) return [];
+  const produced = new Map<string, string>();
+  for (const { consequent } of [...model.facts, ...model.rules]) {
+    for (const { atom } of literalsOf(consequent)) produced.set(signature(atom.name, atom.args.length), atom.name);
+  }
+  const unproduced = new Map<string, Pick<AtomExpr, 'name' | 'span'>>();
+  // A classic model declares no states, so there the warning goes where one is first read.
+  for (const node of model.states.length > 0 ? [] : allIn(model.rules.map(conditionOf))) {
+    const read = readOf(node);
+    if (read && !unproduced.has(read.key))
+      unproduced.set(read.key, { name: read.atom.name, span: read.atom.span ?? node.span });
+  }
+  for (const state of model.states) unproduced.set(signature(state.name, state.arity), state);
+  return [...unproduced]
+    .filter(([key]) => !produced.has(key))
+    .map(([, { name, span }]) => {
+      const guess = model.states.length > 0 ? undefined : didYouMean(name, produced.values());
+      const suggestion = guess ?? 'Give it a fact or a rule, unless it comes from a recorded trace, with --input.';
+      return warning('never-produced', `Nothing produces the state ${formatName(name)}.`, { span, suggestion });
+    });
+}

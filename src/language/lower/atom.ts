@@ -1,0 +1,66 @@
+import { formatName } from '../../core/term.js';
+import type { AtomExpr } from '../../model/formula.js';
+import { undeclaredState, type State } from '../declare/states.js';
+import { countOf } from '../report.js';
+import { writtenText, type NameNode, type Node } from '../syntax/tree.js';
+import type { Context } from './context.js';
+import { lowerExpression } from './expression.js';
+
+/** The state that a name stands for. If there is none, it says why. */
+export function stateOf(node: NameNode, context: Context, valued = false): State | undefined {
+  const { name, args, span } = node;
+  const { program, pass } = context;
+  const state = program.states.find(name, args.length);
+  if (state) return state;
+  const names = program.states.names();
+  const isValue = program.parameters.declared.has(name) || program.functions.names().includes(name);
+  if (node.spelling === 'variable' && args.length === 0 && !names.includes(name.toLowerCase())) {
+    pass.error(
+      'misplaced',
+      `${name} is a variable, not a state.`,
+      span,
+      valued ? undefined : 'Compare it with something.',
+    );
+  } else if (names.includes(name)) {
+    refuseArity(node, context);
+  } else if (isValue) {
+    const what = program.parameters.declared.has(name) ? 'parameter' : 'function';
+    const suggestion = valued ? 'What changes during a run is a state.' : 'Compare it with something.';
+    pass.error('misplaced', `${name} is a ${what}, not a state.`, span, suggestion);
+  } else if (context.temporal && program.undeclared) {
+    return undeclaredState(name, args.length, valued);
+  } else {
+    const shape = `${formatName(name)}${args.length > 0 ? '(...)' : ''}${valued ? ': real' : ''}`;
+    const known = context.temporal ? [...names, ...program.properties.names()] : names;
+    pass.unknown('state', name, span, known, `Declare it with: state ${shape}`);
+  }
+  return undefined;
+}
+
+export function refuseArity({ name, args, span }: NameNode, { program, pass }: Context): void {
+  const { states } = program;
+  if (pass.excuses(name)) return void pass.faults++;
+  const [{ head }] = [...states.declared.values()].find(([syntax]) => syntax.head.name === name)!;
+  const texts = args.map((arg) => writtenText(arg.span));
+  const suggestion = states.syntaxOf(name, args.length - 1)?.value
+    ? `Its value comes after =, as in: ${name}${args.length > 1 ? `(${texts.slice(0, -1).join(', ')})` : ''} = ${texts.at(-1)}`
+    : `It is declared as ${states.spellings(name).join(' and as ')}.`;
+  const message = `${name} takes ${countOf(head.args.length, 'argument')}, but here it has ${args.length || 'none'}.`;
+  pass.error('wrong-arity', message, span, suggestion);
+}
+
+/** Without the value, for a state that has one. */
+export function lowerAtom({ name, args, span }: NameNode, state: State, context: Context): AtomExpr {
+  return {
+    name,
+    args: args.map((arg, i) => lowerExpression(arg, context, { sort: state.args[i], as: 'place' }).expr),
+    span,
+  };
+}
+
+/** Notes that a state is read, or reports that none can be. */
+export function mayRead({ span }: Node, { pass, noStates }: Context): boolean {
+  pass.readsStates = true;
+  if (noStates) pass.error(noStates.code, `${writtenText(span)} ${noStates.message}.`, span, noStates.suggestion);
+  return !noStates;
+}

@@ -1,0 +1,69 @@
+import type { Span } from '../../core/diagnostic.js';
+import { constant, TRUE, type Expr } from '../../model/formula.js';
+import type { Fact } from '../../model/model.js';
+import type { Program } from '../declare/program.js';
+import type { FactSyntax } from '../syntax/declarations.js';
+import type { Node } from '../syntax/tree.js';
+import { lowerEffect } from './consequent.js';
+import { baseContext, reading, type Context, type Refusal } from './context.js';
+import { builtin, lowerNumber } from './expression.js';
+import { partsOf } from './firings.js';
+import { lowerFormula } from './formula.js';
+import { Hoister, type Site } from './hoist.js';
+import { refuseUnbound } from './rule.js';
+import type { Slot } from './slot.js';
+import { conjoin, settleFree, withBinders } from './variables.js';
+
+const IN_A_FACT: Refusal = {
+  code: 'misplaced',
+  message: 'reads a state, which a fact cannot do',
+  suggestion: 'What follows from other states is written with define.',
+};
+const FOR_EVER = constant(Infinity);
+const SITE: Site = { path: [], optional: false, late: new Set() };
+
+/** Each item is a fact of its own, with its own free variables. */
+export function lowerFacts(syntax: FactSyntax, program: Program, facts: Fact[]): void {
+  for (const item of syntax.items) {
+    const span = syntax.items.length === 1 ? syntax.span : item.span;
+    const context = { ...baseContext(program), noStates: IN_A_FACT, certain: !syntax.where };
+    const fact = reading(context, (base) => lowerFact(syntax, item, span, base));
+    if (fact) facts.push(fact);
+  }
+}
+
+function lowerFact({ binders, where, when }: FactSyntax, item: Node, span: Span, base: Context): Fact {
+  const free = new Map<string, Slot>();
+  const scoped = withBinders(binders, { ...base, free }, (context) => ({
+    guard: where ? lowerFormula(where, context) : TRUE,
+    effect: lowerEffect(item, { ...context, draws: true, now: true }),
+    times: lowerWhen(when, context),
+  }));
+  const { effect, times } = scoped.result;
+  const variables = [...settleFree(free, base), ...scoped.variables];
+  const guard = conjoin([...scoped.bounds, scoped.result.guard]);
+  if (variables.length > 0 && base.pass.faults === 0) refuseUnbound(variables, guard, variables, base, 'where');
+  const consequent = effect.kind === 'literal' ? effect : partsOf(effect, new Hoister(base.pass), SITE)[0].consequent;
+  return { span, variables, guard, consequent, ...times };
+}
+
+function lowerWhen(when: FactSyntax['when'], context: Context): Pick<Fact, 'from' | 'to' | 'period'> {
+  const { clock } = context.program;
+  const from = when.from ? lowerNumber(when.from, context) : constant(clock.get('start'));
+  const to = when.to
+    ? lowerNumber(when.to, context)
+    : when.oneStep
+      ? builtin('+', [from, constant(clock.get('step'))])
+      : FOR_EVER;
+  const period = when.period && lowerNumber(when.period, context);
+  if (when.from?.kind === 'number' && when.to?.kind === 'number' && when.to.value <= when.from.value) {
+    const message = `The end (${when.to.value}) must come after the start (${when.from.value}).`;
+    context.pass.error('bad-timing', message, when.to.span, `For one step, write: at ${when.from.value}`);
+  }
+  if (isAtMostZero(period)) context.pass.error('bad-timing', 'The period must be above 0.', when.period!.span);
+  return { from, to, period };
+}
+
+function isAtMostZero(expr?: Expr): boolean {
+  return expr?.kind === 'constant' && (expr.value as number) <= 0;
+}

@@ -1,0 +1,54 @@
+import { anyAtomOf, WILDCARD, type Pattern } from '../../core/pattern.js';
+import type { Fact, Model } from '../../model/model.js';
+import type { Program } from '../declare/program.js';
+import { Table } from '../declare/table.js';
+import { present, type Word } from '../syntax/tree.js';
+import { lowerFacts } from './fact.js';
+import { lowerHints, lowerPattern } from './hint.js';
+import { lowerRule } from './rule.js';
+
+/** The patterns of the `closed` declarations. */
+export function lowerClosed(program: Program): Pattern[] {
+  return present(program.files.flatMap((file) => file.closed).map((node) => lowerPattern(node, program, WILDCARD)));
+}
+
+export function lowerModel(program: Program, until?: number): Model {
+  const { files, report, clock } = program;
+  const states = program.states.all().map(({ name, span, args, value, open, persistent }) => ({
+    declaration: { name, span, arity: args.length + (value ? 1 : 0), valued: value !== undefined, persistent },
+    open,
+  }));
+
+  const facts: Fact[] = [];
+  for (const file of files) {
+    for (const syntax of file.facts) report.attempt(() => lowerFacts(syntax, program, facts), syntax.span);
+  }
+
+  const names = new Table<Word, never>('rule', report, () => undefined);
+  const rules = files
+    .flatMap((file) => file.rules)
+    .flatMap((syntax) => {
+      if (syntax.name) names.declare(syntax.name);
+      return report.attempt(() => lowerRule(syntax, program), syntax.span) ?? [];
+    });
+
+  const [start, end] = [clock.get('start'), clock.get('end')];
+  if (until !== undefined && !(until > start && until < Infinity)) {
+    report.error('bad-time', `A run that starts at ${start} cannot end at ${until}.`, undefined);
+  }
+  return {
+    start,
+    end: until ?? end,
+    step: clock.get('step'),
+    lambda: clock.get('lambda'),
+    parameters: Object.fromEntries(program.parameters.all().map(({ name, value }) => [name, value])),
+    states: states.map(({ declaration }) => declaration),
+    closed: [
+      ...states.filter(({ open }) => !open).map(({ declaration: { name, arity } }) => anyAtomOf(name, arity)),
+      ...program.closed,
+    ],
+    facts,
+    rules,
+    hints: lowerHints(program),
+  };
+}

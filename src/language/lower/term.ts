@@ -1,0 +1,103 @@
+import { didYouMean } from '../../core/suggest.js';
+import { formatName, makeAtom, signature } from '../../core/term.js';
+import { BUILTINS } from '../../model/builtins.js';
+import { constant } from '../../model/formula.js';
+import { ANY, contentsOf, describeSort, isNumeric } from '../declare/sort-algebra.js';
+import { countOf } from '../report.js';
+import { writtenText, type NameNode } from '../syntax/tree.js';
+import { refuseArity } from './atom.js';
+import type { Context } from './context.js';
+import { BROKEN, fit, isChecked, lowerExpression, refuse, type Expected, type Typed } from './expression.js';
+
+const AGGREGATES = new Set(['sum', 'product', 'count', 'avg', 'argmin', 'argmax']);
+const HABITS = new Map(
+  Object.entries({ ln: 'log', ceil: 'ceiling', pow: 'x ^ y', mean: 'avg', average: 'avg', random: 'uniform(0, 1)' }),
+);
+
+/** `ann`, `before(X, y)`: a name that stands for itself. */
+export function lowerTerm(node: NameNode, context: Context, expected: Expected): Typed {
+  const { name, span } = node;
+  const { functors, hasAny } = contentsOf(expected.sort);
+  const sorts = functors.get(signature(name, node.args.length));
+  const refusesStrangers = isChecked(expected) || (expected.as === 'setting' && isNumeric(expected.sort));
+  if (!sorts && !hasAny && refusesStrangers) return refuseName(node, context, expected);
+  if (!sorts && node.spelling === 'name' && expected.as !== 'place') doubt(node, context, expected);
+  const as = expected.as === 'operand' ? (sorts && !hasAny ? 'argument' : 'term') : expected.as;
+  const args = node.args.map(
+    (arg, i) => lowerExpression(arg, context, { sort: (!hasAny && sorts?.[i]) || ANY, as }).expr,
+  );
+  const sort = sorts ? expected.sort : ANY;
+  const values = args.flatMap((arg) => (arg.kind === 'constant' ? [arg.value] : []));
+  if (values.length < args.length) return { expr: { kind: 'compound', name, args, span }, sort };
+  const typed = { expr: constant(makeAtom(name, values), span), sort };
+  return expected.as === 'place' ? fit(typed, expected, context, span) : typed;
+}
+
+/** The names that give a value, and could stand here with these arguments or without. */
+function valueNames({ args }: NameNode, { program, scope, free }: Context): string[] {
+  const valued = [...program.states.declared.values()].filter(([{ value }]) => value).map(([{ head }]) => head.name);
+  const others =
+    args.length > 0
+      ? [...Object.keys(BUILTINS), 'uniform', 'normal']
+      : [...program.parameters.names(), ...scope.keys(), ...(free?.keys() ?? [])];
+  return [...others, ...valued, ...program.functions.names()];
+}
+
+/** Any term will do here, so a misspelt parameter would pass for a name. */
+function doubt(node: NameNode, context: Context, { sort }: Expected): void {
+  const { name, span, args } = node;
+  if (name.length < 3 || context.pass.excuses(name)) return;
+  const suggestion = didYouMean(name, [
+    ...valueNames(node, context),
+    ...(args.length > 0 ? [] : contentsOf(sort).symbols),
+  ]);
+  if (!suggestion || context.program.isListed(name)) return;
+  context.pass.warn('undeclared-name', `${name} is not declared, so it stands for itself.`, span, suggestion);
+}
+
+function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed {
+  const { name, args, span } = node;
+  const { pass, program } = context;
+  const { symbols, functors } = contentsOf(sort);
+  const text = args.length > 0 ? writtenText(span) : formatName(name);
+  const functorNames = [...functors.keys()].map((key) => key.slice(0, key.lastIndexOf('/')));
+  const called = [...program.functions.declared.values()].find((syntax) => syntax.name === name);
+  if (pass.excuses(name)) {
+    pass.faults++;
+  } else if (program.states.syntaxOf(name, args.length) && node.spelling === 'name') {
+    refuse(
+      context,
+      `The state ${name} has no value.`,
+      span,
+      `It is true or false. For a number, write: if ${text} then 1 else 0`,
+    );
+  } else if (called || functorNames.includes(name)) {
+    const arity = called?.binders.length ?? [...functors.values()][functorNames.indexOf(name)].length;
+    pass.error(
+      'wrong-arity',
+      `${name} takes ${countOf(arity, 'argument')}, but here it has ${args.length || 'none'}.`,
+      span,
+    );
+  } else if (isNumeric(sort) && program.states.names().includes(name)) {
+    refuseArity(node, context);
+  } else if (isNumeric(sort) && AGGREGATES.has(name) && args.length > 0) {
+    const example = name === 'count' ? 'count(B where hears(A, B))' : `${name}(mood(B) for B where hears(A, B))`;
+    refuse(context, `${name} goes through the values of variables.`, span, `As in: ${example}`);
+  } else if (isNumeric(sort) && node.spelling === 'name' && !program.isListed(name)) {
+    const habit = args.length > 0 && HABITS.has(name) ? `Write ${HABITS.get(name)}.` : undefined;
+    const advice = args.length > 0 ? habit : `Declare it with: param ${name} = ...`;
+    pass.unknown(
+      args.length > 0 ? 'function' : 'parameter',
+      name,
+      span,
+      habit ? [] : valueNames(node, context),
+      advice,
+    );
+  } else {
+    const guess = didYouMean(name, [...(args.length > 0 ? functorNames : symbols), ...valueNames(node, context)]);
+    const addable = sort.name !== undefined && args.length === 0 && !program.isListed(name);
+    const advice = addable ? `If it should be, write: sort ${sort.name} += ${text}` : undefined;
+    pass.error('wrong-sort', `${text} is not ${describeSort(sort)}.`, span, guess ?? advice);
+  }
+  return BROKEN;
+}

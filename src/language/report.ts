@@ -1,0 +1,106 @@
+import {
+  error,
+  LeadstoError,
+  warning,
+  type Diagnostic,
+  type DiagnosticDetails,
+  type Source,
+  type Span,
+} from '../core/diagnostic.js';
+import { didYouMean } from '../core/suggest.js';
+
+const MOST_ERRORS = 50;
+
+/** Where errors go. */
+export abstract class Reporter {
+  /** Counts repeated and excused errors too. */
+  faults = 0;
+
+  abstract add(diagnostic: Diagnostic): void;
+
+  /** Whether the name may be in a declaration that could not be read. That it is unknown is then no news. */
+  abstract excuses(name: string): boolean;
+
+  error(code: string, message: string, span: Span | undefined, suggestion?: string): void {
+    this.add(error(code, message, { span, suggestion }));
+  }
+
+  warn(code: string, message: string, span: Span, suggestion?: string): void {
+    this.add(warning(code, message, { span, suggestion }));
+  }
+
+  unknown(what: string, name: string, span: Span | undefined, known: Iterable<string>, otherwise?: string): void {
+    if (this.excuses(name)) this.faults++;
+    else
+      this.error(`unknown-${what}`, `There is no ${what} named ${name}.`, span, didYouMean(name, known) ?? otherwise);
+  }
+
+  duplicate(what: string, span: Span, first: Span, suggestion?: string): void {
+    const details: DiagnosticDetails = { span, suggestion, notes: [{ message: 'The first is here.', span: first }] };
+    this.add(error('duplicate', `${what} is declared twice.`, details));
+  }
+}
+
+/** Gathers the errors of a file and of those that it uses, so that they are shown together. */
+export class Report extends Reporter {
+  readonly warnings: Diagnostic[] = [];
+  /** The files that were read, the first one first. */
+  readonly sources: Source[] = [];
+  readonly excused = new Set<string>();
+  /** A used file could not be read, so any name may be missing. */
+  incomplete = false;
+  private readonly errors = new Map<string, Diagnostic>();
+  private readonly warned = new Set<string>();
+
+  excuses(name: string): boolean {
+    return this.incomplete || this.excused.has(name);
+  }
+
+  add(diagnostic: Diagnostic): void {
+    const { span, message, severity } = diagnostic;
+    const key = `${span?.source.name}:${span?.from}:${message}`;
+    if (severity === 'warning') {
+      if (this.warned.size < MOST_ERRORS && !this.warned.has(key)) this.warnings.push(diagnostic);
+      this.warned.add(key);
+      return;
+    }
+    this.faults++;
+    this.errors.set(key, diagnostic);
+    if (this.errors.size < MOST_ERRORS) return;
+    throw new TooManyErrors([...this.inOrder(), error('too-many-errors', `Stopped after ${MOST_ERRORS} errors.`)]);
+  }
+
+  /** Runs one part of the work. If that part gives up, its errors are kept and the rest goes on. */
+  attempt<Result>(work: () => Result, span?: Span): Result | undefined {
+    try {
+      return work();
+    } catch (thrown) {
+      if (thrown instanceof TooManyErrors) throw thrown;
+      if (thrown instanceof LeadstoError)
+        thrown.diagnostics.forEach((each) => this.add({ ...each, span: each.span ?? span }));
+      else if (isStackOverflow(thrown)) this.error('limit', 'This is nested too deeply to be read.', span);
+      else throw thrown;
+      return undefined;
+    }
+  }
+
+  throwIfAny(): void {
+    if (this.errors.size > 0) throw new LeadstoError(this.inOrder());
+  }
+
+  private inOrder(): Diagnostic[] {
+    const fileOf = ({ span }: Diagnostic): number => (span ? this.sources.indexOf(span.source) : -1);
+    return [...this.errors.values()].sort((a, b) => fileOf(a) - fileOf(b) || (a.span?.from ?? 0) - (b.span?.from ?? 0));
+  }
+}
+
+class TooManyErrors extends LeadstoError {}
+
+function isStackOverflow(thrown: unknown): boolean {
+  return thrown instanceof Error && /call stack|too much recursion/.test(thrown.message);
+}
+
+/** `1 argument`, `2 arguments` */
+export function countOf(count: number, noun: string): string {
+  return `${count === 0 ? 'no' : count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,42 @@
+import { didYouMean } from '../../core/suggest.js';
+import type { Cursor } from './cursor.js';
+import type { HintSyntax, LayerSyntax } from './declarations.js';
+import { parsePrimary } from './parse-expression.js';
+
+const HINTS = ['title', 'hide', 'order', 'timeline', 'curves', 'plane', 'graph'] as const;
+const LAYERS = ['path', 'marker', 'circle', 'cells'] as const;
+
+export function parseHint(cursor: Cursor): HintSyntax {
+  const kind = oneOf(cursor, HINTS);
+  if (kind === 'title') return { kind, title: cursor.string('a title').name };
+  if (kind === 'hide') return { kind, patterns: cursor.list(parsePrimary) };
+  if (kind === 'order') return { kind, order: oneOf(cursor, ['name', 'time']) };
+  const title = cursor.optionalString();
+  const axisLabel = kind === 'curves' && cursor.accept('label') ? cursor.string('a label').name : undefined;
+  cursor.expect(':');
+  if (kind === 'plane') {
+    const layers = [parseLayer(cursor)];
+    while (cursor.peek().kind !== 'end') layers.push(parseLayer(cursor));
+    return { kind, title, layers };
+  }
+  if (kind !== 'graph') return { kind, title, axisLabel, patterns: cursor.list(parsePrimary) };
+  cursor.expect('nodes');
+  const nodes = parsePrimary(cursor);
+  cursor.accept(',');
+  cursor.expect('edges');
+  return { kind, title, nodes, edges: parsePrimary(cursor) };
+}
+
+function parseLayer(cursor: Cursor): LayerSyntax {
+  const first = cursor.peek();
+  const kind = oneOf(cursor, LAYERS);
+  const label = cursor.optionalString();
+  const patterns = cursor.list(parsePrimary);
+  const showing = cursor.accept('showing') ? cursor.list(parsePrimary) : undefined;
+  return { kind, label, patterns, showing, span: cursor.since(first) };
+}
+
+function oneOf<Key extends string>(cursor: Cursor, keys: readonly Key[]): Key {
+  const expected = `${keys.slice(0, -1).join(', ')} or ${keys.at(-1)}`;
+  return keys.find((key) => cursor.accept(key)) ?? cursor.unexpected(expected, didYouMean(cursor.key(), keys));
+}
