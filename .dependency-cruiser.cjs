@@ -8,7 +8,7 @@ const MAY_IMPORT = {
   model: ['core'],
   trace: ['core'],
   language: BASE,
-  classic: BASE,
+  classic: [...BASE, 'language'],
   scream: BASE,
   engine: BASE,
   ttl: BASE,
@@ -28,9 +28,18 @@ const folders = (names) => `^src/(${names.join('|')})/`;
 module.exports = {
   forbidden: [
     ...Object.entries(MAY_IMPORT).map(([folder, others]) =>
-      rule(`${folder}-imports`, { path: folders([folder]) }, { path: '^(src|viewer)/', pathNot: folders([folder, ...others]) }),
+      rule(
+        `${folder}-imports`,
+        { path: folders([folder]) },
+        { path: '^(src|viewer)/', pathNot: folders([folder, ...others]) },
+      ),
     ),
     rule('folder-not-in-the-table', { path: '^src/[^/]+/', pathNot: folders(Object.keys(MAY_IMPORT)) }, {}),
+    rule(
+      'only-the-converter-knows-two-notations',
+      { path: '^src/classic/(?!convert)' },
+      { path: folders(['language']) },
+    ),
     rule('entries-run-in-a-browser', { path: '^src/[^/]+$' }, { path: folders(['node', 'cli', 'build']) }),
     rule('viewer-uses-the-entries', { path: '^viewer/' }, { path: '^src/[^/]+/' }),
     rule('only-the-shell-touches-node', { pathNot: folders(['node', 'cli', 'build']) }, { dependencyTypes: ['core'] }),

@@ -1,4 +1,5 @@
 // The library, for Node and the browser. Every name here is public for good: see docs/library.md.
+export { convertClassic } from './classic/convert.js';
 export { formatDiagnostic, LeadstoError, type Diagnostic, type Source, type Span } from './core/diagnostic.js';
 export type { Limits } from './core/limits.js';
 export type { Pattern } from './core/pattern.js';
@@ -8,14 +9,18 @@ export { SimulationError } from './engine/options.js';
 export type { FeedOptions } from './engine/simulation.js';
 export type { ExperimentResult, ExperimentRun } from './experiment/run-experiment.js';
 export type { DrawOptions } from './figure/draw.js';
+export { check, type CheckOptions } from './library/check.js';
 export { draw } from './library/draw.js';
 export { runExperiment, type ExperimentOptions } from './library/experiment.js';
 export { lint, load, type LoadedFile } from './library/load.js';
 export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
 export { simulate, simulateFamily, type RunOptions } from './library/simulate.js';
 export { start, type Run } from './library/step.js';
+export { readTraces, writeTraces } from './library/traces.js';
 export type { Settings } from './model/experiment.js';
 export type { LoadOptions, Parameter } from './model/specification.js';
+export type { TraceReadOptions, TraceWriteOptions } from './trace/options.js';
 export { firstDifference, type Difference } from './trace/queries.js';
 export type { Truth } from './trace/table.js';
 export type { Interval, Trace } from './trace/trace.js';
+export type { CheckResult, Example } from './ttl/result.js';

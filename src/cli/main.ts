@@ -29,6 +29,8 @@ function createProgram(commands: ReadonlyMap<string, DefineCommand>): Command {
     .helpCommand('help [command]', "print a command's help")
     .configureOutput({ writeOut: (text) => write('out', text), writeErr: (text) => write('err', text) })
     .exitOverride();
+  const [first = ''] = process.argv.slice(2);
+  if (/\.(leadsto|lt)$/i.test(first)) program.showHelpAfterError(`Did you mean: leadsto run ${first}`);
   withExamples(program, ['leadsto examples', 'leadsto run model.leadsto -o trace.jsonl', 'leadsto help run']);
   for (const [name, define] of [...commands].sort(([a], [b]) => ORDER.indexOf(a) - ORDER.indexOf(b))) {
     define(program.command(name).showHelpAfterError(`See leadsto ${name} --help.`));

@@ -1,10 +1,12 @@
 import { fail } from '../core/diagnostic.js';
 import type { Pattern } from '../core/pattern.js';
-import { argsOf, formatTerm, nameOf, type Atom, type Term } from '../core/term.js';
+import { didYouMean } from '../core/suggest.js';
+import { argsOf, formatTerm, nameOf, signature, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { SimulationError } from '../engine/options.js';
 import { Simulation, type FeedOptions } from '../engine/simulation.js';
 import { replayOf } from '../load/replay.js';
+import type { Model } from '../model/model.js';
 import { TraceBuilder } from '../trace/builder.js';
 import { selectRows } from '../trace/rows.js';
 import type { Interval, Trace } from '../trace/trace.js';
@@ -78,6 +80,9 @@ export function start(file: LoadedFile, options: RunOptions = {}): Run {
     },
     feedValue(state, value, feedOptions) {
       const key = toAtom(state);
+      if (typeof value !== 'number' && typeof value !== 'string' && !value?.args) {
+        fail('bad-observation', `cannot feed ${formatTerm(key)} the value ${value}, which is not a term`);
+      }
       run.feed({ name: nameOf(key), args: [...argsOf(key), value] }, feedOptions);
     },
     advance: (to) => settling(() => simulation.advance(to)),
@@ -87,11 +92,23 @@ export function start(file: LoadedFile, options: RunOptions = {}): Run {
       if (simulation.now === from && !run.done) fail('no-step', `A step of ${duration} does not advance the run.`);
     },
     read: (pattern) => simulation.read(pattern === undefined ? undefined : toPattern(pattern)),
-    value: (state) => valueIn(simulation.read(anyValueOf(state))[0]),
+    value(state) {
+      const key = toAtom(state);
+      checkHasValue(model, key);
+      return valueIn(simulation.read(anyValueOf(key))[0]);
+    },
     trace: () => withReplay(copyOf(simulation.traceSoFar())),
     finish: () => withReplay(settling(() => simulation.finish())),
   };
   return run;
+}
+
+/** A slip in a name would otherwise read as an absent value for ever. */
+function checkHasValue({ states }: Model, key: Atom): void {
+  const valued = states.filter((state) => state.valued).map(({ name, arity }) => signature(name, arity - 1));
+  const wanted = signature(nameOf(key), argsOf(key).length);
+  if (states.length === 0 || valued.includes(wanted)) return;
+  fail('unknown-state', `the model has no state ${wanted} with a value`, { suggestion: didYouMean(wanted, valued) });
 }
 
 function copyOf(trace: Trace): Trace {

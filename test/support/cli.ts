@@ -43,3 +43,11 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
   }
   return folder;
 }
+
+/** Five lines, in which `wet` holds on [5, 11). */
+export const RAIN = `param lag = 1
+time 0 to 20
+state rain, wet
+given rain during 2 to 6
+rule soak: rain ->>[lag, lag, 2, 4] wet
+`;

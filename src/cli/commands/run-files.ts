@@ -1,9 +1,10 @@
+import { resolve } from 'node:path';
+import { fail } from '../../core/diagnostic.js';
 import { signature } from '../../core/term.js';
 import type { Model } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
 import { statesOf } from '../../model/walk.js';
-import { readTraceFile, writeTraceFile } from '../../node/traces.js';
-import { checkOutput } from '../../node/write.js';
+import { checkTraceOutput, readTraceFile, writeTraceFile } from '../../node/traces.js';
 import type { Trace } from '../../trace/trace.js';
 import { inform } from '../output.js';
 import { traceOptionsOf } from '../trace-options.js';
@@ -14,14 +15,22 @@ import type { RunFlags } from './run.js';
 export function checkOutputs({ sources }: Specification, flags: RunFlags): void {
   const inputs = [...sources.map(({ name }) => name), ...(flags.input ?? [])];
   for (const path of [flags.output, flags.partial]) {
-    if (path === undefined) continue;
-    checkOutput(path, inputs);
+    if (path !== undefined) checkTraceOutput(path, traceOptionsOf(flags), inputs);
+  }
+  if (flags.partial !== undefined && flags.output !== undefined && resolve(flags.partial) === resolve(flags.output)) {
+    fail('bad-usage', '--partial must name another file than --output, which only a whole trace replaces.');
   }
 }
 
 export function readInputs(models: readonly Model[], flags: RunFlags): Trace[] {
   const signatures = models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity));
-  return (flags.input ?? []).flatMap((path) => readTraceFile(path, { ...traceOptionsOf(flags), signatures }));
+  return (flags.input ?? []).flatMap((path) => {
+    const traces = readTraceFile(path, { ...traceOptionsOf(flags), signatures, keepFalse: true });
+    if (traces.length <= 1) return traces;
+    return fail('several-traces', `${path} holds ${traces.length} traces, and an input is one.`, {
+      suggestion: `Take one out with: leadsto convert ${path} one.jsonl --trace NAME`,
+    });
+  });
 }
 
 export function writeOutput(path: string, traces: readonly Trace[], flags: RunFlags): void {

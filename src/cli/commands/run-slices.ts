@@ -2,11 +2,11 @@ import type { SimulationOptions } from '../../engine/options.js';
 import { Simulation } from '../../engine/simulation.js';
 import type { Model } from '../../model/model.js';
 import { Interrupted, interruptibly } from '../../node/interrupt.js';
+import { slices } from '../../node/slices.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Progress } from '../progress.js';
 
 const SLICE_MILLISECONDS = 100;
-const FIRST_SLICE = 1e-4;
 
 /** Runs models one after another, each as one unit of `progress`. Ctrl-C ends a run at once, even within an instant. */
 export function slicedRunner(progress: Progress): (model: Model, options: SimulationOptions) => Trace {
@@ -16,7 +16,7 @@ export function slicedRunner(progress: Progress): (model: Model, options: Simula
     try {
       return interruptibly(() => {
         const simulation = new Simulation(model, options);
-        for (const share of slices()) {
+        for (const share of slices(SLICE_MILLISECONDS)) {
           simulation.advance(model.start + share * (model.end - model.start));
           now = Number(simulation.now.toPrecision(15));
           progress.update(finished + share, `time ${Math.abs(now) < 100 ? +now.toPrecision(3) : Math.floor(now)}`);
@@ -31,14 +31,4 @@ export function slicedRunner(progress: Progress): (model: Model, options: Simula
       finished++;
     }
   };
-}
-
-/** Growing shares of a run, below 1, spaced so that the work between two takes about as long as a slice should. */
-function* slices(): Generator<number> {
-  for (let size = FIRST_SLICE, share = size; share < 1; share += size) {
-    const started = Date.now();
-    yield share;
-    size *= Math.min(8, Math.max(0.5, SLICE_MILLISECONDS / (Date.now() - started + 1)));
-    size = Math.max(size, FIRST_SLICE);
-  }
 }

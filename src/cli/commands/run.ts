@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Diagnostic } from '../../core/diagnostic.js';
+import { fail, type Diagnostic } from '../../core/diagnostic.js';
 import type { Pattern } from '../../core/pattern.js';
 import { SimulationError } from '../../engine/options.js';
 import { modelsOf, runSpecification } from '../../load/run.js';
@@ -8,7 +8,7 @@ import { loadFile } from '../../node/files.js';
 import type { Trace } from '../../trace/trace.js';
 import { EXIT } from '../exit.js';
 import { limitsOf, repeated, seedOption, untilOption, withExamples, withLimits } from '../flags.js';
-import { report } from '../output.js';
+import { inform, report } from '../output.js';
 import { startProgress } from '../progress.js';
 import { onlyOption, setOption } from '../term-flags.js';
 import { withTraceReading, withTraceWriting } from '../trace-options.js';
@@ -23,6 +23,7 @@ export interface RunFlags {
   readonly only?: readonly Pattern[];
   readonly output?: string;
   readonly partial?: string;
+  readonly layout?: string;
 }
 
 export default function define(command: Command): void {
@@ -46,6 +47,8 @@ export default function define(command: Command): void {
 }
 
 async function run(path: string, flags: RunFlags): Promise<void> {
+  const writes = (flags.output ?? flags.partial) !== undefined;
+  if (flags.layout && !writes) fail('bad-usage', '--layout is for the .csv file that -o names.');
   const limits = limitsOf(flags);
   const loadOptions = { settings: flags.set, until: flags.until, limits };
   const specification = loadFile(path, loadOptions);
@@ -53,7 +56,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   const models = modelsOf(specification);
 
   // The readers and writers of traces take longer to load than a small model takes to run.
-  const files = flags.input || flags.output !== undefined || flags.partial ? await import('./run-files.js') : undefined;
+  const files = flags.input || writes ? await import('./run-files.js') : undefined;
   files?.checkOutputs(specification, flags);
   const inputs = files?.readInputs(models, flags);
 
@@ -71,11 +74,18 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     if (!(thrown instanceof SimulationError)) throw thrown;
     report(thrown.diagnostics);
     process.exitCode = EXIT.badInput;
-    return (await import('./run-files.js')).offerTraceSoFar(thrown.traceSoFar, specification, flags);
+    return offerTraceSoFar(thrown.traceSoFar, path, flags);
   }
   progress.clear();
 
   report(unmatchedPatterns(flags.only ?? [], traces, models));
   if (files && flags.output !== undefined) files.writeOutput(flags.output, traces, flags);
   else traces.forEach((trace, i) => printRun(trace, path, i));
+}
+
+async function offerTraceSoFar(trace: Trace, path: string, flags: RunFlags): Promise<void> {
+  if (trace.end === trace.start) return inform('The run went wrong at its very start, so there is no trace so far.');
+  if (flags.partial !== undefined) return (await import('./run-files.js')).writeOutput(flags.partial, [trace], flags);
+  if (flags.output === undefined) printRun(trace, path, 0);
+  inform(`The run stopped at time ${trace.end}. To keep its trace up to there, add --partial so-far.jsonl`);
 }

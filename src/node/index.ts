@@ -1,0 +1,42 @@
+// The library's access to files. Every name here is public for good: see docs/library.md.
+import { runExperiment as runLoaded, type ExperimentOptions } from '../library/experiment.js';
+import type { ExperimentResult } from '../experiment/run-experiment.js';
+import { load, type LoadedFile } from '../library/load.js';
+import { withPatterns } from '../library/traces.js';
+import type { LoadOptions } from '../model/specification.js';
+import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
+import type { Trace } from '../trace/trace.js';
+import { figureFormatOf, renderFigure, type RenderOptions } from './figures.js';
+import { readSource, readUsedFile } from './sources.js';
+import * as traceFiles from './traces.js';
+import { writeWhole } from './write.js';
+
+export type { RenderOptions };
+
+/** Loads a model, properties or an experiment, with the files that it uses. */
+export function loadFile(path: string, options: LoadOptions = {}): LoadedFile {
+  const read = options.read ?? ((name: string) => readUsedFile(name, options.limits));
+  return load(readSource(path, options.limits), { ...options, read });
+}
+
+/** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
+export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
+  return traceFiles.readTraceFile(path, withPatterns(options));
+}
+
+/** Writes a file whole or not at all, in the format of its extension. */
+export function writeTraceFile(path: string, traces: Trace | readonly Trace[], options?: TraceWriteOptions): void {
+  traceFiles.writeTraceFile(path, [traces].flat(), options);
+}
+
+/** Writes what `draw` gives as an `.svg`, a `.png` or a `.pdf`. */
+export async function writeFigure(path: string, svg: string, options?: RenderOptions): Promise<void> {
+  writeWhole(path, await renderFigure(svg, figureFormatOf(path), options));
+}
+
+/** Runs a file's experiment, reading the recorded traces that it names from disk. */
+export function runExperimentFile(path: string, options: ExperimentOptions = {}): ExperimentResult {
+  const { limits } = options;
+  const readInput = (name: string): Trace[] => readTraceFile(name, { limits, keepFalse: true });
+  return runLoaded(loadFile(path, { limits }), { readInput, ...options });
+}
