@@ -77,7 +77,7 @@ export type TemporalPattern =
       readonly within?: Expr;
       readonly lasting?: Expr;
     }
-  /** `left` is written first. `p before q`: q holds only if p held earlier. `no q before p`: or holds then too. */
+  /** With p as `left`. `p before q`: q holds only if p held earlier. `no q before p`: or holds then too. */
   | { readonly name: 'until' | 'since' | 'before' | 'not-before'; readonly left: Formula; readonly right: Formula }
   | { readonly name: 'in-order'; readonly states: readonly Formula[] }
   /** `x settles within 0.01 of 0.5 by 40` */

@@ -99,7 +99,7 @@ function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
     case 'before':
       return everywhere(implies(at(pattern.right, T), somewhere(pattern.left, is(U, '<', T), 'earlier')));
     case 'not-before':
-      return everywhere(implies(at(pattern.left, T), somewhere(pattern.right, is(U, '<=', T), 'then or earlier')));
+      return everywhere(implies(at(pattern.right, T), somewhere(pattern.left, is(U, '<=', T), 'then or earlier')));
     case 'in-order':
       return inOrder(pattern.states, stretch);
     case 'settles':

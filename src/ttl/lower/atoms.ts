@@ -5,7 +5,7 @@ import { FALSE, TRUE, UNKNOWN } from '../../trace/table.js';
 import { ALWAYS, and, compare, not, or, order, type AtomGoal, type Goal, type Moment } from '../logic/goal.js';
 import { linearOf, valueOf, type Linear } from '../logic/linear.js';
 import { code, lookup, variable, type Value } from '../logic/value.js';
-import { just, suchThat, then, together, type Cases } from './cases.js';
+import { just, suchThat, chain, together, type Cases } from './cases.js';
 import type { Context, Scope } from './context.js';
 import { lowerExpr } from './expressions.js';
 import { isInSpan } from './traces.js';
@@ -40,7 +40,7 @@ export function lowerAtom(atom: AtomExpr, truth: boolean, scope: Scope): Goal {
 
 /** `mood(A)` */
 export function lowerStateValue(atom: AtomExpr, scope: Scope): Cases {
-  return then(argumentsOf(atom.args, scope), (args) => {
+  return chain(argumentsOf(atom.args, scope), (args) => {
     const value = scope.context.fresh();
     return just(linearOf(value), [rowsOf(atom, [...args, variable(value)], [TRUE], scope)], [value]);
   });
@@ -60,7 +60,7 @@ function argumentsOf(args: readonly Expr[], scope: Scope): Cases<readonly Value[
     const read = scope.context.fresh();
     return just(variable(read), [order(linearOf(read), '=', value)], [read]);
   };
-  return together(args.map((arg) => then(lowerExpr(arg, scope), asValue)));
+  return together(args.map((arg) => chain(lowerExpr(arg, scope), asValue)));
 }
 
 function isClosed(name: string, args: readonly Value[], trace: Value, { world }: Context): Goal {

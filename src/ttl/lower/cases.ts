@@ -17,7 +17,7 @@ export function just<T>(value: T, needs: readonly Goal[] = [], locals: readonly 
   return [{ locals, needs, value }];
 }
 
-export function then<A, B>(cases: Cases<A>, next: (value: A) => Cases<B>): Cases<B> {
+export function chain<A, B>(cases: Cases<A>, next: (value: A) => Cases<B>): Cases<B> {
   return cases.flatMap((first) =>
     next(first.value).map(({ locals, needs, value }) => ({
       locals: [...first.locals, ...locals],
@@ -29,13 +29,13 @@ export function then<A, B>(cases: Cases<A>, next: (value: A) => Cases<B>): Cases
 
 export function together<T>(list: readonly Cases<T>[]): Cases<readonly T[]> {
   return list.reduce<Cases<readonly T[]>>(
-    (done, cases) => then(done, (values) => then(cases, (value) => just([...values, value]))),
+    (done, cases) => chain(done, (values) => chain(cases, (value) => just([...values, value]))),
     just([]),
   );
 }
 
 export function provided<T>(condition: Goal, cases: Cases<T>): Cases<T> {
-  return then(just(undefined, [condition]), () => cases);
+  return chain(just(undefined, [condition]), () => cases);
 }
 
 export function either<T>(condition: Goal, yes: Cases<T>, no: Cases<T>): Cases<T> {

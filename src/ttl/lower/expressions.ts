@@ -6,7 +6,7 @@ import { ALWAYS, and, not, order, type Goal } from '../logic/goal.js';
 import { linearOf, minus, plain, plus, scaled, valueOf, type Linear } from '../logic/linear.js';
 import { builtin, code, isTimed, ZERO, type Value, type Var } from '../logic/value.js';
 import { lowerStateValue } from './atoms.js';
-import { either, just, merged, provided, single, suchThat, then, together, type Cases } from './cases.js';
+import { either, just, merged, provided, single, suchThat, chain, together, type Cases } from './cases.js';
 import { sober, withNames, type Context, type Scope } from './context.js';
 import { lowerFormula } from './formulas.js';
 import { lowerEdge, lowerMeasure, lowerStatistic } from './measures.js';
@@ -27,12 +27,12 @@ export function lowerExpr(expr: Expr, outer: Scope): Cases {
     case 'period':
       return valueOfName(`#${expr.kind}`, scope, expr.span);
     case 'compound':
-      return then(all(expr.args), (args) => just(plain(compound(expr.name, args.map(valueOf), context))));
+      return chain(all(expr.args), (args) => just(plain(compound(expr.name, args.map(valueOf), context))));
     case 'builtin':
-      return then(all(expr.args), (args) => apply(expr.name, args, expr.span));
+      return chain(all(expr.args), (args) => apply(expr.name, args, expr.span));
     case 'call': {
       const { parameters, body } = expr.definition;
-      return then(all(expr.args), (args) =>
+      return chain(all(expr.args), (args) =>
         lowerExpr(
           body,
           withNames(
@@ -49,7 +49,7 @@ export function lowerExpr(expr: Expr, outer: Scope): Cases {
       );
     case 'fallback': {
       const isAbsent = not(suchThat(lowerExpr(expr.value, scope), isPresent));
-      const present = then(lowerExpr(expr.value, scope), (value) => just(value, [isPresent(value)]));
+      const present = chain(lowerExpr(expr.value, scope), (value) => just(value, [isPresent(value)]));
       return merged([...present, ...provided(isAbsent, lowerExpr(expr.fallback, scope))], context);
     }
     case 'value':
@@ -57,7 +57,7 @@ export function lowerExpr(expr: Expr, outer: Scope): Cases {
     case 'aggregate':
       return lowerAggregate(expr, scope);
     case 'at':
-      return then(scopesAt(expr, scope), (inner) => lowerExpr(expr.value, inner));
+      return chain(scopesAt(expr, scope), (inner) => lowerExpr(expr.value, inner));
     case 'parameter':
       return just(lowerParameter(expr, scope));
     case 'bound':
@@ -69,7 +69,7 @@ export function lowerExpr(expr: Expr, outer: Scope): Cases {
     case 'edge':
       return lowerEdge(expr, scope);
     case 'piece':
-      return then(lowerExpr(expr.arg, scope), (arg) => just(plain(pieceQuery(expr.query, valueOf(arg), context))));
+      return chain(lowerExpr(expr.arg, scope), (arg) => just(plain(pieceQuery(expr.query, valueOf(arg), context))));
     case 'last-piece':
       return just(plain({ kind: 'lookup', apply: () => context.pieces().last, args: [ZERO] }));
     case 'draw':
@@ -127,12 +127,12 @@ function applyToTimes(name: BuiltinName, args: readonly Linear[]): Cases | undef
     case 'abs':
       return applyToTimes('max', [a, scaled(a, -1)]);
     case 'clamp':
-      return then(apply('max', [a, b]), (raised) => apply('min', [raised, args[2]]));
+      return chain(apply('max', [a, b]), (raised) => apply('min', [raised, args[2]]));
     case 'min':
     case 'max': {
       const [lesser, greater] = name === 'min' ? [a, b] : [b, a];
       const first = [...just(a, [order(lesser, '<=', greater)]), ...just(b, [order(lesser, '>', greater)])];
-      return args.length === 2 ? first : then(first, (best) => apply(name, [best, ...args.slice(2)]));
+      return args.length === 2 ? first : chain(first, (best) => apply(name, [best, ...args.slice(2)]));
     }
     default:
       return undefined;

@@ -4,7 +4,7 @@ import { and, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
 import { linearOf, minus, plain, plus, valueOf, type Linear } from '../logic/linear.js';
 import { builtin, code, untimed, ZERO, type Value } from '../logic/value.js';
 import { momentOf } from './atoms.js';
-import { just, merged, provided, then, together, type Cases } from './cases.js';
+import { just, merged, provided, chain, together, type Cases } from './cases.js';
 import type { Scope } from './context.js';
 import { aggregateOver, apply, lowerExpr } from './expressions.js';
 import { lowerFormula } from './formulas.js';
@@ -26,7 +26,7 @@ function stretchesOf(node: Expr & OnTrace & Window, scope: Scope): Cases<Stretch
   const trace = traceOf(node, scope);
   const side = (given: Expr | undefined, own: 'start' | 'end'): Cases =>
     given ? lowerExpr(given, { ...scope, trace }) : just(boundOf(own, trace, context));
-  return then(together([side(node.from, 'start'), side(node.to, 'end')]), ([from, to]) => {
+  return chain(together([side(node.from, 'start'), side(node.to, 'end')]), ([from, to]) => {
     context.moments.push({ trace, time: from }, { trace, time: to });
     return just({ trace, from, to });
   });
@@ -35,7 +35,7 @@ function stretchesOf(node: Expr & OnTrace & Window, scope: Scope): Cases<Stretch
 /** Each measure looks up the bounds of its window among the episodes and the gaps, so those may be quantified times. */
 export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Cases {
   const { context } = scope;
-  const cases = then(stretchesOf(node, scope), ({ trace, from, to }) => {
+  const cases = chain(stretchesOf(node, scope), ({ trace, from, to }) => {
     const find = <Name extends Output>(
       at: Linear,
       where: EpisodeGoal['where'],
@@ -49,7 +49,7 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
       ...provided(order(inside, '=', NOUGHT), inGap),
     ];
     const totalUpTo = (time: Linear): Cases =>
-      then(find(time, 'within', 'start', 'total'), ({ inside, start, total }) =>
+      chain(find(time, 'within', 'start', 'total'), ({ inside, start, total }) =>
         merged(byPlace(inside, just(plus(total, minus(time, start))), just(total)), context),
       );
     const orZero = (amount: Cases): Cases => [
@@ -58,7 +58,7 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
     ];
     switch (node.measure) {
       case 'first':
-        return then(find(from, 'within', 'end'), ({ inside, end }) =>
+        return chain(find(from, 'within', 'end'), ({ inside, end }) =>
           byPlace(
             inside,
             just(from, [order(from, '<', to)]),
@@ -67,7 +67,7 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
         );
       case 'last': {
         const holdsAtFirst = lowerFormula(node.state, scopeAt({ trace, time: from }, scope));
-        return then(find(to, 'after', 'start', 'count'), ({ inside, start, count }) => {
+        return chain(find(to, 'after', 'start', 'count'), ({ inside, start, count }) => {
           const isLateEnough = or(order(start, '>', from), and(order(start, '=', from), holdsAtFirst));
           return provided(
             order(from, '<', to),
@@ -77,12 +77,12 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
       }
       case 'duration':
         if (!node.from) return totalUpTo(to);
-        return orZero(then(together([totalUpTo(from), totalUpTo(to)]), ([before, upTo]) => just(minus(upTo, before))));
+        return orZero(chain(together([totalUpTo(from), totalUpTo(to)]), ([before, upTo]) => just(minus(upTo, before))));
       case 'episodes': {
-        const begun = then(find(to, 'after', 'count'), ({ inside, count }) => just(plus(count, inside)));
+        const begun = chain(find(to, 'after', 'count'), ({ inside, count }) => just(plus(count, inside)));
         if (!node.from) return begun;
         return orZero(
-          then(find(from, 'within', 'count'), ({ count }) => then(begun, (all) => just(minus(all, count)))),
+          chain(find(from, 'within', 'count'), ({ count }) => chain(begun, (all) => just(minus(all, count)))),
         );
       }
     }
@@ -92,7 +92,7 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
 
 export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope): Cases {
   const { context } = scope;
-  return then(stretchesOf(node, scope), (stretch) => {
+  return chain(stretchesOf(node, scope), (stretch) => {
     const { trace, from, to } = stretch;
     const valueAt = (time: Linear): Cases => lowerExpr(node.value, scopeAt({ trace, time }, scope));
     switch (node.statistic) {
@@ -105,11 +105,11 @@ export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope)
       case 'mean':
         return meanOf(node.value, stretch, scope);
       case 'initial':
-        return then(apply('max', [from, boundOf('start', trace, context)]), (time) =>
+        return chain(apply('max', [from, boundOf('start', trace, context)]), (time) =>
           provided(order(time, '<', to), valueAt(time)),
         );
       case 'final':
-        return then(apply('min', [to, boundOf('end', trace, context)]), (time) => {
+        return chain(apply('min', [to, boundOf('end', trace, context)]), (time) => {
           // Nothing changes within a tick, so only a quantified time, which may lie between two, needs the episodes.
           if (time.times.length > 0)
             return provided(order(from, '<', time), valueJustBefore(node.value, time, trace, scope));
@@ -138,7 +138,7 @@ function meanOf(value: Expr, stretch: Stretch, scope: Scope): Cases {
     const [time, level, begin] = [context.fresh({ isTime: true }), context.fresh(), context.fresh({ isTimed: true })];
     const timeline = timelineOfValue(value, level, stretch.trace, scope);
     const found = episode({ timeline, at: linearOf(time), where: 'within' }, ['start', 'end'], context);
-    const terms = then(found, ({ start, end }) => {
+    const terms = chain(found, ({ start, end }) => {
       const [low, high] = [
         builtin('max', [start.rest, valueOf(stretch.from)]),
         builtin('min', [end.rest, valueOf(stretch.to)]),
@@ -149,17 +149,17 @@ function meanOf(value: Expr, stretch: Stretch, scope: Scope): Cases {
     return aggregateOver('sum', [begin], terms, context);
   };
   const weighted = total((level, length) => builtin('*', [level, untimed(length)]));
-  return then(together([weighted, total((_, length) => length)]), ([sum, length]) =>
+  return chain(together([weighted, total((_, length) => length)]), ([sum, length]) =>
     provided(order(length, '>', NOUGHT), apply('/', [sum, length])),
   );
 }
 
 /** `start of p at t` */
 export function lowerEdge(node: Expr & { kind: 'edge' }, scope: Scope): Cases {
-  return then(scopesAt(node, scope), (inner) => {
+  return chain(scopesAt(node, scope), (inner) => {
     const { trace, time } = momentOf(inner, node.span);
     const timeline = timelineOfState(node.state, trace, scope);
     const found = episode({ timeline, at: time, where: 'within', span: node.span }, [node.side], scope.context);
-    return then(found, (bounds) => just(bounds[node.side]));
+    return chain(found, (bounds) => just(bounds[node.side]));
   });
 }

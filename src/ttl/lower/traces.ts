@@ -9,7 +9,7 @@ import { and, order, ALWAYS, type Goal, type Moment } from '../logic/goal.js';
 import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
 import { code, lookup, ZERO, type Value } from '../logic/value.js';
 import { runsOf } from '../run/mentions.js';
-import { just, sure, then, type Cases } from './cases.js';
+import { just, sure, chain, type Cases } from './cases.js';
 import type { Context, Scope } from './context.js';
 import { lowerExpr } from './expressions.js';
 
@@ -76,7 +76,7 @@ export function pieceBound(side: 'begin' | 'end', piece: Value, context: Context
 export function scopesAt(node: OnTrace & Located & { time: Expr; numbered?: boolean }, scope: Scope): Cases<Scope> {
   const { context } = scope;
   const trace = traceOf(node, scope);
-  return then(lowerExpr(node.time, { ...scope, trace }), (time) => {
+  return chain(lowerExpr(node.time, { ...scope, trace }), (time) => {
     if (!node.numbered) return just(scopeAt({ trace, time }, scope));
     const piece = valueOf(time);
     return just(scopeAt({ trace, time: plain(pieceBound('begin', piece, context)), piece }, scope));
