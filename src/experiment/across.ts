@@ -1,9 +1,10 @@
 import { TermTable } from '../core/term-table.js';
-import type { Term } from '../core/term.js';
+import { signature, type Term } from '../core/term.js';
 import { Resolution } from '../core/time.js';
 import type { Property } from '../model/property.js';
 import { Table } from '../trace/table.js';
 import { Trace, type TraceData } from '../trace/trace.js';
+import { outlineOf } from '../ttl/outline.js';
 import type { AcrossRecord } from './plan.js';
 import { describeErrors, diagnosticsOf, verdictOn, type Runner, type RunnerOptions } from './runner.js';
 
@@ -19,20 +20,11 @@ export function acrossProperties({ subjects, plan }: Runner): readonly Property[
   return plan.across.length > 0 ? subjects.load(plan.design.base.settings).across : [];
 }
 
-/** The names of the states that the properties can mention; nothing if that may be any state. */
+/** The states that the properties read, such as `mood/2`; nothing if a classic atom or an obeyed rule may read any. */
 export function statesMentioned(properties: readonly Property[]): ReadonlySet<string> | undefined {
-  const names = new Set<string>();
-  const seen = new Set<object>();
-  // Every named node is taken for a state. A name too many only keeps a table that is not needed.
-  const visit = (node: unknown): void => {
-    if (typeof node === 'string') names.add(node);
-    if (typeof node !== 'object' || node === null || seen.has(node)) return;
-    seen.add(node);
-    for (const [key, part] of Object.entries(node)) if (key !== 'span') visit(part);
-  };
-  if (properties.some(({ dialect }) => dialect === 'classic')) return undefined;
-  properties.forEach(({ formula }) => visit(formula));
-  return names;
+  if (properties.some((property) => property.dialect === 'classic' || outlineOf(property).rules.length > 0))
+    return undefined;
+  return new Set(properties.flatMap((property) => outlineOf(property).signatures));
 }
 
 export function excerptOf(trace: Trace, states: ReadonlySet<string> | undefined): Excerpt {
@@ -42,7 +34,7 @@ export function excerptOf(trace: Trace, states: ReadonlySet<string> | undefined)
     decimals: resolution.decimals,
     terms: terms.terms,
     tables: tables
-      .filter((table) => states?.has(table.name) ?? true)
+      .filter((table) => states?.has(signature(table.name, table.arity)) ?? true)
       .map(({ name, arity, length, ...columns }) => ({
         ...{ name, arity, length },
         args: columns.args.map((column) => column.slice(0, length)),

@@ -1,16 +1,17 @@
 import { fail, LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
-import { equalTerms, type Term } from '../core/term.js';
+import { equalTerms, signature, type Term } from '../core/term.js';
 import { modelsOf } from '../load/run.js';
 import { loadSpecification } from '../load/specification.js';
-import type { Experiment } from '../model/experiment.js';
+import type { Experiment, Measure } from '../model/experiment.js';
 import type { Parameter, Specification } from '../model/specification.js';
+import { statesOf } from '../model/walk.js';
 import { cellCount, conditionAt } from './design.js';
 import { checkSize, planDesign } from './plan-design.js';
 import { planProperties } from './plan-properties.js';
 import type { Design, Plan } from './plan.js';
 import type { ExperimentRequest } from './request.js';
-import { loadMeasures, Subjects } from './subjects.js';
+import { addedMeasuresLoader, Subjects } from './subjects.js';
 
 export interface Planned {
   readonly plan: Plan;
@@ -18,6 +19,8 @@ export interface Planned {
   readonly diagnostics: readonly Diagnostic[];
   /** The file's other experiments. */
   readonly others: readonly string[];
+  /** The model's states, such as `mood/2`, which settle what a recorded table leaves open. */
+  readonly signatures: readonly string[];
 }
 
 /** Settles what is to be run, and refuses all that can be refused before anything runs. */
@@ -28,13 +31,15 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
   const further = check && loadSpecification(check, { read, limits });
   const experiment = chooseExperiment(specification, request.name);
   const diagnostics = [...specification.warnings, ...(further?.warnings ?? [])];
+  const sources = specification.sources.map(({ name, text }) => ({ name, text }));
+  const added = addedMeasuresLoader({ sources, addedMeasures }, { limits })({});
   const plan: Plan = {
-    sources: specification.sources.map(({ name, text }) => ({ name, text })),
+    sources,
     propertySources: further?.sources.map(({ name, text }) => ({ name, text })) ?? [],
     experiment: experiment?.name,
     until: request.until ?? experiment?.until,
     design: planDesign(experiment, request),
-    measures: measureNames(experiment, addedMeasures),
+    measures: measureNames([...(experiment?.measures ?? []), ...added]),
     addedMeasures,
     ...planProperties(specification.properties, further?.properties ?? [], experiment, request, diagnostics),
   };
@@ -43,6 +48,7 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
   return {
     plan: isFamily ? { ...plan, design: withFamily(plan.design, subjects, request) } : plan,
     diagnostics,
+    signatures: [...new Set(specification.models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity)))],
     others: specification.experiments.filter((other) => other !== experiment).map(({ name }) => name),
   };
 }
@@ -59,8 +65,8 @@ function chooseExperiment({ experiments, sources }: Specification, name?: string
   );
 }
 
-function measureNames(experiment: Experiment | undefined, added: readonly string[]): string[] {
-  const names = [...(experiment?.measures ?? []), ...loadMeasures(added)].map(({ name }) => name);
+function measureNames(measures: readonly Measure[]): string[] {
+  const names = measures.map(({ name }) => name);
   const twice = names.find((name, i) => names.indexOf(name) < i);
   return twice === undefined ? names : fail('duplicate-measure', `There are two measures named ${twice}.`);
 }

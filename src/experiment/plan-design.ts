@@ -66,9 +66,10 @@ function sampleOf(experiment: Experiment | undefined, request: ExperimentRequest
   }
   if (request.sample && ranges.length === 0)
     fail('empty-range', 'The sample has no range to draw from.', { suggestion: 'Add --range NAME=LOW:HIGH.' });
-  return ranges.length > 0
-    ? { count: request.sample?.count ?? (experiment?.sample?.count as number), ranges }
-    : undefined;
+  if (ranges.length === 0) return undefined;
+  const count = request.sample?.count ?? experiment?.sample?.count;
+  if (count !== undefined) return { count, ranges };
+  fail('bad-count', 'Nothing says how many points to sample.', { suggestion: 'Add --sample N.' });
 }
 
 function checkCount(what: string, count: number): void {

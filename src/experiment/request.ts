@@ -1,6 +1,6 @@
 import type { Source } from '../core/diagnostic.js';
 import type { Term } from '../core/term.js';
-import type { Claim, Experiment, Settings } from '../model/experiment.js';
+import type { Claim, SampleRange, Settings } from '../model/experiment.js';
 import type { LoadOptions } from '../model/specification.js';
 
 /** What is asked for beside the file. Each part replaces, or adds to, what the file's experiment declares. */
@@ -10,7 +10,8 @@ export interface ExperimentRequest extends LoadOptions {
   /** Values for every run. One that the experiment varies stops being varied. */
   readonly settings?: Settings;
   readonly vary?: Readonly<Record<string, readonly Term[]>>;
-  readonly sample?: Experiment['sample'];
+  /** Without a count it keeps the declared one. */
+  readonly sample?: { readonly count?: number; readonly ranges: readonly SampleRange[] };
   readonly repeat?: number;
   readonly seed?: number;
   /** The names of recorded traces to feed to every run. */

@@ -52,6 +52,7 @@ export class Runner {
   run(run: Run): Outcome {
     const diagnostics: Diagnostic[] = [];
     const doubts: Diagnostic[] = [];
+    const { limits } = this.options;
     let trace: Trace | undefined;
     const attempt = <Value>(work: () => Value): Value | undefined => {
       try {
@@ -64,7 +65,9 @@ export class Runner {
     };
     const subject = attempt(() => this.subjects.load(run.condition.settings));
     const whole = subject && attempt(() => (trace = this.simulate(subject, run, diagnostics)));
-    const measures = whole ? subject.measures.map(({ value }) => attempt(() => measure(value, whole)) ?? null) : [];
+    const measures = whole
+      ? subject.measures.map(({ value }) => attempt(() => measure(value, whole, { limits })) ?? null)
+      : [];
     const verdicts = whole
       ? subject.properties.map((property) => attempt(() => verdictOn(property, [whole], this.options, doubts)) ?? null)
       : [];
@@ -108,7 +111,7 @@ export function verdictOn(
   { limits }: Pick<RunnerOptions, 'limits'>,
   warnings: Diagnostic[] = [],
 ): Verdict {
-  const { results, diagnostics } = check([property], traces, { limits });
+  const { results, diagnostics } = check([property], traces, { limits, evidence: false });
   if (results.length === 0) throw new LeadstoError(diagnostics.filter(({ severity }) => severity === 'error'));
   warnings.push(...diagnostics);
   const [{ verdict, vacuous, cutShort }] = results;

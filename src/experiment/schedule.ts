@@ -75,6 +75,10 @@ export class Schedule {
     return this.runs((number) => !this.results.has(number), shard);
   }
 
+  isComplete(shard: Shard = WHOLE): boolean {
+    return !!this.pending(shard).next().done;
+  }
+
   progress(shard: Shard = WHOLE): { done: number; total: number } {
     let [done, total] = [0, 0];
     for (const number of this.numbers(shard)) {

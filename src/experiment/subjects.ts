@@ -1,11 +1,13 @@
-import { fail, LeadstoError, type Source } from '../core/diagnostic.js';
+import { LeadstoError, type Source } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
-import { loadSpecification } from '../load/specification.js';
+import { extensionOf, loadSpecification } from '../load/specification.js';
 import type { Measure, Settings } from '../model/experiment.js';
 import type { Property } from '../model/property.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
 import { checkable, findProperty } from './plan-properties.js';
 import type { Plan } from './plan.js';
+
+const ADDED = 'measures_given_beside_the_file';
 
 /** The plan's files as they load under one condition's settings. */
 export interface Subject {
@@ -21,7 +23,7 @@ export interface Subject {
 export class Subjects {
   private readonly loadModel: (settings: Settings) => Specification;
   private readonly loadProperties: (settings: Settings) => Specification;
-  private readonly added: readonly Measure[];
+  private readonly loadAdded: (settings: Settings) => readonly Measure[];
   private names?: { readonly inModel: ReadonlySet<string>; readonly inProperties: ReadonlySet<string> };
 
   constructor(
@@ -30,7 +32,7 @@ export class Subjects {
   ) {
     this.loadModel = rememberingLoader(plan.sources, { until: plan.until, limits });
     this.loadProperties = rememberingLoader(plan.propertySources, { until: plan.until, limits });
-    this.added = loadMeasures(plan.addedMeasures);
+    this.loadAdded = addedMeasuresLoader(plan, { until: plan.until, limits });
   }
 
   load(settings: Settings): Subject {
@@ -43,7 +45,7 @@ export class Subjects {
     return {
       specification,
       options: { settings: forModel, until: plan.until, limits },
-      measures: [...(experiment?.measures ?? []), ...this.added],
+      measures: [...(experiment?.measures ?? []), ...this.loadAdded(forModel)],
       properties: plan.properties.map((name) => findProperty(known, name)),
       across: plan.across.map((name) => findProperty(known, name)),
     };
@@ -84,11 +86,23 @@ function rememberingLoader(sources: readonly Source[], options: LoadOptions): (s
   };
 }
 
-/** Each text is read as the one line of an experiment, in a file that takes states as they are written. */
-export function loadMeasures(texts: readonly string[]): Measure[] {
-  return texts.map((text) => {
-    const source = { name: 'measure.leadsto', text: `experiment added: measure ${text.replace(/\s+/g, ' ')}` };
-    const { measures } = loadSpecification(source).experiments[0];
-    return measures.length === 1 ? measures[0] : fail('bad-measure', `This is not one measure: ${text}`);
-  });
+/**
+ * The texts become an experiment in a file of their own. It uses a .leadsto model, so that they can name its functions
+ * and a slip is refused. Beside a classic model it takes states as they are written.
+ */
+export function addedMeasuresLoader(
+  { sources, addedMeasures }: Pick<Plan, 'sources' | 'addedMeasures'>,
+  options: LoadOptions,
+): (settings: Settings) => readonly Measure[] {
+  if (addedMeasures.length === 0) return () => [];
+  const { name } = sources[0];
+  const [folder, file] = [name.slice(0, name.lastIndexOf('/') + 1), name.slice(name.lastIndexOf('/') + 1)];
+  const usesModel = extensionOf(name) === '.leadsto';
+  const lines = [
+    `experiment ${ADDED}:`,
+    ...addedMeasures.map((text) => `  measure ${text.replace(/\s+/g, ' ')}`),
+    usesModel ? `use ${JSON.stringify(file)}` : '',
+  ];
+  const load = rememberingLoader([{ name: `${folder}--measure.leadsto`, text: lines.join('\n') }, ...sources], options);
+  return (settings) => load(usesModel ? settings : {}).experiments.find(({ name }) => name === ADDED)?.measures ?? [];
 }

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { formatTerm, type Term } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
-import { textCell } from '../trace/cells.js';
+import { markFor, textCell } from '../trace/cells.js';
 import { variedNames } from './design.js';
 import { expectedOf, valuesOf } from './expectations.js';
 import { plainVerdict, type AcrossRecord, type Condition, type Plan, type Run, type RunRecord } from './plan.js';
@@ -35,10 +35,10 @@ export function tablesOf(
 ): Record<string, Iterable<string>> {
   const { plan } = schedule.results;
   return {
-    'summary.csv': csv(summaryColumns(plan), summaries(schedule, confidence)),
-    ...(plan.claims.length > 0 && { 'claims.csv': csv(claimColumns(plan), claimRows(schedule, confidence)) }),
-    ...(plan.across.length > 0 && { 'across.csv': csv(acrossColumns(plan), across) }),
-    'runs.csv': csv(runColumns(plan), runRows(schedule)),
+    'summary.csv': csv(summaryColumns(plan), () => summaries(schedule, confidence)),
+    ...(plan.claims.length > 0 && { 'claims.csv': csv(claimColumns(plan), () => claimRows(schedule, confidence)) }),
+    ...(plan.across.length > 0 && { 'across.csv': csv(acrossColumns(plan), () => across) }),
+    'runs.csv': csv(runColumns(plan), () => runRows(schedule)),
   };
 }
 
@@ -160,14 +160,24 @@ function rounded(value: number | undefined): number | undefined {
 
 const ROWS_AT_A_TIME = 500;
 
-function* csv<Row>(columns: readonly Column<Row>[], rows: Iterable<Row>): Generator<string> {
+function* csv<Row>(columns: readonly Column<Row>[], rows: () => Iterable<Row>): Generator<string> {
+  yield markFor(textsOf(columns, rows()));
   const written = (cell: Cell): string => (typeof cell === 'string' ? textCell(cell) : String(cell ?? ''));
   let batch = [columns.map(({ name }) => written(name))];
-  for (const row of rows) {
+  for (const row of rows()) {
     batch.push(columns.map(({ cell }) => written(cell(row))));
     if (batch.length < ROWS_AT_A_TIME) continue;
     yield stringify(batch);
     batch = [];
   }
   yield stringify(batch);
+}
+
+function* textsOf<Row>(columns: readonly Column<Row>[], rows: Iterable<Row>): Generator<string> {
+  yield* columns.map(({ name }) => name);
+  for (const row of rows)
+    yield columns
+      .map(({ cell }) => cell(row))
+      .filter((cell) => typeof cell === 'string')
+      .join('');
 }

@@ -65,7 +65,7 @@ async function run(path: string, paths: readonly string[], flags: CheckFlags): P
   else if (outcome.results.some(({ verdict }) => verdict === 'fails')) process.exitCode = EXIT.failed;
 }
 
-function printOutcome({ results, refused }: CheckOutcome, traces: readonly Trace[], flags: CheckFlags): void {
+export function printOutcome({ results, refused }: CheckOutcome, traces: readonly Trace[], flags: CheckFlags): void {
   const options = { width: Math.min(terminalWidth() ?? 100, 140) - 7, isFull: flags.witnesses };
   for (const result of results) {
     const { property, trace, verdict, vacuous } = result;

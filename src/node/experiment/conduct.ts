@@ -1,26 +1,25 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { conditionOfRun, runAt } from '../../experiment/design.js';
 import { isKept } from '../../experiment/expectations.js';
 import { traceFileNamer } from '../../experiment/names.js';
-import type { AcrossRecord, KeptTraces, RunRecord } from '../../experiment/plan.js';
+import type { AcrossRecord, RunRecord } from '../../experiment/plan.js';
 import { Results } from '../../experiment/results.js';
 import { Schedule, type Shard } from '../../experiment/schedule.js';
 import { tablesOf } from '../../experiment/tables.js';
 import { writeWhole } from '../write.js';
+import { removeExcerpts } from './excerpts.js';
 import { executeAll, executeShard, type Listener, type Work } from './execute.js';
 import { checkFolder, discardResults, inputPaths, openFolder, removeDrafts, removeTraces } from './folder.js';
 import { finishJournal, JournalWriter, readJournals } from './journal.js';
-import { LAYOUT, makeFolder, namesIn } from './layout.js';
+import { LAYOUT, makeFolder } from './layout.js';
 import { withLock } from './lock.js';
-import type { Manifest } from './manifest.js';
-import type { RunLimits } from './protocol.js';
+import { checkRelease, type Manifest } from './manifest.js';
+import type { WorkerSetup } from './protocol.js';
 
-/** How an experiment is carried out. None of this changes what a run comes to, unless it passes a limit. */
+/** How an experiment is carried out. None of this changes what it comes to. */
 export interface Conduct {
   readonly jobs: number;
-  readonly limits: RunLimits;
-  readonly kept: KeptTraces;
-  readonly confidence: number;
   readonly listener: Listener;
 }
 
@@ -29,44 +28,44 @@ export interface Finished {
   readonly across: readonly AcrossRecord[];
 }
 
-export async function conductInMemory(manifest: Manifest, { jobs, limits, listener }: Conduct): Promise<Finished> {
-  const { plan } = manifest;
-  const schedule = new Schedule(new Results(plan));
-  listener.onStart(schedule);
-  const setup = { plan, limits, inputs: inputPaths(manifest) };
-  return { schedule, across: await executeAll({ setup, jobs, schedule, listener }) };
+export async function conductInMemory(manifest: Manifest, conduct: Conduct): Promise<Finished> {
+  const schedule = new Schedule(new Results(manifest.plan));
+  conduct.listener.onStart(schedule);
+  return { schedule, across: await executeAll({ ...conduct, setup: setupOf(manifest), schedule }) };
 }
 
 /** Makes the runs that the folder lacks, and writes its tables. */
 export function conductInFolder(folder: string, asked: Manifest, conduct: Conduct): Promise<Finished> {
-  const { limits, confidence, listener } = conduct;
+  const { listener } = conduct;
   checkFolder(folder, asked);
   return withLock(folder, 'whole', listener.onWait, async () => {
     const manifest = await openFolder(folder, asked, listener.onWait);
-    const { schedule, across: earlier } = readProgress(folder, manifest, conduct);
+    const { schedule, across: earlier } = readProgress(folder, manifest);
     listener.onStart(schedule);
     const across =
-      earlier && isComplete(schedule) ? earlier : await journalling(folder, manifest, conduct, schedule, executeAll);
+      earlier && schedule.isComplete() ? earlier : await journalling(folder, manifest, conduct, schedule, executeAll);
     removeSurplus(folder, schedule);
     removeDrafts(folder);
-    for (const [name, text] of Object.entries(tablesOf(schedule, across, confidence)))
+    for (const [name, text] of Object.entries(tablesOf(schedule, across, manifest.options.confidence)))
       writeWhole(join(folder, name), text);
-    finishJournal(folder, manifest, limits, schedule, across);
+    finishJournal(folder, manifest, schedule, across);
+    removeExcerpts(folder);
     return { schedule, across };
   });
 }
 
-/** Makes the runs that one shard lacks, beside any other shards. It gives the progress of all of them. */
-export async function conductShard(folder: string, asked: Manifest, shard: Shard, conduct: Conduct): Promise<Schedule> {
+/** Makes the runs that one shard lacks, beside any other shards. */
+export function conductShard(folder: string, asked: Manifest, shard: Shard, conduct: Conduct): Promise<Schedule> {
   const { listener } = conduct;
   checkFolder(folder, asked);
-  await withLock(folder, shard, listener.onWait, async () => {
+  return withLock(folder, shard, listener.onWait, async () => {
     const manifest = await openFolder(folder, asked, listener.onWait);
-    const { schedule } = readProgress(folder, manifest, conduct);
+    const { schedule } = readProgress(folder, manifest);
     listener.onStart(schedule);
-    await journalling(folder, manifest, conduct, schedule, (work) => executeShard(work, shard));
+    if (!schedule.isComplete(shard))
+      await journalling(folder, manifest, conduct, schedule, (work) => executeShard(work, shard));
+    return schedule;
   });
-  return readProgress(folder, asked, conduct).schedule;
 }
 
 export function overwriteFolder(folder: string, { listener }: Conduct): Promise<void> {
@@ -74,40 +73,43 @@ export function overwriteFolder(folder: string, { listener }: Conduct): Promise<
 }
 
 /** What the journals say. A run whose trace is to be kept, and is not there, counts as not yet made. */
-export function readProgress(
-  folder: string,
-  manifest: Manifest,
-  { limits, kept }: Conduct,
-): Partial<Finished> & Pick<Finished, 'schedule'> {
-  const { plan } = manifest;
+export function readProgress(folder: string, manifest: Manifest): Partial<Finished> & Pick<Finished, 'schedule'> {
+  const { plan, options } = manifest;
   const fileOf = traceFileNamer(plan.design);
-  const files = new Set(kept === 'none' ? [] : namesIn(join(folder, LAYOUT.traces)));
   const hasItsTrace = (record: RunRecord): boolean => {
-    if (kept === 'none' || record.error !== undefined) return true;
+    if (options.traces === 'none' || record.error !== undefined) return true;
     const run = runAt(plan.design, record.run);
-    return files.has(fileOf(run)) || !isKept(kept, plan, run.condition, record);
+    return !isKept(options.traces, plan, run.condition, record) || existsSync(join(folder, LAYOUT.traces, fileOf(run)));
   };
-  const { results, across } = readJournals(folder, manifest, limits, hasItsTrace);
+  const { results, across } = readJournals(folder, manifest, hasItsTrace);
   return { schedule: new Schedule(results), across };
 }
 
-export function isComplete(schedule: Schedule): boolean {
-  return !!schedule.pending().next().done;
+export function setupOf(manifest: Manifest, folder?: string): WorkerSetup {
+  const { plan, reading, options } = manifest;
+  return {
+    plan,
+    reading,
+    folder,
+    limits: options.limits,
+    traces: options.traces,
+    inputs: inputPaths(manifest, folder),
+  };
 }
 
 async function journalling<Result>(
   folder: string,
   manifest: Manifest,
-  { jobs, limits, kept, listener }: Conduct,
+  conduct: Conduct,
   schedule: Schedule,
   execute: (work: Work) => Promise<Result>,
 ): Promise<Result> {
-  const traces = kept === 'none' ? undefined : { kept, folder: join(folder, LAYOUT.traces) };
-  if (traces) makeFolder(traces.folder);
-  const setup = { plan: manifest.plan, limits, inputs: inputPaths(manifest, folder), traces };
-  const journal = new JournalWriter(folder, manifest, limits);
+  checkRelease(folder, manifest);
+  if (manifest.options.traces !== 'none') makeFolder(join(folder, LAYOUT.traces));
+  const journal = new JournalWriter(folder, manifest);
   try {
-    return await execute({ setup, jobs, schedule, listener, onRecord: (record) => journal.append(record) });
+    const setup = setupOf(manifest, folder);
+    return await execute({ ...conduct, setup, schedule, onRecord: (record) => journal.append(record) });
   } finally {
     journal.close();
   }

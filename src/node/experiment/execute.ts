@@ -1,7 +1,8 @@
 import type { Diagnostic } from '../../core/diagnostic.js';
-import { bytesOf, type Excerpt } from '../../experiment/across.js';
+import type { Excerpt } from '../../experiment/across.js';
 import type { AcrossRecord, Run, RunRecord } from '../../experiment/plan.js';
 import type { Schedule, Shard } from '../../experiment/schedule.js';
+import { Excerpts, storedExcerpt } from './excerpts.js';
 import { Pool } from './pool.js';
 import { overMemory, placeKey, type RunReply, type Task, type WorkerSetup } from './protocol.js';
 
@@ -53,8 +54,11 @@ async function withPool<Result>({ setup, jobs }: Work, use: (pool: Pool) => Prom
 async function makeRuns(work: Work, pool: Pool, runs: Iterable<Run>, excerpts?: Excerpts): Promise<void> {
   const { schedule, listener, onRecord } = work;
   const warnings = new Warnings();
+  const isFresh = schedule.progress().done === 0;
   function* tasks(): Generator<Task> {
-    for (const run of runs) yield { kind: 'run', run, wants: excerpts?.hasRoom ? 'both' : 'record' };
+    const isAcross = work.setup.plan.across.length > 0;
+    for (const run of runs)
+      yield { kind: 'run', run, wants: isAcross && excerpts?.hasRoom !== false ? 'both' : 'record' };
   }
   await pool.run(tasks(), (task, reply) => {
     if (task.kind !== 'run' || reply.kind === 'across') return;
@@ -62,16 +66,18 @@ async function makeRuns(work: Work, pool: Pool, runs: Iterable<Run>, excerpts?: 
       reply.kind === 'run' ? reply.record : { run: task.run.number, error: reply.message, measures: [], verdicts: [] };
     onRecord?.(record);
     schedule.results.add(record);
+
     if (reply.kind === 'run') {
-      excerpts?.add(reply);
+      excerpts?.add(record.run, reply.excerpt);
       warnings.add(reply);
     }
     listener.onRun(schedule);
   });
-  for (const warning of warnings.all()) listener.onWarning(warning);
+  const sawAll = isFresh && schedule.isComplete();
+  for (const warning of [...warnings.ofEngine(), ...(sawAll ? warnings.ofEveryRun() : [])]) listener.onWarning(warning);
 }
 
-/** A run that an earlier command or a shard made is made again for its excerpt: that is quicker than reading its trace. */
+/** A run whose excerpt is neither at hand nor on disk is made again for it. */
 async function verdictsAcross(
   { setup, schedule }: Work,
   pool: Pool,
@@ -82,11 +88,13 @@ async function verdictsAcross(
   function* tasks(): Generator<Task> {
     for (const run of schedule.runs((number) => isGood(number) && !excerpts.byRun.has(number))) {
       if (failure || !excerpts.hasRoom) return;
-      yield { kind: 'run', run, wants: 'excerpt' };
+      const stored = setup.folder === undefined ? undefined : storedExcerpt(setup.folder, run.number);
+      if (stored) excerpts.add(run.number, stored);
+      else yield { kind: 'run', run, wants: 'excerpt' };
     }
   }
   await pool.run(tasks(), (_, reply) => {
-    if (reply.kind === 'run') excerpts.add(reply);
+    if (reply.kind === 'run') excerpts.add(reply.record.run, reply.excerpt);
     failure ??= reply.kind === 'lost' ? reply.message : reply.kind === 'run' ? reply.record.error : undefined;
   });
   if (!excerpts.hasRoom) failure = overMemory(setup.limits);
@@ -103,26 +111,6 @@ async function verdictsAcross(
   return records ?? setup.plan.across.map((property) => ({ property, runs: 0, error: failure }));
 }
 
-/** The parts of all traces that the properties across runs mention, for as long as they fit in the memory limit. */
-class Excerpts {
-  readonly byRun = new Map<number, Excerpt>();
-  private bytes = 0;
-
-  constructor(private readonly megabytes: number) {}
-
-  /** They are held twice while they are checked, here and in the worker. */
-  get hasRoom(): boolean {
-    return this.bytes * 2 <= this.megabytes * 1e6;
-  }
-
-  add({ record, excerpt }: RunReply): void {
-    if (!excerpt) return;
-    this.bytes += bytesOf(excerpt);
-    if (this.hasRoom) this.byRun.set(record.run, excerpt);
-    else this.byRun.clear();
-  }
-}
-
 /** Each of the engine's warnings once, and those of the checker's that every run drew. */
 class Warnings {
   private readonly byPlace = new Map<string, Diagnostic>();
@@ -134,7 +122,12 @@ class Warnings {
       this.doubts = (this.doubts ?? doubts).filter((doubt) => doubts.some(({ message }) => message === doubt.message));
   }
 
-  all(): Diagnostic[] {
-    return [...this.byPlace.values(), ...new Map(this.doubts?.map((doubt) => [doubt.message, doubt])).values()];
+  ofEngine(): Diagnostic[] {
+    return [...this.byPlace.values()];
+  }
+
+  ofEveryRun(): Diagnostic[] {
+    const distinct = new Map(this.doubts?.map((doubt) => [doubt.message, doubt]));
+    return [...distinct.values()].map((doubt) => ({ ...doubt, message: `In every run: ${doubt.message}` }));
   }
 }

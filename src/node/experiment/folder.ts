@@ -1,5 +1,6 @@
 import { existsSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../core/diagnostic.js';
 import { traceFileNamer } from '../../experiment/names.js';
 import type { Plan } from '../../experiment/plan.js';
@@ -8,6 +9,7 @@ import { Schedule } from '../../experiment/schedule.js';
 import { TABLE_FILES } from '../../experiment/tables.js';
 import { readBytes } from '../read.js';
 import { writeWhole } from '../write.js';
+import { removeExcerpts } from './excerpts.js';
 import { removePartialJournals } from './journal.js';
 import { LAYOUT, makeFolder, namesIn } from './layout.js';
 import { attempt, withLock } from './lock.js';
@@ -37,20 +39,22 @@ export function checkFolder(folder: string, asked: Manifest): Manifest | undefin
  * asked for only in where the files lay, and is preferred so that all runs say the same.
  */
 export async function openFolder(folder: string, asked: Manifest, onWait: (rival: string) => void): Promise<Manifest> {
-  return (
-    checkFolder(folder, asked) ??
-    withLock(folder, 'setup', onWait, () => checkFolder(folder, asked) ?? createFolder(folder, asked))
-  );
+  const stored = checkFolder(folder, asked);
+  if (stored && isDeepStrictEqual(stored.options, asked.options)) return stored;
+  return withLock(folder, 'setup', onWait, () => {
+    const manifest = { ...(checkFolder(folder, asked) ?? withInputsCopied(folder, asked)), options: asked.options };
+    writeWhole(join(folder, LAYOUT.manifest), `${JSON.stringify(manifest, undefined, 2)}\n`);
+    return manifest;
+  });
 }
 
-function createFolder(folder: string, manifest: Manifest): Manifest {
+function withInputsCopied(folder: string, manifest: Manifest): Manifest {
   for (const { name, file } of manifest.inputs) {
     const bytes = readBytes(name, { fileSize: Infinity });
     if (storedName(name, bytes) !== file) fail('changed-input', `${name} changed while the experiment was starting.`);
     makeFolder(join(folder, LAYOUT.inputs));
     writeWhole(join(folder, LAYOUT.inputs, file), bytes);
   }
-  writeWhole(join(folder, LAYOUT.manifest), `${JSON.stringify(manifest, undefined, 2)}\n`);
   return manifest;
 }
 
@@ -68,6 +72,7 @@ export function inputPaths({ inputs }: Manifest, folder?: string): Record<string
 export function discardResults(folder: string): void {
   const earlier = hasManifest(folder) ? readManifest(folder) : undefined;
   for (const name of RESULT_FILES) rmSync(join(folder, name), { force: true });
+  removeExcerpts(folder);
   removePartialJournals(folder);
   if (!earlier) return;
   removeTraces(folder, earlier.plan, () => true);

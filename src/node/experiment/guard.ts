@@ -3,27 +3,43 @@ import { runInNewContext } from 'node:vm';
 import { fail } from '../../core/diagnostic.js';
 import type { SimulationOptions } from '../../engine/options.js';
 import { Simulation } from '../../engine/simulation.js';
+import { Runner } from '../../experiment/runner.js';
 import type { Model } from '../../model/model.js';
 import type { Trace } from '../../trace/trace.js';
-import { overMemory, overTime, type RunLimits } from './protocol.js';
+import { readInput } from '../inputs.js';
+import { slices } from '../slices.js';
+import { overMemory, overTime, type RunLimits, type WorkerSetup } from './protocol.js';
 
 /** A run is looked in on about this often. */
 const SLICE_MILLISECONDS = 20;
-const FIRST_SLICE = 2 ** -24;
+
+/** Makes runs within the setup's limits. */
+export function guardedRunner(
+  { plan, limits, inputs, reading }: WorkerSetup,
+  onDeadline?: (deadline: number) => void,
+): Runner {
+  return new Runner(plan, {
+    limits,
+    readInput: (name) => readInput(inputs[name], { ...reading, limits }),
+    simulate: (model, options) => {
+      // The clock starts here, so that the first run of a condition does not pay for loading the model.
+      const deadline = Date.now() + (limits.seconds ?? Infinity) * 1000;
+      onDeadline?.(deadline);
+      return simulateWithin(limits, deadline, model, options);
+    },
+  });
+}
 
 /**
  * Simulates in slices of time, and checks the limits between them. A trace lies in typed arrays, which Node's own
  * limit on a worker's heap does not count. The pool stops a worker that does not come back from a slice.
  */
-export function simulateWithin(limits: RunLimits, deadline: number, model: Model, options: SimulationOptions): Trace {
+function simulateWithin(limits: RunLimits, deadline: number, model: Model, options: SimulationOptions): Trace {
   const simulation = new Simulation(model, options);
   let checked = Date.now();
-  for (let done = FIRST_SLICE, slice = FIRST_SLICE; done < 1; done += slice) {
-    const started = Date.now();
-    simulation.advance(model.start + done * (model.end - model.start));
+  for (const share of slices(SLICE_MILLISECONDS)) {
+    simulation.advance(model.start + share * (model.end - model.start));
     const now = Date.now();
-    slice *= now - started < 2 ? 4 : Math.min(2, SLICE_MILLISECONDS / (now - started));
-    slice = Math.max(slice, FIRST_SLICE);
     if (now - checked < SLICE_MILLISECONDS) continue;
     checked = now;
     if (now > deadline) fail('time-limit', overTime(limits));

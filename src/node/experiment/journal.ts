@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
+import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../core/diagnostic.js';
 import { runCount } from '../../experiment/design.js';
 import type { AcrossRecord, RunRecord } from '../../experiment/plan.js';
@@ -27,7 +28,7 @@ interface Header {
   readonly across?: readonly AcrossRecord[];
 }
 
-function headerOf({ id }: Manifest, limits: object, across?: readonly AcrossRecord[]): string {
+function headerOf({ id, options: { limits } }: Manifest, across?: readonly AcrossRecord[]): string {
   return line({ format: 'leadsto-journal', version: 1, id, limits, across } satisfies Header);
 }
 
@@ -42,7 +43,6 @@ export class JournalWriter {
   constructor(
     folder: string,
     private readonly manifest: Manifest,
-    private readonly limits: object,
   ) {
     this.path = join(folder, LAYOUT.work, `${uniqueName()}.jsonl`);
   }
@@ -50,7 +50,7 @@ export class JournalWriter {
   /** When this returns the system has the line, so it outlives the process. */
   append(record: RunRecord): void {
     try {
-      const header = this.descriptor === undefined ? headerOf(this.manifest, this.limits) : '';
+      const header = this.descriptor === undefined ? headerOf(this.manifest) : '';
       writeFileSync((this.descriptor ??= openSync(this.path, 'ax')), header + line(record));
     } catch (thrown) {
       failToWrite(this.path, thrown);
@@ -68,11 +68,11 @@ export interface Journalled {
   readonly across?: readonly AcrossRecord[];
 }
 
-/** With `limits`, an error that arose under other limits is forgotten, so that its run is tried again. */
+/** An error that arose under other limits is forgotten, so that its run is tried again. */
 export function readJournals(
   folder: string,
   manifest: Manifest,
-  limits?: object,
+
   isUsable: (record: RunRecord) => boolean = () => true,
 ): Journalled {
   const results = new Results(manifest.plan);
@@ -92,7 +92,7 @@ export function readJournals(
       }
       header = checkHeader(parsed(text) as Header | undefined, manifest, path);
       if (!header) break;
-      keepsErrors = !limits || JSON.stringify(header.limits) === JSON.stringify(limits);
+      keepsErrors = isDeepStrictEqual(header.limits, manifest.options.limits);
       across = keepsErrors && partial.length === 0 ? header.across : undefined;
     }
   }
@@ -123,12 +123,11 @@ function partialJournals(folder: string): string[] {
 export function finishJournal(
   folder: string,
   manifest: Manifest,
-  limits: object,
   schedule: Schedule,
   across: readonly AcrossRecord[],
 ): void {
   function* lines(): Generator<string> {
-    yield headerOf(manifest, limits, across);
+    yield headerOf(manifest, across);
     for (const number of schedule.numbers()) yield line(schedule.results.recordOf(number));
   }
   writeWhole(join(folder, LAYOUT.journal), lines());

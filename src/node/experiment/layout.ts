@@ -9,6 +9,7 @@ export const LAYOUT = {
   inputs: 'inputs',
   /** Locks and the journals of single commands. */
   work: '.work',
+  excerpts: '.work/excerpts',
   slurm: 'slurm',
 } as const;
 

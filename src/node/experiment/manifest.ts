@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { fail, type Source } from '../../core/diagnostic.js';
-import type { Limits } from '../../core/limits.js';
-import type { Plan } from '../../experiment/plan.js';
+import { inputNames } from '../../experiment/design.js';
+import { KEPT_TRACES, type KeptTraces, type Plan } from '../../experiment/plan.js';
+import type { TraceFileOptions, TraceReadOptions } from '../../trace/options.js';
 import { version } from '../assets.js';
 import { readBytes } from '../read.js';
 import { LAYOUT } from './layout.js';
+import type { RunLimits } from './protocol.js';
 
 const FORMAT = 'leadsto-experiment';
 const VERSION = 1;
@@ -18,9 +20,23 @@ export interface Manifest {
   readonly leadsto: string;
   /** A digest of all that decides the results. It leaves out where the files lie. */
   readonly id: string;
+  readonly options: FolderOptions;
   readonly inputs: readonly StoredInput[];
+  readonly reading: InputReading;
   readonly plan: Plan;
 }
+
+/** What may change between two commands on one folder. A command that names only the folder takes the last ones. */
+export interface FolderOptions {
+  readonly traces: KeptTraces;
+  readonly confidence: number;
+  readonly limits: RunLimits;
+}
+
+/** How the recorded inputs are to be understood. */
+export type InputReading = Omit<TraceReadOptions, keyof TraceFileOptions>;
+
+type Substance = Pick<Manifest, 'plan' | 'inputs' | 'reading'>;
 
 export interface StoredInput {
   /** As the design names it. */
@@ -29,9 +45,13 @@ export interface StoredInput {
   readonly file: string;
 }
 
-export function manifestOf(plan: Plan, inputNames: readonly string[], limits?: Partial<Limits>): Manifest {
-  const inputs = inputNames.map((name) => ({ name, file: storedName(name, readBytes(name, limits)) }));
-  return { format: FORMAT, version: VERSION, leadsto: version(), id: idOf({ plan, inputs }), inputs, plan };
+export function manifestOf(plan: Plan, reading: InputReading, options: FolderOptions): Manifest {
+  const inputs = inputNames(plan.design).map((name) => ({
+    name,
+    file: storedName(name, readBytes(name, options.limits)),
+  }));
+  const substance = { inputs, reading, plan };
+  return { format: FORMAT, version: VERSION, leadsto: version(), id: idOf(substance), options, ...substance };
 }
 
 export function storedName(name: string, bytes: Uint8Array): string {
@@ -42,12 +62,12 @@ function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }
 
-function idOf(manifest: Pick<Manifest, 'plan' | 'inputs'>): string {
+function idOf(manifest: Substance): string {
   return digest(JSON.stringify(partsOf(manifest)));
 }
 
-/** What decides the results, under the words by which a refusal names it. */
-function partsOf({ plan, inputs }: Pick<Manifest, 'plan' | 'inputs'>): Record<string, unknown> {
+/** What decides the results, under the words by which a refusal names it. Stored ids depend on these words. */
+function partsOf({ plan, inputs, reading }: Substance): Record<string, unknown> {
   const { base, variants, factors, points, repeat, seed, family } = plan.design;
   const textsOf = (sources: readonly Source[]): string[] => sources.map(({ text }) => text);
   const contentOf = (name: string): string | undefined => inputs.find((input) => input.name === name)?.file;
@@ -58,17 +78,23 @@ function partsOf({ plan, inputs }: Pick<Manifest, 'plan' | 'inputs'>): Record<st
     'the number of repeats': repeat,
     'the seed': seed,
     'the end time': plan.until,
-    'what is set': Object.entries(base.settings).sort(([a], [b]) => (a < b ? -1 : 1)),
+    'what is set': sortedEntries(base.settings),
     'what is varied': [variants.map(({ name, settings }) => [name, settings]), factors, points, family],
     'the recorded input': [base, ...variants].map((configuration) => configuration.inputs.map(contentOf)),
+    'how the input is read': sortedEntries(reading),
     'what is measured': [plan.measures, plan.addedMeasures],
     'what is checked': [plan.properties, plan.across, plan.expectations, plan.claims],
   };
 }
 
+function sortedEntries(values: object): [string, unknown][] {
+  return Object.entries(values)
+    .filter(([, value]) => value !== undefined)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
 /** Why a folder's runs are not those that are asked for now, if they are not. */
 export function differenceOf(stored: Manifest, asked: Manifest): string | undefined {
-  if (stored.leadsto !== version()) return `its runs were made by leadsto ${stored.leadsto}, and this is ${version()}`;
   if (stored.id === asked.id) return undefined;
   const [before, now] = [partsOf(stored), partsOf(asked)];
   const part = Object.keys(now).find((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key])) as string;
@@ -85,6 +111,18 @@ function whereChanged(before: readonly Source[], now: readonly Source[]): string
   const [old, lines] = [before[index], now[index]].map(({ text }) => text.split('\n'));
   const line = lines.findIndex((text, i) => text !== old[i]);
   return ` (${now[index].name}:${line < 0 ? lines.length : line + 1})`;
+}
+
+/** Any later release shows and replays a folder's runs, but adds none: a table never mixes two releases' work. */
+export function checkRelease(folder: string, { leadsto }: Manifest): void {
+  if (leadsto === version()) return;
+  fail(
+    'other-release',
+    `${folder} lacks runs, and those that it has were made by leadsto ${leadsto}, not ${version()}.`,
+    {
+      suggestion: `Finish it with leadsto ${leadsto}, or run the experiment into another folder.`,
+    },
+  );
 }
 
 export function hasManifest(folder: string): boolean {
@@ -114,7 +152,9 @@ export function parsed(text: string): unknown {
 
 function isIntact(manifest: Manifest): boolean {
   try {
-    return idOf(manifest) === manifest.id && manifest.inputs.every(({ file }) => /^\w+\.\w+$/.test(file));
+    const { traces, confidence, limits } = manifest.options;
+    const hasOptions = KEPT_TRACES.includes(traces) && confidence > 0 && confidence < 1 && limits.megabytes > 0;
+    return hasOptions && idOf(manifest) === manifest.id && manifest.inputs.every(({ file }) => /^\w+\.\w+$/.test(file));
   } catch {
     return false;
   }

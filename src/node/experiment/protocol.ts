@@ -2,6 +2,7 @@ import type { Diagnostic } from '../../core/diagnostic.js';
 import type { Limits } from '../../core/limits.js';
 import type { Excerpt } from '../../experiment/across.js';
 import type { AcrossRecord, KeptTraces, Plan, Run, RunRecord } from '../../experiment/plan.js';
+import type { TraceReadOptions } from '../../trace/options.js';
 
 /** The engine's limits, and those on one run. */
 export interface RunLimits extends Limits {
@@ -16,7 +17,10 @@ export interface WorkerSetup {
   readonly limits: RunLimits;
   /** The path of each input, by its name in the design. */
   readonly inputs: Readonly<Record<string, string>>;
-  readonly traces?: { readonly kept: KeptTraces; readonly folder: string };
+  readonly reading: TraceReadOptions;
+  /** The experiment's folder, without which no trace is kept. */
+  readonly folder?: string;
+  readonly traces: KeptTraces;
 }
 
 /** Shared with the worker, which writes down the run that it is in and when that must end. */

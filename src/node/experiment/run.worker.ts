@@ -1,27 +1,22 @@
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Diagnostic } from '../../core/diagnostic.js';
-import { acrossProperties, checkAcross, excerptOf, statesMentioned } from '../../experiment/across.js';
+import { acrossProperties, checkAcross, excerptOf, statesMentioned, type Excerpt } from '../../experiment/across.js';
 import { isKept } from '../../experiment/expectations.js';
 import { traceFileNamer } from '../../experiment/names.js';
-import { diagnosticsOf, Runner } from '../../experiment/runner.js';
-import { readTraceFile, writeTraceFile } from '../traces.js';
-import { simulateWithin } from './guard.js';
+import { diagnosticsOf } from '../../experiment/runner.js';
+import type { Trace } from '../../trace/trace.js';
+import { writeTraceFile } from '../traces.js';
+import { storeExcerpt } from './excerpts.js';
+import { guardedRunner } from './guard.js';
+import { LAYOUT } from './layout.js';
 import { overTime, placeKey, WATCH, type Message, type RunReply, type Task, type WorkerSetup } from './protocol.js';
 
 const { setup, watch } = workerData as { setup: WorkerSetup; watch: Float64Array };
-const { plan, limits, inputs, traces } = setup;
+const { plan, limits, folder, traces } = setup;
 const port = parentPort as NonNullable<typeof parentPort>;
 
-const runner = new Runner(plan, {
-  limits,
-  readInput: (name) => readTraceFile(inputs[name], { limits }),
-  simulate: (model, options) => {
-    // The clock starts here, so that the first run of a condition does not pay for loading the model.
-    watch[WATCH.deadline] = Date.now() + (limits.seconds ?? Infinity) * 1000;
-    return simulateWithin(limits, watch[WATCH.deadline], model, options);
-  },
-});
+const runner = guardedRunner(setup, (deadline) => (watch[WATCH.deadline] = deadline));
 const fileOf = traceFileNamer(plan.design);
 const warned = new Set<string>();
 let mentioned: { states: ReadonlySet<string> | undefined } | undefined;
@@ -35,18 +30,24 @@ function makeRun({ run, wants }: Task & { kind: 'run' }): RunReply {
     const late = { run: run.number, error: overTime(limits), measures: [], verdicts: [], defaults: record.defaults };
     return { kind: 'run', record: late, warnings: [], doubts: [] };
   }
-  // The trace is in place before the journal says that the run is done.
-  if (trace && traces && wants !== 'excerpt' && isKept(traces.kept, plan, run.condition, record))
-    writeTraceFile(join(traces.folder, fileOf(run)), [trace]);
-  if (wants !== 'record') mentioned ??= { states: statesMentioned(acrossProperties(runner)) };
+  const excerpt = trace && wants !== 'record' && record.error === undefined ? excerptFor(trace) : undefined;
+  // Its files are in place before the journal says that the run is done.
+  if (trace && folder !== undefined && wants !== 'excerpt') {
+    if (isKept(traces, plan, run.condition, record)) writeTraceFile(join(folder, LAYOUT.traces, fileOf(run)), [trace]);
+    if (excerpt) storeExcerpt(folder, run.number, excerpt);
+  }
   return {
     kind: 'run',
     record,
-    excerpt:
-      trace && wants !== 'record' && record.error === undefined ? excerptOf(trace, mentioned?.states) : undefined,
+    excerpt,
     warnings: diagnostics.filter(isNewWarning),
     doubts: doubts.map(({ severity, code, message, suggestion }) => ({ severity, code, message, suggestion })),
   };
+}
+
+function excerptFor(trace: Trace): Excerpt {
+  mentioned ??= { states: statesMentioned(acrossProperties(runner)) };
+  return excerptOf(trace, mentioned.states);
 }
 
 function isNewWarning(diagnostic: Diagnostic): boolean {

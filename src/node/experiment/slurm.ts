@@ -11,7 +11,7 @@ import { checkFolder, openFolder } from './folder.js';
 import { jobScript } from './job-script.js';
 import { LAYOUT, makeFolder } from './layout.js';
 import { withLock } from './lock.js';
-import { parsed, type Manifest } from './manifest.js';
+import { checkRelease, parsed, type Manifest } from './manifest.js';
 import { activeTasks, arrayLimit, sbatch } from './slurm-client.js';
 
 export interface SlurmRequest {
@@ -22,8 +22,6 @@ export interface SlurmRequest {
   readonly cpus?: number;
   /** The user's own, each one argument. They come after ours, and so replace them. */
   readonly sbatchOptions: readonly string[];
-  /** The flags that each task's command needs. */
-  readonly flags: readonly string[];
 }
 
 /** An array whose task i runs shard `shards[i]` of `of`. */
@@ -57,10 +55,11 @@ export function submitMissing(
     // The queue is read before the journals: a task that has left it has written all that it will.
     const queue = activeTasks();
     const active = readJobs(folder, manifest).filter((job) => queuedShards(job, queue).length > 0);
-    const { schedule } = readProgress(folder, manifest, conduct);
+    const { schedule } = readProgress(folder, manifest);
     const count = active[0]?.of ?? Math.min(request.tasks ?? USUAL_TASKS, schedule.mostShards);
     const queued = new Set(active.flatMap((job) => queuedShards(job, queue)));
     const missing = missingShards(schedule, count).filter((shard) => !queued.has(shard));
+    if (missing.length > 0) checkRelease(folder, manifest);
     const submitted: Job[] = [];
     for (let from = 0; from < missing.length; from += limit) {
       submitted.push(submit(folder, request, count, missing.slice(from, from + limit)));
@@ -92,10 +91,7 @@ function submit(folder: string, request: SlurmRequest, count: number, shards: re
   const place = resolve(folder, LAYOUT.slurm);
   const script = join(place, 'job.sh');
   makeFolder(place);
-  writeWhole(
-    script,
-    jobScript([process.execPath, builtPath('leadsto.cjs'), 'experiment', resolve(folder), ...request.flags]),
-  );
+  writeWhole(script, jobScript([process.execPath, builtPath('leadsto.cjs'), 'experiment', resolve(folder)]));
   const id = sbatch([
     '--job-name=leadsto',
     `--output=${logPattern(place)}`,

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { fail } from '../../core/diagnostic.js';
+import { readProgress, type Conduct } from '../../node/experiment/conduct.js';
+import { LAYOUT } from '../../node/experiment/layout.js';
+import type { Manifest } from '../../node/experiment/manifest.js';
+import { awaitJobs, submitMissing, type Job } from '../../node/experiment/slurm.js';
+import { counted, inform, isTerminal } from '../output.js';
+import type { ExperimentFlags } from './experiment-flags.js';
+import type { Watcher } from './experiment-progress.js';
+import { commandOn } from './experiment-words.js';
+
+/** Submits what is missing, and waits unless told not to. It says whether all runs are there to be gathered. */
+export async function runOnSlurm(
+  folder: string,
+  manifest: Manifest,
+  conduct: Conduct & { listener: Watcher },
+  { tasks, atOnce, jobs: cpus, sbatch: sbatchOptions = [], wait }: ExperimentFlags,
+): Promise<boolean> {
+  const { submitted, active } = await submitMissing(folder, manifest, conduct, { tasks, atOnce, cpus, sbatchOptions });
+  const earlier = active.filter((job) => !submitted.includes(job));
+  const again = commandOn(folder, '--slurm', ...sbatchOptions.map((option) => `--sbatch=${option}`));
+  if (earlier.length > 0) inform(`Still in the queue: ${describeJobs(earlier)}.`);
+  if (submitted.length > 0) {
+    const count = submitted.reduce((sum, { shards }) => sum + shards.length, 0);
+    inform(`Submitted ${counted(count, 'task')} as ${describeJobs(submitted)}.`);
+  }
+  if (active.length === 0) return true;
+  inform(`${wait ? 'Waiting. The tasks go on after Ctrl-C. ' : ''}To gather them later: ${again}`);
+  if (!wait) return false;
+
+  const { listener } = conduct;
+  await awaitJobs(active, () => {
+    if (isTerminal('err')) listener.onRun(readProgress(folder, manifest).schedule);
+  }).finally(listener.clear);
+  const { schedule } = readProgress(folder, manifest);
+  if (schedule.isComplete()) return true;
+  const { done, total } = schedule.progress();
+  fail('tasks-failed', `The tasks have ended, and ${total - done} of ${counted(total, 'run')} are missing.`, {
+    notes: [
+      {
+        message: `Their logs are in ${join(folder, LAYOUT.slurm)}. Slurm may have stopped them at its limit on time or memory.`,
+      },
+    ],
+    suggestion: `To submit only what is missing: ${again}`,
+  });
+}
+
+function describeJobs(jobs: readonly Job[]): string {
+  return `${jobs.length === 1 ? 'job' : 'jobs'} ${jobs.map(({ id }) => id).join(', ')}`;
+}

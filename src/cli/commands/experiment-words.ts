@@ -1,0 +1,37 @@
+import { conditionCount, runCount } from '../../experiment/design.js';
+import type { Plan, PlannedClaim } from '../../experiment/plan.js';
+import { shellWord } from '../../node/experiment/job-script.js';
+import { counted } from '../output.js';
+
+/** A command on an experiment's folder, ready to be pasted. */
+export function commandOn(folder: string, ...flags: readonly string[]): string {
+  return ['leadsto', 'experiment', folder, ...flags].map(shellWord).join(' ');
+}
+
+/** `150 runs: 5 conditions, 30 repeats of each.` */
+export function describeDesign({ design, claims }: Plan): string {
+  const upTo = claims.length > 0 ? 'at most ' : '';
+  const repeats = design.repeat > 1 ? `, ${upTo}${counted(design.repeat, 'repeat')} of each` : '';
+  const runs = `${upTo && 'At most '}${counted(runCount(design), 'run')}`;
+  return `${runs}: ${counted(conditionCount(design), 'condition')}${repeats}.`;
+}
+
+/** `survives in at least 90%` */
+export function describeClaim({ property, bound, share }: PlannedClaim): string {
+  return `${property} in ${bound} ${percent(share)}`;
+}
+
+export function describeSurprise(property: string, expected: 'holds' | 'fails'): string {
+  return `${property} ${expected === 'holds' ? 'should hold, but fails' : 'should fail, but holds'}`;
+}
+
+export function percent(share: number): string {
+  return `${Number((share * 100).toPrecision(12))}%`;
+}
+
+/** A name or a message from a user's file must not move the terminal's cursor. */
+export function printable(text: string): string {
+  return [...text]
+    .map((character) => (character < ' ' || (character >= '\x7f' && character <= '\x9f') ? ' ' : character))
+    .join('');
+}

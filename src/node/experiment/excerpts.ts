@@ -1,0 +1,42 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { bytesOf, type Excerpt } from '../../experiment/across.js';
+import { writeWhole } from '../write.js';
+import { LAYOUT, makeFolder } from './layout.js';
+import { attempt } from './lock.js';
+
+/** The parts of all traces that the properties across runs mention, for as long as they fit in the memory limit. */
+export class Excerpts {
+  readonly byRun = new Map<number, Excerpt>();
+  private bytes = 0;
+
+  constructor(private readonly megabytes: number) {}
+
+  /** They are held twice while they are checked, here and in the worker. */
+  get hasRoom(): boolean {
+    return this.bytes * 2 <= this.megabytes * 1e6;
+  }
+
+  add(run: number, excerpt: Excerpt | undefined): void {
+    if (!excerpt) return;
+    this.bytes += bytesOf(excerpt);
+    if (this.hasRoom) this.byRun.set(run, excerpt);
+    else this.byRun.clear();
+  }
+}
+
+/** An excerpt waits on disk for the command that finishes the experiment, which need not then make its run again. */
+export function storeExcerpt(folder: string, run: number, excerpt: Excerpt): void {
+  makeFolder(join(folder, LAYOUT.excerpts));
+  writeWhole(join(folder, LAYOUT.excerpts, String(run)), serialize(excerpt));
+}
+
+/** Nothing, if there is none or another version of Node wrote it. */
+export function storedExcerpt(folder: string, run: number): Excerpt | undefined {
+  return attempt(() => deserialize(readFileSync(join(folder, LAYOUT.excerpts, String(run)))) as Excerpt);
+}
+
+export function removeExcerpts(folder: string): void {
+  rmSync(join(folder, LAYOUT.excerpts), { recursive: true, force: true });
+}
