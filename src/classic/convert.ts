@@ -1,5 +1,7 @@
-import type { Diagnostic, Source } from '../core/diagnostic.js';
+import { LeadstoError, positionOf, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
+import { loadLeadsto } from '../language/load.js';
+import type { Document } from './convert/document.js';
 import { convertModel } from './convert/model.js';
 import { convertProperties } from './convert/properties.js';
 import { inOrder, loadClassicModel } from './load-model.js';
@@ -20,5 +22,39 @@ export function convertClassic(source: Source, someLimits: Partial<Limits> = {})
   const document = hasProperties
     ? convertProperties(source, loaded, limits)
     : convertModel(source, loaded.models, limits);
-  return { text: document.render().text, warnings: inOrder([...loaded.warnings, ...document.warnings]) };
+  return {
+    text: verifiedText(document, hasProperties, limits),
+    warnings: inOrder([...loaded.warnings, ...document.warnings]),
+  };
+}
+
+/**
+ * The new notation is stricter than the classic one, so the text is loaded to see what it refuses. Such a property is
+ * left out, lest it stop the others. Such a rule stays, since a model without it would run and be wrong.
+ */
+function verifiedText(document: Document, leavesOut: boolean, limits: Limits): string {
+  for (;;) {
+    const { text, owners } = document.render();
+    let hasChanged = false;
+    for (const { span, message } of errorsIn(text, limits)) {
+      const entry = (span && owners[positionOf(span).line - 1]) ?? document.entry({ from: 0, to: 0 });
+      const reason = `The new notation refuses it: ${message}`;
+      if (!leavesOut) document.note(entry, `This needs editing. ${reason}`);
+      else if (entry.declarations.length > 0) {
+        document.leaveOut(entry, reason);
+        hasChanged = true;
+      }
+    }
+    if (!hasChanged) return document.render().text;
+  }
+}
+
+function errorsIn(text: string, limits: Limits): readonly Diagnostic[] {
+  try {
+    loadLeadsto({ name: 'converted.leadsto', text }, { limits });
+    return [];
+  } catch (thrown) {
+    if (!(thrown instanceof LeadstoError)) throw thrown;
+    return thrown.diagnostics.filter(({ severity }) => severity === 'error');
+  }
 }

@@ -5,10 +5,8 @@ import { simulate } from '../../src/engine/simulate.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { classicModel, linesOf } from '../support/models.js';
 import { randomModel } from './random-models.js';
-import { conformanceFiles, dice, loadModel, loadProperties, readTraces } from './support.js';
+import { conformanceFiles, dice, loadModel, loadProperties, readTraces, SCALE } from './support.js';
 
-/** FUZZ=100 makes the search a hundred times as long. */
-const SCALE = Number(process.env.FUZZ ?? 1);
 const limits = { expansion: 5000, atoms: 5000, rounds: 200 };
 
 const TOKEN = /'(?:[^'\\\n]|\\.)*'|\w+(?:\.\d+)?|\s+|[^]/g;

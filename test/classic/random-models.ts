@@ -12,7 +12,7 @@ constant('Rate', 0.5). constant(lag, efgh('Rate', 'Rate', 1, 2*'Rate')). constan
 /** Names that mean something in the new notation are among them. `#` stands for an argument. */
 const STATES = [
   ['open', []],
-  ['nothing', []],
+  ['period', []],
   ["'Alarm'", []],
   ['open(#)', ['agent']],
   ['in(#)|has(#)', ['agent', 'thing']],

@@ -6,6 +6,9 @@ import { formatTerm } from '../../src/core/term.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { classicModel, linesOf } from '../support/models.js';
 
+/** FUZZ=100 makes the random searches a hundred times as long. */
+export const SCALE = Number(process.env.FUZZ ?? 1);
+
 export const loadModel = (text, options) => loadClassicModel({ name: 'model.lt', text }, options);
 export const loadProperties = (text, options) => loadClassicProperties({ name: 'properties.fm', text }, options);
 export const readTraces = (text, limits) => readClassicTraces({ name: 'run.tr', text }, limits);

@@ -41,7 +41,9 @@ export class Conversion {
     const { document } = this.original;
     try {
       this.constants.enter(statement);
+      this.printer.notes.length = 0;
       document.add(statement, ...this.printer.declaration(print));
+      for (const note of this.printer.notes) document.note(statement, note);
     } catch (thrown) {
       if (!(thrown instanceof LeadstoError)) throw thrown;
       this.constants.forget(statement);

@@ -10,8 +10,8 @@ const WIDTH = 110;
 const QUOTED_OR_BRACKET = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[()[\]\n]/g;
 
 /** The kinds of break within one pair of brackets, in the order in which they are taken. */
-const [BETWEEN_CLAUSES, BETWEEN_ALTERNATIVES, BETWEEN_ITEMS] = [0, 1, 2];
-const KINDS = 3;
+const [BETWEEN_CLAUSES, BETWEEN_ALTERNATIVES, BETWEEN_ITEMS, IN_SUM, IN_PRODUCT] = [0, 1, 2, 3, 4];
+const KINDS = 5;
 
 /** The lines of one declaration. It breaks outside brackets first, and at the loosest joints. */
 export function layOut(text: string, indent: number = 0, hanging: number = indent + 2): string[] {
@@ -59,5 +59,7 @@ function loosestPieces(text: string): { pieces: string[]; kind: number } {
 
 function kindOf(preceding: string, following: string): number {
   if (preceding === ':' || /^(->>|implies )/.test(following)) return BETWEEN_CLAUSES;
+  if (/^[-+] /.test(following)) return IN_SUM;
+  if (/^(\*|\/|mod) /.test(following)) return IN_PRODUCT;
   return following.startsWith('or ') ? BETWEEN_ALTERNATIVES : BETWEEN_ITEMS;
 }

@@ -1,6 +1,7 @@
 import { isPatternVariable, type Pattern } from '../../core/pattern.js';
 import { constant, type AtomExpr, type Expr, type Formula, type Variable } from '../../model/formula.js';
 import type { Constants } from './constants.js';
+import { foregoneOutcome } from './foregone.js';
 import { BREAK } from './layout.js';
 import { SortNames } from './sorts.js';
 import { capitalName, spellName } from './spelling.js';
@@ -27,8 +28,11 @@ export function bracket([text, level]: Printed, least: number): string {
 /** Writes expressions and state formulas in `.leadsto`. */
 export class Printer {
   readonly sorts: SortNames;
+  /** What there is to say about the statement that is being printed. */
+  readonly notes: string[] = [];
   protected readonly inProperties: boolean = false;
   private variables = new Map<string, string>();
+  private declared = new Map<string, Variable>();
 
   constructor(
     private readonly constants: Constants,
@@ -39,12 +43,12 @@ export class Printer {
 
   /** Prints a declaration, whose variables are its own. */
   declaration<Result>(print: () => Result): Result {
-    const outer = this.variables;
-    this.variables = new Map();
+    const outer = [this.variables, this.declared] as const;
+    [this.variables, this.declared] = [new Map(), new Map()];
     try {
       return print();
     } finally {
-      this.variables = outer;
+      [this.variables, this.declared] = outer;
     }
   }
 
@@ -62,7 +66,16 @@ export class Printer {
     return spelling;
   }
 
+  /** A variable's first spelling is the closest to its classic one, and draws depend on those of a rule's own. */
+  declare(variables: readonly Variable[]): void {
+    for (const variable of variables) {
+      this.declared.set(variable.name, variable);
+      this.variable(variable.name);
+    }
+  }
+
   binders(variables: readonly Variable[]): string {
+    this.declare(variables);
     return variables.map(({ name, sort }) => `${this.variable(name)}: ${this.sorts.reference(sort, name)}`).join(', ');
   }
 
@@ -92,7 +105,7 @@ export class Printer {
   /** `name(a, b)`, or `a | b`. */
   call<Arg>(name: string, args: readonly Arg[], print: (arg: Arg, least: number) => string): Printed {
     if (name === '|' && args.length === 2) return [`${print(args[0], PRIMARY)} | ${print(args[1], PART)}`, PART];
-    const list = args.length > 0 ? `(${args.map((arg) => print(arg, OPEN_ENDED)).join(', ')})` : '';
+    const list = args.length > 0 ? `(${args.map((arg) => print(arg, OPEN_ENDED)).join(`,${BREAK}`)})` : '';
     return [this.name(name, args.length) + list, PRIMARY];
   }
 
@@ -126,8 +139,13 @@ export class Printer {
         return [String(formula.value), PRIMARY];
       case 'atom':
         return [this.atom(formula.atom), PART];
-      case 'compare':
-        return [`${this.expr(formula.left)} ${formula.operator} ${this.expr(formula.right)}`, COMPARISON];
+      case 'compare': {
+        const outcome = foregoneOutcome(formula, [...this.declared.values()]);
+        if (outcome === undefined)
+          return [`${this.expr(formula.left)} ${formula.operator} ${this.expr(formula.right)}`, COMPARISON];
+        this.notes.push(`A comparison of terms of different sorts is always ${outcome} here, and is written as that.`);
+        return [String(outcome), PRIMARY];
+      }
       case 'member':
         return [`${this.expr(formula.value)} in ${this.sorts.reference(formula.sort, 'member')}`, COMPARISON];
       case 'not':
@@ -149,7 +167,7 @@ export class Printer {
 
   private arithmetic(name: string, args: readonly Expr[]): Printed {
     const level = INFIX_LEVELS.get(name);
-    if (level) return [`${this.expr(args[0], level)} ${name} ${this.expr(args[1], level + 1)}`, level];
+    if (level) return [`${this.expr(args[0], level)}${BREAK}${name} ${this.expr(args[1], level + 1)}`, level];
     if (name === 'negate') return [`-${this.expr(args[0], POWER)}`, SIGN];
     if (name === '^') return [`${this.expr(args[0], PRIMARY)} ^ ${this.expr(args[1], POWER)}`, POWER];
     return [`${name}(${args.map((arg) => this.expr(arg)).join(', ')})`, PRIMARY];

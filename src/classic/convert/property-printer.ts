@@ -54,7 +54,10 @@ export class PropertyPrinter extends Printer {
         return [`(duration of ${this.formula(expr.state, PART)}${this.on(expr.trace)})`, PRIMARY];
       case 'aggregate': {
         const where = expr.where === TRUE ? '' : `${BREAK}where ${this.formula(expr.where, IMPLIES)}`;
-        return [`sum(${this.expr(expr.value, OPEN_ENDED)}${BREAK}for ${this.binders(expr.variables)}${where})`, PRIMARY];
+        return [
+          `sum(${this.expr(expr.value, OPEN_ENDED)}${BREAK}for ${this.binders(expr.variables)}${where})`,
+          PRIMARY,
+        ];
       }
       default:
         return super.printExpr(expr);

@@ -1,3 +1,4 @@
+import { fail } from '../../core/diagnostic.js';
 import { TRUE, type Expr, type Variable } from '../../model/formula.js';
 import type { Consequent, Fact, IntervalTiming, Rule } from '../../model/model.js';
 import { descendants } from '../../model/walk.js';
@@ -7,8 +8,7 @@ import { AND, bracket, IMPLIES, NOT, OPEN_ENDED, PRIMARY, type Printed, type Pri
 
 /** Rules stay unnamed, because a name would change their seeded draws. `step` is the text of the model's step. */
 export function printRule(rule: Rule, declared: readonly Variable[], step: string, printer: Printer): string {
-  // A variable's first spelling is the closest to its classic one, and draws depend on the rule's own.
-  for (const { name } of rule.variables) printer.variable(name);
+  printer.declare(rule.variables);
   const header = declared.length > 0 ? `rule for ${printer.binders(declared)}:` : 'rule:';
   const timing = timingOf(rule, printer).join(', ');
   const arrow = timing === `0, 0, ${step}, ${step}` ? '->>' : `->>[${timing}]`;
@@ -36,10 +36,12 @@ function timingOf(rule: Rule, printer: Printer): string[] {
 /** Gives nothing for a fact that has no effect. `start` is the text of the model's start. */
 export function printFact(fact: Fact, start: string, printer: Printer): string[] {
   const { variables, guard, from, to, period } = fact;
-  for (const { name } of variables) printer.variable(name);
+  printer.declare(variables);
   const parts = partsOf(fact.consequent);
-  const [begins, ends] = [from, to].map((time) => (time.kind === 'constant' ? time.value : undefined));
-  if (parts.length === 0 || begins === Infinity || ends === -Infinity) return [];
+  const [begins, ends] = [from, to].map((time) => valueOf(time) as number | undefined);
+  if (parts.length === 0) return [];
+  if ((begins ?? NaN) >= (ends ?? NaN) || begins === Infinity || ends === -Infinity)
+    fail('no-equivalent', 'Its range is empty.');
   const where = guard === TRUE ? '' : ` where ${printer.formula(guard, IMPLIES)}`;
   const header = variables.length > 0 ? `forall ${printer.binders(variables)}${where}:${BREAK}` : '';
   const guarded: Consequent[] = where && !header ? [{ kind: 'each', variables, guard, body: fact.consequent }] : parts;
@@ -49,7 +51,7 @@ export function printFact(fact: Fact, start: string, printer: Printer): string[]
   if (ends === Infinity || (begins === -Infinity && period))
     return [begins === -Infinity ? given : `${given}${BREAK}from ${first}`];
   const last = printer.expr(to);
-  const since = begins === -Infinity && !(Number(start) < Number(ends)) ? `min(${first}, ${last})` : first;
+  const since = begins === -Infinity && !(Number(start) < Number(ends)) ? `min(${first}, ${last} - 1)` : first;
   return [`${given}${BREAK}during ${since} to ${last}${period ? ` every ${printer.expr(period)}` : ''}`];
 }
 
