@@ -173,7 +173,7 @@ export function referenceSimulate(model, { seed = 1 } = {}) {
             const period = rule.timing.period ? ticks(valueOf(rule.timing.period, env, world)) : Infinity;
             firing.next = now + period;
             const sampled = { ...world, period: resolution.fromTicks(period) };
-            for (const each of solutions(rule.variables, rule.antecedent, env, world)) {
+            for (const each of solutions(rule.variables, rule.antecedent, env, sampled)) {
               const from = now + ticks(valueOf(rule.timing.delay, each, sampled));
               const to = from + ticks(valueOf(rule.timing.duration, each, sampled));
               if (from < end) effects.push({ literals: consequences(rule, each, now, sampled.period), from, to });

@@ -1,5 +1,10 @@
 import { loadClassicModel } from '../../src/classic/load.js';
 import { formatTerm } from '../../src/core/term.js';
+import { loadLeadsto } from '../../src/language/load.js';
+import { readUsedFile } from '../../src/node/files.js';
+
+export const model = (text, options = {}) =>
+  loadLeadsto({ name: 'model.leadsto', text }, { read: readUsedFile, ...options }).models[0];
 
 export const classicModel = (text, options = {}) => loadClassicModel({ name: 'model.lt', text }, options).models[0];
 
@@ -13,3 +18,6 @@ export const linesOf = (intervals) =>
   [...intervals]
     .map(({ atom, start, end, truth }) => `${formatTerm(toNineDigits(atom))} ${start} ${end} ${truth}`)
     .sort();
+
+export const exactLinesOf = (intervals) =>
+  [...intervals].map(({ atom, start, end, truth }) => `${formatTerm(atom)} ${start} ${end} ${truth}`).sort();

@@ -85,6 +85,19 @@ export class Consequence {
     bindings.length = 0;
   }
 
+  /** Starts again the effects of a firing that was retracted in this instant. Persistent ones start only once. */
+  resume(cells: Float64Array, offset: number, since: number): void {
+    const { runtime } = this;
+    const effects = runtime.effectsAt(runtime.now, true);
+    this.effects(cells, offset, offset + this.width, runtime.resolution.fromTicks(since), 0, effects);
+    eachEffect(
+      runtime.states,
+      effects,
+      (state, at) => state.persistent || state.support(effects.data, at, this.source),
+    );
+    effects.length = 0;
+  }
+
   /** The effects that a binding would have. One that goes wrong has none: it may never have been due. */
   preview(cells: Float64Array, offset: number, since: number, period: number = 0): Cells {
     const effects = new Cells();

@@ -127,7 +127,10 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   }
 
   confirmed(row: number): void {
-    if (this.fields[row * FIELDS + PHASE] === RETRACTED) this.fire(row);
+    const { fields, watch } = this;
+    if (fields[row * FIELDS + PHASE] !== RETRACTED) return;
+    fields[row * FIELDS + PHASE] = FIRED;
+    this.consequence.resume(watch.bindings.data, row * watch.width, fields[row * FIELDS + SINCE]);
   }
 
   /** Takes back the effects that last only as long as their antecedent, so that none can support itself. */

@@ -1,5 +1,6 @@
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
+import { effectsOf } from '../query/goal.js';
 import type { Support } from '../query/support.js';
 import type { Stage } from '../stages.js';
 import { Rows } from '../store/cells.js';
@@ -20,17 +21,16 @@ export class Recursion implements Stage {
     readonly states: readonly State[],
   ) {
     const own = new Set(states);
-    const persistent = states.find((state) => state.persistent);
-    if (persistent) {
-      fail('persistent-recursion', `the persistent state ${persistent.name} depends on itself at one instant`, {
-        span: rules.find((rule) => rule.consequence.states.includes(persistent))?.consequence.context.origin.span,
-        suggestion: 'Give the rule a delay, or make it a sampled rule.',
-      });
-    }
     for (const state of states) state.recursive = true;
     this.inputs = [...new Set(rules.flatMap((rule) => rule.watch.inputs))].filter((state) => !own.has(state));
     const occurrences = rules.flatMap((rule) => rule.watch.occurrences).filter(({ lookup }) => own.has(lookup.state));
-    const negative = occurrences.filter(({ polarity }) => polarity !== 1).map(({ lookup }) => lookup);
+    // An effect on a persistent state can take an atom away, so that its readers must wait as they do for a negation.
+    const replaced = rules
+      .flatMap((rule) => effectsOf(rule.consequence.action).flatMap(({ targets }) => targets))
+      .flatMap(({ state, clears }) => (state.persistent && (clears || state.valued) ? [state] : []));
+    const negative = occurrences
+      .filter(({ polarity, lookup }) => polarity !== 1 || replaced.includes(lookup.state))
+      .map(({ lookup }) => lookup);
     this.solver = negative.length > 0 ? new DemandSolver(support, rules, own, new Set(negative)) : undefined;
   }
 

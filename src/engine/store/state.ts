@@ -133,6 +133,7 @@ export class State implements Stage {
       this.refuseBoth(row, made, unmade);
     }
     this.lastSource[row] = this.sourceSum[row] = source;
+    if (holds && this.relation.count[row] === 0) this.fresh?.push(row);
     this.relation.count[row] = holds ? 1 : 0;
     this.touch(row);
     this.flags[row] |= holds ? SET : CLEARED;
