@@ -1,4 +1,4 @@
-import type { Diagnostic, Source } from '../core/diagnostic.js';
+import { fail, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { lintSpecification } from '../load/lint.js';
 import { loadSpecification } from '../load/specification.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
@@ -15,8 +15,14 @@ export interface LoadedFile extends Specification {
 let standardLibrary: Readonly<Record<string, string>> | undefined;
 
 /** Plain text is in the `.leadsto` notation. */
-export function toSource(source: string | Source): Source {
-  return typeof source === 'string' ? { name: 'model.leadsto', text: source } : source;
+function toSource(source: string | Source): Source {
+  if (typeof source !== 'string') return source;
+  if (/^\S+\.(leadsto|lt|fm)$/i.test(source)) {
+    fail('path-for-text', `load takes a model's text, and ${source} is a path.`, {
+      suggestion: "Use loadFile, from 'leadsto/node'.",
+    });
+  }
+  return { name: 'model.leadsto', text: source };
 }
 
 /** Falls back on the standard library that the build has put in. */

@@ -51,8 +51,8 @@ export function start(file: LoadedFile, options: RunOptions = {}): Run {
   /** What was fed travels with the trace as an input, so that the run can be made again and explained. */
   const withReplay = (trace: Trace): Trace => {
     const inputs = [...(options.inputs ?? []), ...tracesOf(fed, trace)];
-    const until = trace.start < trace.end && trace.end < model.end ? trace.end : loaded.options.until;
-    return trace.with({ replay: replayOf(loaded, { ...loaded.options, until }, { ...simulationOptions, inputs }) });
+
+    return trace.with({ replay: replayOf(loaded, loaded.options, { ...simulationOptions, inputs }) });
   };
   const settling = <Result>(work: () => Result): Result => {
     try {
