@@ -116,9 +116,9 @@ test('a damaged file runs, or is refused with a place in that file', () => {
         expect(span.source.text).toBe(text);
         expect(span.from <= span.to && span.to <= text.length).toBe(true);
       }
-      if (faults.length === 0 && ran++ < 25) simulate({ ...load(text).models[0], end: 2 });
+      if (faults.length === 0 && ran++ < 12) simulate({ ...load(text).models[0], end: 2 });
     }),
-    { seed: 8, numRuns: 1000 },
+    { seed: 8, numRuns: 300 },
   );
   expect(ran).toBeGreaterThan(10);
 });

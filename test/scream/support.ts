@@ -1,12 +1,13 @@
 import { parseTerm } from '../../src/core/parse-term.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { loadSpecification } from '../../src/load/specification.js';
+import { readUsedFile } from '../../src/node/files.js';
 
 /** Loads a model in which ann and bo both have the mind `scream`. */
 export function load(scream, model = '', files = {}) {
   const text = `sort Agent = ann, bo\nuse "mind.scream" for Agent\ntime 0 to 20 step 0.2\n${model}`;
   const texts = { 'mind.scream': scream, ...files };
-  return loadSpecification({ name: 'model.leadsto', text }, { read: (name) => texts[name] });
+  return loadSpecification({ name: 'model.leadsto', text }, { read: (name) => (name.startsWith('std:') ? readUsedFile(name) : texts[name]) });
 }
 
 export function run(scream, model, files) {
