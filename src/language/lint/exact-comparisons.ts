@@ -1,149 +1,76 @@
 import { warning, type Diagnostic } from '../../core/diagnostic.js';
-import { signature } from '../../core/term.js';
 import type { Expr, Formula } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Property } from '../../model/property.js';
-import { childrenOf, literalsOf, type Node } from '../../model/walk.js';
+import type { Node } from '../../model/walk.js';
 import { writtenText } from '../syntax/tree.js';
-import { allIn, conditionOf, conjunctsOf, nodesOfConsequent, readOf } from './parts.js';
-
-const WHOLE = new Set(['round', 'floor', 'ceiling', 'truncate', 'sign']);
-/** These give whole numbers from whole numbers. */
-const EXACT = new Set(['+', '-', '*', 'negate', 'mod', 'abs', 'min', 'max', 'clamp']);
-/** These hand on one of their arguments, so they round nothing. */
-const PICKING = new Set(['negate', 'abs', 'min', 'max', 'clamp']);
-
-/** Ascending: a whole number or a name; a fraction as it was written; a result that may have been rounded. */
-const [IS_WHOLE, IS_WRITTEN, IS_ROUNDED] = [0, 1, 2];
-
-type Variables = ReadonlyMap<string, number>;
+import { conditionOf, nodesOfConsequent, partsOf } from './parts.js';
+import { Grader, IS_ROUNDED, type Variables } from './rounding.js';
 
 /** `=` between reals of which one is computed: 0.1 + 0.2 is not 0.3. */
 export function exactComparisons(model: Model, properties: readonly Property[]): Diagnostic[] {
   const grader = new Grader(model);
-  const scopes = [
-    ...model.rules.map((rule) => ({
-      nodes: [conditionOf(rule), ...nodesOfConsequent(rule.consequent)],
-      variables: grader.variablesOf(conditionOf(rule)),
-    })),
-    ...properties.map(({ formula }) => ({
-      nodes: [formula],
-      variables: { grades: new Map<string, number>(), binders: new Set<Node>() },
-    })),
-  ];
-  return scopes.flatMap(({ nodes, variables: { grades, binders } }) =>
-    [...allIn(nodes)].flatMap((node) => {
-      if (node.kind !== 'compare' || node.operator !== '=' || binders.has(node) || !node.left.span || !node.right.span)
-        return [];
-      const sides = [node.left, node.right];
-      // An unknown variable is being bound, and 0 is what a value is set or clamped to.
-      if (
-        sides.some((side) =>
-          side.kind === 'variable'
-            ? !grades.has(side.name)
-            : side.kind === 'constant' && (side.value === 0 || typeof side.value !== 'number'),
-        )
-      )
-        return [];
-      const [left, right] = sides.map((side) => writtenText(side.span!));
-      // One value in two runs, or at two times, is meant to be the very same.
-      if (sides.every((side) => side.kind === 'at') || !sides.some((side) => grader.grade(side, grades) === IS_ROUNDED))
-        return [];
-      const suggestion =
-        model.states.length > 0 ? `Write near(${left}, ${right}).` : 'Compare their difference with a small number.';
-      return [
-        warning('exact-comparison', 'This compares computed reals with =, so rounding may make it false.', {
-          span: node.span,
-          suggestion,
-        }),
-      ];
-    }),
-  );
+  const binders = new Set<Node>();
+  const visited = new Map<Node, Set<string>>();
+  const warnings: Diagnostic[] = [];
+
+  const bind = (condition: Formula, outer?: Variables): Variables => {
+    const found = grader.variablesOf(condition, outer);
+    for (const binder of found.binders) binders.add(binder);
+    return found.grades;
+  };
+
+  const visit = (node: Node, grades: Variables): void => {
+    if (node.kind === 'named') return;
+    if (node.kind === 'call') {
+      const { parameters, body } = node.definition;
+      const passed = node.args.map((arg) => grader.grade(arg, grades));
+      const seen = visited.get(body) ?? new Set();
+      if (!seen.has(passed.join())) visit(body, new Map(parameters.map((name, i) => [name, passed[i]])));
+      visited.set(body, seen.add(passed.join()));
+      return node.args.forEach((arg) => visit(arg, grades));
+    }
+    if ('variables' in node) {
+      const outer = new Map([...grades].filter(([name]) => !node.variables.some((variable) => variable.name === name)));
+      const body = node.kind === 'aggregate' ? node.where : node.body;
+      grades = bind(body.kind === 'implies' ? body.premise : body, outer);
+    }
+    if (node.kind === 'compare' && !binders.has(node) && isFragile(node, grader, grades))
+      warnings.push(warnOf(node, model));
+    for (const part of partsOf(node)) visit(part, grades);
+  };
+
+  for (const rule of model.rules) {
+    const condition = conditionOf(rule);
+    const grades = bind(condition);
+    for (const node of [condition, ...nodesOfConsequent(rule.consequent)]) visit(node, grades);
+  }
+  for (const { formula } of properties) visit(formula, new Map());
+  return warnings;
 }
 
-/** Works out which arguments of which states can hold rounded numbers. */
-class Grader {
-  private readonly states = new Map<string, number[]>();
+function isFragile(
+  { operator, left, right }: Formula & { kind: 'compare' },
+  grader: Grader,
+  grades: Variables,
+): boolean {
+  // One value in two runs, or at two times, is meant to be the very same.
+  if (operator !== '=' || !left.span || !right.span || (left.kind === 'at' && right.kind === 'at')) return false;
+  // An unknown variable is being bound, and 0 is what a value is set or clamped to.
+  const isSafe = (side: Expr): boolean =>
+    side.kind === 'variable'
+      ? !grades.has(side.name)
+      : side.kind === 'constant' && (side.value === 0 || typeof side.value !== 'number');
+  return ![left, right].some(isSafe) && [left, right].some((side) => grader.grade(side, grades) === IS_ROUNDED);
+}
 
-  constructor(model: Model) {
-    for (const fact of model.facts) this.record(fact, new Map());
-    for (let changed = true; changed;) {
-      changed = model.rules.map((rule) => this.record(rule, this.variablesOf(conditionOf(rule)).grades)).includes(true);
-    }
-  }
-
-  /** The variables that a condition binds, and the equations that do so. */
-  variablesOf(condition: Formula): { grades: Variables; binders: ReadonlySet<Node> } {
-    const grades = new Map<string, number>();
-    const binders = new Set<Node>();
-    const conjuncts = conjunctsOf(condition);
-    for (const node of conjuncts) {
-      if (node.kind !== 'atom') continue;
-      const known = this.states.get(readOf(node)!.key);
-      node.atom.args.forEach((arg, i) => arg.kind === 'variable' && grades.set(arg.name, known?.[i] ?? IS_WHOLE));
-    }
-    for (const node of conjuncts) {
-      if (node.kind !== 'compare' || node.operator !== '=') continue;
-      const [target, source] =
-        node.left.kind === 'variable' && !grades.has(node.left.name)
-          ? [node.left, node.right]
-          : [node.right, node.left];
-      if (target.kind !== 'variable' || grades.has(target.name)) continue;
-      grades.set(target.name, this.grade(source, grades));
-      binders.add(node);
-    }
-    return { grades, binders };
-  }
-
-  grade(expr: Expr, variables: Variables): number {
-    const worst = (parts: readonly Expr[]): number =>
-      Math.max(IS_WHOLE, ...parts.map((part) => this.grade(part, variables)));
-    const combined = (parts: readonly Expr[]): number => (worst(parts) === IS_WHOLE ? IS_WHOLE : IS_ROUNDED);
-    switch (expr.kind) {
-      case 'constant':
-        if (typeof expr.value !== 'number' || Number.isInteger(expr.value)) return IS_WHOLE;
-        return Number(expr.value.toPrecision(15)) === expr.value ? IS_WRITTEN : IS_ROUNDED;
-      case 'variable':
-        return variables.get(expr.name) ?? IS_WHOLE;
-      case 'value':
-        return this.states.get(readOf(expr)!.key)?.at(-1) ?? IS_WHOLE;
-      case 'builtin':
-        if (WHOLE.has(expr.name)) return IS_WHOLE;
-        return PICKING.has(expr.name) ? worst(expr.args) : EXACT.has(expr.name) ? combined(expr.args) : IS_ROUNDED;
-      case 'call': {
-        const { parameters, body } = expr.definition;
-        return this.grade(body, new Map(parameters.map((name, i) => [name, this.grade(expr.args[i], variables)])));
-      }
-      case 'if':
-        return worst([expr.then, expr.otherwise]);
-      case 'fallback':
-        return worst(childrenOf(expr) as Expr[]);
-      case 'aggregate':
-        if (expr.operator === 'count' || expr.operator.startsWith('arg')) return IS_WHOLE;
-        return expr.operator === 'avg'
-          ? IS_ROUNDED
-          : PICKING.has(expr.operator)
-            ? worst([expr.value])
-            : combined([expr.value]);
-      case 'at':
-      case 'statistic':
-        return worst([expr.value]);
-      default:
-        return expr.kind === 'draw' ? IS_ROUNDED : IS_WHOLE;
-    }
-  }
-
-  private record({ consequent }: Pick<Model['rules'][number], 'consequent'>, variables: Variables): boolean {
-    let changed = false;
-    for (const { atom } of literalsOf(consequent)) {
-      const key = signature(atom.name, atom.args.length);
-      const grades = this.states.get(key) ?? [];
-      this.states.set(key, grades);
-      atom.args.forEach((arg, i) => {
-        const grade = this.grade(arg, variables);
-        if (grade > (grades[i] ?? -1)) [grades[i], changed] = [grade, true];
-      });
-    }
-    return changed;
-  }
+function warnOf({ left, right, span }: Formula & { kind: 'compare' }, { step }: Model): Diagnostic {
+  const isClassic = step === undefined;
+  const suggestion = isClassic
+    ? 'Compare their difference with a small number.'
+    : `Write near(${writtenText(left.span!)}, ${writtenText(right.span!)}).`;
+  return warning('exact-comparison', 'This compares computed reals with =, so rounding may make it false.', {
+    span,
+    suggestion,
+  });
 }

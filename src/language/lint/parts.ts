@@ -33,7 +33,7 @@ export function nodesOfConsequent(consequent: Consequent): readonly Node[] {
 }
 
 /** Like `childrenOf`, and also through the forms of properties. The rules that a property obeys are not its parts. */
-function partsOf(node: Node): readonly Node[] {
+export function partsOf(node: Node): readonly Node[] {
   switch (node.kind) {
     case 'holds':
     case 'measure':
@@ -46,8 +46,6 @@ function partsOf(node: Node): readonly Node[] {
       return [node.value];
     case 'becomes':
       return [node.operand];
-    case 'named':
-      return [node.body];
     case 'pattern':
       return present([...Object.values(node.pattern).flat(), node.after, node.before]).filter(
         (part) => typeof part === 'object',
@@ -55,11 +53,4 @@ function partsOf(node: Node): readonly Node[] {
     default:
       return childrenOf(node);
   }
-}
-
-/** The nodes and all that is inside them, each once. */
-export function allIn(nodes: Iterable<Node>): Set<Node> {
-  const found = new Set(nodes);
-  for (const node of found) for (const part of partsOf(node)) found.add(part);
-  return found;
 }

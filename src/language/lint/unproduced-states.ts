@@ -4,15 +4,20 @@ import { formatName, signature } from '../../core/term.js';
 import type { AtomExpr } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
-import { literalsOf } from '../../model/walk.js';
-import { allIn, conditionOf, readOf } from './parts.js';
+import { descendants, literalsOf, type Node } from '../../model/walk.js';
+import { conditionOf, readOf } from './parts.js';
 
-/** Whether states may come from recorded traces: a file without rules is for checking them. */
-export function takesInputs(model: Model, { experiments }: Specification): boolean {
+/** Whether states may come from elsewhere: from recorded traces, or from the files that use a library. */
+export function takesInputs(model: Model, { experiments, sources }: Specification): boolean {
   const fed = experiments.some(
     ({ inputs, variants }) => inputs.length > 0 || variants.some((each) => each.inputs.length > 0),
   );
-  return fed || model.rules.length === 0;
+  const isLibrary = model.rules.some(
+    ({ span, variables }) =>
+      span.source === sources[0] &&
+      variables.some(({ sort }) => sort.kind === 'listed' && sort.name && sort.members.length === 0),
+  );
+  return fed || isLibrary || model.rules.length === 0;
 }
 
 export function unproducedStates(model: Model, specification: Specification): Diagnostic[] {
@@ -23,7 +28,9 @@ export function unproducedStates(model: Model, specification: Specification): Di
   }
   const unproduced = new Map<string, Pick<AtomExpr, 'name' | 'span'>>();
   // A classic model declares no states, so there the warning goes where one is first read.
-  for (const node of model.states.length > 0 ? [] : allIn(model.rules.map(conditionOf))) {
+  const nodes = new Set<Node>();
+  for (const rule of model.states.length > 0 ? [] : model.rules) descendants(conditionOf(rule), nodes);
+  for (const node of nodes) {
     const read = readOf(node);
     if (read && !unproduced.has(read.key))
       unproduced.set(read.key, { name: read.atom.name, span: read.atom.span ?? node.span });

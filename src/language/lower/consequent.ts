@@ -68,7 +68,8 @@ export function lowerEffect(written: Node, context: Context): Effect {
       return { kind: 'choice', options, span };
     }
     default:
-      if (isWord(node, 'nothing') && !context.program.states.syntaxOf('nothing', 0)) return NOTHING;
+      if (isWord(node, 'nothing') && context.program.states.syntaxOf('nothing', 0)?.head.spelling !== 'name')
+        return NOTHING;
       return lowerLiteral(node, true, context, span);
   }
 }

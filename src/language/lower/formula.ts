@@ -85,7 +85,8 @@ function lowerQuantifier({ kind, binders, where, body, span }: NodeOf<'forall' |
 function lowerNamed(node: NameNode, context: Context): Formula {
   const { name, args, span } = node;
   const { states, properties } = context.program;
-  const declared = states.syntaxOf(name, args.length);
+  // A state that is declared in quotes leaves the bare word its own meaning.
+  const declared = states.syntaxOf(name, args.length)?.head.spelling === 'name';
   if (context.temporal && properties.isMeant(node, context)) return lowerPropertyUse(node, context);
   if (!declared && (isWord(node, 'true') || isWord(node, 'false')))
     return { kind: 'truth', value: name === 'true', span };
