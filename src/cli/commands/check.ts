@@ -70,7 +70,7 @@ export function printOutcome({ results, refused }: CheckOutcome, traces: readonl
   for (const result of results) {
     const { property, trace, verdict, vacuous } = result;
     const label = paint(verdict === 'fails' ? 'red' : vacuous ? 'yellow' : 'green', verdict);
-    const where = traces.length === 1 ? '' : ` on ${trace ?? `all ${traces.length} traces`}`;
+    const where = traces.length === 1 ? '' : trace === undefined ? ` across ${traces.length} traces` : ` on ${trace}`;
     const remarks = remarksOn(result);
     print(`${label}  ${paint('bold', property)}${where}${remarks && ` (${remarks})`}`);
     const lines = flags.quiet ? [] : evidenceFor(result, traces, options);

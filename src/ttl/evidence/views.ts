@@ -27,6 +27,12 @@ const MOST_TRACES = 3;
 /** What is shown on each side of a single instant. */
 const USUAL_MARGIN = 5;
 
+/** The greatest of 1, 2, 5, 10 and their like that is at most `length`. */
+function roundStep(length: number): number {
+  const power = 10 ** Math.floor(Math.log10(length || 1));
+  return power * ([5, 2].find((factor) => factor * power <= length) ?? 1);
+}
+
 /** Works out which atoms some goals read, and over which times, when the machine's slots hold what is bound. */
 export class Lookout {
   private readonly seen = new Map<Run, { from: Time; to: Time; atoms: Map<string, Pattern> }>();
@@ -43,9 +49,8 @@ export class Lookout {
       const { start, end, resolution } = run.trace.data;
       const within = (time: Time): Time => Math.min(Math.max(time, start), end);
       const [low, high] = [within(Math.min(from, ...also)), within(Math.max(to, ...also))];
-      const margin = high > low ? (high - low) / 4 : Math.min(USUAL_MARGIN, (end - start) / 2);
-      const step = 10 ** Math.floor(Math.log10(margin || 1));
-      const [first, last] = [Math.floor((low - margin) / step), Math.ceil((high + margin) / step)].map((steps) =>
+      const step = roundStep(high > low ? (high - low) / 2 : Math.min(USUAL_MARGIN, end - start));
+      const [first, last] = [Math.ceil(low / step - 1.5), Math.floor(high / step + 1.5)].map((steps) =>
         within(resolution.round(steps * step)),
       );
       return { run, from: first, to: last, atoms: [...atoms.values()] };
@@ -111,7 +116,11 @@ export class Lookout {
     const { world } = this.machine;
     const counter = soleVariable(moment.piece ? { times: [], rest: moment.piece } : moment.time);
     const [from, to] = (counter?.grid && reach.get(counter)) || this.rangeOf(moment.time, reach);
-    const atom = args.length === 0 ? name : { name, args: args.map((arg) => this.patternOf(arg)) };
+    // A level says more as a curve than as a row for one number.
+    const isLevel = (arg: Value): boolean =>
+      arg === args.at(-1) && arg.kind === 'variable' && arg.variable.domain?.kind === 'real';
+    const atom =
+      args.length === 0 ? name : { name, args: args.map((arg) => (isLevel(arg) ? WILDCARD : this.patternOf(arg))) };
     const named = world.run(this.valueOf(moment.trace));
     for (const run of named ? [named] : world.runs.slice(0, MOST_TRACES)) {
       const known = this.seen.get(run) ?? { from, to, atoms: new Map() };

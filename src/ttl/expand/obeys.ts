@@ -70,7 +70,14 @@ function letting(names: Record<string, Expr>, body: Formula): Formula {
   };
 }
 
-function obeysInterval(rule: Rule, { e, f, g, h, eachStep }: IntervalTiming, model: Model): Formula {
+/** The engine rounds each length before it adds any two. A sum with a time, even of nothing, is rounded likewise. */
+function rounded(length: Expr): Expr {
+  return call('+', length, call('-', START, START));
+}
+
+function obeysInterval(rule: Rule, timing: IntervalTiming, model: Model): Formula {
+  const { e, f, eachStep } = timing;
+  const [g, h] = [timing.g, timing.h].map(rounded);
   const dt = constant(model.step ?? 1);
   const firstStep = call(
     '+',
@@ -83,7 +90,7 @@ function obeysInterval(rule: Rule, { e, f, g, h, eachStep }: IntervalTiming, mod
   const [since, until] = steps ? [call('max', FROM, TICK), call('min', TO, call('+', TICK, dt))] : [FROM, TO];
   const held = call('-', until, since);
   const fires = all(episodesOf(rule.antecedent, rule.variables), steps, is(held, '>=', g), is(held, '>', constant(0)));
-  const [earliest, latest] = [e, f].map((delay) => call('+', call('+', since, g), delay));
+  const [earliest, latest] = [e, f].map((delay) => call('+', call('+', since, g), rounded(delay)));
   const effectFrom = (onset: Expr): Formula =>
     effectOf(rule.consequent, onset, call('+', call('-', held, g), h), model);
   const isFixed = e === f || (e.kind === 'constant' && f.kind === 'constant' && e.value === f.value);
@@ -109,7 +116,7 @@ function obeysSampled(
   { variables, trigger, period, delay, duration }: SampledTiming,
   model: Model,
 ): Formula {
-  const read = (value: Expr): Expr => ({ kind: 'at', value, time: SAMPLE });
+  const read = (value: Expr): Expr => rounded({ kind: 'at', value, time: SAMPLE });
   const samples: Formula = period
     ? { kind: 'tick', time: SAMPLE.name, from: FROM, to: TO, period: read(period) }
     : is(SAMPLE, '=', FROM);

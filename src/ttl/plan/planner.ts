@@ -149,7 +149,10 @@ export class Planner {
 
   private aggregate(goal: AggregateGoal, known: Knowledge): Attempt {
     const inner = this.nested(goal.body, known, [...goal.variables, ...variablesOfValue(goal.value)]);
-    if (inner instanceof Stuck) return inner;
+    if (inner instanceof Stuck) {
+      const outer = inner.unbound.filter((each) => each.isTime && freeVariables(goal).includes(each));
+      return outer.length > 0 ? new Stuck([goal], outer) : inner;
+    }
     // A time that only the body pins would leave the aggregate with a different value at every instant.
     const leaked = freeVariables(goal).filter((each) => each.isTime && !known.bound.has(each) && inner.bound.has(each));
     if (leaked.some((time) => variablesOfValue(goal.value).includes(time))) return new Stuck([goal], leaked);

@@ -1,0 +1,164 @@
+import { describe, expect, test } from 'vitest';
+import { check } from '../../src/ttl/check.js';
+import { chanceOf, classicFormula, DECLARATIONS, inUnit, randomTrace, writersOf } from './random.js';
+import { referenceHolds } from './reference.js';
+import { load, loadClassic, wordsOf } from './support.js';
+
+/** LEADSTO_SEEDS=20 tries twenty times as many cases. */
+const seeds = (count) => Array.from({ length: count * Number(process.env.LEADSTO_SEEDS ?? 1) }, (_, i) => i);
+const propertyOf = (formula, decimals = 0) =>
+  load(`${DECLARATIONS}property tested: ${inUnit(formula, decimals)}`).properties[0];
+const shown = (traces) =>
+  traces.map((trace) => [...trace.intervals()].map((row) => JSON.stringify(Object.values(row))).join(' ')).join('\n');
+
+/** Holds the checker to the reference, with and without evidence, and counts what came out. */
+function compare(tally, label, property, traces, expected) {
+  const [full, quick] = [true, false].map((evidence) => check([property], traces, { evidence }));
+  if (full.results.length === 0) {
+    expect(full.diagnostics[0].code, label).toBe('undecidable');
+    if (process.env.LEADSTO_SEEDS) console.log(label, full.diagnostics[0].message);
+    return tally.refused++;
+  }
+  const [result] = full.results;
+  if (result.verdict !== (expected ? 'holds' : 'fails')) expect.fail(`${label} ${result.verdict} on\n${shown(traces)}`);
+  expect(wordsOf(quick.results[0]), label).toBe(wordsOf(result));
+  expect(result.counterexamples.length, label).toBe(Math.min(3, result.violations));
+  tally[result.verdict]++;
+}
+
+function expectVariety({ holds, fails, refused }) {
+  expect(Math.min(holds, fails) / (holds + fails)).toBeGreaterThan(0.2);
+  expect(refused / (holds + fails)).toBeLessThan(0.03);
+}
+
+const newTally = () => ({ holds: 0, fails: 0, refused: 0 });
+
+describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, () => {
+  test('on one trace, in whole times and in tenths', () => {
+    const tally = newTally();
+    for (const seed of seeds(250)) {
+      const chance = chanceOf(seed);
+      const [trace, formula] = [randomTrace(chance), writersOf(chance).formula({}, 1 + (seed % 4))];
+      const expected = referenceHolds(propertyOf(formula), [trace()]);
+      compare(tally, `${seed}: ${formula}`, propertyOf(formula, seed % 2), [trace(seed % 2)], expected);
+    }
+    expectVariety(tally);
+  });
+
+  test('across traces whose spans differ', () => {
+    const tally = newTally();
+    for (const seed of seeds(100)) {
+      const chance = chanceOf(-1 - seed);
+      const traces = [randomTrace(chance, 0, 5)(), randomTrace(chance, chance.below(2), 4 + chance.below(3))()];
+      const body = writersOf(chance).formula({ traces: ['g', 'h'] }, 1 + (seed % 3));
+      const property = propertyOf(`${chance.pick('forall', 'exists')} traces g, h: ${body}`);
+      compare(tally, `${seed}: ${body}`, property, traces, referenceHolds(property, traces));
+    }
+    expectVariety(tally);
+  });
+
+  test('on classic properties', () => {
+    const tally = newTally();
+    for (const seed of seeds(250)) {
+      const chance = chanceOf(seed + 0.5);
+      const traces = [randomTrace(chance)(), randomTrace(chance, 0, 5 + chance.below(3))()];
+      const formula = classicFormula(chance, 1 + (seed % 4));
+      const [property] = loadClassic(`sortdef(agent, [a, b]).\ndenotes(tested, ${formula}).`).properties;
+      expect(property.errors, formula).toBeUndefined();
+      compare(tally, `${seed}: ${formula}`, property, traces, referenceHolds(property, traces));
+    }
+    expectVariety(tally);
+  });
+});
+
+describe('dualities', { timeout: 600_000 }, () => {
+  test('not forall is exists not, De Morgan holds, and naming a formula changes nothing', () => {
+    for (const seed of seeds(60)) {
+      const chance = chanceOf(seed + 0.25);
+      const trace = randomTrace(chance)();
+      const [f, g] = [2, 1].map((depth) => writersOf(chance).formula({ times: ['s'], agents: ['B'] }, depth));
+      const over = 's: time, B: Agent';
+      const formulas = [
+        `not (forall ${over}: ${f} or ${g})`,
+        `exists ${over}: not (${f} or ${g})`,
+        `exists ${over}: (not ${f}) and (not ${g})`,
+        `not (forall ${over}: (not ${f}) implies ${g})`,
+        `exists ${over}: not part(s, B)`,
+      ];
+      const text = `${DECLARATIONS}property part(${over}): ${f} or ${g}\n${formulas.map((each, i) => `property f${i}: ${each}`).join('\n')}`;
+      const verdicts = check(load(inUnit(text)).properties, [trace], { evidence: false }).results.map(
+        ({ verdict }) => verdict,
+      );
+      expect(new Set(verdicts).size, `${seed}: ${text}`).toBe(Math.min(1, verdicts.length));
+    }
+  });
+
+  const lasts = (state, from, length, to) =>
+    `(${from} + ‹${length}› <= end and ${to(`${from} + ‹${length}› <=`)} and (forall z: time: ${from} <= z < ${from} + ‹${length}› implies ${state} at z))`;
+  const onset = (state) => (/^\(.* becomes (true|false)\)$/.test(state) ? state : `(${state} becomes true)`);
+  /** Each pattern with its formula, given the words for "this time is in the stretch" and its start. */
+  const PATTERNS = ({ P, Q, R, within, from, to }) => [
+    [`always ${P}`, `forall t: time: ${within('t')} implies ${P} at t`],
+    [`never ${P}`, `not (exists t: time: ${within('t')} and ${P} at t)`],
+    [`eventually ${P}`, `exists t: time: ${within('t')} and ${P} at t`],
+    [`eventually ${P} within ‹2›`, `exists t: time: ${within('t')} and t <= ${from} + ‹2› and ${P} at t`],
+    [`eventually ${P} for at least ‹2›`, `exists t: time: ${within('t')} and ${lasts(P, 't', 2, to)}`],
+    [
+      `whenever ${P}, ${Q}`,
+      `forall t: time: ${within('t')} and ${P} at t implies (exists u: time: ${within('u')} and u >= t and ${Q} at u)`,
+    ],
+    [
+      `whenever ${P}, ${Q} within ‹1›`,
+      `forall t: time: ${within('t')} and ${P} at t implies (exists u: time: ${within('u')} and t <= u <= t + ‹1› and ${Q} at u)`,
+    ],
+    [
+      `whenever ${P} for ‹1›, ${Q} within ‹2› for at least ‹1›`,
+      `forall t: time: ${within('t')} and ${lasts(P, 't', 1, to)} implies (exists u: time: t + ‹1› <= u <= t + ‹3› and ${lasts(Q, 'u', 1, to)})`,
+    ],
+    [
+      `${P} until ${Q}`,
+      `(exists u: time: ${within('u')} and ${Q} at u) and (forall t: time: ${within('t')} implies ${P} at t or (exists u: time: ${within('u')} and u <= t and ${Q} at u))`,
+    ],
+    [
+      `${P} since ${Q}`,
+      `(exists u: time: ${within('u')} and ${Q} at u) and (forall t: time: ${within('t')} implies ${P} at t or (exists u: time: ${within('u')} and u >= t and ${Q} at u))`,
+    ],
+    [
+      `${P} before ${Q}`,
+      `forall t: time: ${within('t')} and ${Q} at t implies (exists u: time: ${within('u')} and u < t and ${P} at u)`,
+    ],
+    [
+      `no ${Q} before ${P}`,
+      `forall t: time: ${within('t')} and ${Q} at t implies (exists u: time: ${within('u')} and u <= t and ${P} at u)`,
+    ],
+    [
+      `in order ${P}, ${Q}, ${R}`,
+      `exists t: time: ${within('t')} and ${onset(P)} at t and (exists u: time: u > t and ${onset(Q)} at u and (exists z: time: z > u and ${within('z')} and ${onset(R)} at z))`,
+    ],
+    [`x settles within 1 of 2 by ‹0›`, `forall t: time: ${within('t')} implies abs((x at t) - 2) <= 1`],
+  ];
+
+  test('a pattern equals its formula, by itself and between two events', () => {
+    const tally = newTally();
+    for (const seed of seeds(24)) {
+      const chance = chanceOf(seed + 0.75);
+      const trace = randomTrace(chance, 0, 5);
+      const [P, Q, R, A, B] = Array.from({ length: 5 }, () => writersOf(chance).state({}, chance.below(2)));
+      const [hasStart, hasEnd] = [seed & 1, seed & 2];
+      const scope = ['', ` after ${A}`, ` up to ${B}`, ` between ${A} and ${B}`][seed & 3];
+      const from = hasStart ? 's' : 'start';
+      const unclosed = (test) =>
+        hasEnd ? `not (exists c: time: ${hasStart ? 's < c and ' : ''}${test} and ${onset(B)} at c)` : 'true';
+      const within = (time) => `${from} <= ${time} and ${unclosed(`c <= ${time}`)}`;
+      const to = (bound) => unclosed(`c < ${bound.replace(' <=', '')}`);
+      for (const [pattern, formula] of PATTERNS({ P, Q, R, within, from, to })) {
+        const meaning = hasStart ? `forall s: time: ${onset(A)} at s implies (${formula})` : formula;
+        const expected = referenceHolds(propertyOf(meaning), [trace()]);
+        compare(tally, `${seed}: ${pattern}${scope}`, propertyOf(pattern + scope, 1), [trace(1)], expected);
+        compare(tally, `${seed}: ${meaning}`, propertyOf(meaning), [trace()], expected);
+      }
+    }
+    expect(tally.refused).toBe(0);
+    expectVariety(tally);
+  });
+});
