@@ -18,7 +18,9 @@ export async function runOnSlurm(
 ): Promise<boolean> {
   const { submitted, active } = await submitMissing(folder, manifest, conduct, { tasks, atOnce, cpus, sbatchOptions });
   const earlier = active.filter((job) => !submitted.includes(job));
-  const again = commandOn(folder, '--slurm', ...sbatchOptions.map((option) => `--sbatch=${option}`));
+  const counts = Object.entries({ tasks, 'at-once': atOnce, jobs: cpus }).filter(([, count]) => count !== undefined);
+  const given = [...counts, ...sbatchOptions.map((option) => ['sbatch', option])];
+  const again = commandOn(folder, '--slurm', ...given.map(([flag, value]) => `--${flag}=${value}`));
   if (earlier.length > 0) inform(`Still in the queue: ${describeJobs(earlier)}.`);
   if (submitted.length > 0) {
     const count = submitted.reduce((sum, { shards }) => sum + shards.length, 0);

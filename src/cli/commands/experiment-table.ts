@@ -8,6 +8,7 @@ import {
   type MeasureSummary,
   type PropertySummary,
 } from '../../experiment/summary.js';
+import { counted } from '../output.js';
 import { gridLines, type GridCell } from './experiment-grid.js';
 import { describeClaim } from './experiment-words.js';
 
@@ -45,10 +46,11 @@ export function tableLines(
     outcomes.unshift([field('status', statusCell)]);
 
   const acrossRows = across.map((record) => [{ text: record.property }, acrossCell(plan, record)]);
+  const title = `Across ${counted(Math.max(...across.map(({ runs }) => runs)), 'run')}`;
   const parts = [
     fitted(headFields(plan, conditions), outcomes, width),
     across.length > 0
-      ? gridLines({ rows: [[{ text: 'Across runs', style: 'bold' }, { text: '' }], ...acrossRows], heads: 1 }, width)
+      ? gridLines({ rows: [[{ text: title, style: 'bold' }, { text: '' }], ...acrossRows], heads: 1 }, width)
       : [],
     keyLines(plan, [...outcomes.flat(2), ...acrossRows.flat()]),
   ];
@@ -89,16 +91,15 @@ function statusCell({ runs, errors }: ConditionSummary): Cell {
 function measureCell({ n, mean, high, first }: MeasureSummary, runs: number): Cell {
   if (mean === undefined)
     return runs > 1 && first !== undefined ? { text: 'not a number', style: 'dim' } : { text: termText(first, 6) };
-  const margin = high !== undefined && high > mean ? ` ± ${termText(high - mean, 2)}` : '';
-  return {
-    text: `${termText(mean, margin ? digitsFor(mean, (high as number) - mean) : 6)}${margin}${n < runs ? ` (n=${n})` : ''}`,
-  };
+  const text = high !== undefined && high > mean ? withMargin(mean, high - mean) : termText(mean, 6);
+  return { text: n < runs ? `${text} (n=${n})` : text };
 }
 
-/** A mean is shown as far as the second digit of its margin. */
-function digitsFor(mean: number, margin: number): number {
-  const magnitude = (value: number): number => Math.floor(Math.log10(Math.abs(value)));
-  return Math.min(15, Math.max(1, magnitude(mean) - magnitude(margin) + 2));
+/** Both are shown as far as the margin's second digit. */
+function withMargin(mean: number, margin: number): string {
+  const decimals = Math.max(0, 1 - Math.floor(Math.log10(margin)));
+  if (decimals > 8 || margin > 1e12) return `${termText(mean, 6)} ± ${margin.toExponential(1)}`;
+  return `${mean.toFixed(decimals)} ± ${margin.toFixed(decimals)}`;
 }
 
 function termText(term: Term | undefined, digits: number): string {
