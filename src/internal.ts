@@ -2,8 +2,8 @@
 export { decodeText } from './core/decode.js';
 export { error, fail, formatDiagnostic, placeOf, textOf as textOfSpan } from './core/diagnostic.js';
 export type { Diagnostic, Source, Span } from './core/diagnostic.js';
-export { parseAtom, parsePattern, parseTerm } from './core/parse-term.js';
-export type { Pattern } from './core/pattern.js';
+export { parsePattern, parseTerm } from './core/parse-term.js';
+export { formatPattern, type Pattern } from './core/pattern.js';
 export { TermTable } from './core/term-table.js';
 export { equalTerms, formatTerm, signature, type Atom, type Term } from './core/term.js';
 export { Resolution } from './core/time.js';
@@ -33,7 +33,7 @@ export { extensionOf, loadSpecification } from './load/specification.js';
 export { readTraces, traceFormatOf, writeTraces } from './load/traces.js';
 
 export { SimulationError } from './engine/options.js';
-export { createExplainer, type Explanation } from './explain/explain.js';
+export { createExplainer, type Explainer, type Explanation } from './explain/explain.js';
 export { check, isAcrossTraces, type CheckResult, type Example } from './ttl/check.js';
 export { evidenceFor, remarksOn } from './ttl/report/text.js';
 

@@ -103,7 +103,7 @@ export class App {
     });
     const seen = this.scene.window();
     const length = window ? window.to - window.from : 0;
-    const isPlain = window && window.from >= seen.from && window.to <= seen.to && length > (seen.to - seen.from) / 20;
+    const isPlain = window && window.from >= seen.from && window.to <= seen.to && length > (seen.to - seen.from) / 6;
     if (window && length > 0 && !isPlain) this.look({ from: window.from - length, to: window.to + length });
     if (time !== undefined) this.goTo(time);
   }

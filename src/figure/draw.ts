@@ -23,6 +23,8 @@ export interface DrawOptions extends Selection, Arrangement, SheetOptions {
 
 /** Half a pixel is 200 to the inch. */
 const PRINT_GRAIN = 0.5;
+/** A figure is as wide as a page, unless more columns are asked for than fit on one. */
+const ROOM = { labels: 158, column: 140 };
 
 /** Draws runs as an SVG document, in the way that their model's hints ask. */
 export function drawTraces(traces: readonly Trace[], options: DrawOptions = {}): string {
@@ -34,9 +36,12 @@ export function drawTraces(traces: readonly Trace[], options: DrawOptions = {}):
     fail('bad-labels', `There are ${labels} labels, and only ${arranged.names.length} to put them on.`);
   }
   const view = viewOf(window, options.at, PRINT_GRAIN);
-  const columns = Math.min(arranged.columns.length, options.columns ?? 4);
+  const usualWidth = Math.max(
+    PAGE_WIDTH,
+    ROOM.labels + ROOM.column * Math.min(arranged.columns.length, options.columns ?? 1),
+  );
   const title = options.title ?? hintsOf(traces).title;
-  return drawSheet({ ...options, title }, Math.max(PAGE_WIDTH, 160 + 200 * columns), (width, stretch) => {
+  return drawSheet({ ...options, title }, usualWidth, (width, stretch) => {
     const { height, placed } = layOut(arranged, { ...options, width, stretch, window, theme: themeOf(options) });
     return { height, draw: () => placed.map(({ block, y }) => group(0, y, block.draw(view))).join('') };
   });

@@ -1,5 +1,5 @@
 import dagre from '@dagrejs/dagre';
-import { greatest, range } from 'd3';
+import { greatest, groups, max, range, sort } from 'd3';
 import type { Box } from './svg.js';
 import type { Point } from './thin.js';
 
@@ -19,19 +19,56 @@ export interface GraphLayout {
 /** Layering takes too long beyond these, and its picture is no longer of use. */
 const MOST_LAYERED = { nodes: 120, links: 260 };
 const LOOP = 12;
+const LAYER_GAP = 32;
 
+type Place = { x: number; y: number };
+
+/** The nodes of a layer are equally deep, so a link that runs only between layers and along free lanes meets none. */
 function layered({ sizes, links }: GraphShape, rankdir: 'LR' | 'TB'): GraphLayout {
+  const [along, across] = rankdir === 'LR' ? (['x', 'y'] as const) : (['y', 'x'] as const);
+  const [depth, breadth] = rankdir === 'LR' ? (['width', 'height'] as const) : (['height', 'width'] as const);
+  const reach = (max(sizes, (size) => size[depth]) as number) / 2;
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir, nodesep: 8, edgesep: 6, ranksep: rankdir === 'LR' ? 30 : 24, marginx: 2, marginy: LOOP });
-  sizes.forEach((size, i) => graph.setNode(`n${i}`, { ...size }));
+  graph.setGraph({ rankdir, nodesep: 6, edgesep: 6, ranksep: LAYER_GAP, marginx: 2, marginy: LOOP });
+  sizes.forEach((size, i) => graph.setNode(`n${i}`, { ...size, [depth]: 2 * reach }));
   for (const [from, to] of links) if (from !== to) graph.setEdge(`n${from}`, `n${to}`, {});
   dagre.layout(graph);
-  const boxes = sizes.map((size, i) => boxAt(size, graph.node(`n${i}`).x, graph.node(`n${i}`).y));
-  const routes = links.map(([from, to]) =>
-    from === to
-      ? loop(boxes[from])
-      : graph.edge(`n${from}`, `n${to}`).points.map(({ x, y }: { x: number; y: number }): Point => [x, y]),
-  );
+  const centres: Place[] = sizes.map((_, i) => graph.node(`n${i}`));
+  const boxes = sizes.map((size, i) => boxAt({ ...size, [depth]: 2 * reach }, centres[i].x, centres[i].y));
+  // Between a link's ends, dagre's points lie by turns in a gap and in a layer that the link passes.
+  const stops = links.map(([from, to]): Place[] => {
+    const points: Place[] = from === to ? [] : graph.edge(`n${from}`, `n${to}`).points.slice(1, -1);
+    return [centres[from], ...points.filter((_, i) => i % 2 === 1), centres[to]];
+  });
+  const ends = stops.flatMap((way, link) => [
+    { link, node: links[link][0], stop: 0, next: way[1] },
+    { link, node: links[link][1], stop: way.length - 1, next: way[way.length - 2] },
+  ]);
+  const sides = groups(ends, ({ node, next }) => `${node} ${Math.sign(next[along] - centres[node][along])}`);
+  for (const [, side] of sides) {
+    sort(side, ({ next }) => next[across]).forEach(({ link, node, stop }, i) => {
+      const offset = ((i + 1) / (side.length + 1) - 0.5) * boxes[node][breadth];
+      stops[link][stop] = { ...centres[node], [across]: centres[node][across] + offset };
+    });
+  }
+  const routes = stops.map((way, link) => {
+    const [from, to] = links[link];
+    if (from === to) return loop(boxes[from]);
+    const direction = Math.sign(centres[to][along] - centres[from][along]);
+    const shifted = (place: Place, by: number): Point => {
+      const { x, y } = { ...place, [along]: place[along] + direction * by };
+      return [x, y];
+    };
+    const bend = reach + LAYER_GAP / 3;
+    return way
+      .slice(1)
+      .flatMap((next, i) => [
+        shifted(way[i], reach),
+        shifted(way[i], bend),
+        shifted(next, -bend),
+        shifted(next, -reach),
+      ]);
+  });
   return { width: graph.graph().width, height: graph.graph().height, boxes, routes };
 }
 

@@ -1,12 +1,12 @@
 import { curveBasis, line, max, range } from 'd3';
 import type { GraphHint } from '../core/hints.js';
 import type { Pattern } from '../core/pattern.js';
-import { instantNote, type Block, type Page } from './block.js';
+import { instantNote, type Block, type Page, type View } from './block.js';
 import { layOutGraph, type GraphLayout } from './graph-layout.js';
 import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import { matchPlaces, stateName } from './plane-things.js';
 import { gauge } from './readouts.js';
-import { element, group, heightOf, path, round, text, type Attributes, type Box } from './svg.js';
+import { element, group, heightOf, path, rectanglePath, round, text, type Attributes, type Box } from './svg.js';
 import { formatNumber, SMALL, widest, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
 import type { Point } from './thin.js';
@@ -18,8 +18,9 @@ interface Part {
   readonly tracks: (Track | undefined)[];
 }
 
-const LABEL_WIDTH = 78;
-const GAUGE = 4;
+const LABEL_WIDTH = 82;
+const GAUGE = 3;
+const PEAK_OPACITY = 0.3;
 const GAP = 14;
 /** The most runs whose values fit in one node. */
 const MOST_GAUGES = 8;
@@ -100,7 +101,7 @@ class Network {
     const gauges = this.pictures[0].length * (GAUGE + 0.5);
     const sizes = this.labels.map((lines) => ({
       width: Math.max(44, widest(lines, SMALL) + 10),
-      height: heightOf(lines, SMALL) + gauges + 9,
+      height: heightOf(lines, SMALL) + gauges + 7,
     }));
     const links = this.edges.map(({ names }) => names.map((name) => positions.get(name)) as [number, number]);
     this.layout = layOutGraph({ sizes, links }, page.width);
@@ -116,42 +117,47 @@ class Network {
         label: runs.length > 1 ? names[run] : bars,
         swatch: boxSwatch({ fill: this.colourOf(run) }, GAUGE),
       })),
+      { label: 'peak so far', swatch: boxSwatch({ fill: theme.muted, 'fill-opacity': PEAK_OPACITY }, GAUGE) },
       ...(this.weights[1] > 0 ? [{ label: weight, swatch: lineSwatch(edgeStroke(0.6, theme)) }] : []),
       ...(this.weights[0] < 0 ? [{ label: `negative ${weight}`, swatch: lineSwatch(edgeStroke(-0.6, theme)) }] : []),
     ];
   }
 
-  draw(runs: readonly number[], time: number): string {
+  draw(runs: readonly number[], view: View): string {
     const heaviest = max(this.weights, Math.abs) as number;
     const arrows = this.edges.map(({ tracks }, i) => {
       const track = tracks[runs[0]];
-      return track ? arrow(this.layout.routes[i], valueAt(track, time) / heaviest, this.page.theme) : '';
+      return track ? arrow(this.layout.routes[i], valueAt(track, view.time) / heaviest, this.page.theme) : '';
     });
-    return arrows.join('') + this.layout.boxes.map((box, i) => this.drawNode(i, box, runs, time)).join('');
+    return arrows.join('') + this.layout.boxes.map((box, i) => this.drawNode(i, box, runs, view)).join('');
   }
 
   private colourOf(run: number): string {
     return this.pictures[0].length > 1 ? strokeOf(this.page.theme, run).stroke : this.page.theme.holds;
   }
 
-  private drawNode(index: number, box: Box, runs: readonly number[], time: number): string {
+  private drawNode(index: number, box: Box, runs: readonly number[], { from, time }: View): string {
     const { theme } = this.page;
     const [low, high] = this.values;
-    const shares = runs.map((run) => {
-      const track = this.nodes[index].tracks[run];
-      return track ? (valueAt(track, time) - low) / (high - low) || 0 : 0;
-    });
+    const shareOf = (value: number): number => Math.max(0, (value - low) / (high - low) || 0);
+    const tracks = runs.map((run) => this.nodes[index].tracks[run]);
+    const shares = tracks.map((track) => (track ? shareOf(valueAt(track, time)) : 0));
     const lines = this.labels[index];
-    const top = box.y + heightOf(lines, SMALL) + 5;
+    const top = box.y + box.height - runs.length * (GAUGE + 0.5) - 3;
+    const gauges = tracks.map((track, i) => {
+      const [x, y, width, fill] = [box.x + 4, top + i * (GAUGE + 0.5), box.width - 8, this.colourOf(runs[i])];
+      const peak = track ? shareOf(extentOf([track], { from, to: time })[1]) : 0;
+      const reached = path(peak > shares[i] ? rectanglePath(x, y, width * peak, GAUGE) : '', {
+        fill,
+        'fill-opacity': PEAK_OPACITY,
+      });
+      return gauge(shares[i], x, y, width, GAUGE, theme, fill) + reached;
+    });
     const tint = runs.length === 1 ? { fill: theme.series[0], 'fill-opacity': 0.3 * shares[0] } : { fill: 'none' };
     return (
       element('rect', { ...box, rx: 3, ...tint, stroke: theme.axis, 'stroke-width': 0.7 }) +
       text(lines, box.x + box.width / 2, (box.y + top) / 2 + 0.5, { font: SMALL, anchor: 'middle' }) +
-      shares
-        .map((share, i) =>
-          gauge(share, box.x + 4, top + i * (GAUGE + 0.5), box.width - 8, GAUGE, theme, this.colourOf(runs[i])),
-        )
-        .join('')
+      gauges.join('')
     );
   }
 }
@@ -174,7 +180,7 @@ export function graphBlock(hint: GraphHint, page: Page): Block {
       const drawn = range(pictures.length).map((i) => {
         const transform = `translate(${round((room - layout.width * scale) / 2)},${round(captionHeight)})scale(${scale.toPrecision(3)})`;
         const caption = text(captions[i], room / 2, captionHeight / 2, { anchor: 'middle', fill: page.theme.muted });
-        const picture = element('g', { transform }, network.draw(pictures[i], view.time));
+        const picture = element('g', { transform }, network.draw(pictures[i], view));
         return group((i % perLine) * room, head.height + Math.floor(i / perLine) * pitch, caption + picture);
       });
       return head.content + note.draw(view) + drawn.join('');

@@ -1,3 +1,4 @@
+import { least, sum } from 'd3';
 import { text, type Box } from './svg.js';
 import { SMALL, widthOf } from './text.js';
 import type { Point } from './thin.js';
@@ -17,22 +18,24 @@ function overlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
+function distance({ x, y, width, height }: Box, [pointX, pointY]: Point): number {
+  return Math.hypot(Math.max(0, x - pointX, pointX - x - width), Math.max(0, y - pointY, pointY - y - height));
+}
+
 function boxAround([x, y]: Point, width: number, height: number): Box {
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
 function candidates({ label, at: [x, y] }: PointLabel): Box[] {
   const width = widthOf(label, SMALL) + 2;
-  return [MARK_RADIUS + 1, MARK_RADIUS + 6].flatMap((distance) =>
-    DIRECTIONS.map(([dx, dy]) =>
-      boxAround([x + dx * (distance + width / 2), y + dy * (distance + HEIGHT / 2)], width, HEIGHT),
-    ),
+  return [MARK_RADIUS + 1, MARK_RADIUS + 6].flatMap((gap) =>
+    DIRECTIONS.map(([dx, dy]) => boxAround([x + dx * (gap + width / 2), y + dy * (gap + HEIGHT / 2)], width, HEIGHT)),
   );
 }
 
 /**
- * Writes each label beside its point, inside the frame, clear of the other labels and points, and off the lines where
- * it can. A label with no such place is left to the legend.
+ * Writes each label beside its point, inside the frame, clear of the other labels, nearer to its own point than to any
+ * other, and off the lines where it can. A label with no such place is left to the legend.
  */
 export function placeLabels(labels: readonly PointLabel[], frame: Box, lines: readonly Point[]): string {
   const taken = labels.map(({ at }) => boxAround(at, 2 * MARK_RADIUS, 2 * MARK_RADIUS));
@@ -42,11 +45,15 @@ export function placeLabels(labels: readonly PointLabel[], frame: Box, lines: re
     box.x + box.width <= frame.x + frame.width &&
     box.y + box.height <= frame.y + frame.height &&
     !taken.some((other) => overlap(box, other));
-  const isClear = (box: Box): boolean => !lines.some((point) => overlap(box, boxAround(point, 1, 1)));
+  const isNearest = (box: Box, own: Point): boolean =>
+    labels.every(({ at }) => distance(box, at) > distance(box, own) - 0.5);
+  const crossings = (box: Box): number => sum(lines, (point) => Number(distance(box, point) < 1.5));
   let content = '';
   for (const each of labels) {
-    const free = candidates(each).filter(isFree);
-    const box = free.find(isClear) ?? free[0];
+    const box = least(
+      candidates(each).filter((place) => isFree(place) && isNearest(place, each.at)),
+      crossings,
+    );
     if (!box) continue;
     taken.push(box);
     content += text(each.label, box.x + 1, box.y + HEIGHT / 2, { font: SMALL, fill: each.fill });

@@ -9,7 +9,7 @@ import { element, path, rectanglePath, type Attributes } from './svg.js';
 import { formatNumber } from './text.js';
 import { paletteIndexes, strokeOf, type Theme } from './theme.js';
 import type { Point } from './thin.js';
-import { extentOf, valueAt } from './track.js';
+import { extentOf, isConstant, valueAt } from './track.js';
 
 /** A plane being drawn: its scales, and what labels must name or avoid. */
 export interface Canvas {
@@ -141,12 +141,15 @@ export function layersOf(plane: PlaneHint, page: Page): Layer[] {
     }
     const trails = hint.kind === 'path';
     const lookOf = (name: string): number => looks.get(keyOf(i, name)) as number;
+    const travels = (name: string): boolean =>
+      things[i].flat().some((thing) => keyOf(i, thing.name) === keyOf(i, name) && !thing.tracks.every(isConstant));
     const legend = namesIn(i)
       .filter((name) => !listed.has(keyOf(i, name)) && listed.add(keyOf(i, name)))
       .map((name) => ({
         label: keyOf(i, name),
         swatch:
-          (trails ? lineSwatch(strokeOf(theme, lookOf(name))) : '') + mark([SWATCH_WIDTH - 4, 0], lookOf(name), theme),
+          (trails && travels(name) ? lineSwatch(strokeOf(theme, lookOf(name))) : '') +
+          mark([SWATCH_WIDTH - 4, 0], lookOf(name), theme),
       }));
     const draw: Layer['draw'] = (run, canvas, look) =>
       things[i][run].map((thing) => drawMover(thing, trails, look ?? lookOf(thing.name), canvas, theme)).join('');

@@ -64,7 +64,7 @@ function pointToDifferences(app: App): void {
   const [first, ...others] = scene.runs();
   const spots = others.map((other, i) => {
     const describe = (series: Series, time: number): string =>
-      `${series.label}: ${readingOf(series.tracks[0], time)} and ${readingOf(series.tracks[i + 1], time)}`;
+      `${series.label}: ${[0, i + 1].map((run) => readingOf(series.tracks[run], time, true)).join(' and ')}`;
     const [drawn, any] = [scene.series(), scene.everySeries()].map((series) => firstDifference(series, 0, i + 1));
     const { time, series } = drawn.series.length > 0 ? drawn : any;
     const [pair, runs] = [`${first.name} and ${other.name}`, [first.id, other.id]];

@@ -1,13 +1,15 @@
-import { diagnosticsOf, formatTerm, parseAtom, placeOf, type Explanation } from '../../src/internal.js';
+import { diagnosticsOf, formatPattern, parsePattern, placeOf, type Explanation } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, fill, link, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
 import { Cancelled } from '../session/engine.js';
 import type { Result } from '../session/evaluation.js';
+import { timeToAsk } from '../stage/readings.js';
 import type { Question } from '../state/state.js';
+import { baseName } from '../work/workspace.js';
 import { addProblem } from './messages.js';
 
 /** The levels of an explanation that are unfolded at first. */
-const OPEN_DEPTH = 3;
+const OPEN_DEPTH = 5;
 const NO_MODEL =
   'This trace does not hold the model that made it, so it cannot say why. A .jsonl from leadsto run does.';
 
@@ -28,8 +30,8 @@ export function mountWhy(app: App, box: Box): () => unknown {
   form.on('submit', (event: Event) => {
     event.preventDefault();
     try {
-      const asked = time.property('value') === '' ? app.time : time.property('valueAsNumber');
-      app.ask({ run: run.property('value'), atom: parseAtom(atom.property('value')), time: asked });
+      const asked = time.property('value') === '' ? timeToAsk(app) : time.property('valueAsNumber');
+      app.ask({ run: run.property('value'), atom: parsePattern(atom.property('value')), time: asked });
       app.goTo(asked);
     } catch (thrown) {
       rebuild(answer, () => diagnosticsOf(thrown).forEach((problem) => addProblem(app, answer, problem)));
@@ -69,7 +71,7 @@ export function mountWhy(app: App, box: Box): () => unknown {
       );
       show(run, runs.length > 1);
       if (!question) return;
-      atom.property('value', formatTerm(question.atom));
+      atom.property('value', formatPattern(question.atom));
       time.property('value', question.time);
     },
   );
@@ -83,19 +85,22 @@ export function mountWhy(app: App, box: Box): () => unknown {
   return () => [fillForm(), app.session.status === 'working' && app.state.question ? undefined : update()];
 }
 
-/** A level is built only when it is unfolded, since an explanation can have thousands. */
-function addReason(app: App, parent: Box, { text, span, time, children }: Explanation, depth: number): void {
+function addReason(
+  app: App,
+  parent: Box,
+  { text, span, atom, time, truncated, children }: Explanation,
+  depth: number,
+): void {
   const details = children.length > 0 ? add(parent, 'details', 'reason') : undefined;
   const line = details ? add(details, 'summary') : add(parent, 'p', 'reason');
-  add(line, 'span', undefined, text);
-  if (span && !text.includes(placeOf(span))) link(line, placeOf(span), () => app.showSource(span));
-  else if (span) link(line, 'source', () => app.showSource(span));
+  const words = add(line, 'span');
+  text.split('`').forEach((piece, i) => add(words, i % 2 === 1 ? 'code' : 'span', undefined, piece));
+  if (span) link(line, baseName(placeOf(span)), () => app.showSource(span));
+  if (truncated && atom !== undefined && time !== undefined) {
+    link(line, 'more', () => app.ask({ ...(app.state.question as Question), atom: parsePattern(atom), time }));
+  }
   if (time !== undefined && depth > 0)
     link(line, 'go', () => app.goTo(time)).attr('title', `Move the cursor to ${time}`);
-  const unfold = (): void => {
-    details?.on('toggle', null);
-    for (const child of children) addReason(app, details as Box, child, depth + 1);
-  };
-  if (details && depth < OPEN_DEPTH) details.attr('open', '').call(unfold);
-  else details?.on('toggle', unfold);
+  details?.attr('open', depth < OPEN_DEPTH ? '' : null);
+  for (const child of children) addReason(app, details as Box, child, depth + 1);
 }

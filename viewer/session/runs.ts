@@ -53,7 +53,13 @@ export function runsOf(workspace: Workspace, outlines: Outlines, { added }: Stat
       }));
     });
   const known = [...workspace.runs, ...made];
-  return [...known, ...added.filter(({ id }) => !known.some((run) => run.id === id))];
+  const names = new Set<string>();
+  return [...known, ...added.filter(({ id }) => !known.some((run) => run.id === id))].map((run) => {
+    let name = run.name;
+    for (let count = 2; names.has(name); count++) name = `${run.name} (${count})`;
+    names.add(name);
+    return { ...run, name };
+  });
 }
 
 export function shownRuns(runs: readonly Run[], { shown }: Pick<State, 'shown'>): Run[] {

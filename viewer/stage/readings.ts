@@ -1,3 +1,4 @@
+import { max } from 'd3';
 import {
   firstAfter,
   formatNumber,
@@ -12,10 +13,11 @@ import {
 import type { App } from '../app.js';
 
 /** `true`, `unknown` or `0.25`. */
-export function readingOf(track: Track, time: number): string {
+export function readingOf(track: Track, time: number, exact: boolean = false): string {
   const value = valueAt(track, time);
   if (Number.isNaN(value)) return track.numeric ? 'no value' : 'unknown';
-  return track.numeric ? formatNumber(value, 5) : value ? 'true' : 'false';
+  if (!track.numeric) return value ? 'true' : 'false';
+  return formatNumber(value, exact ? 17 : Math.abs(value) < 1e-4 ? 2 : 4);
 }
 
 /** A time with no more digits than one pixel can mean. */
@@ -31,11 +33,17 @@ export function lastChange(track: Track, time: number): number {
   );
 }
 
+/** The cursor's time. A trace does not hold its own end, so there it is the start of the last state on show. */
+export function timeToAsk({ scene, time, shownTime }: App, ...others: Track[]): number {
+  if (time === shownTime) return time;
+  const tracks = [...scene.series().flatMap((series) => series.tracks), ...others];
+  return max(tracks, (track) => lastChange(track, shownTime)) ?? scene.span().from;
+}
+
 /** Chooses an atom in the run at a position among those on show, and asks why it is as it is at the cursor. */
 export function askAbout(app: App, { key, atom, tracks, numeric }: Series, position: number): void {
   const run = app.scene.runs()[position].id;
-  // The cursor's last instant is finer than the trace can tell from its end.
-  const time = app.time < app.shownTime ? lastChange(tracks[position], app.shownTime) : app.time;
+  const time = timeToAsk(app, tracks[position]);
   const value = valueAt(tracks[position], time);
   const asked = !numeric ? atom : Number.isNaN(value) ? withoutValue(atom) : (withValue(atom, value) as Atom);
   app.store.set((draft) => (draft.chosen = { key, run }));

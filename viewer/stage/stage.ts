@@ -104,10 +104,24 @@ export class Stage {
     (finding) => finding?.spots[finding.index]?.patterns.length && this.scroller.property('scrollTop', 0),
   );
 
+  /** Playing is for planes and graphs, so one of them comes into sight if none is. */
+  private readonly toPlayed = memo(
+    () => [this.app.state.playing],
+    (playing) => {
+      const played = playing ? this.layout().placed.filter(({ block }) => block.momentary) : [];
+      const isInSight = ({ y, block }: Placed): boolean => {
+        const below = (y + block.height / 2 - this.offset) * SCALE - this.scrollTop;
+        return below > 0 && below < this.size.height;
+      };
+      if (played.length > 0 && !played.some(isInSight)) this.reveal(played[0].y, played[0].block.height);
+    },
+  );
+
   private render(): void {
     const { app } = this;
     const { placed, height } = this.layout();
     this.toEvidence();
+    this.toPlayed();
     show(this.empty.text(this.excuse()), placed.length === 0);
     this.svg.attr('height', placed.length && (height - this.offset + MARGIN) * SCALE);
     this.body.attr('transform', `scale(${SCALE})translate(${MARGIN},${-this.offset})`);

@@ -1,4 +1,4 @@
-import type { Atom, Pattern, Settings, Window } from '../../src/internal.js';
+import type { Pattern, Settings, Window } from '../../src/internal.js';
 import type { Run } from '../work/workspace.js';
 
 export interface Edit {
@@ -32,7 +32,7 @@ export interface Finding {
 
 export interface Question {
   readonly run: string;
-  readonly atom: Atom;
+  readonly atom: Pattern;
   readonly time: number;
 }
 

@@ -13,10 +13,12 @@ import {
   withStandardLibrary,
   type Atom,
   type Diagnostic,
+  type Explainer,
   type Explanation,
   type LoadOptions,
   type Model,
   type Parameter,
+  type Pattern,
   type Plan,
   type Settings,
   type Source,
@@ -59,7 +61,7 @@ export interface Outcome<Value> {
 const MOST_REMEMBERED = 16;
 const specifications = new Map<string, Specification>();
 const traces = new Map<string, Trace>();
-let explaining: { key: string; why(atom: Atom, time: number): Explanation } | undefined;
+let explaining: { key: string; explainer: Explainer } | undefined;
 
 function optionsOf({ sources, settings, until }: Loading): LoadOptions {
   const read = withStandardLibrary((name) => findNamed(sources, (source) => source.name, name)?.text);
@@ -148,13 +150,12 @@ export const jobs = {
     });
   },
 
-  why(key: string, loading: Loading, member: string | undefined, atom: Atom, time: number): Outcome<Explanation> {
+  why(key: string, loading: Loading, member: string | undefined, atom: Pattern, time: number): Outcome<Explanation> {
     return attempt(() => {
       if (explaining?.key !== key) {
-        const explainer = createExplainer(modelOf(load(loading), member), traceOf(key));
-        explaining = { key, why: (asked, at) => explainer.why(asked, at) };
+        explaining = { key, explainer: createExplainer(modelOf(load(loading), member), traceOf(key)) };
       }
-      return explaining.why(atom, time);
+      return explaining.explainer.why(atom, time);
     });
   },
 
