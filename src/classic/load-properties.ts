@@ -64,8 +64,10 @@ function lowerProperties(file: Context, lowering: PropertyLowering, definitions:
       return { name: head.name, span, dialect: 'classic', ...lowering.standalone(definition) };
     } catch (thrown) {
       const errors = diagnosticsOf(thrown, span);
-      // A part that is in use answers for its faults through the properties that use it.
-      const isPart = head.args.length > 0 && lowering.uses.reached.has(definition);
+      // A part answers for its faults through the properties that use it. An unused one answers for itself, unless a
+      // parameter without a sort may stand for a formula or a sort, and so make it sound.
+      const isGeneric = head.args.some(({ kind }) => kind === 'wildcard');
+      const isPart = head.args.length > 0 && (isGeneric || lowering.uses.reached.has(definition));
       return unfinished(head.name, span, placeholders(head), isPart ? undefined : errors);
     }
   }

@@ -1,4 +1,5 @@
 import { formatTerm } from '../../core/term.js';
+import { isFiniteSort } from '../../model/evaluate.js';
 import type { Comparison, Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Node } from '../../model/walk.js';
 import { allOf, anyOf, reference, some } from '../lower/connectives.js';
@@ -83,7 +84,14 @@ function changes({ variables, trace, atom }: Mention): Formula {
   const events = [atom, not(atom)].flatMap((operand) =>
     [true, false].map((truth): Formula => ({ kind: 'becomes', operand, truth })),
   );
-  return some(variables, { kind: 'holds', trace, time: reference(T), state: anyOf(events), truth: 'true' });
+  // Where an atom is false, no row binds a number in it. A variable of sort `any` ranges over the terms in the trace.
+  const endless = variables.filter(({ sort }) => !isFiniteSort(sort) && sort.kind !== 'trace' && sort.kind !== 'any');
+  const tests = endless.map((each): Formula => ({ kind: 'member', value: reference(each), sort: each.sort }));
+  const widened = variables.map((each) => (endless.includes(each) ? { ...each, sort: ANY } : each));
+  return some(
+    widened,
+    allOf([...tests, { kind: 'holds', trace, time: reference(T), state: anyOf(events), truth: 'true' }]),
+  );
 }
 
 function mentionsIn(root: Formula): Mention[] {

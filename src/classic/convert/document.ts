@@ -58,7 +58,10 @@ export class Document {
   /** Keeps a statement's own text, as a comment. */
   keep(place: Place): void {
     const entry = this.entry(place);
-    const text = this.source.text.slice(place.from, place.to).trimEnd();
+    const text = this.source.text
+      .slice(place.from, place.to)
+      .trimEnd()
+      .replace(/(?<=\))$/, '.');
     entry.declarations = [];
     for (const line of text.split(LINE_END)) entry.remarks.push(`  ${line}`);
   }

@@ -84,8 +84,13 @@ export class RealTime {
           ({ sort }, i) => sort.kind === 'interval' && !isSettled(formula.args[i]),
         );
         if (place < 0) return this.leaf(formula);
-        return this.within(this.piece(formula.args[place]), (time) =>
-          this.formula({ ...formula, args: formula.args.with(place, settled(time)) }),
+        const piece = this.piece(formula.args[place]);
+        const about: About = (time) => this.formula({ ...formula, args: formula.args.with(place, settled(time)) });
+        // A variable keeps the time of `interval(T)` within the trace, outside which there is no interval.
+        const bounded: About = (time) => this.some('moment', (moment) => [compare(moment, '=', time), about(moment)]);
+        return this.within(
+          piece,
+          piece.base !== 'first' && piece.base.kind === 'piece' && piece.offset === 0 ? bounded : about,
         );
       }
       case 'compare':
@@ -106,8 +111,7 @@ export class RealTime {
         part === bound ? (settled(time) as Part) : mapParts(part, swap);
       return this.leaf(swap(formula));
     };
-    const piece = this.piece(bound.arg);
-    return bound.query === 'begin' ? this.atStart(piece, about) : this.within(piece, (time) => this.atEnd(time, about));
+    return this.atStart(this.piece(bound.arg), bound.query === 'begin' ? about : (time) => this.atEnd(time, about));
   }
 
   /** Not inside a choice or a sum, where it might not be reached or might use a variable declared there. */
