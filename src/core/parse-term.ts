@@ -51,14 +51,22 @@ const PLAIN_WORD = /^[\w\u00a1-\uffff]+$/;
 const CLOSERS: Record<string, string> = { "'": "'", '"': '"', '‘': '’', '’': '’', '“': '”' };
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
+/** East Asian keyboards type wide brackets and commas. Within quotes they would be a part of a name. */
+export function withNarrowSigns(text: string): string {
+  return text.includes("'") ? text : text.replace(/[（），]/g, (sign) => sign.normalize('NFKC'));
+}
+
 class TermParser {
   private at = 0;
+  private readonly text: string;
 
   constructor(
-    private readonly text: string,
+    text: string,
     private readonly syntax: TermSyntax,
     private readonly hasVariables: boolean,
-  ) {}
+  ) {
+    this.text = withNarrowSigns(text);
+  }
 
   whole(): Pattern {
     let term = this.term(0);

@@ -33,11 +33,17 @@ export function readTraces(name: string, content: string | Uint8Array, options: 
   const format = formatToRead(name);
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
   if (format === 'csv') return readCsv(bytes, name, options);
-  const traces =
-    format === 'native'
-      ? readNative(bytes, name, options.limits)
-      : readClassicTraces({ name, text: decodeText(bytes) }, options.limits);
-  return options.span ? traces.map((trace) => cutTrace(trace, options.span, name)) : traces;
+  if (format === 'native') return readNativeTraces(name, [bytes], options);
+  return withinSpan(readClassicTraces({ name, text: decodeText(bytes) }, options.limits), name, options);
+}
+
+/** The traces in a `.jsonl` file that is read a piece at a time. */
+export function readNativeTraces(name: string, pieces: Iterable<Uint8Array>, options: TraceReadOptions): Trace[] {
+  return withinSpan(readNative(pieces, name, options.limits), name, options);
+}
+
+function withinSpan(traces: Trace[], name: string, { span }: TraceReadOptions): Trace[] {
+  return span ? traces.map((trace) => cutTrace(trace, span, name)) : traces;
 }
 
 export function formatToRead(name: string): TraceFormat {

@@ -1,12 +1,12 @@
-import { formatToRead, formatToWrite, readTraces, writeTraces } from '../load/traces.js';
+import { formatToRead, formatToWrite, readNativeTraces, readTraces, writeTraces } from '../load/traces.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
-import { readBytes } from './read.js';
+import { readBytes, readPieces } from './read.js';
 import { checkOutput, writeWhole } from './write.js';
 
 /** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
 export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
-  formatToRead(path);
+  if (formatToRead(path) === 'native') return readNativeTraces(path, readPieces(path, options.limits), options);
   return readTraces(path, readBytes(path, options.limits), options);
 }
 

@@ -3,7 +3,7 @@ import type { Time } from '../core/time.js';
 /** How far, in columns, a time may drift and still be on a column's edge. */
 const SLACK = 1e-6;
 
-/** A stretch of time cut into columns of text, each as long as a round number. */
+/** A stretch of time cut into columns of text, each as long as a round number: for choice, one that the changes fit. */
 export class TextAxis {
   readonly columns: number;
   private readonly step: number;
@@ -12,10 +12,14 @@ export class TextAxis {
     private readonly from: Time,
     private readonly to: Time,
     room: number,
+    changes: readonly Time[],
   ) {
     const power = 10 ** Math.floor(Math.log10((to - from) / room));
     const columnsOf = (step: number): number => Math.max(1, Math.ceil((to - from) / step - SLACK));
-    this.step = [1, 2, 2.5, 5].map((digit) => digit * power).find((step) => columnsOf(step) <= room) ?? 10 * power;
+    const steps = [1, 2, 2.5, 5, 10, 20].map((digit) => digit * power).filter((step) => columnsOf(step) <= room);
+    const isOnEdges = (step: number): boolean =>
+      changes.every((time) => Math.abs((time - from) / step - Math.round((time - from) / step)) < SLACK);
+    this.step = steps.slice(0, 2).find(isOnEdges) ?? steps[0];
     this.columns = Math.min(room, columnsOf(this.step));
   }
 

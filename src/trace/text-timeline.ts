@@ -28,7 +28,7 @@ interface Row {
   readonly draw: (axis: TextAxis) => string;
 }
 
-const SIGNS = { true: '█', 'partly true': '▌', false: '·', unknown: '?' };
+const SIGNS = { true: '█', 'partly true': '▌', false: '·', unknown: '░' };
 const LEVELS = '▁▂▃▄▅▆▇█';
 
 /** A row for each atom, and a line of bars for each number that changes, under a time axis. */
@@ -52,7 +52,11 @@ export function textTimeline(whole: Trace, options: TextTimelineOptions = {}): s
   const widest = (texts: string[]): number => Math.max(0, ...texts.map((text) => text.length));
   const labelWidth = Math.min(widest(['time', ...rows.map(({ label }) => label)]), Math.max(12, width * 0.4) | 0);
   const noteWidth = widest(rows.map(({ note }) => note));
-  const axis = new TextAxis(from, to, Math.max(10, width - labelWidth - Math.max(noteWidth + 2, 4) - 3));
+  const room = Math.max(10, width - labelWidth - Math.max(noteWidth + 2, String(to).length) - 3);
+  const changes = shown.flatMap(({ table, rows }) =>
+    [...rows.subarray(0, 100)].flatMap((row) => [table.start[row], table.end[row]]),
+  );
+  const axis = new TextAxis(from, to, room, changes);
   const line = (label: string, text: string): string => `${fitted(label, labelWidth)}  ${text}`.trimEnd();
   const drawn = rows.map((row) => row.draw(axis));
   const lines = [line('time', axis.labels()), ...rows.map((row, i) => line(row.label, `${drawn[i]}  ${row.note}`))];
@@ -77,7 +81,9 @@ function shownHistories(trace: Trace, table: Table, heedsHints: boolean): Histor
 function areCurves({ data: { valued } }: Trace, table: Table, histories: readonly History[]): boolean {
   const values = table.args[table.arity - 1].subarray(0, table.length);
   if (values.some((code) => code >= FIRST_SYMBOL)) return false;
-  return valued ? valued.includes(signature(table.name, table.arity)) : histories.some(({ rows }) => rows.length > 3);
+  return valued?.length
+    ? valued.includes(signature(table.name, table.arity))
+    : histories.some(({ rows }) => rows.length > 3);
 }
 
 /** As many from each state as there is room for, so that a large one hides no other. */

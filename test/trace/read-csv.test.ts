@@ -67,6 +67,10 @@ const VARIANTS = {
   'a unit in a header': rowsThen(header((cell) => cell.replace(/^(time|start|end)$/, '$1 (s)'))),
   'headers as R mangles them': rowsThen(header((cell) => cell.replace(/[(,)]/g, '.'))),
   'spaces everywhere': rowsThen((rows) => rows.map((row) => row.map((cell) => ` ${cell.replace(/\(|\)/g, ' $& ')} `))),
+  'wide brackets': (rows) =>
+    join(rows)
+      .replace(/\(zoë\)/, '（zoë）')
+      .replace('(zoë,bo)', '(zoë，bo)'),
   'columns reversed': rowsThen((rows) => rows.map((row) => row.toReversed())),
   'rows reversed': rowsThen((rows) => [rows[0], ...rows.slice(1).reverse()]),
   'a title': (rows) => `Study 3, time, and more\nsep=,\n\n${join(rows)}`,
@@ -239,6 +243,7 @@ test.each([
   ['', 'empty-file', undefined, /empty/],
   ['PK\x03\x04abc', 'not-csv', undefined, /workbook/],
   ['p,0,1\nq,1,2', 'no-header', 1, /row 1 has p, 0, 1/],
+  ['atom,start,edn,value\np,0,1,true', 'no-header', 1, /atom, start, edn, value/],
   ['time,Time,p\n0,0,1', 'duplicate-column', 1, /columns 1 and 2/],
   ['time,p,P\n0,0,1', 'duplicate-column', 1, /both p/],
   [`${INTERVALS}p,0,5,true\np,3,4,false`, 'contradiction', 3, /p is false in row 3 but true in row 2, both at time 3/],
@@ -284,6 +289,11 @@ test.each([
   ['subject,atom,start,end\n1,p,0,1', ['unread-column']],
   ['time,actor,event\n0,ann,waves', ['unread-column']],
   ['time,event\n0,a\n1,a', ['joined-events']],
+  ['time;x\n0;12.000', ['ambiguous-number']],
+  ['time;x\n0.5;12.000', []],
+  ['date,x\n45352,2', ['day-numbers']],
+  ['time,sky\n0,cloudy\n1,Cloudy', ['similar-names']],
+  [`${INTERVALS}wind,0,1,true\nWIND,1,2,true`, ['similar-names']],
   ['time,event\n09:30,a', ['short-clock-time']],
   ['time (mm:ss),event\n09:30,a', []],
 ])('the warnings of %j', (text, codes) => {

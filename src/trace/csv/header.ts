@@ -107,7 +107,9 @@ function interpret({ scanner, titles, firstRow }: Candidate, options: TraceReadO
   if (hasIntervals && (time === undefined || (holdsAtoms(atom) && !isOnlyTruth(below(end))))) layout ??= 'intervals';
   layout ??= holdsAtoms(event) || isLong ? 'events' : 'table';
 
-  const moment = layout === 'intervals' ? (start ?? time) : (time ?? (layout === 'events' ? start : undefined) ?? date);
+  // A start without an end is more often a slip in the header than the time of an event.
+  const isOnset = layout === 'events' && (options.readAs !== undefined || keys[start ?? -1] === 'onset');
+  const moment = layout === 'intervals' ? (start ?? time) : (time ?? (isOnset ? start : undefined) ?? date);
   if (moment === undefined || (layout === 'intervals' && !hasIntervals)) return undefined;
   const roles: Header['roles'] = {
     start: moment,

@@ -41,7 +41,11 @@ export class NumberReader {
 
   /** Whether `quickSign` before three digits could be a sign for thousands. */
   mayBeGrouped(): boolean {
-    return this.decimalSigns().has(this.quickSign === POINT ? ',' : '.');
+    const signs = this.decimalSigns();
+    return (
+      signs.has(this.quickSign === POINT ? ',' : '.') ||
+      (signs.size === 0 && this.sheet.scanner.delimiter === SEMICOLON)
+    );
   }
 
   /** NaN if the text is no number. */
@@ -62,13 +66,15 @@ export class NumberReader {
   private settle(text: string, written: Sign): Sign {
     const signs = this.decimalSigns();
     if (signs.size === 1) return [...signs][0];
-    if (signs.size === 0 && (written === '.' || this.sheet.scanner.delimiter === SEMICOLON)) return written;
-    const readings = `${text.replace(',', '.')} or ${text.replace(/[.,]/, '')}`;
-    return this.sheet.refuse(
-      'ambiguous-number',
-      `${text} could mean ${readings}`,
-      'Add --decimal point or --decimal comma.',
-    );
+    const [small, large] = [text.replace(',', '.'), text.replace(/[.,]/, '')];
+    const suggestion = 'Add --decimal point or --decimal comma.';
+    // Semicolons are what spreadsheets write where the decimal sign is a comma.
+    const usual = this.sheet.scanner.delimiter === SEMICOLON ? ',' : '.';
+    if (signs.size > 0 || (written === ',' && usual === '.'))
+      this.sheet.refuse('ambiguous-number', `${text} could mean ${small} or ${large}`, suggestion);
+    if (written !== usual)
+      this.sheet.warnOnce('ambiguous-number', `${text} is read as a decimal, not as ${large}`, suggestion);
+    return written;
   }
 
   /** The decimal signs of the numbers, near the top of the file, that can be read in only one way. */

@@ -1,4 +1,4 @@
-import { parseAtom, type TermSyntax } from '../../core/parse-term.js';
+import { parseAtom, withNarrowSigns, type TermSyntax } from '../../core/parse-term.js';
 import { argsOf, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
 import type { TraceReadOptions } from '../options.js';
 
@@ -33,7 +33,7 @@ export class StateNames {
 
   /** `Heart Rate` is `heart_rate`, and `MOOD(KIM)` is `mood(kim)`; but `mood(Kim)` is `mood('Kim')`. */
   atomOfHeader(header: string, syntax: TermSyntax): Atom {
-    const text = header
+    const text = withNarrowSigns(header)
       .normalize()
       .replace(MANGLED, (_, name: string, args: string) => `${name}(${args.split('.').filter(Boolean).join()})`);
     if (text.startsWith("'")) return parseAtom(text, syntax);

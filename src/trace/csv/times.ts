@@ -112,6 +112,7 @@ export class TimeReader {
     const endless = ENDLESS.exec(text);
     if (endless && this.sheet.header.layout === 'intervals') return endless[1] ? -Infinity : Infinity;
     const number = this.sheet.numbers.parse(text);
+    if (this.kind === undefined) this.warnOfDayNumber(text, number, cell);
     if (!Number.isNaN(number)) return this.as('a number', text, number);
     const moment = this.momentOf(text, cell) ?? this.refuse(text);
     if (!moment.date) return this.as('a clock time', text, moment.seconds + moment.fraction);
@@ -119,6 +120,18 @@ export class TimeReader {
     if (Number.isNaN(seconds)) this.sheet.refuse('bad-time', `${shortened(text)} is not a day of the calendar`);
     const kind = moment.hasZone ? 'a date with a time zone' : 'a date without a time zone';
     return this.as(kind, text, seconds - (this.base ??= seconds) + moment.fraction);
+  }
+
+  /** A spreadsheet that has lost a date's format saves its days since 1900. */
+  private warnOfDayNumber(text: string, number: number, cell: number): void {
+    const isDated = /date|stamp/i.test(this.sheet.header.titles[cell]) || /[.,]\d{7}/.test(text);
+    if (!isDated || !(number > 30_000 && number < 60_000)) return;
+    const suggestion = 'To count in seconds from the first, format the column as dates and save it again.';
+    this.sheet.warnOnce(
+      'day-numbers',
+      `${text} looks like a spreadsheet's date, and is read as a plain number`,
+      suggestion,
+    );
   }
 
   private momentOf(text: string, cell: number): Moment | undefined {

@@ -1,4 +1,4 @@
-import { warning } from '../../core/diagnostic.js';
+import { warning, type Diagnostic } from '../../core/diagnostic.js';
 import { anyAtomOf, formatPattern, isGround } from '../../core/pattern.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { formatName, formatTerm, nameOf, argsOf, type Atom } from '../../core/term.js';
@@ -15,7 +15,7 @@ export function* intervalRows(
   { onWarning }: TraceWriteOptions,
 ): Generator<string[]> {
   yield ['atom', 'start', 'end', 'value', ...(names ? ['trace'] : [])];
-  const losses = new Map<string, ReturnType<typeof warning>>();
+  const losses = new Map<string, Diagnostic>();
   for (const [i, trace] of traces.entries()) {
     let [first, last] = [Infinity, -Infinity];
     for (const table of canonicalTables(trace.data.tables, trace.data.terms)) {
@@ -40,12 +40,16 @@ export function* intervalRows(
     const atom = onWarning && !losses.has('unknown') ? atomWithLostUnknown(trace) : undefined;
     if (atom !== undefined) {
       const message = `${formatTerm(atom)} is unknown for a part of ${subject}, which interval CSV will show as false`;
-      const pattern = formatPattern(anyAtomOf(nameOf(atom), argsOf(atom).length));
-      const flag = trace.isClosed(atom) ? 'Use --layout table' : `Read it back with --open "${pattern}"`;
+      const flag = trace.isClosed(atom) ? 'Use --layout table' : openingHint(trace, nameOf(atom), argsOf(atom).length);
       losses.set('unknown', warning('csv-loses-unknown', message, { file, suggestion: `${flag}, or write .jsonl.` }));
     }
   }
   for (const loss of losses.values()) onWarning?.(loss);
+}
+
+/** How to read a file back so that a state is unknown where it has no row. */
+export function openingHint({ data: { closed } }: Trace, name: string, arity: number): string {
+  return `Read it back with --open "${closed.length === 0 ? '_' : formatPattern(anyAtomOf(name, arity))}"`;
 }
 
 /** `formatTerm` of each row's atom, without making the atom. */

@@ -9,6 +9,7 @@ import { groupHistories, historiesOf, type History } from '../series.js';
 import { TRUE, TRUTHS } from '../table.js';
 import type { Trace } from '../trace.js';
 import { isMissing, isReservedHeader, truthOfWord } from './words.js';
+import { openingHint } from './write-intervals.js';
 
 interface Column {
   readonly key: Atom;
@@ -160,8 +161,7 @@ function warnOfOpenValues(
     !traces[i].isClosed(traces[i].atomOf(history.table, history.rows[0]));
   const column = columns.find(({ hasValues, histories }) => hasValues && histories.some(isOpen));
   if (!column) return;
+  const hint = openingHint(traces[0], nameOf(column.key), argsOf(column.key).length + 1);
   const message = `the values that ${formatTerm(column.key)} does not have are unknown, which a table will show as false`;
-  options.onWarning?.(
-    warning('csv-loses-unknown', message, { file, suggestion: 'Read it back with --open, or write .jsonl.' }),
-  );
+  options.onWarning?.(warning('csv-loses-unknown', message, { file, suggestion: `${hint}, or write .jsonl.` }));
 }

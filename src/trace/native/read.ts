@@ -1,4 +1,3 @@
-import { decodeNarrow, narrowBytes } from '../../core/decode.js';
 import { fail } from '../../core/diagnostic.js';
 import { DEFAULT_LIMITS, raiseLimit, type Limits } from '../../core/limits.js';
 import { TermTable } from '../../core/term-table.js';
@@ -7,50 +6,60 @@ import { Resolution } from '../../core/time.js';
 import { Table, TRUTHS } from '../table.js';
 import { Trace, type Replay, type TraceData } from '../trace.js';
 import { ColumnDecoder } from './columns.js';
-import { faultyField, FORMAT, isRecord, ROWS_FIELDS, STATE_FIELDS, TRACE_FIELDS, VERSION } from './schema.js';
+import { linesOf } from './lines.js';
+import {
+  END_FIELDS,
+  faultyField,
+  FORMAT,
+  isRecord,
+  ROWS_FIELDS,
+  STATE_FIELDS,
+  TRACE_FIELDS,
+  VERSION,
+} from './schema.js';
 
 type Fields = Record<string, unknown>;
 
 /** How many times the limit on a file's size its columns may take once unpacked. */
 const UNPACKED_FACTOR = 4;
 
-/** Bytes are decoded a line at a time, so a file may be larger than the longest string. */
-export function readNative(content: string | Uint8Array, name: string, limits: Partial<Limits> = {}): Trace[] {
-  const bytes = narrowBytes(typeof content === 'string' ? new TextEncoder().encode(content) : content);
-  return new NativeReader(bytes, name, { ...DEFAULT_LIMITS, ...limits }).read();
+/** The traces in a `.jsonl` file, whose bytes may come in pieces. */
+export function readNative(pieces: Iterable<Uint8Array>, file: string, limits: Partial<Limits> = {}): Trace[] {
+  const lines = linesOf(pieces);
+  try {
+    return new NativeReader(lines, file, { ...DEFAULT_LIMITS, ...limits }).read();
+  } finally {
+    // After a fault, this closes the file that the pieces come from.
+    lines.return(undefined);
+  }
 }
 
 class NativeReader {
-  private at = 0;
   private line = 0;
   private records = 0;
   private unpacked = 0;
   private record: Fields | undefined;
-  private readonly lineEnd: number;
 
   constructor(
-    private readonly bytes: Uint8Array,
+    private readonly lines: Iterator<string>,
     private readonly file: string,
     private readonly limits: Limits,
-  ) {
-    this.lineEnd = bytes.includes(10) && bytes.indexOf(10) < bytes.length - 1 ? 10 : 13;
-  }
+  ) {}
 
   /** Files may be joined end to end. */
   read(): Trace[] {
     const traces: Trace[] = [];
     this.advance();
     do {
-      this.records = 1;
       this.checkFormat();
+      this.records = 1;
       this.advance();
       while (this.record?.type === 'trace') traces.push(this.trace());
-      const { lines } = this.expect('end', {});
-      if (lines !== this.records)
-        this.damaged(`it has ${this.records} lines, where its last line counts ${Number(lines)}`);
+      const { lines } = this.expect('end', END_FIELDS);
+      if (lines !== this.records) this.damaged(`it has ${this.records} lines, where its last line counts ${lines}`);
       this.advance();
     } while (this.record);
-    return traces;
+    return traces.length > 0 ? traces : this.refuse('not-a-trace', 'the file holds no trace');
   }
 
   private checkFormat(): void {
@@ -130,14 +139,17 @@ class NativeReader {
 
   private advance(): void {
     this.record = undefined;
-    for (let text = ''; this.at < this.bytes.length && text === '';) {
-      const found = this.bytes.indexOf(this.lineEnd, this.at);
-      const end = found < 0 ? this.bytes.length : found;
-      text = decodeNarrow(this.bytes.subarray(this.at, end)).trim();
-      this.at = end + 1;
+    const text = this.nextText();
+    if (text !== undefined) this.record = this.parse(text);
+  }
+
+  /** The next line that is not empty. */
+  private nextText(): string | undefined {
+    for (let next = this.lines.next(); !next.done; next = this.lines.next()) {
       this.line++;
-      if (text !== '') this.record = this.parse(text);
+      if (next.value.trim() !== '') return next.value.trim();
     }
+    return undefined;
   }
 
   private parse(text: string): Fields {
@@ -150,11 +162,14 @@ class NativeReader {
     this.records++;
     if (isRecord(value)) return value;
     if (this.records === 1 && !`{"format":"${FORMAT}"`.startsWith(text.slice(0, 25))) this.notNative();
-    return this.at >= this.bytes.length ? this.truncated() : this.damaged('this line is not a JSON object');
+    const { line } = this;
+    const isLast = this.nextText() === undefined;
+    this.line = line;
+    return isLast ? this.truncated() : this.damaged('this line is not a JSON object');
   }
 
   private notNative(): never {
-    const message = this.bytes.length === 0 ? 'the file is empty' : 'this is not a leadsto trace';
+    const message = this.records === 0 ? 'the file is empty' : 'this is not a leadsto trace';
     return this.refuse('not-a-trace', message, 'A .jsonl trace is written by leadsto. Save recorded data as .csv.');
   }
 

@@ -114,3 +114,4 @@ export const TRACE_FIELDS: Record<string, Shape> = {
 
 export const STATE_FIELDS: Record<string, Shape> = { name: text, arity: whole(65_535), rows: whole(2 ** 31 - 1) };
 export const ROWS_FIELDS: Record<string, Shape> = { count: whole(BLOCK_ROWS), args: listOf(() => true) };
+export const END_FIELDS: Record<string, Shape> = { lines: number };

@@ -1,0 +1,29 @@
+import { warning } from '../../core/diagnostic.js';
+import { shortened } from '../../core/parse-term.js';
+import { formatName } from '../../core/term.js';
+import type { Trace } from '../trace.js';
+import type { Sheet } from './sheet.js';
+
+/** `Cloudy` and `cloudy` are two names, but in a file that people typed they are more often one name and a slip. */
+export function warnOfLookalikes({ terms, options, scanner }: Sheet, traces: readonly Trace[]): void {
+  const states = new Set(traces.flatMap(({ data }) => data.tables.map(({ name }) => name)));
+  for (const names of [[...states], terms.terms.filter((term) => typeof term === 'string')]) {
+    const pair = lookalikesIn(names)?.map((name) => shortened(formatName(name)));
+    if (!pair) continue;
+    const message = `${pair[0]} and ${pair[1]} are read as two different names`;
+    const suggestion = 'If they are one, write it in one way throughout.';
+    options.onWarning?.(warning('similar-names', message, { file: scanner.file, suggestion }));
+  }
+}
+
+function lookalikesIn(names: readonly string[]): [string, string] | undefined {
+  if (names.every((name) => /^[a-z\d]+$/.test(name))) return undefined;
+  const byLook = new Map<string, string>();
+  for (const name of names) {
+    const look = name.normalize('NFKC').toLowerCase().replace(/\.$/, '').replaceAll(' ', '_');
+    const other = byLook.get(look);
+    if (other !== undefined) return [other, name];
+    byLook.set(look, name);
+  }
+  return undefined;
+}
