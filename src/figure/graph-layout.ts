@@ -29,7 +29,8 @@ function layered({ sizes, links }: GraphShape, rankdir: 'LR' | 'TB'): GraphLayou
   const [depth, breadth] = rankdir === 'LR' ? (['width', 'height'] as const) : (['height', 'width'] as const);
   const reach = (max(sizes, (size) => size[depth]) as number) / 2;
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir, nodesep: 6, edgesep: 6, ranksep: LAYER_GAP, marginx: 2, marginy: LOOP });
+  const nodesep = links.some(([from, to]) => from === to) ? LOOP : 6;
+  graph.setGraph({ rankdir, nodesep, edgesep: 6, ranksep: LAYER_GAP, marginx: 2, marginy: LOOP });
   sizes.forEach((size, i) => graph.setNode(`n${i}`, { ...size, [depth]: 2 * reach }));
   for (const [from, to] of links) if (from !== to) graph.setEdge(`n${from}`, `n${to}`, {});
   dagre.layout(graph);

@@ -11,6 +11,8 @@ export interface PointLabel {
 
 const HEIGHT = SMALL.size + 1;
 const MARK_RADIUS = 4;
+/** Another point within reach of a label is as bad as that many points of a line under it, or pixels from its own. */
+const NEIGHBOUR = { reach: 16, weight: 4 };
 /** Right, left, above and below, then the corners. */
 const DIRECTIONS = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [1, 1], [-1, -1], [-1, 1]]; // prettier-ignore
 
@@ -47,12 +49,15 @@ export function placeLabels(labels: readonly PointLabel[], frame: Box, lines: re
     !taken.some((other) => overlap(box, other));
   const isNearest = (box: Box, own: Point): boolean =>
     labels.every(({ at }) => distance(box, at) > distance(box, own) - 0.5);
-  const crossings = (box: Box): number => sum(lines, (point) => Number(distance(box, point) < 1.5));
+  const clutter = (box: Box, own: Point): number =>
+    distance(box, own) +
+    sum(lines, (point) => Number(distance(box, point) < 1.5)) +
+    sum(labels, ({ at }) => Number(at !== own && distance(box, at) < NEIGHBOUR.reach) * NEIGHBOUR.weight);
   let content = '';
   for (const each of labels) {
     const box = least(
       candidates(each).filter((place) => isFree(place) && isNearest(place, each.at)),
-      crossings,
+      (place) => clutter(place, each.at),
     );
     if (!box) continue;
     taken.push(box);

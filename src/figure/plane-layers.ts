@@ -1,15 +1,15 @@
-import { groups, line } from 'd3';
+import { line } from 'd3';
 import type { PlaneHint, PlaneLayer } from '../core/hints.js';
 import type { Scale } from './axis.js';
-import { isOverlaid, type Page, type View } from './block.js';
-import { boxSwatch, lineSwatch, mark, SWATCH_WIDTH, type LegendEntry } from './heading.js';
+import type { Page, View } from './block.js';
+import { lineSwatch, mark, SWATCH_WIDTH, type LegendEntry } from './heading.js';
 import type { PointLabel } from './place-labels.js';
+import { cellLayer } from './plane-cells.js';
 import { cellsOf, placeAt, stateName, thingsOf, trailOf, type Cell, type Thing } from './plane-things.js';
-import { element, path, rectanglePath, type Attributes } from './svg.js';
-import { formatNumber } from './text.js';
+import { element, path, type Attributes } from './svg.js';
 import { paletteIndexes, strokeOf, type Theme } from './theme.js';
 import type { Point } from './thin.js';
-import { extentOf, isConstant, valueAt } from './track.js';
+import { isConstant, valueAt } from './track.js';
 
 /** A plane being drawn: its scales, and what labels must name or avoid. */
 export interface Canvas {
@@ -32,9 +32,6 @@ export interface Layer {
 
 /** With more things than this, those of one layer look alike. */
 const MOST_LOOKS = 8;
-const SHADES = 12;
-/** The places in the palette of the colours for cells, chosen so that markers stand out on the first. */
-const CELL_COLOURS = [4, 2, 5, 3, 1, 0, 7];
 const trail = line().digits(1);
 
 function drawMover(thing: Thing, trails: boolean, look: number, canvas: Canvas, theme: Theme): string {
@@ -66,7 +63,7 @@ function circleStyle(theme: Theme, index: number): Attributes {
   const dashes = strokeOf(theme, index + 4)['stroke-dasharray'];
   return {
     fill: theme.muted,
-    'fill-opacity': 0.07,
+    'fill-opacity': 0.05,
     stroke: theme.axis,
     'stroke-width': 0.8,
     'stroke-dasharray': dashes,
@@ -78,29 +75,6 @@ function drawCircle(thing: Thing, { x, y, view }: Canvas, style: Attributes): st
   return place && radius > 0
     ? element('circle', { cx: x(place[0]), cy: y(place[1]), r: x(radius) - x(0), ...style })
     : '';
-}
-
-function cellLayer(hint: PlaneLayer, cells: Cell[][], index: number, page: Page): Pick<Layer, 'legend' | 'draw'> {
-  const tracks = cells.flat().map((cell) => cell.track);
-  const numeric = tracks.some((track) => track.numeric);
-  const [least, high] = numeric ? extentOf(tracks, page.window) : [0, 1];
-  const low = Math.min(0, least);
-  const fill = index < 0 ? page.theme.axis : page.theme.series[CELL_COLOURS[index % CELL_COLOURS.length]];
-  const paint = (shade: number): Attributes => ({ fill, 'fill-opacity': (shade / SHADES) * (numeric ? 0.85 : 0.45) });
-  const ramp = [2, 7, 12].map((shade, i) => path(rectanglePath(3 + 5 * i, -3.5, 5, 7), paint(shade))).join('');
-  const name = (hint.label ?? stateName(hint.patterns[0])) + (isOverlaid(page) ? ` in ${page.names[0]}` : '');
-  const label = numeric ? `${name}, ${formatNumber(low, 2)} to ${formatNumber(high, 2)}` : name;
-  return {
-    legend: tracks.length > 0 ? [{ label, swatch: numeric ? ramp : boxSwatch(paint(SHADES)) }] : [],
-    draw(run, { x, y, view }) {
-      const size = x(1) - x(0);
-      const square = (cell: Cell): string => rectanglePath(x(cell.x - 0.5), y(cell.y + 0.5), size, size);
-      const shadeOf = (cell: Cell): number =>
-        Math.round((SHADES * (valueAt(cell.track, view.time) - low)) / (high - low));
-      const shades = groups(cells[run], shadeOf).filter(([shade]) => shade > 0);
-      return shades.map(([shade, members]) => path(members.map(square).join(''), paint(shade))).join('');
-    },
-  };
 }
 
 function moves({ kind }: PlaneLayer): boolean {
@@ -118,14 +92,14 @@ export function layersOf(plane: PlaneHint, page: Page): Layer[] {
     oneByOne ? name : (plane.layers[i].label ?? stateName(plane.layers[i].patterns[0]));
   const keys = [...new Set(things.flatMap((_, i) => namesIn(i).map((name) => keyOf(i, name))))];
   const looks = new Map(paletteIndexes(keys).map((look, i) => [keys[i], look]));
-  const counts = { circles: 0, shaded: 0, plain: 0 };
+  const counts = { circles: 0, shaded: 0 };
   const listed = new Set(['']);
   return plane.layers.map((hint, i): Layer => {
     const cells = traces.map((trace) => (hint.kind === 'cells' ? cellsOf(trace, hint) : []));
     const contents = { hint, things: things[i], cells };
     if (hint.kind === 'cells') {
-      // The first layer without values is most often the ground, so it is grey.
-      const isGround = !cells.flat().some((cell) => cell.track.numeric) && counts.plain++ === 0;
+      // A first layer without values is most often the ground, so it is grey.
+      const isGround = i === 0 && !cells.flat().some((cell) => cell.track.numeric);
       return { ...contents, ...cellLayer(hint, cells, isGround ? -1 : counts.shaded++, page) };
     }
     if (hint.kind === 'circle') {

@@ -12,6 +12,7 @@ import {
 import { inColumns, instantNote, isOverlaid, runLegend, type Block, type Page } from './block.js';
 import { heading } from './heading.js';
 import { placeLabels } from './place-labels.js';
+import { cellGrid } from './plane-cells.js';
 import { layersOf, type Canvas, type Layer } from './plane-layers.js';
 import { readoutsOf } from './readouts.js';
 import { element, group } from './svg.js';
@@ -76,6 +77,12 @@ export function planeBlock(plane: PlaneHint, page: Page): Block {
   const note = instantNote(page);
   const head = heading(plane.title ?? 'Plane', legend, page.width - note.width, page.gutter);
   const border = element('rect', { ...frame, fill: 'none', stroke: theme.axis, 'stroke-width': 0.7 });
+  const grid = cellGrid(
+    layers.flatMap((layer) => layer.cells.flat()),
+    x,
+    y,
+    theme,
+  );
   const axes = border + bottomAxis(horizontalTicks(x), frame.width, frame.height, theme);
   const ticks = verticalTicks(y);
   const below = frame.height + AXIS_HEIGHT;
@@ -94,6 +101,7 @@ export function planeBlock(plane: PlaneHint, page: Page): Block {
         const labels = canvas.labels.length <= MOST_LABELS ? placeLabels(canvas.labels, frame, canvas.lines) : '';
         const table = readouts.draw(runs[0], view.time);
         return (
+          grid +
           drawn.join('') +
           axes +
           labels +

@@ -36,7 +36,7 @@ export const DARK: Theme = {
 const COLOUR_NAMES = ['blue', 'red', 'green', 'pink', 'orange', 'cyan', 'black', 'purple'];
 
 /** Dashes tell curves apart in greyscale. Five of them and eight colours repeat only after forty curves. */
-const DASHES = [undefined, '5 2', '1.5 1.5', '7 2 1.5 2', '3 2.5'];
+const DASHES = [undefined, '5 3', '1.5 1.5', '7 2 1.5 2', '2.5 2.5'];
 
 export interface Stroke {
   readonly stroke: string;

@@ -13,6 +13,16 @@ export interface Ruler extends Window {
 const STEP_WIDTH = 6;
 const THINNEST_BAR = 0.75;
 
+/** A curve of which a quarter or more of the values make steps is all steps, since a mixture would look like a fault. */
+function isStepped(track: Track, { from, to, width }: Ruler): boolean {
+  const [first, last] = [firstAfter(track, from), Math.min(track.end.length - 1, firstAfter(track, to))];
+  if (last - first > width) return false;
+  let steps = 0;
+  for (let row = first; row <= last; row++)
+    if ((track.end[row] - track.start[row]) * width >= STEP_WIDTH * (to - from)) steps++;
+  return 4 * steps > last - first;
+}
+
 /**
  * The unbroken stretches of a curve, as points (pixel, value). Each grain keeps its lowest and its highest value, so
  * that the points are bounded by the width and no peak is lost.
@@ -22,6 +32,7 @@ export function thinCurve(track: Track, ruler: Ruler, values: Float64Array = tra
   const { start, end } = track;
   const scale = width / (to - from);
   const pixel = (time: number): number => Math.min(width, Math.max(0, (time - from) * scale));
+  const stepWidth = isStepped(track, ruler) ? 0 : STEP_WIDTH;
   const stretches: Point[][] = [];
   let points: Point[] = [];
   for (let row = firstAfter(track, from); row < start.length && start[row] < to; row++) {
@@ -38,7 +49,7 @@ export function thinCurve(track: Track, ruler: Ruler, values: Float64Array = tra
     if (second !== first) points.push([pixel(start[second]), values[second]]);
     const [lastLeft, right] = [pixel(start[row]), pixel(end[row])];
     const breaks = !(start[row + 1] < to) || pixel(start[row + 1]) - right > grain / 2;
-    if (breaks || right - lastLeft >= STEP_WIDTH) {
+    if (breaks || right - lastLeft >= stepWidth) {
       if (second !== row) points.push([lastLeft, values[row]]);
       points.push([Math.max(right, points[0][0] + THINNEST_BAR), values[row]]);
     }

@@ -1,9 +1,11 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parsePattern } from '../../src/core/parse-term.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { valueScale } from '../../src/figure/axis.js';
 import { drawMeasure } from '../../src/figure/draw-measure.js';
 import { drawTraces } from '../../src/figure/draw.js';
+import { layOutGraph } from '../../src/figure/graph-layout.js';
 import { choosePanels, isTimePanel, type Selection } from '../../src/figure/panels.js';
 import { estimate } from '../../src/figure/run-table.js';
 import { classicModel } from '../support/models.js';
@@ -102,4 +104,22 @@ describe("an experiment's results", () => {
     expect(() => drawMeasure(sweep(), { measure: 'delya' })).toThrow('Did you mean delay');
     expect(() => drawMeasure(sweep(), { measure: 'delay', against: ['rat'] })).toThrow('Did you mean rate');
   });
+});
+
+test("a graph's links pass between its nodes, never through them", () => {
+  const graphs = fc.integer({ min: 4, max: 12 }).chain((count) => {
+    const [node, side] = [fc.nat(count - 1), fc.integer({ min: 20, max: 90 })];
+    const sizes = fc.array(fc.record({ width: side, height: side }), { minLength: count, maxLength: count });
+    return fc.record({ sizes, links: fc.array(fc.tuple(node, node), { maxLength: count + 2 }) });
+  });
+  const passesClear = fc.property(graphs, fc.constantFrom(200, 2000), (shape, room) => {
+    const { boxes, routes } = layOutGraph(shape, room);
+    const along = routes.flatMap((route) =>
+      route.slice(1).map(([x, y], i) => [(x + route[i][0]) / 2, (y + route[i][1]) / 2]),
+    );
+    return along.every(([x, y]) =>
+      boxes.every((box) => x <= box.x || y <= box.y || x >= box.x + box.width || y >= box.y + box.height),
+    );
+  });
+  fc.assert(passesClear, { seed: 3, numRuns: 40 });
 });

@@ -1,3 +1,4 @@
+import { sort } from 'd3';
 import {
   checkable,
   createExplainer,
@@ -105,7 +106,11 @@ export const jobs = {
   outline(loading: Loading): Outline {
     const { value: declares, problems } = attempt((found) => {
       const specification = load(loading);
-      const { parameters, properties, experiments } = specification;
+      const { properties, experiments, sources } = specification;
+      // The modeller's own parameters come before those of the files that the model uses.
+      const parameters = sort(specification.parameters, ({ span }) =>
+        sources.findIndex(({ name }) => name === span?.source.name),
+      );
       const models = specification.models.filter(({ rules, facts }) => rules.length + facts.length > 0);
       found.push(...lintSpecification(specification));
       const planned =
