@@ -1,5 +1,6 @@
 import { basename, join, relative } from 'node:path';
 import { filesIn, MANIFEST, ROOT, standardLibrary } from './project.mjs';
+import { QUICK_START } from './quick-start.mjs';
 
 const COMMANDS = filesIn('src/cli/commands', /^[a-z]+\.ts$/).map((path) => basename(path, '.ts'));
 
@@ -78,6 +79,7 @@ function commandOptions(name, out) {
   const contents = `export { main } from './main.js'; export { default as define } from './commands/${name}.js';`;
   return {
     ...nodeOptions(out),
+    ...QUICK_START,
     stdin: { contents, resolveDir: join(ROOT, 'src/cli'), sourcefile: `${name}-entry.js` },
     outfile: join(out, 'commands', `${name}.cjs`),
   };

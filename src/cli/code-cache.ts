@@ -3,46 +3,40 @@ import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 /**
- * Loads a CommonJS bundle with the bytecode that an earlier run left in `cachePath`. Compiling the parser and the engine
- * takes longer than running a small model. A cache that is missing, stale, damaged or unwritable only costs that time.
+ * Loads a command's bundle with the bytecode that an earlier run left in `cachePath`. Compiling the parser and the engine
+ * takes longer than running a small model. A cache that is missing, stale, cut short or unwritable only costs that time.
  */
 export function loadWithCache(path: string, cachePath: string): unknown {
-  const source = readFileSync(path);
-  const cachedData = readCache(cachePath, source);
-  const wrapped = `(function (module, require, __dirname) {${source.toString()}\n})`;
-  const script = new Script(wrapped, { filename: path, cachedData });
+  const source = readFileSync(path, 'utf8');
+  // V8 tells sources apart only by their length, so the cache starts with the bundle's first line, which is its hash.
+  const stamp = Buffer.from(source.slice(0, source.indexOf('\n')).padEnd(128));
+  const cachedData = readCache(cachePath, stamp);
+  const script = new Script(source, { filename: path, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     // By the end of a run that went well, V8 has compiled the functions that the next one will need.
-    process.once('exit', (code) => code === 0 && writeCache(cachePath, source, script));
+    process.once('exit', (code) => code === 0 && writeCache(cachePath, stamp, script));
   }
   const loaded = { exports: {} };
   script.runInThisContext()(loaded, require, dirname(path));
   return loaded.exports;
 }
 
-/**
- * V8 checks neither that bytecode belongs to a source nor that it is undamaged. So the file holds the source and then the
- * bytecode twice: comparing bytes is quicker than loading a module that can hash them.
- */
-function readCache(cachePath: string, source: Buffer): Buffer | undefined {
+function readCache(cachePath: string, stamp: Buffer): Buffer | undefined {
   try {
     const cache = readFileSync(cachePath);
-    const middle = (source.length + cache.length) / 2;
-    const bytecode = cache.subarray(source.length, middle);
-    const isSound = source.equals(cache.subarray(0, source.length)) && bytecode.equals(cache.subarray(middle));
-    return isSound && bytecode.length > 0 ? bytecode : undefined;
+    return stamp.equals(cache.subarray(0, stamp.length)) ? cache.subarray(stamp.length) : undefined;
   } catch {
     return undefined;
   }
 }
 
-function writeCache(cachePath: string, source: Buffer, script: Script): void {
-  const draft = `${cachePath}.${process.pid}.cache`;
+/** V8 trusts the bytes that it is given, so they reach the disk whole before they get the cache's name. */
+function writeCache(cachePath: string, stamp: Buffer, script: Script): void {
+  const draft = `${cachePath}.${Math.random().toString(36).slice(2)}.cache`;
   try {
     accessSync(dirname(cachePath), constants.W_OK);
-    const bytecode = script.createCachedData();
     try {
-      writeFileSync(draft, Buffer.concat([source, bytecode, bytecode]));
+      writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]), { flush: true });
       renameSync(draft, cachePath);
     } finally {
       rmSync(draft, { force: true });

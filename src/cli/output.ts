@@ -1,4 +1,4 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { fstatSync, statSync, writeSync } from 'node:fs';
 import { formatDiagnostic, type Diagnostic } from '../core/diagnostic.js';
 import { errorCode, failToWrite } from '../node/file-errors.js';
 
@@ -14,9 +14,16 @@ function streamOf(channel: Channel): NodeJS.WriteStream {
   return channel === 'out' ? process.stdout : process.stderr;
 }
 
+/** A terminal is a device other than the null one. */
+function isDevice(channel: Channel): boolean {
+  const stats = fstatSync(DESCRIPTORS[channel]);
+  if (!stats.isCharacterDevice()) return false;
+  return process.platform === 'win32' || stats.rdev !== statSync('/dev/null', { throwIfNoEntry: false })?.rdev;
+}
+
 export function isTerminal(channel: Channel): boolean {
   // Node takes milliseconds to set up a stream, so a pipe or a file is told apart without one.
-  return (terminals[channel] ??= fstatSync(DESCRIPTORS[channel]).isCharacterDevice() && !!streamOf(channel).isTTY);
+  return (terminals[channel] ??= isDevice(channel) && !!streamOf(channel).isTTY);
 }
 
 /** The width of the terminal, if standard output is one. */

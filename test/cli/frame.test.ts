@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { leadsto, RAIN, ROOT, scratch } from '../support/cli.js';
+import { COMMAND, leadsto, RAIN, ROOT, scratch } from '../support/cli.js';
 
 const COMMANDS = ['run', 'check', 'experiment', 'why', 'plot', 'view', 'convert', 'lint', 'examples'];
 
@@ -93,4 +94,21 @@ describe('examples', () => {
   test('suggests a name', () => {
     expect(leadsto(['examples', 'samtrap'], { cwd: scratch() }).stderr).toContain('Did you mean sam-trap?');
   });
+});
+
+test('a bytecode cache that is cut short, or is of other code, is passed over', () => {
+  const cwd = scratch({ 'rain.leadsto': RAIN });
+  cpSync(COMMAND, join(cwd, 'leadsto.cjs'));
+  const bundle = join(cwd, 'commands/run.cjs');
+  cpSync(join(dirname(COMMAND), 'commands/run.cjs'), bundle);
+  const run = () =>
+    spawnSync(process.execPath, ['leadsto.cjs', 'run', 'rain.leadsto'], { cwd, encoding: 'utf8' }).stdout;
+  const first = run();
+  expect(first).toContain('2 intervals');
+  const [cache] = readdirSync(dirname(bundle)).filter((name) => name.endsWith('.cache'));
+  truncateSync(join(dirname(bundle), cache), 50_000);
+  expect(run()).toBe(first);
+  const code = readFileSync(bundle, 'utf8');
+  writeFileSync(bundle, code.replace(/^\/\/ ./, '// -').replaceAll('"interval"', '"INTERVAL"'));
+  expect(run()).toContain('2 INTERVALs');
 });

@@ -114,7 +114,7 @@ test('the example flies Blue, and Red evades it as in a whole run on that flight
   expect(stdout).toMatch(/performs\(red,evade\)[^]*launched\(sam\)/);
 
   const [flown] = readTraceFile(join(cwd, 'fly-blue.jsonl'));
-  const model = loadFile(join(specs, 'model.leadsto'), { settings: { blue: 'outside' } });
+  const model = loadFile(join(cwd, 'model.leadsto'), { settings: { blue: 'outside' } });
   expect(firstDifference(flown, replayed(model, flown))).toBeUndefined();
   expect(intervals(simulate(model), 'performs(red, evade)')).toEqual([]);
 });

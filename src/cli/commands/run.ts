@@ -6,7 +6,7 @@ import { modelsOf, runSpecification } from '../../load/run.js';
 import type { Settings } from '../../model/experiment.js';
 import { loadFile } from '../../node/files.js';
 import type { Trace } from '../../trace/trace.js';
-import { EXIT } from '../exit.js';
+import { EXIT, exitAtOnce } from '../exit.js';
 import { limitsOf, repeated, seedOption, untilOption, withExamples, withLimits } from '../flags.js';
 import { inform, report } from '../output.js';
 import { startProgress } from '../progress.js';
@@ -37,7 +37,8 @@ export default function define(command: Command): void {
     .addOption(onlyOption('record only the atoms that match'))
     .option('-o, --output <file>', 'write the trace as .jsonl, .csv or .tr, rather than show it')
     .option('--partial <file>', 'where to write the trace so far if the model goes wrong')
-    .action(run);
+    .action(run)
+    .hook('postAction', exitAtOnce);
   withLimits(withTraceWriting(withTraceReading(command)));
   withExamples(command, [
     'leadsto run model.leadsto',
