@@ -30,9 +30,11 @@ export abstract class Reporter {
   }
 
   unknown(what: string, name: string, span: Span | undefined, known: Iterable<string>, otherwise?: string): void {
-    if (this.excuses(name)) this.faults++;
-    else
-      this.error(`unknown-${what}`, `There is no ${what} named ${name}.`, span, didYouMean(name, known) ?? otherwise);
+    if (this.excuses(name)) return void this.faults++;
+    // Any one letter is a slip away from any other.
+    const candidates = name.length > 1 ? known : [...known].filter((each) => each.toLowerCase() === name.toLowerCase());
+    const code = `unknown-${what.includes(' ') ? 'name' : what}`;
+    this.error(code, `There is no ${what} named ${name}.`, span, didYouMean(name, candidates) ?? otherwise);
   }
 
   duplicate(what: string, span: Span, first: Span, suggestion?: string): void {

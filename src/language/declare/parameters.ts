@@ -9,7 +9,7 @@ import { constantContext, reading } from '../lower/context.js';
 import type { ParameterSyntax, SettingSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
 import type { Program } from './program.js';
-import { ANY, contains, contentsOf, describeSort, REAL } from './sort-algebra.js';
+import { contains, contentsOf, describeSort, REAL, STATED_ANY } from './sort-algebra.js';
 import { lowerMembers } from './sorts.js';
 import { Table } from './table.js';
 
@@ -64,7 +64,7 @@ function workOut(
   program: Program,
 ): DeclaredParameter | undefined {
   const { name, span } = syntax;
-  const stated = syntax.domain ? domainOf(syntax.domain, program) : { sort: ANY };
+  const stated = syntax.domain ? domainOf(syntax.domain, program) : { sort: STATED_ANY };
   const own = stated && constantOf(syntax.value, program, stated.sort);
   if (!stated || own === undefined) return undefined;
   const parameter = {

@@ -49,12 +49,13 @@ export class Program {
     this.model = lowerModel(this, until);
   }
 
-  /** Whether a sort, or the choices of a parameter, lists the name. */
+  /** Whether a sort, or a parameter's choices or default,, lists the name. */
   isListed(name: string): boolean {
     const lists = (node: Node): boolean => node.kind === 'name' && (node.name === name || node.args.some(lists));
     return this.files.some(
       ({ sorts, parameters }) =>
-        sorts.some(({ members }) => members.some(lists)) || parameters.some(({ domain }) => domain?.some(lists)),
+        sorts.some(({ members }) => members.some(lists)) ||
+        parameters.some(({ domain, value }) => (domain ?? [value]).some(lists)),
     );
   }
 

@@ -2,7 +2,10 @@ import { formatName, formatTerm, signature, type Term } from '../../core/term.js
 import { isMember } from '../../model/evaluate.js';
 import { constant, type Sort } from '../../model/formula.js';
 
+/** Nothing is known. */
 export const ANY: Sort = { kind: 'any' };
+/** The modeller has said that any term will do. */
+export const STATED_ANY: Sort = { kind: 'any' };
 export const REAL: Sort = { kind: 'real' };
 export const INTEGER: Sort = { kind: 'integer' };
 export const TIME: Sort = { kind: 'time' };
@@ -36,7 +39,9 @@ function boundsOf(sort: Sort): [number, number] | undefined {
 }
 
 export function contains(sort: Sort, term: Term): boolean {
-  return sort.kind === 'listed' ? isMember(term, sort) : alternativesOf(sort).some((part) => isMember(term, part));
+  return sort.kind !== 'union' && sort.kind !== 'range'
+    ? isMember(term, sort)
+    : alternativesOf(sort).some((part) => isMember(term, part));
 }
 
 /** Sorts may contain themselves, so a pair that is met again while it is being worked out gets `assumed`. */
@@ -100,9 +105,9 @@ function meetParts(a: Sort, b: Sort): Sort[] {
   return [{ kind: 'range', low: constant(low), high: constant(high) }];
 }
 
-function isEmpty(sort: Sort, open: readonly Sort[] = []): boolean {
+export function isEmpty(sort: Sort, open: readonly Sort[] = []): boolean {
   if (sort.kind === 'listed') return sort.members.length === 0;
-  if (open.includes(sort)) return false;
+  if (open.includes(sort)) return true;
   if (sort.kind === 'union') return sort.sorts.every((part) => isEmpty(part, [...open, sort]));
   if (sort.kind === 'compound') return sort.args.some((arg) => isEmpty(arg, [...open, sort]));
   const bounds = boundsOf(sort);
@@ -111,7 +116,7 @@ function isEmpty(sort: Sort, open: readonly Sort[] = []): boolean {
 
 /** Whether nothing is in both. A library's sort that nobody has filled clashes with nothing. */
 export function clash(a: Sort, b: Sort): boolean {
-  return a !== b && a !== ANY && b !== ANY && isEmpty(meet(a, b)) && !isEmpty(a) && !isEmpty(b);
+  return a !== b && a.kind !== 'any' && b.kind !== 'any' && isEmpty(meet(a, b)) && !isEmpty(a) && !isEmpty(b);
 }
 
 /** What a sort spells out, as opposed to what it admits through `any`. */

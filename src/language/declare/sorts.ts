@@ -5,9 +5,9 @@ import { lowerNumber } from '../lower/expression.js';
 import type { SortSyntax } from '../syntax/declarations.js';
 import { ungroup, type NameNode, type Node } from '../syntax/tree.js';
 import type { Program } from './program.js';
-import { ANY, INTEGER, listed, REAL, TIME, TRACE, unite } from './sort-algebra.js';
+import { ANY, INTEGER, listed, REAL, STATED_ANY, TIME, TRACE, unite } from './sort-algebra.js';
 
-const BUILT_IN = new Map(Object.entries({ any: ANY, real: REAL, integer: INTEGER }));
+const BUILT_IN = new Map(Object.entries({ any: STATED_ANY, real: REAL, integer: INTEGER }));
 const IN_PROPERTIES = new Map(Object.entries({ time: TIME, trace: TRACE }));
 const HABITS = new Map(
   Object.entries({ float: 'real', double: 'real', number: 'real', int: 'integer', string: 'any', text: 'any' }),
@@ -28,6 +28,12 @@ export class Sorts {
       if (!earlier && adds) report.unknown('sort', name, span, this.names(), 'Declare it with = in place of +=.');
       if (earlier) earlier.push(syntax);
       else this.declared.set(name, [syntax]);
+    }
+    // Said once here, rather than on each line that the used file turns into.
+    for (const { name, span } of files.flatMap((file) => file.uses.flatMap((use) => use.sort ?? []))) {
+      if (this.has(name)) continue;
+      report.unknown('sort', name, span, this.names());
+      report.excused.add(name);
     }
   }
 
@@ -54,7 +60,7 @@ export class Sorts {
     const names = new Set([name]);
     const members: Node[] = [];
     for (const each of names) {
-      for (const member of this.declared.get(each)!.flatMap((syntax) => syntax.members)) {
+      for (const member of this.declared.get(each)!.flatMap((syntax) => syntax.members.map(ungroup))) {
         if (isSortName(member) && this.has(member.name)) names.add(member.name);
         else members.push(member);
       }
@@ -126,6 +132,12 @@ function unknownSort({ name, span }: NameNode, { pass, program }: Context): Sort
       : name === lower
         ? 'The built-in sorts are real, integer and any.'
         : `Declare it with: sort ${name} = ... If it is a name, write ${lower} or '${name}'.`;
-  pass.unknown('sort', name, span, [...program.sorts.names(), ...BUILT_IN.keys()], otherwise);
+  pass.unknown(
+    'sort',
+    name,
+    span,
+    [...program.sorts.names(), ...(name.length > 3 || BUILT_IN.has(lower) ? BUILT_IN.keys() : [])],
+    otherwise,
+  );
   return ANY;
 }

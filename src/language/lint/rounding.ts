@@ -60,7 +60,7 @@ export class Grader {
       case 'variable':
         return variables.get(expr.name) ?? IS_WHOLE;
       case 'value':
-        return this.states.get(readOf(expr)!.key)?.at(-1) ?? IS_WHOLE;
+        return this.states.get(readOf(expr)!.key)?.at(-1) ?? IS_WRITTEN;
       case 'builtin':
         if (WHOLE.has(expr.name)) return IS_WHOLE;
         return PICKING.has(expr.name) ? worst(expr.args) : EXACT.has(expr.name) ? combined(expr.args) : IS_ROUNDED;

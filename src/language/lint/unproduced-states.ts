@@ -5,6 +5,7 @@ import type { AtomExpr } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
 import { descendants, literalsOf, type Node } from '../../model/walk.js';
+import { isEmpty } from '../declare/sort-algebra.js';
 import { conditionOf, readOf } from './parts.js';
 
 /** Whether states may come from elsewhere: from recorded traces, or from the files that use a library. */
@@ -14,8 +15,7 @@ export function takesInputs(model: Model, { experiments, sources }: Specificatio
   );
   const isLibrary = model.rules.some(
     ({ span, variables }) =>
-      span.source === sources[0] &&
-      variables.some(({ sort }) => sort.kind === 'listed' && sort.name && sort.members.length === 0),
+      span.source === sources[0] && variables.some(({ sort }) => sort.kind !== 'range' && sort.name && isEmpty(sort)),
   );
   return fed || isLibrary || model.rules.length === 0;
 }

@@ -4,7 +4,7 @@ import { descendants } from '../../model/walk.js';
 import { ANY, TIME } from '../declare/sort-algebra.js';
 import { ungroup, type Node, type NodeOf } from '../syntax/tree.js';
 import type { Context } from './context.js';
-import { lowerExpression, lowerNumber, type Expected, type Typed } from './expression.js';
+import { BROKEN, lowerExpression, lowerNumber, type Expected, type Typed } from './expression.js';
 import { meaningOf } from './name.js';
 import type { Slot } from './slot.js';
 import { slotOf } from './variables.js';
@@ -71,7 +71,9 @@ function lowerEquation(left: Node, right: Node, binds: boolean, context: Context
   return swapped ? [second.expr, first.expr] : [first.expr, second.expr];
 }
 
-function expectedAfter({ expr, sort }: Typed, other: Node, binds: boolean, context: Context): Expected {
+function expectedAfter(first: Typed, other: Node, binds: boolean, context: Context): Expected {
+  const { expr, sort } = first;
+  if (first === BROKEN) return { sort, as: 'term' };
   if (other.kind !== 'name') return { sort, as: 'operand' };
   const meaning = meaningOf(other, context);
   const undeclared = context.program.undeclared && sort === ANY && meaning === 'term';
@@ -83,7 +85,7 @@ function expectedAfter({ expr, sort }: Typed, other: Node, binds: boolean, conte
 const RANKS = { state: 4, variable: 3, function: 2, builtin: 1, parameter: 1, term: 0 };
 
 function rankOf(node: Node, context: Context): number {
-  if (node.kind !== 'name') return node.kind === 'if' || node.kind === 'number' ? 0 : 2;
+  if (node.kind !== 'name') return node.kind === 'if' ? 0 : node.kind === 'number' ? 0.5 : 2;
   const meaning = meaningOf(node, context);
   // Where no state is declared, `mood(A) = M` reads a value, and `A = ann` does not.
   const mayBeState = meaning === 'term' && context.program.undeclared && !context.noStates;

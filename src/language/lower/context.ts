@@ -78,7 +78,22 @@ const BEFORE_THE_RUN: Refusal = {
 };
 
 export function baseContext(program: Program): Context {
-  return { program, pass: new Pass(program), scope: NO_VARIABLES, hedges: 0, foldsParameters: true };
+  // Every field is there from the start, so that copies share one shape and are quick to make.
+  return {
+    program,
+    pass: new Pass(program),
+    scope: NO_VARIABLES,
+    free: undefined,
+    wildcards: undefined,
+    hedges: 0,
+    noStates: undefined,
+    draws: false,
+    now: false,
+    period: false,
+    temporal: false,
+    foldsParameters: true,
+    certain: false,
+  };
 }
 
 export function constantContext(program: Program): Context {

@@ -85,7 +85,7 @@ function orLike(expected: Expected, other: Typed): Expected {
 /** Reports a value that can never be of the sort that is expected. */
 export function fit(typed: Typed, expected: Expected, context: Context, span: Span, literal = false): Typed {
   const { expr, sort } = typed;
-  if (expected.sort === ANY || !isChecked(expected)) return typed;
+  if (expected.sort.kind === 'any' || !isChecked(expected)) return typed;
   const exact = expr.kind === 'constant' && (literal || (context.certain && context.hedges === 0));
   // Comparing a cell with -1, or asking a function for it, is no mistake.
   const lenient = expected.as !== 'place' && contentsOf(expected.sort).hasNumbers;

@@ -10,6 +10,7 @@ import { builtin, lowerNumber } from './expression.js';
 import { partsOf } from './firings.js';
 import { lowerFormula } from './formula.js';
 import { Hoister, type Site } from './hoist.js';
+import { plainFact } from './plain-fact.js';
 import { refuseUnbound } from './rule.js';
 import type { Slot } from './slot.js';
 import { conjoin, settleFree, withBinders } from './variables.js';
@@ -19,15 +20,18 @@ const IN_A_FACT: Refusal = {
   message: 'reads a state, which a fact cannot do',
   suggestion: 'What follows from other states is written with define.',
 };
-const FOR_EVER = constant(Infinity);
+
 const SITE: Site = { path: [], optional: false, late: new Set() };
 
 /** Each item is a fact of its own, with its own free variables. */
 export function lowerFacts(syntax: FactSyntax, program: Program, facts: Fact[]): void {
   for (const item of syntax.items) {
     const span = syntax.items.length === 1 ? syntax.span : item.span;
-    const context = { ...baseContext(program), noStates: IN_A_FACT, certain: !syntax.where };
-    const fact = reading(context, (base) => lowerFact(syntax, item, span, base));
+    const fact =
+      plainFact(syntax, item, span, program) ??
+      reading({ ...baseContext(program), noStates: IN_A_FACT, certain: !syntax.where }, (base) =>
+        lowerFact(syntax, item, span, base),
+      );
     if (fact) facts.push(fact);
   }
 }
@@ -42,7 +46,8 @@ function lowerFact({ binders, where, when }: FactSyntax, item: Node, span: Span,
   const { effect, times } = scoped.result;
   const variables = [...settleFree(free, base), ...scoped.variables];
   const guard = conjoin([...scoped.bounds, scoped.result.guard]);
-  if (variables.length > 0 && base.pass.faults === 0) refuseUnbound(variables, guard, variables, base, 'where');
+  if (variables.length > 0 && base.pass.faults === 0)
+    refuseUnbound(variables, guard, variables, base, 'condition after where');
   const consequent = effect.kind === 'literal' ? effect : partsOf(effect, new Hoister(base.pass), SITE)[0].consequent;
   return { span, variables, guard, consequent, ...times };
 }
@@ -54,7 +59,7 @@ function lowerWhen(when: FactSyntax['when'], context: Context): Pick<Fact, 'from
     ? lowerNumber(when.to, context)
     : when.oneStep
       ? builtin('+', [from, constant(clock.get('step'))])
-      : FOR_EVER;
+      : constant(Infinity);
   const period = when.period && lowerNumber(when.period, context);
   if (when.from?.kind === 'number' && when.to?.kind === 'number' && when.to.value <= when.from.value) {
     const message = `The end (${when.to.value}) must come after the start (${when.from.value}).`;

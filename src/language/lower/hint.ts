@@ -7,6 +7,7 @@ import type { HintSyntax, LayerSyntax } from '../syntax/declarations.js';
 import { present, ungroup, type Node } from '../syntax/tree.js';
 import { lowerAtom, stateOf } from './atom.js';
 import { constantContext, reading, type Context } from './context.js';
+import { lowerExpression } from './expression.js';
 
 interface Needs {
   readonly value?: boolean;
@@ -14,14 +15,15 @@ interface Needs {
   readonly variables?: number;
 }
 
-/** An atom with variables. A state's value is left out where it is written, and is `last` in the result. */
+/** An atom with variables. A state's value is `last`, unless it is given, as in `task(_) = none`. */
 export function lowerPattern(written: Node, program: Program, last: Pattern, needs: Needs = {}): Pattern | undefined {
-  const node = ungroup(written);
+  const whole = ungroup(written);
+  const [node, value] = whole.kind === 'compare' && whole.operators.join() === '=' ? whole.operands : [whole];
   return reading({ ...constantContext(program), temporal: program.undeclared }, (base) => {
     const context: Context = { ...base, free: new Map(), wildcards: [] };
     const refuse = (message: string, span = node.span): undefined => void base.pass.error('bad-pattern', message, span);
     if (node.kind !== 'name') return refuse('Expected a state, such as mood(_).');
-    const state = stateOf(node, context, needs.value);
+    const state = stateOf(node, context, needs.value || value !== undefined);
     if (!state) return undefined;
     const patternOf = (expr: Expr): Pattern => {
       if (expr.kind === 'constant') return expr.value;
@@ -41,7 +43,14 @@ export function lowerPattern(written: Node, program: Program, last: Pattern, nee
         `Mark the argument to draw with ${VALUE.variable}.`,
       );
     }
-    if (state.value && !(marked && program.undeclared)) args.push(marked ? WILDCARD : last);
+    if (value && (needs.value || !state.value)) {
+      return refuse(
+        needs.value ? 'This draws every value, so it takes none.' : `The state ${node.name} has no value.`,
+        value.span,
+      );
+    }
+    if (value) args.push(patternOf(lowerExpression(value, context, { sort: state.value!, as: 'place' }).expr));
+    else if (state.value && !(marked && program.undeclared)) args.push(marked ? WILDCARD : last);
     return args.length === 0 ? node.name : { name: node.name, args };
   });
 }

@@ -175,7 +175,12 @@ export class Hoister {
 
   private refuse<Result>({ span }: Expr | Formula, standIn: Result): Result {
     const suggestion = 'Put the outcome in a state, and let a second rule read it.';
-    this.reporter.error('misplaced', 'What a consequent reads cannot depend on chance, or on now.', span, suggestion);
+    this.reporter.error(
+      'misplaced',
+      'What a consequent reads cannot depend on a draw, on now, or on a forall that chance decides.',
+      span,
+      suggestion,
+    );
     return standIn;
   }
 }

@@ -173,7 +173,9 @@ function lowerWord({ name, span }: NameNode, context: Context): Typed {
         context,
         'Only a consequent knows now.',
         span,
-        'Keep the time in a state: rule every dt: clock = now + dt',
+        context.temporal
+          ? 'Quantify over time, as in: forall t: p at t'
+          : 'For what holds from a time on, write: given late from 5',
       );
     case 'period':
       if (context.period) return { expr: { kind: 'period', span }, sort: REAL };

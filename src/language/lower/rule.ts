@@ -62,13 +62,15 @@ export function refuseUnbound(
   variables: readonly Variable[],
   condition: Formula,
   all: readonly Variable[],
-  { pass }: Context,
+  { pass, program }: Context,
   where: string,
 ): void {
   const infinite = variables.filter(({ sort }) => !isFiniteSort(sort));
   const bound = variablesIn([condition], infinite);
   for (const { name, span } of infinite.filter((variable) => !bound.includes(variable))) {
-    const others = all.map((variable) => variable.name).filter((other) => other.length > 1);
+    const others = [...all.map((variable) => variable.name), ...program.parameters.names()].filter(
+      (other) => other.length > 1,
+    );
     const suggestion =
       didYouMean(name, name.length > 1 ? others : []) ?? `Bind it in the ${where}, or give it a finite sort.`;
     pass.error('unbound', `Nothing gives ${name} a value.`, span, suggestion);

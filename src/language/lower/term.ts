@@ -21,7 +21,11 @@ export function lowerTerm(node: NameNode, context: Context, expected: Expected):
   const sorts = functors.get(signature(name, node.args.length));
   const refusesStrangers = isChecked(expected) || (expected.as === 'setting' && isNumeric(expected.sort));
   if (!sorts && !hasAny && refusesStrangers) return refuseName(node, context, expected);
-  if (!sorts && node.spelling === 'name' && expected.as !== 'place') doubt(node, context, expected);
+  if (!sorts && node.spelling === 'name' && expected.as !== 'place' && !context.program.undeclared) {
+    const isStranger = expected.as === 'operand' && expected.sort === ANY && !context.program.isListed(name);
+    if (isStranger) return refuseName(node, context, expected);
+    doubt(node, context, expected);
+  }
   const as = expected.as === 'operand' ? (sorts && !hasAny ? 'argument' : 'term') : expected.as;
   const args = node.args.map(
     (arg, i) => lowerExpression(arg, context, { sort: (!hasAny && sorts?.[i]) || ANY, as }).expr,
@@ -62,6 +66,7 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
   const text = args.length > 0 ? writtenText(span) : formatName(name);
   const functorNames = [...functors.keys()].map((key) => key.slice(0, key.lastIndexOf('/')));
   const called = [...program.functions.declared.values()].find((syntax) => syntax.name === name);
+  const wantsValue = sort === ANY || isNumeric(sort);
   if (pass.excuses(name)) {
     pass.faults++;
   } else if (program.states.syntaxOf(name, args.length) && node.spelling === 'name') {
@@ -69,7 +74,7 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
       context,
       `The state ${name} has no value.`,
       span,
-      `It is true or false. For a number, write: if ${text} then 1 else 0`,
+      `Write ${text} or not ${text}. For a number, write: if ${text} then 1 else 0`,
     );
   } else if (called || functorNames.includes(name)) {
     const arity = called?.binders.length ?? [...functors.values()][functorNames.indexOf(name)].length;
@@ -78,21 +83,13 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
       `${name} takes ${countOf(arity, 'argument')}, but here it has ${args.length || 'none'}.`,
       span,
     );
-  } else if (isNumeric(sort) && program.states.names().includes(name)) {
+  } else if (wantsValue && program.states.names().includes(name)) {
     refuseArity(node, context);
-  } else if (isNumeric(sort) && AGGREGATES.has(name) && args.length > 0) {
+  } else if (wantsValue && AGGREGATES.has(name) && args.length > 0) {
     const example = name === 'count' ? 'count(B where hears(A, B))' : `${name}(mood(B) for B where hears(A, B))`;
     refuse(context, `${name} goes through the values of variables.`, span, `As in: ${example}`);
-  } else if (isNumeric(sort) && node.spelling === 'name' && !program.isListed(name)) {
-    const habit = args.length > 0 && HABITS.has(name) ? `Write ${HABITS.get(name)}.` : undefined;
-    const advice = args.length > 0 ? habit : `Declare it with: param ${name} = ...`;
-    pass.unknown(
-      args.length > 0 ? 'function' : 'parameter',
-      name,
-      span,
-      habit ? [] : valueNames(node, context),
-      advice,
-    );
+  } else if (wantsValue && node.spelling === 'name' && !program.isListed(name)) {
+    refuseUnknown(node, context, sort === ANY);
   } else {
     const guess = didYouMean(name, [...(args.length > 0 ? functorNames : symbols), ...valueNames(node, context)]);
     const addable = sort.name !== undefined && args.length === 0 && !program.isListed(name);
@@ -100,4 +97,17 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
     pass.error('wrong-sort', `${text} is not ${describeSort(sort)}.`, span, guess ?? advice);
   }
   return BROKEN;
+}
+
+function refuseUnknown(node: NameNode, context: Context, mayBeTerm: boolean): void {
+  const { name, args, span } = node;
+  const habit = args.length > 0 ? HABITS.get(name) : undefined;
+  const quoting = mayBeTerm ? `If it stands for itself, list it in a sort, or quote it: '${name}'.` : undefined;
+  const isVariable = args.length === 0 && context.temporal && name.length <= 2;
+  const [what, advice] = isVariable
+    ? ['variable', `Declare it first, with forall ${name}: or exists ${name}:`]
+    : args.length > 0
+      ? ['state or function', habit ? `Write ${habit}.` : quoting]
+      : ['parameter or state', quoting ?? `Declare it with: param ${name} = ...`];
+  context.pass.unknown(what, name, span, habit || isVariable ? [] : valueNames(node, context), advice);
 }

@@ -143,6 +143,11 @@ export class Cursor {
     this.depth = depth;
   }
 
+  /** For where a number cannot start the next item of a list. */
+  refuseDecimalComma(): void {
+    if (this.key() === ',' && this.peek(1).kind === 'number') this.fail('Decimals take a point, not a comma.');
+  }
+
   close(bracket: Token): void {
     const closing = bracket.text === '[' ? ']' : ')';
     if (this.accept(closing)) return;

@@ -43,7 +43,7 @@ export function parseParameter(cursor: Cursor): ParameterSyntax {
   refuseCapital(cursor, 'parameter');
   const quoted = cursor.peek().kind === 'quoted';
   const setting = parseSetting(cursor);
-  if (cursor.key() === ',' && cursor.peek(1).kind === 'number') cursor.fail('Decimals take a point, not a comma.');
+  cursor.refuseDecimalComma();
   const domain = cursor.accept('in') ? [parseRangeOrExpression(cursor)] : undefined;
   while (domain && cursor.key(2) !== '=' && cursor.accept(',')) domain.push(parseRangeOrExpression(cursor));
   return { ...setting, quoted, domain };

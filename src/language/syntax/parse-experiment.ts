@@ -1,3 +1,4 @@
+import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { Report } from '../report.js';
 import type { Cursor } from './cursor.js';
@@ -32,10 +33,13 @@ export function parseExperiment(cursor: Cursor, vocabulary: Vocabulary, report: 
   return lines;
 }
 
+function opensLine(cursor: Cursor): boolean {
+  return cursor.peek().indent >= 0 && EXPERIMENT_WORDS.has(cursor.key());
+}
+
 function skipLine(cursor: Cursor, atItsStart: boolean): void {
   if (atItsStart) cursor.next();
-  while (cursor.peek().kind !== 'end' && !(cursor.peek().indent >= 0 && EXPERIMENT_WORDS.has(cursor.key())))
-    cursor.next();
+  while (cursor.peek().kind !== 'end' && !opensLine(cursor)) cursor.next();
 }
 
 function parseLine(cursor: Cursor, vocabulary: Vocabulary): WithoutSpan<ExperimentLine> {
@@ -55,6 +59,12 @@ function parseLine(cursor: Cursor, vocabulary: Vocabulary): WithoutSpan<Experime
     case 'vary': {
       const parameter = cursor.word('the name of a parameter');
       cursor.expect('=');
+      if (cursor.peek().kind === 'end' || opensLine(cursor)) {
+        fail('syntax', `This gives ${parameter.name} no values.`, {
+          span: parameter.span,
+          suggestion: `As in: vary ${parameter.name} = 1, 2, 5`,
+        });
+      }
       const values = cursor.list(() => ({
         value: parseRangeOrExpression(cursor),
         step: cursor.after('by', parseExpression),

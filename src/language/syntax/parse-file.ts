@@ -14,8 +14,8 @@ import {
   parseUse,
 } from './parse-declaration.js';
 import { parseExperiment, parseSetting } from './parse-experiment.js';
-import { parseExpression, parsePrimary } from './parse-expression.js';
-import { parseHint } from './parse-hint.js';
+import { parseExpression } from './parse-expression.js';
+import { parseAtomPattern, parseHint } from './parse-hint.js';
 import { parseDefinition, parseFacts, parseRule } from './parse-rule.js';
 
 const DECLARES_NO_NAMES = new Set(['given', 'define', 'draw', 'set', 'time', 'lambda']);
@@ -118,7 +118,7 @@ function parseDeclaration(cursor: Cursor, file: FileSyntax, report: Report): unk
     case 'lambda':
       return file.lambdas.push(parseExpression(cursor));
     case 'closed':
-      return addAll(file.closed, cursor.list(parsePrimary));
+      return addAll(file.closed, cursor.list(parseAtomPattern));
     case 'function':
       return file.functions.push(parseFunction(cursor));
     case 'given':

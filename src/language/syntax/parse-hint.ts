@@ -1,7 +1,8 @@
 import { didYouMean } from '../../core/suggest.js';
 import type { Cursor } from './cursor.js';
 import type { HintSyntax, LayerSyntax } from './declarations.js';
-import { parsePrimary } from './parse-expression.js';
+import { parseExpression, parsePrimary } from './parse-expression.js';
+import type { Node } from './tree.js';
 
 const HINTS = ['title', 'hide', 'order', 'timeline', 'curves', 'plane', 'graph'] as const;
 const LAYERS = ['path', 'marker', 'circle', 'cells'] as const;
@@ -9,7 +10,7 @@ const LAYERS = ['path', 'marker', 'circle', 'cells'] as const;
 export function parseHint(cursor: Cursor): HintSyntax {
   const kind = oneOf(cursor, HINTS);
   if (kind === 'title') return { kind, title: cursor.string('a title').name };
-  if (kind === 'hide') return { kind, patterns: cursor.list(parsePrimary) };
+  if (kind === 'hide') return { kind, patterns: cursor.list(parseAtomPattern) };
   if (kind === 'order') return { kind, order: oneOf(cursor, ['name', 'time']) };
   const title = cursor.optionalString();
   const axisLabel = kind === 'curves' && cursor.accept('label') ? cursor.string('a label').name : undefined;
@@ -19,7 +20,7 @@ export function parseHint(cursor: Cursor): HintSyntax {
     while (cursor.peek().kind !== 'end') layers.push(parseLayer(cursor));
     return { kind, title, layers };
   }
-  if (kind !== 'graph') return { kind, title, axisLabel, patterns: cursor.list(parsePrimary) };
+  if (kind !== 'graph') return { kind, title, axisLabel, patterns: cursor.list(parseAtomPattern) };
   cursor.expect('nodes');
   const nodes = parsePrimary(cursor);
   cursor.accept(',');
@@ -27,11 +28,19 @@ export function parseHint(cursor: Cursor): HintSyntax {
   return { kind, title, nodes, edges: parsePrimary(cursor) };
 }
 
+/** `busy(_)`, `task(_) = none` */
+export function parseAtomPattern(cursor: Cursor): Node {
+  const first = cursor.peek();
+  const atom = parsePrimary(cursor);
+  if (!cursor.accept('=')) return atom;
+  return { kind: 'compare', operators: ['='], operands: [atom, parseExpression(cursor)], span: cursor.since(first) };
+}
+
 function parseLayer(cursor: Cursor): LayerSyntax {
   const first = cursor.peek();
   const kind = oneOf(cursor, LAYERS);
   const label = cursor.optionalString();
-  const patterns = cursor.list(parsePrimary);
+  const patterns = cursor.list(parseAtomPattern);
   const showing = cursor.accept('showing') ? cursor.list(parsePrimary) : undefined;
   return { kind, label, patterns, showing, span: cursor.since(first) };
 }

@@ -37,7 +37,11 @@ export function parseRuleBody(cursor: Cursor, first: Token, header: Header = { b
   const opening = parseFormula(cursor);
   if (cursor.key() === ',') cursor.unexpected('"->>"', 'Join conditions with and.');
   const hasArrow = !sampled || cursor.key() === '->>' || cursor.key() === '->';
-  if (hasArrow) cursor.expect('->>', RULE_SHAPE);
+  if (hasArrow)
+    cursor.expect(
+      '->>',
+      cursor.key() === 'at' ? 'A rule reads only the present. Times belong in properties.' : RULE_SHAPE,
+    );
   if (sampled && cursor.key() === '[') {
     cursor.fail(
       'A sampled rule has no e, f, g and h.',
@@ -91,10 +95,16 @@ export function parseFacts(cursor: Cursor, keyword: Token): FactSyntax[] {
   return cursor.list(() => {
     const opening = first ?? cursor.peek();
     first = undefined;
-    const items = cursor.list(parseFormula);
+    const items = cursor.list(parseItem);
     const when = parseWhen(cursor);
     return { span: cursor.since(opening), binders, where, items, when };
   });
+}
+
+function parseItem(cursor: Cursor): Node {
+  const item = parseFormula(cursor);
+  if (item.kind === 'compare') cursor.refuseDecimalComma();
+  return item;
 }
 
 function parseWhen(cursor: Cursor): FactSyntax['when'] {
