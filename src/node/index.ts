@@ -7,6 +7,7 @@ import type { LoadOptions } from '../model/specification.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
 import { figureFormatOf, renderFigure, type RenderOptions } from './figures.js';
+import { readInput } from './inputs.js';
 import { readSource, readUsedFile } from './sources.js';
 import * as traceFiles from './traces.js';
 import { writeWhole } from './write.js';
@@ -37,6 +38,5 @@ export async function writeFigure(path: string, svg: string, options?: RenderOpt
 /** Runs a file's experiment, reading the recorded traces that it names from disk. */
 export function runExperimentFile(path: string, options: ExperimentOptions = {}): ExperimentResult {
   const { limits } = options;
-  const readInput = (name: string): Trace[] => readTraceFile(name, { limits, keepFalse: true });
-  return runLoaded(loadFile(path, { limits }), { readInput, ...options });
+  return runLoaded(loadFile(path, { limits }), { readInput: (name) => readInput(name, { limits }), ...options });
 }

@@ -4,7 +4,8 @@ import { signature } from '../../core/term.js';
 import type { Model } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
 import { statesOf } from '../../model/walk.js';
-import { checkTraceOutput, readTraceFile, writeTraceFile } from '../../node/traces.js';
+import { readInput } from '../../node/inputs.js';
+import { checkTraceOutput, writeTraceFile } from '../../node/traces.js';
 import type { Trace } from '../../trace/trace.js';
 import { inform } from '../output.js';
 import { traceOptionsOf } from '../trace-options.js';
@@ -24,13 +25,7 @@ export function checkOutputs({ sources }: Specification, flags: RunFlags): void 
 
 export function readInputs(models: readonly Model[], flags: RunFlags): Trace[] {
   const signatures = models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity));
-  return (flags.input ?? []).flatMap((path) => {
-    const traces = readTraceFile(path, { ...traceOptionsOf(flags), signatures, keepFalse: true });
-    if (traces.length <= 1) return traces;
-    return fail('several-traces', `${path} holds ${traces.length} traces, and an input is one.`, {
-      suggestion: `Take one out with: leadsto convert ${path} one.jsonl --trace NAME`,
-    });
-  });
+  return (flags.input ?? []).flatMap((path) => readInput(path, { ...traceOptionsOf(flags), signatures }));
 }
 
 export function writeOutput(path: string, traces: readonly Trace[], flags: RunFlags): void {
