@@ -7,7 +7,10 @@ import { readUsedFile } from '../../src/node/files.js';
 export function load(scream, model = '', files = {}) {
   const text = `sort Agent = ann, bo\nuse "mind.scream" for Agent\ntime 0 to 20 step 0.2\n${model}`;
   const texts = { 'mind.scream': scream, ...files };
-  return loadSpecification({ name: 'model.leadsto', text }, { read: (name) => (name.startsWith('std:') ? readUsedFile(name) : texts[name]) });
+  return loadSpecification(
+    { name: 'model.leadsto', text },
+    { read: (name) => (name.startsWith('std:') ? readUsedFile(name) : texts[name]) },
+  );
 }
 
 export function run(scream, model, files) {

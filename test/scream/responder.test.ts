@@ -48,3 +48,14 @@ test.each([
 test('it survives being repeated', () => {
   expect(hear(toPark + say("'rcv-move-command'(park)", 8)).level(moveTo('park'))).toBe(1);
 });
+
+test('a culture changes what the same situation evokes', () => {
+  const both = (...cues) => cues.map((cue) => `given raw(ann, ${cue}) = 1, raw(bo, ${cue}) = 1\n`).join('');
+  const anger = (culture, cues) => {
+    const { value } = hear(`given profile(bo, ${culture})\n${cues}`);
+    return ['ann', 'bo'].map((agent) => value(`emotion(${agent},anger)`));
+  };
+  const centre = (weight, target) => expect.closeTo((0.3 * 0.1 + weight * target) / (0.3 + weight), 2);
+  expect(anger('deferential', both("'Forced'"))).toEqual([centre(1, 0.7), centre(1, 0.3)]);
+  expect(anger('communal', both("'see-teammate-down'"))).toEqual([centre(0.4, 0.7), centre(1, 0.9)]);
+});
