@@ -22,6 +22,7 @@ export function loadClassicModel(source: Source, options: LoadOptions = {}): Spe
   const varied = families.flatMap(familyConstants);
   const errors = unreadable.flatMap(({ diagnostics }) => diagnostics);
   const warnings: Diagnostic[] = [];
+  if (statements.length === 0) warnings.push(warning('empty-model', 'This model is empty.', { file: source.name }));
   for (const statement of outline.foreign) {
     if (statement.name !== 'denotes') errors.push(refusalOf(statement, base));
     else warnings.push(warning('misplaced', MISPLACED, { span: base.span(statement) }));

@@ -59,6 +59,16 @@ property fair: forall T: time: green_at(main, T) implies exists U: time: U >= T 
 `);
   });
 
+  test('say when they rest on an assumption', () => {
+    const { warnings } = convert(fileOf('learning.fm'));
+    expect(warnings.map(brief)).toEqual([
+      '2: The verdict may differ on a trace in which skill turns between false and unknown.',
+      expect.stringMatching(
+        /^2: Here and below, a time that is used on several traces ranges over the span that they share/,
+      ),
+    ]);
+  });
+
   test.each([
     ['denotes(odd, exists([t:interval], t mod 2 = 1)).', 'It counts numbered intervals'],
     [

@@ -92,6 +92,10 @@ describe('a faulty model', () => {
     );
   });
 
+  test('gets a warning if it is empty', () => {
+    expect(loadModel('% To do\n').warnings.map(brief)).toEqual(['-: This model is empty.']);
+  });
+
   test('refuses to set a constant that it lacks', () => {
     expect(errorsOf(() => loadModel('constant(rate, 1).', { settings: { rat: 2 } }))).toEqual([
       '-: model.lt has no constant named rat. | Did you mean rate?',

@@ -25,7 +25,7 @@ export function randomTraces(seed) {
           atom,
           from,
           (to = from + 0.5 + below(8) / 2),
-          pick(['true', 'false', ...(atom === 'q' || atom.name === 'level' ? ['unknown'] : [])]),
+          pick(['true', 'false', ...(atom === 'q' ? ['unknown'] : [])]),
         );
     }
     return builder.build({ start: 0, end: 8, closed: ['p', { name: 'on', args: [{ variable: '_' }] }] });

@@ -22,6 +22,7 @@ describe('terms', () => {
     ['u:interval > t:interval', '>(:(u interval) :(t interval))'],
     ['0 < x < 3', '<(<(0 x) 3)'],
     ['f(a|b|c, d)', 'f(|(a |(b c)) d)'],
+    ["f(a)'|'b", '|(f(a) b)'],
     ['<=(a, b)', '<=(a b)'],
     ["'|='(s, p)", '|=(s p)'],
     ['-(a, b)', '-(a b)'],

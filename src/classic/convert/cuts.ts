@@ -1,9 +1,9 @@
 import { formatTerm } from '../../core/term.js';
-import { isFiniteSort } from '../../model/evaluate.js';
+import { membersOf } from '../../model/evaluate.js';
 import type { Comparison, Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Node } from '../../model/walk.js';
 import { allOf, anyOf, reference, some } from '../lower/connectives.js';
-import { valueOf } from './constants.js';
+import { attempt, valueOf } from './constants.js';
 import { inline, Namer, partsOf } from './rewrite.js';
 import { dependsOnVariable } from './sorts.js';
 
@@ -17,19 +17,22 @@ export function not(operand: Formula): Formula {
   return { kind: 'not', operand };
 }
 
+const MOST_BINDINGS = 100;
 const [T, U, CUT] = ['t', 'u', 'cut'].map((name): Variable => ({ name, sort: TIME }));
 
 /** An atom that a property can mention, for any values of `variables`. */
 interface Mention {
   readonly variables: readonly Variable[];
   readonly trace: Expr;
-  readonly atom: Formula;
+  readonly atom: Formula & { kind: 'atom' };
 }
 
 /** One property's classic intervals, as properties with parameters: time is cut where an atom of it changes. */
 export class Cuts {
   readonly start: Expr;
   readonly end: Expr;
+  /** The states whose turns between false and unknown do not cut. */
+  readonly inexact: readonly string[];
   private readonly isCut: Formula;
 
   constructor(property: Formula) {
@@ -38,6 +41,7 @@ export class Cuts {
     const trace = traces.size === 1 && typeof [...traces][0] === 'string' ? mentions[0].trace : undefined;
     this.start = { kind: 'bound', side: 'start', trace };
     this.end = { kind: 'bound', side: 'end', trace };
+    this.inexact = [...new Set(mentions.filter((each) => !isListable(each)).map(({ atom }) => atom.atom.name))];
     this.isCut = anyOf([compare(reference(T), '=', this.start), ...mentions.map(changes)]);
   }
 
@@ -79,19 +83,19 @@ function use(name: string, parameters: Variable[], args: Expr[], body: Formula):
   return { kind: 'named', name, parameters, args, body };
 }
 
-/** Between true, false and unknown. */
-function changes({ variables, trace, atom }: Mention): Formula {
-  const events = [atom, not(atom)].flatMap((operand) =>
+/** Where an atom turns between false and unknown, the checker has to try every binding of its variables. */
+function isListable({ variables }: Mention): boolean {
+  const sizeOf = (sort: Sort): number =>
+    sort.kind === 'trace' ? 1 : (attempt(() => membersOf(sort, undefined, MOST_BINDINGS).length) ?? Infinity);
+  return variables.reduce((count, { sort }) => count * sizeOf(sort), 1) <= MOST_BINDINGS;
+}
+
+function changes(mention: Mention): Formula {
+  const { variables, trace, atom } = mention;
+  const events = (isListable(mention) ? [atom, not(atom)] : [atom]).flatMap((operand) =>
     [true, false].map((truth): Formula => ({ kind: 'becomes', operand, truth })),
   );
-  // Where an atom is false, no row binds a number in it. A variable of sort `any` ranges over the terms in the trace.
-  const endless = variables.filter(({ sort }) => !isFiniteSort(sort) && sort.kind !== 'trace' && sort.kind !== 'any');
-  const tests = endless.map((each): Formula => ({ kind: 'member', value: reference(each), sort: each.sort }));
-  const widened = variables.map((each) => (endless.includes(each) ? { ...each, sort: ANY } : each));
-  return some(
-    widened,
-    allOf([...tests, { kind: 'holds', trace, time: reference(T), state: anyOf(events), truth: 'true' }]),
-  );
+  return some(variables, { kind: 'holds', trace, time: reference(T), state: anyOf(events), truth: 'true' });
 }
 
 function mentionsIn(root: Formula): Mention[] {

@@ -1,6 +1,6 @@
 import { fail, LeadstoError, type Source } from '../../core/diagnostic.js';
 import type { Limits } from '../../core/limits.js';
-import { formatTerm } from '../../core/term.js';
+import { formatName, formatTerm } from '../../core/term.js';
 import type { Formula } from '../../model/formula.js';
 import type { Specification } from '../../model/specification.js';
 import type { Node } from '../../model/walk.js';
@@ -42,7 +42,9 @@ export function convertProperties(source: Source, loaded: Specification, limits:
   let [hasHelpers, hasSpans] = [false, false];
 
   function translate({ head, statement }: Definition, formula: Formula): string[] {
-    const text = `property ${printer.name(head.name, 0)}${printer.signature([], translations.overRealTime(formula))}`;
+    let cuts: Cuts | undefined;
+    const { body } = translations.translate(formula, [], () => (cuts ??= new Cuts(formula)));
+    const text = `property ${printer.name(head.name, 0)}${printer.signature([], body)}`;
     const helpers = printer.parts.splice(0).filter(({ origin, declaration }) => {
       const home = parts.find((part) => part.head.name === origin);
       if (home) document.add(home.statement, declaration);
@@ -50,6 +52,11 @@ export function convertProperties(source: Source, loaded: Specification, limits:
     });
     if (helpers.length > 0 && !hasHelpers) document.entry(statement).remarks.push(HELPERS);
     hasHelpers ||= helpers.length > 0;
+    for (const name of cuts?.inexact ?? [])
+      document.note(
+        statement,
+        `The verdict may differ on a trace in which ${formatName(name)} turns between false and unknown.`,
+      );
     if (!hasSpans && (hasSpans = isOnSeveralTraces(formula))) document.note(statement, SPANS);
     return [...helpers.map(({ declaration }) => declaration), text];
   }
@@ -85,16 +92,7 @@ export function convertProperties(source: Source, loaded: Specification, limits:
 class Translations {
   private readonly kept = new Map<Formula, Pick<Named, 'parameters' | 'body'> | undefined>();
 
-  overRealTime(property: Formula): Formula {
-    let cuts: Cuts | undefined;
-    return this.translate(property, [], () => (cuts ??= new Cuts(property))).body;
-  }
-
-  private translate(
-    body: Formula,
-    parameters: Named['parameters'],
-    cuts: () => Cuts,
-  ): Pick<Named, 'parameters' | 'body'> {
+  translate(body: Formula, parameters: Named['parameters'], cuts: () => Cuts): Pick<Named, 'parameters' | 'body'> {
     const namer = new Namer();
     for (const { name, sort } of parameters) namer.fresh(name, sort);
     const flat = inline(body, namer, (use) => this.keep(use) !== undefined);

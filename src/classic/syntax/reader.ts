@@ -88,7 +88,9 @@ export class Reader {
 
   private infix(commas: boolean): Infix | undefined {
     const { token, name } = this.scanner;
-    return token === 'name' || (commas && token === 'mark') ? INFIX.get(name) : undefined;
+    if (token === 'mark') return commas ? INFIX.get(name) : undefined;
+    // Some Prolog systems write `a'|'b`.
+    return token === 'name' || (token === 'quoted' && name[0] === '|') ? INFIX.get(name) : undefined;
   }
 
   private primary(commas: boolean): Node {
