@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   load: [...BASE, ...FRONT_ENDS, 'engine'],
   explain: LOADED,
   experiment: LOADED,
-  figure: LOADED,
+  figure: [...LOADED, 'experiment'],
   library: [...LOADED, 'explain', 'experiment', 'figure'],
   node: [...LOADED, 'explain', 'experiment', 'figure', 'library'],
   cli: [...LOADED, 'explain', 'experiment', 'figure', 'node'],

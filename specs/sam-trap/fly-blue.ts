@@ -10,14 +10,14 @@ interface Point {
 }
 
 // Kilometres, seconds and radians.
-const SPEED = 0.4;
+const SPEED = 0.45;
 const TURN_RATE = 0.3;
 const FLANK_DISTANCE = 8;
 
 const model = loadFile(fileURLToPath(new URL('model.leadsto', import.meta.url)), { settings: { blue: 'outside' } });
 const run = start(model);
 const dt = run.dt as number;
-const blue = { x: 38, y: 20, heading: Math.PI };
+const blue = { x: 32, y: 30, heading: -0.75 * Math.PI };
 
 while (!run.done) {
   run.feedValue('x(blue)', blue.x);

@@ -8,10 +8,10 @@ import { ROOT } from './project.mjs';
 const COMMAND = resolve(process.env.LEADSTO_DIST ?? join(ROOT, 'dist'), 'leadsto.cjs');
 const EXPERIMENT = 'specs/sam-trap/experiment.leadsto';
 const TRIALS = {
-  full_off: 'Full awareness, no surprise',
-  full_on: 'Full awareness, surprise',
-  reduced_off: 'Reduced awareness, no surprise',
-  reduced_on: 'Reduced awareness, surprise',
+  full_off: 'Full awareness, surprise off',
+  full_on: 'Full awareness, surprise on',
+  reduced_off: 'Reduced awareness, surprise off',
+  reduced_on: 'Reduced awareness, surprise on',
 };
 
 const folder = relative(ROOT, resolve(process.argv[2] ?? join(ROOT, 'traces')));
