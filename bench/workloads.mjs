@@ -5,7 +5,7 @@
 //   node workloads.mjs requests EVENTS          an interval CSV for requests.fm, with three planted faults
 import { pathToFileURL } from 'node:url';
 
-function generator(seed) {
+export function generator(seed) {
   let state = seed;
   return (n) => Math.floor((((state = Math.imul(state, 1664525) + 1013904223) >>> 8) / 2 ** 24) * n);
 }

@@ -1,11 +1,11 @@
-import { formatPattern, WILDCARD, type Pattern } from '../core/pattern.js';
+import { formatPattern } from '../core/pattern.js';
 import type { Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import type { Formula } from '../model/formula.js';
 import type { Rule } from '../model/model.js';
 import type { History } from './history.js';
-import { atomPattern, partsOfAtom } from './lookup.js';
+import { anyValueOf, partsOfAtom } from './lookup.js';
 import { Snapshot, type Ground } from './snapshot.js';
 import { keyAndValue } from './words.js';
 
@@ -42,9 +42,9 @@ export function groundsOf(history: History, { origin, binding }: Firing, time: T
 
 /** The atoms that are one quantity at different times. In a classic model a last number is taken for its value. */
 export function familyOf(history: History, atom: Atom): string {
-  const { name, args } = partsOfAtom(atom);
+  const { args } = partsOfAtom(atom);
   const carries = history.model.states.length > 0 ? keyAndValue(history.model, atom) : typeof args.at(-1) === 'number';
-  return formatPattern(carries ? atomPattern(name, [...args.slice(0, -1), WILDCARD]) : (atom as Pattern));
+  return formatPattern(carries ? anyValueOf(atom) : atom);
 }
 
 /**

@@ -18,7 +18,7 @@ import { isValued, termText } from './words.js';
 export type { Explanation } from './explanation.js';
 
 export interface WhyOptions {
-  /** About how many lines the answer may have: 40 unless given. */
+  /** About how many lines the answer may have: 25 unless given. */
   readonly lines?: number;
 }
 
@@ -27,7 +27,7 @@ export interface Explainer {
   why(atom: Pattern, time: Time, options?: WhyOptions): Explanation;
 }
 
-export const USUAL_LINES = 40;
+export const USUAL_LINES = 25;
 
 /** Explains a trace by running its model again, when the first question is asked. */
 export function createExplainer(model: Model, trace: Trace, limits?: Partial<Limits>): Explainer {

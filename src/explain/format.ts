@@ -12,7 +12,7 @@ const NARROWEST = 50;
 export function formatExplanation(explanation: Explanation, { width = Infinity }: ExplanationFormat = {}): string {
   const lines: string[] = [];
   const add = ({ text, span, truncated, children }: Explanation, first: string, rest: string): void => {
-    const whole = `${text}${span ? ` [${placeOf(span).replace(/:\d+$/, '')}]` : ''}${truncated ? ' ...' : ''}`;
+    const whole = `${text}${span ? ` [${placeOf(span)}]` : ''}${truncated ? ' ...' : ''}`;
     const hanging = `${rest}${children.length > 0 ? '│ ' : '  '}`;
     wrap(whole, Math.max(NARROWEST, width - hanging.length)).forEach((line, i) =>
       lines.push((i ? hanging : first) + line),

@@ -1,4 +1,4 @@
-import { isGround, matches, type Pattern } from '../core/pattern.js';
+import { isGround, matches, WILDCARD, type Pattern } from '../core/pattern.js';
 import type { Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { Relation } from '../engine/store/relation.js';
@@ -88,4 +88,10 @@ export function partsOfAtom(pattern: Pattern): { name: string; args: readonly Pa
 
 export function atomPattern(name: string, args: readonly Pattern[]): Pattern {
   return args.length > 0 ? { name, args } : name;
+}
+
+/** `mood(ann, _)` for `mood(ann, 0.7)`. */
+export function anyValueOf(atom: Pattern): Pattern {
+  const { name, args } = partsOfAtom(atom);
+  return { name, args: [...args.slice(0, -1), WILDCARD] };
 }

@@ -5,16 +5,19 @@ import type { Firing } from '../engine/options.js';
 import type { Bindings } from '../model/evaluate.js';
 import type { Expr, Variable } from '../model/formula.js';
 import type { Rule } from '../model/model.js';
+import { literalsOf } from '../model/walk.js';
 import { conditionOf, distinct } from './causes.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes } from './history.js';
 import type { Inquiry } from './inquiry.js';
+import { partsOfAtom } from './lookup.js';
 import { nearestMiss, type NearestMiss } from './obstacles.js';
 import { Snapshot } from './snapshot.js';
+import { fitSorts, unify } from './solutions.js';
 import { atomText, bindingText, isInstant, originText, quoted, stretchText } from './words.js';
 
 /** A rule that could make an atom of the pattern, with the variables that the pattern settles. */
-export interface Candidate {
+interface Candidate {
   readonly rule: Rule;
   readonly variables: readonly Variable[];
   readonly given: Bindings;
@@ -24,8 +27,23 @@ export interface Candidate {
 /** The first attempts after the last success show how a value was lost; the rest follow from that. */
 const MOST_ATTEMPTS = 2;
 
-/** What kept one rule from making the pattern hold at a time. */
-export function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
+/** For each rule that could make the pattern hold, what kept it from doing so at a time. */
+export function stoppedRules(inquiry: Inquiry, pattern: Pattern, time: Time, except?: unknown): Lead[] {
+  const { model, lookup } = inquiry.history;
+  const { name, args } = partsOfAtom(pattern);
+  return model.rules.flatMap((rule) => {
+    const variables = [...(rule.timing.kind === 'sampled' ? rule.timing.variables : []), ...rule.variables];
+    const bindings = literalsOf(rule.consequent)
+      .filter(({ atom, truth }) => truth && atom.name === name && atom.args.length === args.length)
+      .flatMap(({ atom }) => unify(new Snapshot(lookup, time), atom.args, args, new Map()) ?? [])
+      .map((found) => new Map([...found].filter(([bound]) => variables.some((variable) => variable.name === bound))))
+      .filter((given) => rule !== except && fitSorts(variables, given));
+    const distinctBindings = new Map(bindings.map((given) => [bindingText(given), given])).values();
+    return [...distinctBindings].map((given) => whatStopped(inquiry, { rule, variables, given, pattern }, time));
+  });
+}
+
+function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
   const { rule, given, pattern } = candidate;
   const { history } = inquiry;
   const fitting = history
@@ -47,7 +65,7 @@ export function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time):
     leads.push({ text: `${heldText(inquiry, astray)}, but ${outcomeText(inquiry, astray)}` });
   const shown = attempts.length > MOST_ATTEMPTS ? [attempts[0], attempts[attempts.length - 1]] : attempts;
   leads.push(...shown.map((firing) => cutShort(inquiry, candidate, firing)));
-  if (leads.length === 0) leads.push(...blocked(inquiry, candidate, time));
+  if (leads.length === 0) leads.push(...blocked(inquiry, candidate, time, ended !== undefined));
   if (ended && !history.isPersistent(pattern)) {
     leads.push({
       text: `its last effect has ended: it lasted from ${effectOf(ended).start} to ${effectOf(ended).end}`,
@@ -96,7 +114,7 @@ function cutShort(inquiry: Inquiry, candidate: Candidate, firing: Firing, prefix
 }
 
 /** The antecedent must hold from `e + g` before the time for `g`. This finds the first time in there at which it fails. */
-function blocked(inquiry: Inquiry, candidate: Candidate, time: Time): Lead[] {
+function blocked(inquiry: Inquiry, candidate: Candidate, time: Time, hasEnded: boolean): Lead[] {
   const { lookup, trace, model } = inquiry.history;
   const { rule, given } = candidate;
   const { timing } = rule;
@@ -113,6 +131,7 @@ function blocked(inquiry: Inquiry, candidate: Candidate, time: Time): Lead[] {
   const miss = missAt(new Snapshot(lookup, readAt), candidate, given);
   if (miss.obstacles.length === 0) {
     const isSampled = timing.kind === 'sampled';
+    if (hasEnded && !isSampled) return [];
     return [
       {
         text: `its antecedent held at ${readAt}, but ${isSampled ? 'it did not sample then' : 'that firing does not give it at this time'}`,
@@ -137,10 +156,16 @@ function obstacleLead(
 ): Lead {
   const conjuncts = [...new Set(obstacles.map(({ goal }) => quoted(goal.span)))].join(' and ');
   const grounds = distinct(obstacles.flatMap((obstacle) => obstacle.grounds));
+  // One obstacle is enough to stop a rule, so the first is followed furthest.
+  const leading = distinct(obstacles[0]?.grounds ?? []).length;
+  const follow = (): Lead[] => [
+    ...inquiry.leadsFor(grounds.slice(0, leading), time),
+    ...inquiry.leadsFor(grounds.slice(leading), time).map((lead) => ({ ...lead, minor: true })),
+  ];
   return {
     text: obstacles.length === 0 ? 'a new step began' : `${conjuncts} ${verb}${isNow ? '' : ` at ${time}`}`,
     identity: `${grounds.map(({ atom }) => formatPattern(atom)).join()} at ${time}`,
-    follow: grounds.length > 0 ? (): Lead[] => inquiry.leadsFor(grounds, time) : undefined,
+    follow: grounds.length > 0 ? follow : undefined,
   };
 }
 

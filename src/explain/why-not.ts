@@ -1,16 +1,14 @@
-import { formatPattern, isGround, isPatternVariable, WILDCARD, type Pattern } from '../core/pattern.js';
+import { formatPattern, isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
 import type { Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Fact } from '../model/model.js';
-import { literalsOf } from '../model/walk.js';
 import { groundsOf } from './causes.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes } from './history.js';
 import type { Inquiry } from './inquiry.js';
-import { atomPattern, partsOfAtom } from './lookup.js';
+import { anyValueOf } from './lookup.js';
 import { Snapshot } from './snapshot.js';
-import { fitSorts, unify } from './solutions.js';
-import { whatStopped } from './stopped.js';
+import { stoppedRules } from './stopped.js';
 import { atomText, firingText, keyAndValue, stretchText, termText } from './words.js';
 
 /** Accounts for a pattern of which no atom is true, by each rule and fact that could have made one. */
@@ -30,28 +28,14 @@ function absenceText({ history }: Inquiry, pattern: Pattern, time: Time): string
 
 function reasons(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
   const { history } = inquiry;
-  const { name, args } = partsOfAtom(pattern);
   const state = new Snapshot(history.lookup, time);
-  const [otherValue] = keyAndValue(history.model, pattern)
-    ? state.atoms(atomPattern(name, [...args.slice(0, -1), WILDCARD]))
-    : [];
+  const [otherValue] = keyAndValue(history.model, pattern) ? state.atoms(anyValueOf(pattern)) : [];
   if (otherValue) return [inquiry.holds(otherValue, time)];
   const leads = [
     ...madeFalse(inquiry, pattern, time),
     ...history.model.facts.flatMap((fact) => factLeads(inquiry, fact, pattern, time)),
   ];
-  for (const rule of history.model.rules) {
-    const variables = [...(rule.timing.kind === 'sampled' ? rule.timing.variables : []), ...rule.variables];
-    for (const literal of literalsOf(rule.consequent)) {
-      if (!literal.truth || literal.atom.name !== name || literal.atom.args.length !== args.length) continue;
-      const found = unify(state, literal.atom.args, args, new Map());
-      const given =
-        found && new Map([...found].filter(([bound]) => variables.some((variable) => variable.name === bound)));
-      if (!given || !fitSorts(variables, given)) continue;
-      leads.push(whatStopped(inquiry, { rule, variables, given, pattern }, time));
-      break;
-    }
-  }
+  leads.push(...stoppedRules(inquiry, pattern, time));
   const inputs = history.inputs.filter((input) => !input.intervals(pattern).next().done);
   if (inputs.length > 0) leads.push({ text: 'the input gives it only at other times' });
   return leads.length > 0 ? leads : [{ text: 'no rule or fact can make it true' }];

@@ -1,4 +1,3 @@
-import { formatPattern } from '../core/pattern.js';
 import { formatTerm, type Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
@@ -6,11 +5,14 @@ import { familyOf, groundsOf, readingTime, unwind, type Link } from './causes.js
 import type { Lead } from './explanation.js';
 import { effectOf, type History } from './history.js';
 import type { Inquiry } from './inquiry.js';
+import { anyValueOf } from './lookup.js';
 import type { Ground } from './snapshot.js';
+import { stoppedRules } from './stopped.js';
 import { whyNot } from './why-not.js';
 import { atomText, firingText, isInstant, keyAndValue, originText, stretchText } from './words.js';
 
 const MOST_GROUNDS = 20;
+const MOST_FIXED = 2;
 const LEAST_FOLDED = 2;
 
 /** Accounts for atoms by the firings that made them, down to the facts. */
@@ -22,11 +24,12 @@ export class Why implements Inquiry {
     const { history } = this;
     const { model, trace } = history;
     const [interval] = history.lookup.at(atom, time);
-    const always = interval.start === trace.start && interval.end === trace.end;
+    const always = this.holdsThroughout(atom, time);
     const when = always ? 'throughout' : stretchText(interval.start, interval.end, trace.end);
     const verb = !truth ? 'is false ' : keyAndValue(model, atom) ? '' : 'holds ';
     const brief = `${atomText(model, atom)} ${verb}${when}`;
-    const about = { atom: formatTerm(atom), time, brief, minor: always && path.length > 0 };
+    const isOwnPast = path.some((link) => familyOf(history, link.atom) === familyOf(history, atom));
+    const about = { atom: formatTerm(atom), time, brief, minor: path.length > 0 && (always || isOwnPast) };
     const causes = history.causesOf(atom, truth, time);
     // Of several causes, one that is not already being followed leads somewhere.
     const firing = causes.find((cause) => !path.some((link) => link.firing === cause)) ?? causes.at(0);
@@ -37,23 +40,51 @@ export class Why implements Inquiry {
     const others = causes.length > 1 ? ` (one of ${causes.length} causes)` : '';
     const readAt = readingTime(history, link);
     const grounds = groundsOf(history, firing, readAt);
+    const unchanged = path.length === 0 ? this.unchanged(link) : [];
+    const follow = (): Lead[] => [...this.leadsFor(grounds, readAt, [...path, link]), ...unchanged];
     return {
       ...about,
       text: `${brief}: ${this.firingStory(firing, history.isPersistent(atom))}${others}`,
       span: firing.origin.span,
       identity: firing,
-      follow: grounds.length > 0 ? (): Lead[] => this.leadsFor(grounds, readAt, [...path, link]) : undefined,
+      follow: grounds.length + unchanged.length > 0 ? follow : undefined,
     };
   }
 
   leadsFor(grounds: readonly Ground[], time: Time, path: readonly Link[] = []): Lead[] {
+    const isFixed = ({ atom, truth }: Ground): boolean => truth && this.holdsThroughout(atom as Atom, time);
+    const fixed = grounds.filter(isFixed);
+    if (fixed.length > MOST_FIXED && fixed.length < grounds.length) {
+      const text = `and ${fixed.length} atoms that hold throughout`;
+      const others = this.leadsFor(
+        grounds.filter((ground) => !isFixed(ground)),
+        time,
+        path,
+      );
+      return [...others, { text, minor: true, follow: () => this.leadsFor(fixed, time, path) }];
+    }
     const leads = grounds.slice(0, MOST_GROUNDS).map(({ atom, truth }) => {
       if (truth) return this.holds(atom as Atom, time, true, path);
       // What stood in the way of an effect is the question; what merely stayed away is background.
       return { ...whyNot(this, atom, time), minor: path.length > 0 };
     });
-    const rest = grounds.slice(MOST_GROUNDS).map(({ atom }) => formatPattern(atom));
-    return rest.length === 0 ? leads : [...leads, { text: `and ${rest.length} more, such as ${rest[0]}` }];
+    const rest = grounds.slice(MOST_GROUNDS);
+    const follow = (): Lead[] => this.leadsFor(rest, time, path);
+    return rest.length === 0 ? leads : [...leads, { text: `and ${rest.length} more`, minor: true, follow }];
+  }
+
+  private holdsThroughout(atom: Atom, time: Time): boolean {
+    const { lookup, trace } = this.history;
+    return lookup.at(atom, time).some(({ start, end }) => start === trace.start && end === trace.end);
+  }
+
+  /** Of a value that was set long ago, the question is as much why nothing has set it since. */
+  private unchanged({ atom, time, firing }: Link): Lead[] {
+    const { history } = this;
+    const isOld = time - effectOf(firing).start > (history.model.step ?? 0);
+    if (!isOld || !history.isPersistent(atom) || !keyAndValue(history.model, atom)) return [];
+    const leads = stoppedRules(this, anyValueOf(atom), time, firing.origin);
+    return leads.length > 0 ? [{ text: 'nothing has changed it since', follow: () => leads }] : [];
   }
 
   private firingStory(firing: Firing, persistent: boolean): string {
@@ -79,7 +110,10 @@ export class Why implements Inquiry {
   }
 
   /** A cause of the same family and rule as one of its own effects is a chain that sustains itself. */
-  private fold(link: Link, path: readonly Link[]): Pick<Lead, 'text' | 'span' | 'identity' | 'follow'> | undefined {
+  private fold(
+    link: Link,
+    path: readonly Link[],
+  ): Pick<Lead, 'text' | 'span' | 'identity' | 'minor' | 'follow'> | undefined {
     const { history } = this;
     const family = familyOf(history, link.atom);
     const first = path.findLastIndex(
@@ -94,6 +128,7 @@ export class Why implements Inquiry {
       text: `${atomText(history.model, link.atom)} at ${link.time}: ${chain}`,
       span: origin.span,
       identity: link.firing,
+      minor: false,
       follow: () => [{ ...this.holds(atom, time), minor: true }],
     };
   }

@@ -1,6 +1,6 @@
 import { textOf, type Span } from '../core/diagnostic.js';
 import { formatPattern, isGround, type Pattern } from '../core/pattern.js';
-import { formatTerm, type Term } from '../core/term.js';
+import { equalTerms, formatTerm, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import type { Fact, Model, Rule } from '../model/model.js';
@@ -34,7 +34,7 @@ export function atomText(model: Model, atom: Pattern): string {
 }
 
 export function bindingText(binding: Iterable<readonly [string, Term]>): string {
-  // A front end makes up variables for what a consequent reads, with names that no user can write.
+  // What a consequent reads is a variable named by its text. The lines below show those values.
   const written = [...binding].filter(([name]) => /^[A-Za-z\u00c0-\u1fff][\w\u00c0-\u1fff]*$/.test(name));
   return written.length === 0
     ? ''
@@ -53,8 +53,14 @@ export function originText(origin: Rule | Fact): string {
   return isInstant(origin) ? 'a definition' : 'a rule';
 }
 
-export function firingText({ origin, binding }: Firing): string {
-  return `${originText(origin)}${bindingText(Object.entries(binding))}`;
+/** A definition's variables that only spell out its atom are left out. */
+export function firingText({ origin, binding, literals }: Firing): string {
+  const isDefinition = 'timing' in origin && origin.name === undefined && isInstant(origin);
+  const within = (whole: Term, part: Term): boolean =>
+    equalTerms(whole, part) || (typeof whole === 'object' && whole.args.some((arg) => within(arg, part)));
+  const isShown = ([, value]: [string, Term]): boolean =>
+    !isDefinition || !literals.some(({ atom }) => within(atom, value));
+  return `${originText(origin)}${bindingText(Object.entries(binding).filter(isShown))}`;
 }
 
 export function quoted(span: Span | undefined): string {

@@ -16,7 +16,7 @@ import { asArgument } from '../term-flags.js';
 interface WhyFlags {
   readonly at: number;
   readonly lines: number;
-  readonly run?: string;
+  readonly trace?: string;
   readonly json?: boolean;
 }
 
@@ -24,29 +24,22 @@ export default function define(command: Command): void {
   command
     .description('explain why an atom holds at a time, or why it does not')
     .argument('<trace>', 'a .jsonl trace')
-    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(parseQuestion))
+    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(parsePattern))
     .requiredOption('--at <time>', 'the time to ask about', parseNumber)
     .option('--lines <count>', 'about how many lines to give', parseCount, USUAL_LINES)
-    .option('--run <name>', 'which run, where the file holds several')
+    .option('--trace <name>', 'which run, where the file holds several')
     .option('--json', 'print the answer as a JSON tree')
     .action(why);
   withLimits(command);
   withExamples(command, [
-    "leadsto why trace.jsonl 'mood(bo)' --at 12",
-    "leadsto why full_on.jsonl 'performs(red, chaff)' --at 100 --lines 80",
+    'leadsto why trace.jsonl "mood(bo)" --at 12',
+    'leadsto why full_on.jsonl "performs(red, chaff)" --at 100 --lines 80',
   ]);
-}
-
-/** `mood(bo) = 0.5` is the atom `mood(bo, 0.5)`. */
-function parseQuestion(text: string): Pattern {
-  const [, key, value] = /^([^=']*?)\s*=\s*([^=]+)$/.exec(text) ?? [];
-  if (key === undefined) return parsePattern(text);
-  return parsePattern(key.endsWith(')') ? `${key.slice(0, -1)},${value})` : `${key}(${value})`);
 }
 
 function why(path: string, atom: Pattern, flags: WhyFlags): void {
   const limits = limitsOf(flags);
-  const trace = chooseRun(readTraceFile(path, { limits }), path, flags.run);
+  const trace = chooseRun(readTraceFile(path, { limits }), path, flags.trace);
   const answer = createExplainer(modelOfTrace(trace, limits), trace, limits).why(atom, flags.at, flags);
   if (flags.json) return print(JSON.stringify(asData(answer), undefined, 2));
   print(formatExplanation(answer, { width: terminalWidth() }));
@@ -58,7 +51,7 @@ function chooseRun(traces: readonly Trace[], file: string, name: string | undefi
   if (name === undefined && traces.length === 1) return traces[0];
   const names = distinctNames(traces);
   const chosen = traces[names.indexOf(name?.replace(/,\s+/g, ',') ?? '')];
-  const suggestion = (name && didYouMean(name, names)) || `Choose with --run, from ${names.slice(0, 10).join(', ')}.`;
+  const suggestion = (name && didYouMean(name, names)) || `Choose with --trace, from ${names.slice(0, 10).join(', ')}.`;
   const message = name === undefined ? `the file holds ${traces.length} runs` : `the file holds no run named ${name}`;
   return chosen ?? fail('which-run', message, { file, suggestion });
 }

@@ -70,8 +70,9 @@ export class DemandSolver implements Demands {
       const request = (form.requests[row] ??= { form, row, place: NEW, low: DONE });
       if (request.place === NEW) this.answer(request);
       if (request.place === DONE) return;
-      if (negative) this.refuseCycle(this.open.slice(request.low));
-      if (this.current) this.current.low = Math.min(this.current.low, request.low);
+      const earliest = Math.min(request.place, request.low);
+      if (negative) this.refuseCycle(this.open.slice(earliest));
+      if (this.current) this.current.low = Math.min(this.current.low, earliest);
     };
   }
 
