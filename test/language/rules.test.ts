@@ -145,6 +145,17 @@ given busy from 3
     ]);
   });
 
+  it('restarts a forall only for what that reads, in either order', () => {
+    const forall = '(forall B where hears(ann, B): told(B))';
+    for (const consequent of [`y = x and ${forall}`, `${forall} and y = x`]) {
+      expect(run(`rule: go ->>[0, 0, 3, 1] ${consequent}`, 'y', 'told')).toEqual([
+        'told(bo) 3 6',
+        'told(cy) 3 6',
+        'y(2) 5 6',
+      ]);
+    }
+  });
+
   it('leaves the rest of the consequent when a forall has no binding', () => {
     expect(run('rule: go ->> a and forall B where hears(bo, B): told(B)', 'a', 'told')).toEqual(['a 1 6']);
   });

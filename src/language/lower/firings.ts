@@ -24,6 +24,7 @@ const LAST_RESORT = constant(1e-300);
  */
 export function partsOf(effect: Effect, hoister: Hoister, site: Site): Part[] {
   const further: Part[] = [];
+  const forTiming = hoister.variables.map(({ name }): Node => ({ kind: 'variable', name }));
 
   const convert = (part: Effect, at: Site): Consequent => {
     switch (part.kind) {
@@ -90,8 +91,9 @@ export function partsOf(effect: Effect, hoister: Hoister, site: Site): Part[] {
     const guards = part.guard.kind === 'and' ? part.guard.operands : [part.guard];
     const [late, early] = [true, false].map((isLate) => guards.filter((guard) => mentions(guard, at.late) === isLate));
     const body: Effect = late.length === 0 ? part.body : { kind: 'if', condition: conjoin(late), then: part.body };
-    const variables = [...hoister.variables, ...part.variables];
-    const conditions = [...hoister.conditions, ...at.path, ...early];
+    const shared = hoister.neededBy([...forTiming, ...at.path]);
+    const variables = [...shared.variables, ...part.variables];
+    const conditions = [...shared.conditions, ...at.path, ...early];
     for (const inner of partsOf(body, hoister.fork(), { ...at, path: [] })) {
       further.push({
         ...inner,

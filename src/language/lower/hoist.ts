@@ -1,4 +1,5 @@
 import { constant, TRUE, type Expr, type Formula, type Variable } from '../../model/formula.js';
+import type { Node } from '../../model/walk.js';
 import { ANY } from '../declare/sort-algebra.js';
 import type { Reporter } from '../report.js';
 import { writtenText } from '../syntax/tree.js';
@@ -47,7 +48,20 @@ export class Hoister {
     private readonly taken: Set<string> = new Set(),
   ) {}
 
-  /** For a further rule that has the variables so far. */
+  /** Those of the variables so far that the nodes rest on, with their conditions. */
+  neededBy(nodes: readonly Node[]): Pick<Hoister, 'variables' | 'conditions'> {
+    const variables: Variable[] = [];
+    const conditions: Formula[] = [];
+    for (let i = this.variables.length - 1; i >= 0; i--) {
+      const names = new Set([this.variables[i].name]);
+      if (![...nodes, ...conditions].some((node) => mentions(node, names))) continue;
+      variables.unshift(this.variables[i]);
+      conditions.unshift(this.conditions[i]);
+    }
+    return { variables, conditions };
+  }
+
+  /** For a further rule, whose variables must not take the same names. */
   fork(): Hoister {
     return new Hoister(this.reporter, this.taken);
   }
