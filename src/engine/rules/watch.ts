@@ -22,8 +22,8 @@ interface Route {
   readonly index: Index;
 }
 
-/** Past this share of changed atoms, solving the whole condition again is the cheaper way. */
-const WIDE_SHARE = 0.25;
+/** Past this share of bindings to visit, solving the whole condition again is the cheaper way. */
+const WIDE_SHARE = 0.4;
 const SMALL = 16;
 const NOTHING = new Float64Array(0);
 
@@ -35,6 +35,9 @@ export class Watch {
   readonly occurrences: readonly Occurrence[];
   readonly inputs: readonly State[];
   private readonly routes: (Route | null | undefined)[] = [];
+  /** For each occurrence, how many bindings one change there has lately led to, and at least 1. */
+  private readonly reach: number[];
+  private work = 0;
   private readonly found = new Cells();
   private readonly seeds = new Cells();
   private readonly distinctSeeds: Relation;
@@ -52,6 +55,7 @@ export class Watch {
     this.bindings = new Relation(this.width, this.width === 2);
     this.distinctSeeds = new Relation(this.width);
     this.occurrences = occurrencesIn(goals, slots);
+    this.reach = this.occurrences.map(() => 1);
     this.inputs = [...new Set(this.occurrences.map(({ lookup }) => lookup.state))];
   }
 
@@ -71,13 +75,14 @@ export class Watch {
   /** Whether this instant's changes are too many, or too general, to follow one by one. */
   isWide(bindings: number): boolean {
     if (!this.whole) return true;
-    let changes = 0;
+    let work = 0;
     let size = bindings;
-    for (const state of this.inputs) {
-      changes += state.changes;
+    for (let i = 0; i < this.occurrences.length; i++) {
+      const { state } = this.occurrences[i].lookup;
+      work += state.changes * this.reach[i];
       size = Math.max(size, state.relation.size);
     }
-    if (size <= SMALL || changes >= size * WIDE_SHARE) return true;
+    if (size <= SMALL || work >= size * WIDE_SHARE) return true;
     return this.occurrences.some(({ lookup }, i) => lookup.state.changes > 0 && this.route(i) === null);
   }
 
@@ -111,6 +116,7 @@ export class Watch {
     for (let at = base; at < found.length; at += this.width) {
       const row = bindings.intern(found.data, at);
       const last = bindings.count[row];
+      this.work++;
       bindings.count[row] = round;
       if (last === 0) listener.began(row);
       else if (last !== round) listener.confirmed?.(row);
@@ -142,11 +148,13 @@ export class Watch {
     const { lookup, polarity, direct } = this.occurrences[occurrence];
     const { relation } = lookup.state;
     const { seeds, distinctSeeds } = this;
+    this.work = 0;
     for (let i = 0; i < rows.length; i++) {
       const row = rows.data[i];
       seeds.length = 0;
       route.seeds(relation.data, row * relation.width, seeds);
       for (let at = 0; at < seeds.length; at += this.width) {
+        if (!direct) this.work++;
         if (!direct && !isNew(distinctSeeds, seeds.data, at)) continue;
         const adds = !direct || relation.count[row] > 0 === polarity > 0;
         if (dropping) this.startRound();
@@ -155,6 +163,7 @@ export class Watch {
       }
     }
     distinctSeeds.clear();
+    this.reach[occurrence] = Math.max(1, (this.reach[occurrence] + this.work / rows.length) / 2);
   }
 
   private dropUnfoundLike(index: Index, cells: Float64Array, offset: number): void {
