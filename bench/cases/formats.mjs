@@ -2,17 +2,16 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { timeProcess } from '../timing.mjs';
-import { workload } from '../workloads.mjs';
 
 const [NODES, STEPS] = [1000, 10_000];
 const BASELINE = fileURLToPath(new URL('../formats-baseline.mjs', import.meta.url));
-const RUN = ['leadsto', 'run', 'network.lt', '-o', 'network.jsonl'];
+const RUN = ['leadsto', 'run', 'chaos.lt', '-o', 'chaos.jsonl'];
 const WRITE = ['node', BASELINE, 'write', 'plain.jsonl', NODES, STEPS].map(String);
 const READ = ['node', BASELINE, 'read', 'plain.jsonl'];
 const CONVERT = [
   'leadsto',
   'convert',
-  'network.jsonl',
+  'chaos.jsonl',
   'last.csv',
   '--only',
   'level(_,_)',
@@ -20,8 +19,15 @@ const CONVERT = [
   `${STEPS - 1}:${STEPS}`,
 ];
 
+/** The logistic map, whose values never repeat, so that the format has nothing to leave out. */
 function writeModel(folder) {
-  writeFileSync(join(folder, 'network.lt'), workload('network', NODES, STEPS));
+  const lines = [
+    `end_time(${STEPS}).`,
+    'cwa(_).',
+    `interval([i:between(0, ${NODES - 1})], range(0, 1), level(i, (i+1)/${3 * NODES})).`,
+    'leadsto([i:integer, x:real], level(i, x), level(i, 3.9*x*(1-x)), efgh(0, 0, 1, 1)).',
+  ];
+  writeFileSync(join(folder, 'chaos.lt'), lines.join('\n'));
 }
 
 /** Whether the levels of the last step, as they were read back, add up to the baseline's. */

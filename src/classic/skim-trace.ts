@@ -35,7 +35,7 @@ export class TraceSkimmer {
     this.bytes = bytesOf(text);
     if (this.bytes.length !== text.length) this.bytes = oneByteEach(text);
     this.traceNames = new ByteCache(this.bytes, (from, to) => this.argument(from, to));
-    this.atoms = new AtomScanner(this.bytes, {
+    this.atoms = new AtomScanner(this.bytes, terms, {
       nameOf: (name) => name,
       codeOf: (from, to) => {
         const node = this.argument(from, to);

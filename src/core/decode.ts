@@ -1,12 +1,21 @@
+import { fail } from './diagnostic.js';
+
 /** What Windows-1252 has at 0x80 to 0x9f, where Latin-1 has controls. Some versions of Node decode these wrongly. */
 const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 const SAMPLE_BYTES = 4096;
 
 let utf8: InstanceType<typeof TextDecoder> | undefined;
 
+/** V8's strings hold a little more than this. */
+const LONGEST_TEXT = 500_000_000;
+
 /** The text of a file in UTF-8, UTF-16 or Windows-1252, without a byte order mark, and with `\n` for every line end. */
 export function decodeText(bytes: Uint8Array): string {
   const wide = utf16Encoding(bytes);
+  if (bytes.length > LONGEST_TEXT * (wide ? 2 : 1)) {
+    const suggestion = 'Split it. A trace of this size can be a .jsonl or a .csv file.';
+    fail('file-too-large', `A model or a .tr file can be no larger than ${LONGEST_TEXT / 1e6} MB.`, { suggestion });
+  }
   const text = wide ? new TextDecoder(wide).decode(bytes) : decodeNarrow(withoutMark(bytes));
   return text.includes('\r') ? text.replace(/\r\r\n|\r\n?/g, '\n') : text;
 }

@@ -1,9 +1,11 @@
-import type { Code } from '../core/term-table.js';
-import { ByteCache, hashStep } from './byte-cache.js';
+import type { Code, TermTable } from '../core/term-table.js';
+import { asciiText, ByteCache, hashStep } from './byte-cache.js';
 import { scanNumber } from './scan-number.js';
 
 const [SPACE, QUOTE, APOSTROPHE, OPEN, CLOSE, COMMA, POINT, NINE] = [32, 34, 39, 40, 41, 44, 46, 57];
-const [EQUALS, OPEN_LIST, BACKSLASH, CLOSE_LIST] = [61, 91, 92, 93];
+const [EQUALS, OPEN_LIST, BACKSLASH, CLOSE_LIST, LOWER_A] = [61, 91, 92, 93, 97];
+/** Deeper arguments are left to the format's parser, which knows the limit on nesting. */
+const INNER_DEPTH = 3;
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 
 /** A state as a file names it. */
@@ -24,7 +26,7 @@ interface Namesakes {
 export interface Vocabulary {
   /** The state that a plain name stands for. */
   readonly nameOf: (text: string) => string;
-  /** The code of an argument, or nothing to leave its atom to the format's own parser. */
+  /** The code of an argument that is not made of plain names and numbers, or nothing to leave its atom to the format's own parser. */
   readonly codeOf: (from: number, to: number) => Code | undefined;
 }
 
@@ -38,19 +40,21 @@ export class AtomScanner {
   readonly states: ScannedState[] = [];
   /** The arguments of the last atom, and room for one more. */
   codes = new Float64Array(16);
+  private readonly inner = new Float64Array(1);
+  private depth = 0;
   private readonly byName = new Map<string, Namesakes>();
   private readonly names: ByteCache<Namesakes | undefined>;
   private readonly parts: ByteCache<Code | undefined>;
 
   constructor(
     private readonly bytes: Uint8Array,
+    private readonly terms: TermTable,
     { nameOf, codeOf }: Vocabulary,
   ) {
-    this.names = new ByteCache(bytes, (from, to) => {
-      const text = to - from < 200 ? String.fromCharCode(...bytes.subarray(from, to)) : '';
-      return /^[a-z]/.test(text) ? this.namesakes(nameOf(text)) : undefined;
-    });
-    this.parts = new ByteCache(bytes, codeOf);
+    this.names = new ByteCache(bytes, (from, to) =>
+      this.isPlainName(from, to) ? this.namesakes(nameOf(asciiText(bytes, from, to))) : undefined,
+    );
+    this.parts = new ByteCache(bytes, (from, to) => this.plainTerm(from, to) ?? codeOf(from, to));
   }
 
   atom(from: number): ScannedState | undefined {
@@ -64,7 +68,7 @@ export class AtomScanner {
     if (bytes[at] === OPEN) {
       do {
         if (arity + 1 === codes.length) return undefined;
-        at = this.argument(bytes[at + 1] === SPACE ? at + 2 : at + 1, arity++);
+        at = this.argument(bytes[at + 1] === SPACE ? at + 2 : at + 1, codes, arity++);
         if (at < 0) return undefined;
       } while (bytes[at] === COMMA);
       at++;
@@ -81,8 +85,8 @@ export class AtomScanner {
   }
 
   /** Reads an argument into `codes`, and gives the position of the comma or the bracket after it, or -1. */
-  private argument(from: number, slot: number): number {
-    const { bytes, codes } = this;
+  private argument(from: number, codes: Float64Array, slot: number): number {
+    const { bytes } = this;
     let at = bytes[from] <= NINE ? scanNumber(bytes, from, POINT, codes, slot) : -1;
     if (at >= 0 && (bytes[at] === COMMA || bytes[at] === CLOSE)) return at;
     let hash = 0;
@@ -93,6 +97,29 @@ export class AtomScanner {
     if (code === undefined) return -1;
     codes[slot] = code;
     return at;
+  }
+
+  /** For a word: whether it starts in lower case, and is of a usual length. */
+  private isPlainName(from: number, to: number): boolean {
+    return to > from && to - from < 200 && this.bytes[from] >= LOWER_A;
+  }
+
+  /** An argument that has not been seen before, such as `ann` or `at(3,4.5)`. */
+  private plainTerm(from: number, to: number): Code | undefined {
+    const { bytes, terms } = this;
+    let at = from;
+    while (at < to && IN_WORD[bytes[at]] === 1) at++;
+    if (!this.isPlainName(from, at)) return undefined;
+    if (at === to) return terms.encode(asciiText(bytes, from, to));
+    if (bytes[at] !== OPEN || this.depth === INNER_DEPTH) return undefined;
+    const parts = [terms.encode(asciiText(bytes, from, at))];
+    this.depth++;
+    do {
+      at = this.argument(bytes[at + 1] === SPACE ? at + 2 : at + 1, this.inner, 0);
+      parts.push(this.inner[0]);
+    } while (bytes[at] === COMMA);
+    this.depth--;
+    return at + 1 === to ? terms.compound(parts) : undefined;
   }
 
   private namesakes(name: string): Namesakes {

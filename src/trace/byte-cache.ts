@@ -2,6 +2,13 @@ export function hashStep(hash: number, byte: number): number {
   return Math.imul(hash ^ byte, 0x01000193);
 }
 
+/** The text of a few bytes that are known to be ASCII. A decoder takes several times as long over so few. */
+export function asciiText(bytes: Uint8Array, from: number, to: number): string {
+  const characters = new Array<number>(to - from);
+  for (let at = from; at < to; at++) characters[at - from] = bytes[at];
+  return String.fromCharCode(...characters);
+}
+
 /** What was made of some bytes of a file before, so that a cell that comes again costs no string. */
 export class ByteCache<Value> {
   /** For each slot: the hash, and the entry's number plus one. */
@@ -28,16 +35,15 @@ export class ByteCache<Value> {
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       if (slots[slot] === hash && this.isEntry(slots[slot + 1] - 1, from, to)) return this.values[slots[slot + 1] - 1];
     }
-    return this.add(slot, hash, from, to);
+    return this.add(hash, from, to);
   }
 
-  private add(slot: number, hash: number, from: number, to: number): Value {
-    const { slots } = this;
+  /** Making a value may add others, so its slot is looked for afterwards. */
+  private add(hash: number, from: number, to: number): Value {
     const value = this.make(from, to);
     this.ranges.push(from, to);
-    slots[slot] = hash;
-    slots[slot + 1] = this.values.push(value);
-    if (this.values.length * 4 > slots.length) this.grow();
+    place(this.slots, hash, this.values.push(value));
+    if (this.values.length * 4 > this.slots.length) this.grow();
     return value;
   }
 
@@ -51,14 +57,15 @@ export class ByteCache<Value> {
 
   private grow(): void {
     const old = this.slots;
-    const slots = (this.slots = new Int32Array(old.length * 4));
-    const mask = slots.length - 2;
-    for (let i = 0; i < old.length; i += 2) {
-      if (old[i + 1] === 0) continue;
-      let slot = (old[i] ^ (old[i] >>> 15)) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[i];
-      slots[slot + 1] = old[i + 1];
-    }
+    this.slots = new Int32Array(old.length * 4);
+    for (let i = 0; i < old.length; i += 2) if (old[i + 1] !== 0) place(this.slots, old[i], old[i + 1]);
   }
+}
+
+function place(slots: Int32Array, hash: number, entry: number): void {
+  const mask = slots.length - 2;
+  let slot = (hash ^ (hash >>> 15)) & mask;
+  while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+  slots[slot] = hash;
+  slots[slot + 1] = entry;
 }

@@ -1,3 +1,5 @@
+import { asciiText } from './byte-cache.js';
+
 const [MINUS, POINT, ZERO, NINE] = [45, 46, 48, 57];
 const POWERS = Float64Array.from({ length: 23 }, (_, i) => Number(`1e${i}`));
 /** More digits than this may not fit 31 bits. */
@@ -39,13 +41,7 @@ function scanDecimal(bytes: Uint8Array, from: number, decimalSign: number, into:
   // While the digits are exact, so are both sides of the division, and its result is the nearest float.
   const decimals = point < 0 ? 0 : at - point - 1;
   const isExact = digits < Number.MAX_SAFE_INTEGER && decimals < POWERS.length;
-  const size = isExact ? digits / POWERS[decimals] : longNumber(bytes, first, at, point);
+  const size = isExact ? digits / POWERS[decimals] : Number(asciiText(bytes, first, at).replace(',', '.'));
   into[slot] = first === from ? size : 0 - size;
   return at;
-}
-
-function longNumber(bytes: Uint8Array, from: number, to: number, point: number): number {
-  const characters = new Array<number>(to - from);
-  for (let at = from; at < to; at++) characters[at - from] = at === point ? POINT : bytes[at];
-  return Number(String.fromCharCode(...characters));
 }

@@ -19,7 +19,7 @@ export class AtomReader {
     private readonly names: StateNames,
   ) {
     const { scanner } = sheet;
-    this.plain = new AtomScanner(scanner.bytes, {
+    this.plain = new AtomScanner(scanner.bytes, sheet.terms, {
       nameOf: (text) => names.resolve(text),
       codeOf: (from, to) => this.parseArgument(scanner.slice(from, to)),
     });

@@ -3,6 +3,7 @@ import { shortened } from '../../core/parse-term.js';
 import type { Time } from '../../core/time.js';
 import { extentOf, resolutionOf } from '../span.js';
 import { SECONDS_IN } from '../options.js';
+import { LastMinute } from './last-minute.js';
 import { DAY, parseMoment, secondsOfDate, type CalendarDate, type Moment } from './moments.js';
 import type { Sheet } from './sheet.js';
 import { isMissing, secondsInUnitOf, unitOf } from './words.js';
@@ -19,6 +20,8 @@ export class TimeReader {
   /** Timestamps are held as seconds from this one, so that their fractions keep all their digits. */
   private base?: number;
   private isMonthFirst?: boolean;
+  /** By column. */
+  private readonly lastMinutes: (LastMinute | undefined)[] = [];
   private readonly origin?: number;
   /** The seconds in one unit of the trace's time, where the file has clock times or timestamps. */
   private readonly unit: number;
@@ -45,17 +48,21 @@ export class TimeReader {
 
   /** A cell's time, as `place` needs it. */
   read(cell: number): number {
-    const quick = this.areNumbers ? this.sheet.numbers.quick(cell) : NaN;
-    if (!Number.isNaN(quick)) return quick;
+    const { scanner, numbers } = this.sheet;
+    const quick = this.areNumbers ? numbers.quick(cell) : (this.lastMinutes[cell]?.read(scanner, cell) ?? NaN);
+    const time = Number.isNaN(quick) ? this.readText(cell) : quick;
+    const isNextDay = this.kind === 'a clock time' && this.origin !== undefined && time < this.origin - DAY / 2;
+    return isNextDay ? time + DAY : time;
+  }
+
+  private readText(cell: number): number {
     const { scanner, header } = this.sheet;
     const text = scanner.text(cell);
     if (isMissing(text)) this.sheet.refuse('missing-time', `its ${shortened(header.titles[cell])} is missing`);
-    const time = this.parse(
-      header.roles.date === undefined ? text : `${scanner.text(header.roles.date)} ${text}`,
-      cell,
-    );
-    const isNextDay = this.kind === 'a clock time' && this.origin !== undefined && time < this.origin - DAY / 2;
-    return isNextDay ? time + DAY : time;
+    if (header.roles.date !== undefined) return this.parse(`${scanner.text(header.roles.date)} ${text}`, cell);
+    const time = this.parse(text, cell);
+    if (!this.areNumbers) (this.lastMinutes[cell] ??= new LastMinute()).remember(text, time);
+    return time;
   }
 
   /** A cell's duration, in the unit of what `read` gives. */
