@@ -1,23 +1,14 @@
-// The network's levels as a hand-written program would keep them: a JSON array on each line, one for each step.
+// The levels of cases/formats.mjs as a hand-written program would keep them: a JSON array on each line, one for each step.
 //   node formats-baseline.mjs write FILE NODES STEPS
 //   node formats-baseline.mjs read FILE                  prints the sum of the last step's levels
 import { openSync, readFileSync, writeSync } from 'node:fs';
-import { wiring } from './workloads.mjs';
 
 function write(file, nodes, steps) {
-  const wires = wiring(nodes);
   const descriptor = openSync(file, 'w');
-  let level = new Array(nodes).fill(0.1);
+  let levels = Array.from({ length: nodes }, (_, i) => (i + 1) / (3 * nodes));
   for (let step = 0; step < steps; step++) {
-    writeSync(descriptor, `${JSON.stringify(level)}\n`);
-    const drive = step % 20 < 7 ? 1 : 0;
-    const next = new Array(nodes).fill(0.1);
-    for (let i = 0; i < nodes; i++) {
-      const { left, right, a, b } = wires[i];
-      const goal = 1 / (1 + Math.exp(4 * (0.7 - a * level[left] - b * level[right] - 0.5 * drive)));
-      next[i] = level[i] + 0.2 * (goal - level[i]);
-    }
-    level = next;
+    writeSync(descriptor, `${JSON.stringify(levels)}\n`);
+    levels = levels.map((x) => 3.9 * x * (1 - x));
   }
 }
 
