@@ -19,6 +19,9 @@ experiment small:
   check high
 `;
 
+/** The peaks of two equal commands differ by about this share, with the timing of garbage collection. */
+const NOISE = 0.05;
+
 function trialsOn(jobs, folder) {
   const flags = ['--set', 'noise=0.05', '--repeat', '1000', '--traces', 'none', '--jobs', String(jobs)];
   const measure = ['--measure', 'destroyed_at = first time destroyed(red)'];
@@ -60,7 +63,7 @@ export default [
     measure(folder) {
       writeFileSync(join(folder, 'small.leadsto'), SMALL);
       const [few, many] = [10_000, 100_000].map((runs) => smallRuns(runs, folder));
-      const isOver = many.megabytes - few.megabytes > many.tableMegabytes;
+      const isOver = many.megabytes > few.megabytes * (1 + NOISE) + many.tableMegabytes;
       const note = `${few.megabytes.toFixed(0)} MB for 10,000, and a table of ${many.tableMegabytes.toFixed(1)} MB`;
       return {
         ...many,

@@ -15,27 +15,44 @@ export async function startProgress(label: string, total: number): Promise<Progr
   const { SingleBar, Presets } = (await import('cli-progress')).default;
   const bar = new SingleBar(
     {
-      format: '{label} {bar} {percentage}%  {detail}  {eta_formatted} left',
+      format: '{label} {bar} {percentage}%  {detail}  {left}',
       barsize: 24,
       clearOnComplete: true,
       // Cuts a long line short, where the default would switch the terminal's wrapping off until the bar stops.
       linewrap: true,
-      etaBuffer: 50,
     },
     Presets.shades_classic,
   );
   const started = Date.now();
+  const timeLeft = estimator(total);
   let isShown = false;
   return {
     update(done, detail = '') {
+      const left = timeLeft(done);
       if (Date.now() - started < QUIET_MILLISECONDS) return;
-      if (isShown) bar.update(done, { detail });
-      else bar.start(total, done, { label, detail });
+      if (isShown) bar.update(done, { detail, left });
+      else bar.start(total, done, { label, detail, left });
       isShown = true;
     },
     clear() {
       if (isShown) bar.stop();
       isShown = false;
     },
+  };
+}
+
+/** `2 min left`, at the pace since the first call. It is empty until there is a pace, and counts down between steps. */
+function estimator(total: number): (done: number) => string {
+  let first: { done: number; time: number } | undefined;
+  let [last, end] = [0, 0];
+  return (done) => {
+    const time = Date.now();
+    first ??= { done, time };
+    if (done > Math.max(last, first.done)) end = time + ((time - first.time) * (total - done)) / (done - first.done);
+    last = done;
+    const seconds = Math.ceil((end - time) / 1000);
+    if (seconds <= 0) return '';
+    if (seconds < 100) return `${seconds} s left`;
+    return seconds < 6000 ? `${Math.round(seconds / 60)} min left` : `${(seconds / 3600).toFixed(1)} h left`;
   };
 }

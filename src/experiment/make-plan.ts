@@ -26,7 +26,7 @@ export interface Planned {
 /** Settles what is to be run, and refuses all that can be refused before anything runs. */
 export function makePlan(source: Source, request: ExperimentRequest = {}): Planned {
   const { read, limits, check, measures: addedMeasures = [] } = request;
-  const specification = loadSpecification(source, { read, limits });
+  const specification = loadSpecification(source, { read, limits, until: request.until });
   const isFamily = modelsOf(specification)[0].runName !== undefined;
   const further = check && loadSpecification(check, { read, limits });
   const experiment = chooseExperiment(specification, request.name);

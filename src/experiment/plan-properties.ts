@@ -26,9 +26,9 @@ export function planProperties(
   for (const name of [...named, ...(request.properties ?? [])]) findProperty(known, name);
 
   const namesNone = checks.length + expectations.length + (experiment?.claims.length ?? 0) === 0;
+  const asked = request.properties?.concat(request.claims?.map(({ property }) => property) ?? []);
   const isWanted = (property: Property): boolean =>
-    request.properties?.includes(property.name) ??
-    (namesNone || named.has(property.name) || further.includes(property));
+    asked?.includes(property.name) ?? (namesNone || named.has(property.name) || further.includes(property));
   const wanted = [...known.values()].filter(isWanted);
   diagnostics.push(...wanted.flatMap(({ errors = [] }) => errors));
   const chosen = wanted.filter(({ errors }) => !errors?.length);

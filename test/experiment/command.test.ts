@@ -23,6 +23,15 @@ denotes(all_go, forall([g:'TRACE'], holds(state(g, 0), go, true))).`;
     expect(readRows(cwd, 'deep/out/across.csv')).toMatchObject([{ property: 'all_go', verdict: 'holds' }]);
   });
 
+  test('an unfinished classic property and a misspelt atom are reported, and the runs are still made', () => {
+    const checks = `${PROPERTIES.replace('share(x)', 'shares(x)')}\ndenotes(unfinished, forall([i:intervl], true)).`;
+    const cwd = scratch({ 'model.lt': CLASSIC, 'checks.fm': checks });
+    const { status, stderr } = experiment(cwd, 'model.lt', '--check', 'checks.fm', '--repeat', '2', '-o', 'out');
+    expect([status, ...column(readRows(cwd, 'out/runs.csv'), 'positive')]).toEqual([2, 'fails', 'fails']);
+    expect(stderr).toContain('Did you mean interval?');
+    expect(stderr.match(/In every run: shares/g)).toHaveLength(1);
+  });
+
   test('a divisor swept over -1, 0, 1 gives ok, error, ok', () => {
     const cwd = scratch({ 'model.lt': CLASSIC });
     const { status, stderr } = experiment(cwd, 'model.lt', '--vary', 'divisor=-1:1:1', '-o', 'out');

@@ -74,6 +74,7 @@ experiment e:
     [{ repeat: 1e9 }, /more than the limit/],
     [{ sample: { count: 3, ranges: [{ name: 'rate', low: 1, high: 1 }] } }, /no range/],
     [{ sample: { ranges: [{ name: 'rate', low: 0, high: 1 }] } }, /how many points/],
+    [{ until: -1 }, /cannot end at -1/],
     [{ name: 'other' }, /no experiment other/],
     [{ properties: ['high'] }, /no property high/],
     [{ measures: ['top = peak of levl'] }, /Did you mean level/],
@@ -221,6 +222,16 @@ experiment e:
     ]);
     expect(rowsOf(tables['runs.csv'])).toHaveLength(90);
     expect(unmet).toBe(2);
+  });
+
+  test('a claim that is asked for is decided, whichever other properties are chosen', () => {
+    const claims = [{ property: 'heads', bound: 'at least', share: 0.5, confidence: 0.95 }];
+    const { tables } = inProcess(`${COIN}property other: always draw < 1`, {
+      properties: ['other'],
+      claims,
+      settings: { p: 1 },
+    });
+    expect(rowsOf(tables['claims.csv'])).toMatchObject([{ property: 'heads', decision: 'supported' }]);
   });
 
   test('a claim of at most is the mirror of one of at least, and a run that goes wrong counts against either', () => {

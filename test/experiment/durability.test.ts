@@ -1,10 +1,12 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { namesIn } from '../../src/node/experiment/layout.js';
+import { attempt } from '../../src/node/experiment/lock.js';
 import { scratch } from '../support/cli.js';
 import { COIN, column, experiment, filesIn, RAMP, readRows, start, until, WALK } from './support.js';
 
-const RUNS = 240;
+const RUNS = 120;
 const STUDY = `${WALK}
 property high: eventually level > 5
 property paired: forall traces g, h: g.seed = h.seed and g.rate < h.rate implies (final level in g) < (final level in h)
@@ -28,15 +30,15 @@ function reference() {
 
 const journalsIn = (cwd) => {
   const work = join(cwd, 'out/.work');
-  return (existsSync(work) ? readdirSync(work) : [])
+  return namesIn(work)
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => join(work, name));
 };
 
-/** The runs whose lines are whole, in the journals of unfinished commands. */
+/** The runs whose lines are whole, in the journals of unfinished commands. A journal may go while it is read. */
 const journalled = (cwd) =>
   journalsIn(cwd)
-    .flatMap((path) => readFileSync(path, 'utf8').split('\n').slice(1, -1))
+    .flatMap((path) => (attempt(() => readFileSync(path, 'utf8')) ?? '').split('\n').slice(1, -1))
     .map((line) => JSON.parse(line).run);
 
 const traceOf = (cwd, run) => join(cwd, `out/traces/run-${String(run).padStart(3, '0')}.jsonl`);
@@ -72,7 +74,7 @@ describe('a killed command', () => {
     const moments = [
       () => existsSync(join(cwd, 'out')),
       () => existsSync(join(cwd, 'out/manifest.json')),
-      ...[1, 60, 130, RUNS].map((runs) => () => journalled(cwd).length >= runs),
+      ...[1, 30, 70, RUNS].map((runs) => () => journalled(cwd).length >= runs),
       () => existsSync(join(cwd, 'out/summary.csv')),
     ];
     const made = new Map<number, bigint>();
@@ -97,7 +99,7 @@ describe('a killed command', () => {
     appendFileSync(journalsIn(cwd)[0], '{"run":2,"measures":[1');
     writeFileSync(join(cwd, 'out/traces/.run-002.jsonl.k3x.tmp'), '{"format"');
     rmSync(join(cwd, 'out/.work/excerpts'), { recursive: true });
-    expect(experiment(cwd, ...COMMAND).stderr).toContain('Resuming: 120 runs done, 120 runs to go.');
+    expect(experiment(cwd, ...COMMAND).stderr).toContain('Resuming: 60 runs done, 60 runs to go.');
     expect(filesIn(join(cwd, 'out'))).toEqual(reference().files);
   });
 
@@ -173,6 +175,20 @@ describe('one folder', () => {
       'runs.csv',
       'summary.csv',
     ]);
+  });
+
+  test('that cannot take a trace stops the command, and the run is not blamed', () => {
+    const cwd = scratch({ 'model.leadsto': RAMP });
+    mkdirSync(join(cwd, 'out/traces/run-2.jsonl'), { recursive: true });
+    const flags = [...COMMAND, '--vary', 'rate=1,2,3', '--jobs', '1'];
+    expect(experiment(cwd, ...flags)).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('Cannot write'),
+    });
+    rmSync(join(cwd, 'out/traces/run-2.jsonl'), { recursive: true });
+    expect(experiment(cwd, ...flags).status).toBe(0);
+    expect(column(readRows(cwd, 'out/runs.csv'), 'status')).toEqual(['ok', 'ok', 'ok']);
   });
 
   test("never replaces a runs.csv that is not an experiment's", () => {

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gridLines } from '../../src/cli/commands/experiment-grid.js';
-import { scratch } from '../support/cli.js';
+import { ROOT, scratch } from '../support/cli.js';
 import { COIN, experiment, RAMP } from './support.js';
 
 const shown = (model, ...flags) => experiment(scratch({ 'model.leadsto': model }), 'model.leadsto', ...flags);
@@ -50,6 +52,19 @@ p  twice  heads  heads in at least 90%
 1  2      43/43  supported (43/43)
 `);
   expect(stdout).toContain('p=0: the claim "heads in at least 90% of runs" is refuted with 95% confidence.');
+});
+
+test('a property that fails across runs comes with the command that shows why', () => {
+  const model = `${RAMP}property alike: forall traces g, h: (final level in g) = (final level in h)`;
+  expect(shown(model, '--vary', 'rate=1,2', '-o', 'my runs').stdout).toContain(
+    "To see why across runs: leadsto check model.leadsto 'my runs' --property alike\n",
+  );
+});
+
+test("the manual's example prints what the manual shows", () => {
+  const manual = readFileSync(join(ROOT, 'docs/experiments.md'), 'utf8');
+  const [, model, output] = /```leadsto\n(.*?)```.*?\$ leadsto .*?\n(.*?)```/s.exec(manual) ?? [];
+  expect(shown(model)).toMatchObject({ status: 0, stdout: output });
 });
 
 const gridOf = (...rows) => ({ heads: 1, rows: rows.map((row) => row.map((text) => ({ text }))) });

@@ -9,7 +9,15 @@ import { USUAL_TASKS } from '../../node/experiment/slurm.js';
 import { parseCount, parsePositive, repeated, seedOption, untilOption, withLimits } from '../flags.js';
 import { setOption } from '../term-flags.js';
 import { withTraceReading } from '../trace-options.js';
-import { addVaried, parseClaim, parseConfidence, parseRange, parseShard, type Varied } from './experiment-values.js';
+import {
+  addVaried,
+  parseClaim,
+  parseConfidence,
+  parseMeasure,
+  parseRange,
+  parseShard,
+  type Varied,
+} from './experiment-values.js';
 
 export interface ExperimentFlags {
   readonly name?: string;
@@ -69,7 +77,11 @@ export function withExperimentFlags(command: Command): Command {
     .optionsGroup(OUTCOMES)
     .option('--check <properties>', 'also check the properties of this .leadsto or .fm file', once)
     .option('--property <name>', 'check only this property (repeatable)', repeated(String))
-    .option('--measure <name=expression>', 'a measure, such as "top = peak of mood(bo)" (repeatable)', repeated(String))
+    .option(
+      '--measure <name=expression>',
+      'a measure, such as "top = peak of mood(bo)" (repeatable)',
+      repeated(parseMeasure),
+    )
     .option('--claim <claim>', 'a claim, such as "calm in at least 90% of runs" (repeatable)', repeated(parseClaim))
     .optionsGroup(OUTPUT)
     .option('-o, --output <folder>', 'write the tables and traces here; the same command resumes')

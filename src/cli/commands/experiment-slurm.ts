@@ -32,7 +32,7 @@ export async function runOnSlurm(
 
   const { listener } = conduct;
   await awaitJobs(active, () => {
-    if (isTerminal('err')) listener.onRun(readProgress(folder, manifest).schedule);
+    if (isTerminal('err')) listener.show(readProgress(folder, manifest).schedule);
   }).finally(listener.clear);
   const { schedule } = readProgress(folder, manifest);
   if (schedule.isComplete()) return true;

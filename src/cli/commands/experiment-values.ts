@@ -56,6 +56,12 @@ export function parseRange(text: string): SampleRange {
   return { name, low, high };
 }
 
+/** `top = peak of mood(bo)`. The notation's own parser reads it later. */
+export function parseMeasure(text: string): string {
+  splitName(text, '"NAME = EXPRESSION", such as "top = peak of mood(bo)"');
+  return text;
+}
+
 /** `2/8` */
 export function parseShard(text: string): Shard {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(text.trim())?.slice(1).map(Number) ?? [];

@@ -3,9 +3,13 @@ import type { Plan, PlannedClaim } from '../../experiment/plan.js';
 import { shellWord } from '../../node/experiment/job-script.js';
 import { counted } from '../output.js';
 
-/** A command on an experiment's folder, ready to be pasted. */
+/** Ready to be pasted. */
+export function commandLine(...words: readonly string[]): string {
+  return ['leadsto', ...words].map(shellWord).join(' ');
+}
+
 export function commandOn(folder: string, ...flags: readonly string[]): string {
-  return ['leadsto', 'experiment', folder, ...flags].map(shellWord).join(' ');
+  return commandLine('experiment', folder, ...flags);
 }
 
 /** `150 runs: 5 conditions, 30 repeats of each.` */
@@ -34,4 +38,11 @@ export function printable(text: string): string {
   return [...text]
     .map((character) => (character < ' ' || (character >= '\x7f' && character <= '\x9f') ? ' ' : character))
     .join('');
+}
+
+/** As much of a long list as is shown. */
+export function firstOf<Item>(items: Iterable<Item>, most: number): Item[] {
+  const taken: Item[] = [];
+  for (const item of items) if (taken.push(item) === most) break;
+  return taken;
 }

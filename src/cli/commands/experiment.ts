@@ -17,11 +17,12 @@ import { Interrupted } from '../../node/interrupt.js';
 import { EXIT } from '../exit.js';
 import { withExamples } from '../flags.js';
 import { counted, print } from '../output.js';
+import { printErrors } from './experiment-faults.js';
 import { checkUsage, withExperimentFlags, type ExperimentFlags } from './experiment-flags.js';
 import { manifestOfFile, manifestOfFolder } from './experiment-manifest.js';
 import { startListening, type Watcher } from './experiment-progress.js';
 import { replayRun } from './experiment-replay.js';
-import { printErrors, printResults } from './experiment-report.js';
+import { printResults } from './experiment-report.js';
 import { runOnSlurm } from './experiment-slurm.js';
 import { commandOn, describeDesign } from './experiment-words.js';
 

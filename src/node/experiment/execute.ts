@@ -7,10 +7,9 @@ import { Pool } from './pool.js';
 import { overMemory, placeKey, type RunReply, type Task, type WorkerSetup } from './protocol.js';
 
 export interface Listener {
-  /** Before any run, with what earlier commands have done. */
+  /** Before any run, with what earlier commands have done. The schedule takes in each run as it ends. */
   onStart(schedule: Schedule): void;
-  /** A run has ended. */
-  onRun(schedule: Schedule): void;
+
   /** The runs are over, and the properties across them are about to be checked. */
   onAcross(): void;
   onWarning(warning: Diagnostic): void;
@@ -71,7 +70,6 @@ async function makeRuns(work: Work, pool: Pool, runs: Iterable<Run>, excerpts?: 
       excerpts?.add(record.run, reply.excerpt);
       warnings.add(reply);
     }
-    listener.onRun(schedule);
   });
   const sawAll = isFresh && schedule.isComplete();
   for (const warning of [...warnings.ofEngine(), ...(sawAll ? warnings.ofEveryRun() : [])]) listener.onWarning(warning);

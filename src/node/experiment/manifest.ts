@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { decodeText } from '../../core/decode.js';
 import { fail, type Source } from '../../core/diagnostic.js';
 import { inputNames } from '../../experiment/design.js';
 import { KEPT_TRACES, type KeptTraces, type Plan } from '../../experiment/plan.js';
@@ -133,7 +134,7 @@ export function readManifest(folder: string): Manifest {
   const file = join(folder, LAYOUT.manifest);
   const refuse = (cause: string, suggestion = 'Use another folder.'): never =>
     fail('bad-manifest', cause, { file, suggestion });
-  const manifest = parsed(readBytes(file).toString()) as Manifest | undefined;
+  const manifest = parsed(decodeText(readBytes(file))) as Manifest | undefined;
   if (manifest?.format !== FORMAT) return refuse('This is not the manifest of an experiment, or it is damaged.');
   if (manifest.version !== VERSION)
     refuse(`The manifest has version ${manifest.version}, and this leadsto reads ${VERSION}.`, 'Update leadsto.');
