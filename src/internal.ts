@@ -14,8 +14,7 @@ export type { Property } from './model/property.js';
 export type { LoadOptions, Parameter, Specification } from './model/specification.js';
 export { statesOf } from './model/walk.js';
 
-export type { TraceReadOptions } from './trace/options.js';
-export { cutTrace, filterTrace } from './trace/queries.js';
+export { TraceBuilder } from './trace/builder.js';
 export { Table } from './trace/table.js';
 export { Trace, type TraceData } from './trace/trace.js';
 
@@ -49,12 +48,12 @@ export type { Column, Page } from './figure/block.js';
 export { drawMeasure, usualAxes } from './figure/draw-measure.js';
 export { drawTraces, viewOf, type DrawOptions } from './figure/draw.js';
 export { arrange, columnTitles, layOut, spanOf, timeAxis, type Layout, type Placed } from './figure/layout.js';
-export type { PageData, PageFile } from './figure/page-data.js';
+export { USUAL_RUNS, type PageData, type PageFile } from './figure/page-data.js';
 export { choosePanels, hintsOf, isTimePanel, type Panel, type Selection } from './figure/panels.js';
 export { parseRunTable, type RunTable } from './figure/run-table.js';
 export { allSeries, type Series } from './figure/series.js';
 export { element, group } from './figure/svg.js';
 export { FONT_FAMILY, formatNumber } from './figure/text.js';
 export { DARK, LIGHT } from './figure/theme.js';
-export { firstAfter, nextChange, patternOf, valueAt, withoutValue, withValue } from './figure/track.js';
+export { firstAfter, nextChange, valueAt, withoutValue, withValue } from './figure/track.js';
 export type { Track, Window } from './figure/track.js';

@@ -13,3 +13,6 @@ export interface PageData {
   /** The page is served, and hears of changes to the files. */
   readonly served?: boolean;
 }
+
+/** How many of an experiment's traces a page takes. */
+export const USUAL_RUNS = 24;

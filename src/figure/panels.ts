@@ -1,9 +1,9 @@
 import { groups, sort } from 'd3';
 import type { GraphHint, Hints, PanelHint, PlaneHint, TimePanelHint } from '../core/hints.js';
-import { isPatternVariable, type Pattern } from '../core/pattern.js';
-import { argsOf, nameOf, signature } from '../core/term.js';
+import { isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
+import { argsOf, nameOf, signature, type Atom } from '../core/term.js';
 import type { Trace } from '../trace/trace.js';
-import { allSeries, firstHolds, gatherSeries, neverChanges, type Series } from './series.js';
+import { absentSeries, allSeries, firstHolds, gatherSeries, neverChanges, type Series } from './series.js';
 import { matchTracks, splitByAtom } from './split.js';
 import { labelOf, selects, withoutValue } from './track.js';
 
@@ -95,7 +95,13 @@ class Chooser {
   }
 
   private timeline(hint: TimePanelHint, asCurves: ReadonlySet<string>): TimePanel {
-    const series = hint.patterns.flatMap((pattern) => this.ordered(this.matching(pattern)));
+    const series = hint.patterns.flatMap((pattern) => {
+      const found = this.ordered(this.matching(pattern));
+      // That an atom which is asked for by name never holds is worth seeing.
+      return found.length === 0 && isGround(pattern) && typeof pattern !== 'number'
+        ? [absentSeries(this.traces, pattern as Atom)]
+        : found;
+    });
     return { ...hint, series: this.take(series.filter((each) => !asCurves.has(each.key))) };
   }
 

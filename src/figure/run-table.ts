@@ -48,10 +48,12 @@ export function parseRunTable(text: string, file: string): RunTable {
     });
   }
   const rows = body.map((cells) => Object.fromEntries(header.map((name, i) => [name, cells[i] ?? ''])));
+  // The last columns are remarks. A measure may have one of their names too, so they go by their place.
+  const remarks = !header.at(-1)?.includes('message') ? 0 : header.at(-2)?.includes('vacuous') ? 2 : 1;
   const varies = (name: string): boolean => rows.some((row) => row[name] !== rows[0][name]);
   return {
     parameters: header.slice(0, seed).filter((name) => !['run', 'repeat', 'condition'].includes(name) && varies(name)),
-    outcomes: header.slice(Math.max(seed, status) + 1).filter((name) => name !== 'error'),
+    outcomes: header.slice(Math.max(seed, status) + 1, header.length - remarks),
     rows,
   };
 }

@@ -18,7 +18,7 @@ const NOTHING = new Float64Array(0);
 /** A number deep inside an atom, as in `goes(floor(2))`, is more likely a name unless it changes this often. */
 const CHANGES_OF_A_NESTED_NUMBER = 6;
 
-function emptyTrack(trace: Trace, { atom, numeric }: Track): Track {
+function emptyTrack(trace: Trace, { atom, numeric }: Pick<Track, 'atom' | 'numeric'>): Track {
   const otherwise = !numeric && trace.isClosed(atom) ? 0 : NaN;
   const span = { from: trace.start, to: trace.end };
   return { atom, numeric, start: NOTHING, end: NOTHING, value: NOTHING, otherwise, span };
@@ -45,6 +45,11 @@ export function gatherSeries(traces: readonly Trace[], tracksOf: (trace: Trace) 
     return { key, atom: example.atom, label: labelOf(example.atom), numeric: example.numeric, tracks };
   });
   return series.sort(byName);
+}
+
+/** The series of an atom that no run records. */
+export function absentSeries(traces: readonly Trace[], atom: Atom): Series {
+  return gatherSeries(traces, (trace) => [emptyTrack(trace, { atom, numeric: false })])[0];
 }
 
 /** Whether a state's last number is a value over time, rather than part of the atom's name. */

@@ -1,5 +1,5 @@
 import { bisectRight } from 'd3';
-import { matches, WILDCARD, type Pattern } from '../core/pattern.js';
+import { matches, type Pattern } from '../core/pattern.js';
 import { argsOf, formatTerm, makeAtom, nameOf, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 
@@ -74,12 +74,6 @@ export function withoutValue(atom: Atom): Atom {
 export function withValue(term: Term, value: number): Term {
   if (typeof term !== 'object') return term === HOLE ? value : term;
   return { name: term.name, args: term.args.map((arg) => withValue(arg, value)) };
-}
-
-/** The pattern of the atoms that a track stands for: `mood(ann, _)` for `mood(ann, HOLE)`. */
-export function patternOf(term: Term): Pattern {
-  if (typeof term !== 'object') return term === HOLE ? WILDCARD : term;
-  return { name: term.name, args: term.args.map(patternOf) };
 }
 
 const WRITTEN_HOLE = formatTerm(HOLE);

@@ -7,7 +7,7 @@ import { drawMeasure } from '../../src/figure/draw-measure.js';
 import { drawTraces } from '../../src/figure/draw.js';
 import { layOutGraph } from '../../src/figure/graph-layout.js';
 import { choosePanels, isTimePanel, type Selection } from '../../src/figure/panels.js';
-import { estimate } from '../../src/figure/run-table.js';
+import { estimate, parseRunTable } from '../../src/figure/run-table.js';
 import { classicModel } from '../support/models.js';
 import { chase, stepsOf, sweep, textsOf, traceOf, weather } from './samples.js';
 
@@ -28,6 +28,13 @@ describe('what is drawn', () => {
   test('patterns reach past the hints, and leave out planes and graphs', () => {
     const only = ['breath(hare)', 'does(fox,_)'].map((text) => parsePattern(text));
     expect(outline(chase(1), { only })).toEqual(['timeline: does(fox,stalk)', 'curves: breath(hare)']);
+  });
+
+  test('an atom that a hint names in full has a row even if it never holds', () => {
+    const patterns = ['does(hare,hide)', 'hides(_)'].map((text) => parsePattern(text));
+    expect(outline(chase(1).with({ hints: { panels: [{ kind: 'timeline', patterns }] } }))).toEqual([
+      'timeline: does(hare,hide)',
+    ]);
   });
 
   test('atoms that never change can be left out', () => {
@@ -98,6 +105,11 @@ describe("an experiment's results", () => {
     const rows = [...Array(8).fill('holds'), 'fails', 'fails', ''].map((p) => ({ p }));
     const { mean, low, high } = estimate(rows, 'p', 'ci')!;
     expect([mean, low, high].map((share) => share.toFixed(4))).toEqual(['0.8000', '0.4902', '0.9433']);
+  });
+
+  test('the remarks on a run are no outcomes', () => {
+    const table = parseRunTable('run,rate,seed,status,top,low,vacuous,message\n1,1,1,ok,2,holds,,\n', 'runs.csv');
+    expect(table.outcomes).toEqual(['top', 'low']);
   });
 
   test('an unknown name gets a suggestion', () => {

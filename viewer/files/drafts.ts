@@ -21,7 +21,7 @@ export class Drafts {
     app.onRedraw(
       memo(
         () => [app.evaluation.workspace],
-        () => this.dropSaved(),
+        () => this.reconcile(),
       ),
     );
     addEventListener('beforeunload', (event) => {
@@ -35,11 +35,15 @@ export class Drafts {
     this.downloaded.add(text);
   }
 
-  /** An edit that the file itself now holds is no edit. */
-  private dropSaved(): void {
-    this.app.store.set(({ edits }) => {
-      for (const { id, text } of this.app.evaluation.workspace.files) if (edits[id]?.text === text) delete edits[id];
-    });
+  /** An edit that the file itself now holds is no edit. One that hides another change to the file is worth a word. */
+  private reconcile(): void {
+    const { app } = this;
+    for (const { id, text } of app.evaluation.workspace.files) {
+      const edit = app.state.edits[id];
+      if (edit?.text === text) app.store.set(({ edits }) => delete edits[id]);
+      else if (edit && edit.base !== text)
+        app.notify(`${id} has changed, but the page runs your edit of it. See Model.`);
+    }
   }
 
   private keep(edits: Readonly<Record<string, Edit>>): void {

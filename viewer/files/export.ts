@@ -16,10 +16,13 @@ export async function exportView(app: App, format: Format, width: number): Promi
   const { from, to } = scene.window();
   try {
     if (format === 'csv') {
-      const runs = scene.runs().map(({ id, name }) => ({ name, key: (app.evaluation.results.get(id) as Result).key }));
-      const atoms = scene.series().map(({ atom }) => atom);
+      const runs = scene.runs().map(({ id, name }, i) => ({
+        name,
+        key: (app.evaluation.results.get(id) as Result).key,
+        tracks: scene.series().map(({ tracks }) => tracks[i]),
+      }));
       const keys = runs.map(({ key }) => key);
-      return download('view.csv', await app.engine.call('csv', [runs, atoms, from, to], keys), 'text/csv');
+      return download('view.csv', await app.engine.call('csv', [runs, { from, to }], keys), 'text/csv');
     }
     const at = state.time === undefined ? undefined : Math.max(from, Math.min(to, state.time));
     await saveFigure(drawTraces(scene.traces(), { ...scene.options(), from, to, at, width, dark: state.dark }), format);

@@ -1,15 +1,20 @@
 import { select } from 'd3';
-import { traceFormatOf, type PageData, type PageFile } from '../../src/internal.js';
+import { traceFormatOf, USUAL_RUNS, type PageData, type PageFile } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
 
 const SERVER_GONE = 'The command that serves this page has stopped, so the page does not follow its files.';
 
-async function inflate({ name, content }: PageFile): Promise<GivenFile> {
+function fromBase64(content: string): Uint8Array<ArrayBuffer> {
+  // Newer browsers have it built in, and several times faster.
+  const { fromBase64: builtIn } = Uint8Array as { fromBase64?: typeof fromBase64 };
+  if (builtIn) return builtIn(content);
   const text = atob(content);
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+}
+
+async function inflate({ name, content }: PageFile): Promise<GivenFile> {
+  const stream = new Blob([fromBase64(content)]).stream().pipeThrough(new DecompressionStream('gzip'));
   return { name, bytes: new Uint8Array(await new Response(stream).arrayBuffer()) };
 }
 
@@ -17,20 +22,25 @@ async function readFile(file: File, name: string = file.name): Promise<GivenFile
   return { name, bytes: new Uint8Array(await file.arrayBuffer()) };
 }
 
-async function readEntry(entry: FileSystemEntry): Promise<GivenFile[]> {
-  if (entry.name.startsWith('.')) return [];
+/** A folder's entries come in batches. */
+async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const [reader, entries] = [folder.createReader(), [] as FileSystemEntry[]];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    entries.push(...batch.filter(({ name }) => !name.startsWith('.')));
+  }
+}
+
+async function readEntry(entry: FileSystemEntry, most: number = Infinity): Promise<GivenFile[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [await readFile(file, entry.fullPath.slice(1))];
   }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const files: GivenFile[] = [];
-  // A folder's entries come in batches.
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return files.sort((a, b) => (a.name < b.name ? -1 : 1));
-    files.push(...(await Promise.all(batch.map(readEntry))).flat());
-  }
+  const entries = (await entriesOf(entry as FileSystemDirectoryEntry)).slice(0, most);
+  const isExperiment = entries.some(({ name }) => name === 'manifest.json');
+  const read = entries.map((each) => readEntry(each, isExperiment && each.name === 'traces' ? USUAL_RUNS : Infinity));
+  return (await Promise.all(read)).flat();
 }
 
 function isSame({ bytes }: GivenFile, other: GivenFile): boolean {

@@ -123,7 +123,7 @@ export class Editor {
         show(this.conflict, base !== original);
         add(this.conflict, 'span', undefined, 'The file has changed since you began to edit it. This is your version.');
         button(this.conflict, 'Keep mine', () =>
-          this.app.store.change('keeping edits', ({ edits }) => (edits[id].base = original)),
+          this.app.store.change('keeping edits', ({ edits }) => (edits[id] = { ...edits[id], base: original })),
         );
         button(this.conflict, "Take the file's", () => this.setAside());
       }),

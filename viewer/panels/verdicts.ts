@@ -11,6 +11,8 @@ interface Cell {
   readonly checked: Checked;
 }
 
+const MOST_RUNS_ACROSS = 5;
+const KEY = 'A failure in grey is one that the experiment expects. A verdict in a box is not as expected.';
 const SIGNS = { holds: '✓', fails: '✗', error: '!' };
 
 function wordOf({ verdict, vacuous, cutShort }: Verdict): string {
@@ -26,48 +28,50 @@ export function mountVerdicts(app: App, divider: Box, box: Box): void {
       const cells = [...checks.values()].flatMap((checked) =>
         (checked.value ?? []).map((verdict) => ({ verdict, checked })),
       );
-      const columns = runs.filter(({ id }) => cells.some(({ checked }) => checked.runs.includes(id)));
-      const rows = groups(cells, ({ verdict, checked }) => `${checked.across} ${verdict.property} ${verdict.text}`);
+      const checkedRuns = runs.filter(({ id }) => cells.some(({ checked }) => checked.runs.includes(id)));
+      const properties = groups(cells, ({ verdict }) => `${verdict.property} ${verdict.text}`).map(
+        ([, members]) => members,
+      );
       for (const part of [divider, box]) show(part, cells.length > 0);
       const scrolled = box.property('scrollTop');
-      rebuild(box, () => {
-        const table = add(box, 'table', 'grid').attr('aria-label', 'Verdicts');
-        const head = add(add(table, 'thead'), 'tr');
-        add(head, 'th', undefined, 'Verdicts');
-        for (const { name } of columns) breakable(add(head, 'th').attr('scope', 'col'), name);
-        const body = add(table, 'tbody');
-        for (const across of [false, true]) {
-          for (const [, row] of rows) if (row[0].checked.across === across) addRow(app, body, row, columns);
-        }
-        if (!table.select('.expected, .unexpected').empty()) {
-          add(
-            table,
-            'caption',
-            'muted',
-            'A failure in grey is one that the experiment expects. A verdict in a box is not as expected.',
-          );
-        }
-      });
+      rebuild(box, () =>
+        drawTable(app, add(box, 'table', 'grid').attr('aria-label', 'Verdicts'), properties, checkedRuns),
+      );
       box.property('scrollTop', scrolled);
     },
   );
   app.onRedraw(draw);
 }
 
-function addRow(app: App, body: Box, cells: readonly Cell[], columns: readonly Run[]): void {
-  const [{ verdict, checked }] = cells;
-  const row = add(body, 'tr');
-  const name = link(add(row, 'th').attr('scope', 'row'), '', () => app.showSource(verdict.span));
-  breakable(name.attr('title', verdict.text), verdict.property);
-  if (checked.across) {
-    const cell = add(row, 'td').attr('colspan', columns.length);
+/** Runs go across, unless there are many and they outnumber the properties. */
+function drawTable(app: App, table: Box, properties: readonly Cell[][], runs: readonly Run[]): void {
+  const [ofOne, across] = [false, true].map((side) => properties.filter(([{ checked }]) => checked.across === side));
+  const addName = (header: Box, item: Run | Cell[]): void => {
+    if (!Array.isArray(item)) return breakable(header, item.name);
+    const { span, text, property } = item[0].verdict;
+    breakable(link(header, '', () => app.showSource(span)).attr('title', text), property);
+  };
+  const isTurned = runs.length > Math.max(MOST_RUNS_ACROSS, ofOne.length);
+  const [rows, columns] = isTurned ? [runs, ofOne] : [ofOne, runs];
+  const head = add(add(table, 'thead'), 'tr');
+  add(head, 'th', undefined, 'Verdicts');
+  for (const column of columns) addName(add(head, 'th').attr('scope', 'col'), column);
+  const body = add(table, 'tbody');
+  const addRow = (item: Run | Cell[]): Box =>
+    add(body, 'tr').call((row) => addName(add(row, 'th').attr('scope', 'row'), item));
+  for (const item of rows) {
+    const row = addRow(item);
+    for (const column of columns) {
+      const [run, cells] = (isTurned ? [item, column] : [column, item]) as [Run, Cell[]];
+      const [cell, found] = [add(row, 'td'), cells.find(({ checked }) => checked.runs[0] === run.id)];
+      if (found) addVerdict(app, cell, found, run);
+    }
+  }
+  for (const cells of across) {
+    const cell = add(addRow(cells), 'td').attr('colspan', columns.length);
     for (const each of cells) addVerdict(app, cell, each);
-    return;
   }
-  for (const run of columns) {
-    const [cell, found] = [add(row, 'td'), cells.find((each) => each.checked.runs[0] === run.id)];
-    if (found) addVerdict(app, cell, found, run);
-  }
+  if (!table.select('.expected, .unexpected').empty()) add(table, 'caption', 'muted', KEY);
 }
 
 function addVerdict(app: App, cell: Box, { verdict, checked }: Cell, run?: Run): void {

@@ -42,7 +42,7 @@ export function mountWhy(app: App, box: Box): () => unknown {
   const explain = async (question: Question, { key, loading }: Result): Promise<void> => {
     const mine = (latest = {});
     if (!loading) return say(NO_MODEL);
-    answer.attr('aria-busy', true);
+    say('Running the model again, to see why…');
     const { member } = app.evaluation.runs.find(({ id }) => id === question.run) ?? {};
     try {
       const { value, problems } = await app.engine.call(
@@ -59,7 +59,6 @@ export function mountWhy(app: App, box: Box): () => unknown {
       if (latest === mine)
         say(thrown instanceof Cancelled ? 'Stopped. Press Why to ask again.' : (thrown as Error).message);
     }
-    if (latest === mine) answer.attr('aria-busy', null);
   };
   const fillForm = memo(
     () => [app.state.question, app.evaluation.runs],
@@ -82,7 +81,7 @@ export function mountWhy(app: App, box: Box): () => unknown {
       else say('Click a bar, a curve or a gap in the timelines, or name an atom above.');
     },
   );
-  return () => [fillForm(), app.session.status === 'working' && app.state.question ? undefined : update()];
+  return () => [fillForm(), update()];
 }
 
 function addReason(

@@ -139,7 +139,10 @@ export class Evaluation {
       if (outcome.value) this.engine.adopt(key, revive(outcome.value));
       problems = outcome.problems;
     }
-    this.results = new Map(this.results).set(run.id, { ...about, problems, trace: this.engine.traces.get(key) });
+    const [trace, earlier] = [this.engine.traces.get(key), this.results.get(run.id)];
+    // A value that the model refuses leaves the last good trace on show.
+    const result = trace || !earlier ? { ...about, trace } : { ...earlier, recipe };
+    this.results = new Map(this.results).set(run.id, { ...result, problems });
   }
 
   private async check(project: Project, candidates: readonly Run[], across: boolean, state: State): Promise<void> {

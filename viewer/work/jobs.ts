@@ -12,7 +12,6 @@ import {
   runSpecification,
   SimulationError,
   withStandardLibrary,
-  type Atom,
   type Diagnostic,
   type Explainer,
   type Explanation,
@@ -26,6 +25,8 @@ import {
   type Specification,
   type Trace,
   type TraceData,
+  type Track,
+  type Window,
 } from '../../src/internal.js';
 import { csvOf } from './csv.js';
 import { openFiles } from './open.js';
@@ -164,11 +165,12 @@ export const jobs = {
     });
   },
 
-  csv: (runs: readonly { key: string; name: string }[], ...view: [atoms: Atom[], from: number, to: number]): string =>
-    csvOf(
-      runs.map(({ key, name }) => traceOf(key).with({ name })),
-      ...view,
-    ),
+  csv(runs: readonly { key: string; name: string; tracks: readonly Track[] }[], window: Window): string {
+    return csvOf(
+      runs.map(({ key, name, tracks }) => ({ trace: traceOf(key).with({ name }), tracks })),
+      window,
+    );
+  },
 };
 
 export type Jobs = typeof jobs;

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { fail, LeadstoError } from '../../core/diagnostic.js';
+import { USUAL_RUNS } from '../../figure/page-data.js';
 import { gatherFiles, type Gathered } from '../../node/view-files.js';
 import { viewerPage } from '../../node/view-page.js';
 import { openBrowser, serveViewer } from '../../node/view-server.js';
@@ -15,7 +16,6 @@ interface ViewFlags {
   readonly runs: number;
 }
 
-const USUAL_RUNS = 24;
 const HIGHEST_PORT = 65_535;
 
 export default function define(command: Command): void {
