@@ -22,8 +22,7 @@ export function acrossProperties({ subjects, plan }: Runner): readonly Property[
 
 /** The states that the properties read, such as `mood/2`; nothing if a classic atom or an obeyed rule may read any. */
 export function statesMentioned(properties: readonly Property[]): ReadonlySet<string> | undefined {
-  if (properties.some((property) => property.dialect === 'classic' || outlineOf(property).rules.length > 0))
-    return undefined;
+  if (properties.some((property) => property.dialect === 'classic' || outlineOf(property).hasRules)) return undefined;
   return new Set(properties.flatMap((property) => outlineOf(property).signatures));
 }
 

@@ -3,7 +3,7 @@ import type { Settings } from '../model/experiment.js';
 import { runCount } from './design.js';
 import type { Condition, Design, Run } from './plan.js';
 
-export function describeSettings(settings: Settings): string[] {
+function describeSettings(settings: Settings): string[] {
   return Object.entries(settings).map(([name, value]) => `${name}=${formatTerm(value)}`);
 }
 

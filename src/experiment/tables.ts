@@ -8,9 +8,9 @@ import { plainVerdict, type AcrossRecord, type Condition, type Plan, type Run, t
 import type { Schedule } from './schedule.js';
 import { summaries, type ConditionSummary } from './summary.js';
 
-export type Cell = number | string | boolean | undefined;
+type Cell = number | string | boolean | undefined;
 
-export interface Column<Row> {
+interface Column<Row> {
   readonly name: string;
   /** Of two columns with one name, the one with the higher rank gets an underscore after it. */
   readonly rank: number;
@@ -48,11 +48,11 @@ export function* runRows(schedule: Schedule): Generator<RunRow> {
   for (const run of schedule.runs()) yield runRow(run, schedule.results.recordOf(run.number));
 }
 
-export function runRow(run: Run, record: RunRecord): RunRow {
+function runRow(run: Run, record: RunRecord): RunRow {
   return { run, condition: run.condition, values: valuesOf(run.condition, record.defaults), record };
 }
 
-export function runColumns(plan: Plan): Column<RunRow>[] {
+function runColumns(plan: Plan): Column<RunRow>[] {
   const vacuousIn = ({ record }: RunRow): string =>
     plan.properties.filter((_, i) => record.verdicts[i] === 'vacuous').join(' ');
   return distinct<RunRow>([
