@@ -12,7 +12,7 @@ export function readsStates(node: Node): boolean {
   return reads;
 }
 
-function boundsOf(variables: readonly Pick<Variable, 'sort'>[]): Node[] {
+export function boundsOf(variables: readonly Pick<Variable, 'sort'>[]): Node[] {
   return variables.flatMap(({ sort }) => (sort.kind === 'range' ? [sort.low, sort.high] : []));
 }
 

@@ -2,7 +2,7 @@ import { constant, type Formula, type Variable } from '../../model/formula.js';
 import type { Consequent } from '../../model/model.js';
 import { childrenOf, type Node } from '../../model/walk.js';
 import type { Effect } from './consequent.js';
-import { mentions, readsStates } from './dependence.js';
+import { boundsOf, mentions, readsStates } from './dependence.js';
 import { hiding, oneIf, type Hoister, type Site } from './hoist.js';
 import { conjoin } from './variables.js';
 
@@ -75,9 +75,7 @@ export function partsOf(effect: Effect, hoister: Hoister, site: Site): Part[] {
   };
 
   const convertEach = (part: Effect & { kind: 'each' }, at: Site): Consequent => {
-    const own = new Set(part.variables.map(({ name }) => name));
-    const ranges = part.variables.flatMap(({ sort }) => (sort.kind === 'range' ? [sort.low, sort.high] : []));
-    if (at.optional || !(ranges.some(readsStates) || nodesOf(part).some((node) => readsFor(node, own)))) {
+    if (at.optional || !firesByItself(part)) {
       const inner = hiding(part.variables, at);
       const variables = part.variables.map(({ sort, ...rest }) => ({
         ...rest,
@@ -124,17 +122,32 @@ function readsFor(node: Node, names: ReadonlySet<string>): boolean {
   );
 }
 
-function nodesOf(effect: Effect): readonly Node[] {
+/** Whether the effect is, or holds, a `forall` that reads a state for each of its bindings. */
+function firesByItself(effect: Effect): boolean {
+  if (effectsIn(effect).some(firesByItself)) return true;
+  if (effect.kind !== 'each') return false;
+  const own = new Set(effect.variables.map(({ name }) => name));
+  return boundsOf(effect.variables).some(readsStates) || nodesOf(effect).some((node) => readsFor(node, own));
+}
+
+function effectsIn(effect: Effect): readonly Effect[] {
   switch (effect.kind) {
     case 'literal':
-      return effect.atom.args;
+      return [];
     case 'all':
-      return effect.parts.flatMap(nodesOf);
+      return effect.parts;
     case 'each':
-      return [effect.guard, ...nodesOf(effect.body)];
+      return [effect.body];
     case 'if':
-      return [effect.condition, ...nodesOf(effect.then), ...(effect.otherwise ? nodesOf(effect.otherwise) : [])];
+      return effect.otherwise ? [effect.then, effect.otherwise] : [effect.then];
     case 'choice':
-      return effect.options.flatMap(({ weight, body }) => [weight, ...nodesOf(body)]);
+      return effect.options.map(({ body }) => body);
   }
+}
+
+function nodesOf(effect: Effect): readonly Node[] {
+  if (effect.kind === 'literal') return effect.atom.args;
+  const weights = effect.kind === 'choice' ? effect.options.map(({ weight }) => weight) : [];
+  const own = effect.kind === 'each' ? [effect.guard] : effect.kind === 'if' ? [effect.condition] : weights;
+  return [...own, ...effectsIn(effect).flatMap(nodesOf)];
 }
