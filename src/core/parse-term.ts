@@ -50,6 +50,8 @@ const SPACE = /[\s\u200b]*/y;
 const PLAIN_WORD = /^[\w\u00a1-\uffff]+$/;
 const CLOSERS: Record<string, string> = { "'": "'", '"': '"', '‘': '’', '’': '’', '“': '”' };
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+const USE_QUOTES = 'Put a name with other signs in single quotes.';
+const USE_COMMAS = 'An atom has commas between its arguments, and points in its numbers: mood(kim,0.7).';
 
 /** East Asian keyboards type wide brackets and commas. Within quotes they would be a part of a name. */
 export function withNarrowSigns(text: string): string {
@@ -129,7 +131,7 @@ class TermParser {
       return isUsableNumber(value) ? value : this.refuse(`${word} is too large a number`);
     }
     if (this.syntax.loose ? /[;"]|[^ -~\u00a0-\uffff]/.test(word) : !PLAIN_WORD.test(word) || /^\d/.test(word))
-      this.refuse(`${shortened(word)} is not a name`, 'bad-term', 'Put a name with other signs in single quotes.');
+      this.refuse(`${shortened(word)} is not a name`, 'bad-term', word.includes(';') ? USE_COMMAS : USE_QUOTES);
     if (this.hasVariables && (word[0] === '_' || word[0] !== word[0].toLowerCase())) return { variable: word };
     const name = word.replace(/\s+/g, ' ');
     return this.syntax.rename?.(name) ?? name;

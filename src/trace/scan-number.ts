@@ -1,6 +1,6 @@
 import { asciiText } from './byte-cache.js';
 
-const [MINUS, POINT, ZERO, NINE] = [45, 46, 48, 57];
+const [MINUS, ZERO, NINE] = [45, 48, 57];
 const POWERS = Float64Array.from({ length: 23 }, (_, i) => Number(`1e${i}`));
 /** More digits than this may not fit 31 bits. */
 const SMALL_DIGITS = 9;

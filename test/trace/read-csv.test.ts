@@ -170,6 +170,13 @@ describe('tables', () => {
       ['0..1', 'heart_rate(60) 0 1', "mood('Kim',0.5) 0 1"],
     ],
     ['a known header', 'time,HEART-RATE\n0,60', { signatures: ['heartRate/1'] }, ['0..1', 'heartRate(60) 0 1']],
+    ['names that could be answers', 'time,way\n0,N\n1,S', {}, ['0..2', "way('N') 0 1", "way('S') 1 2"]],
+    [
+      'units',
+      'time,Speed (km/h),heat [C],x(a) (m),y (a)\n0,2,3,4,5',
+      {},
+      ['0..1', 'heat(3) 0 1', 'speed(2) 0 1', 'x(a,4) 0 1', 'y(a,5) 0 1'],
+    ],
     ['rows of one time', 'time,x,y\n0,2,\n0,,3', {}, ['0..1', 'x(2) 0 1', 'y(3) 0 1']],
     ['states with the names of roles', 'time,state,stop\n0,calm,true', {}, ['0..1', 'state(calm) 0 1', 'stop 0 1']],
     ['tenths', 'time,p\n0.1,0\n0.2,1', {}, ['0.1..0.3', 'p 0.2 0.3']],
@@ -288,7 +295,7 @@ test('a contradiction between participants suggests the flag that parts them', (
 });
 
 test.each([
-  [`${INTERVALS}p,0,1,true`, []],
+  [`${INTERVALS}p,0,1,true\nq,0,1,TRUE`, []],
   [`${INTERVALS}p,1,1,true\np,2,2,true`, ['empty-interval']],
   [`${INTERVALS}p,0,1,`, ['missing-value']],
   ['subject,atom,start,end\n1,p,0,1', ['unread-column']],

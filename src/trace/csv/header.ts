@@ -122,6 +122,7 @@ function interpret({ scanner, titles, firstRow }: Candidate, options: TraceReadO
   const isAside = (column: number): boolean =>
     given.get(keys[column]) === 'ignore' ||
     NOTE_HEADERS.has(keys[column]) ||
+    (layout === 'intervals' && column === duration) ||
     isRowNameHeader(titles[column], column < moment);
   const others = [...titles.keys()].filter((column) => !taken.has(column) && !isAside(column));
   if (layout === 'table') {

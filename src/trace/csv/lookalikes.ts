@@ -3,6 +3,7 @@ import { shortened } from '../../core/parse-term.js';
 import { formatName } from '../../core/term.js';
 import type { Trace } from '../trace.js';
 import type { Sheet } from './sheet.js';
+import { truthOfWord } from './words.js';
 
 /** `Cloudy` and `cloudy` are two names, but in a file that people typed they are more often one name and a slip. */
 export function warnOfLookalikes({ terms, options, scanner }: Sheet, traces: readonly Trace[]): void {
@@ -22,7 +23,7 @@ function lookalikesIn(names: readonly string[]): [string, string] | undefined {
   for (const name of names) {
     const look = name.normalize('NFKC').toLowerCase().replace(/\.$/, '').replaceAll(' ', '_');
     const other = byLook.get(look);
-    if (other !== undefined) return [other, name];
+    if (other !== undefined && truthOfWord(name) === undefined) return [other, name];
     byLook.set(look, name);
   }
   return undefined;

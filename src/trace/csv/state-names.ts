@@ -4,6 +4,8 @@ import type { TraceReadOptions } from '../options.js';
 
 /** What R makes of the header `hears(ann,bo)`. */
 const MANGLED = /^([^.()\s]+)\.((?:[^.()\s]+\.+)+)$/;
+const WITH_UNIT = /^(.{0,200}[\w)])(?: +\(([^(),]+)\)| *\[[^[\]]+\])$/;
+const UNIT = /[/%°µ²]|^(ms|sec|min|mm|cm|km|kg|mg|ml|k?hz|bpm|db|mv|deg|rad|px)$/i;
 
 /** Matches the names in a file to the states that a model or properties mention. */
 export class StateNames {
@@ -33,7 +35,7 @@ export class StateNames {
 
   /** `Heart Rate` is `heart_rate`, and `MOOD(KIM)` is `mood(kim)`; but `mood(Kim)` is `mood('Kim')`. */
   atomOfHeader(header: string, syntax: TermSyntax): Atom {
-    const text = withNarrowSigns(header)
+    const text = withNarrowSigns(this.withoutUnit(header))
       .normalize()
       .replace(MANGLED, (_, name: string, args: string) => `${name}(${args.split('.').filter(Boolean).join()})`);
     if (text.startsWith("'")) return parseAtom(text, syntax);
@@ -43,6 +45,13 @@ export class StateNames {
     if (rest === '') return stateName;
     const atom = parseAtom(text, { ...syntax, rename: isRecased ? plainName : undefined });
     return nameOf(atom) === '|' ? atom : makeAtom(stateName, argsOf(atom));
+  }
+
+  /** `speed (km/h)` and `speed [m]` are `speed`. Round brackets hold an argument, unless it is surely a unit. */
+  private withoutUnit(header: string): string {
+    const [, state, round] = WITH_UNIT.exec(header) ?? [];
+    if (state === undefined || header.includes("'")) return header;
+    return round === undefined || state.endsWith(')') || UNIT.test(round) ? state : header;
   }
 
   /** Whether the cells of a state with this many other arguments are values, if that is known. */

@@ -107,7 +107,7 @@ export class ValueReader {
     if (!Number.isNaN(number)) return as(number === 0 || number === 1 ? 'float-bit' : 'number', number);
     const truth = truthOfWord(text);
     if (truth !== undefined) {
-      const code = terms.encode(text.toLowerCase());
+      const code = terms.encode(text);
       this.truths.set(code, truth);
       return as(isOnlyTruth(text) ? 'truth' : 'answer', code);
     }
