@@ -102,6 +102,11 @@ describe('a converted model gives the same trace', () => {
       `interval(0, 1, and(${'open, state, given, a_rather_long_name, time, '.repeat(9)}set)).`,
     ],
     ['a family that is not a grid', "model(m('A':between(1, 2), 'B':between('A', 2))). interval('A', 'B'+1, p)."],
+    ['a computed end', 'end_time(1/14). interval(0, 1, p).'],
+    [
+      'a state named nothing',
+      'interval([k:between(1, 9)], 0, 1, go(k)). leadsto([k:integer], go(k), pxor([pxe(0.01, nothing)]), unit).',
+    ],
     ['nothing at all', '% Only a comment.'],
   ])('%s', (_, text) => expectSameTraces(text));
 });

@@ -168,6 +168,13 @@ describe('limits', () => {
       'sortdef(s, [f(x:between(1, 9999), y:between(1, 9999))]). interval([x:s], 0, 1, p(x)).',
       '--max-expansion',
     ],
+    [
+      'a huge member',
+      'sortdef(s, [f(x:between(1, 9999), y:between(1, 9999), x)]). interval([x:s], 0, 1, p(x)).',
+      '--max-expansion',
+    ],
+    ['a huge closed world', 'cwa(p(x:between(1, 9999), y:between(1, 9999))).', '--max-expansion'],
+    ['a huge range in a family', "model(m('A':between(1, 1e9))).", '--max-expansion'],
     ['a huge family', "model(m('A':between(1, 9999), 'B':between(1, 9999))).", '--max-expansion'],
   ])('%s', (_, text, flag) => {
     expect(errorsOf(() => run(text, { limits: { expansion: 50_000 } }))).toEqual([

@@ -6,7 +6,7 @@ import { atomPattern, typedAsWildcard } from './patterns.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The patterns of `cwa(Pattern)`. A variable of a finite sort stands for each of its members. */
-export function closedPatterns(unresolved: Node, scope: Scope, vocabulary: Vocabulary): Pattern[] {
+export function closedPatterns(unresolved: Node, scope: Scope, vocabulary: Vocabulary, copies: number = 1): Pattern[] {
   const { file, sorts } = vocabulary;
   const node = scope.resolve(unresolved);
   if (node.kind === 'list') return node.args.flatMap((item) => closedPatterns(item, scope, vocabulary));
@@ -14,11 +14,13 @@ export function closedPatterns(unresolved: Node, scope: Scope, vocabulary: Vocab
   for (const typed of descendants(node).filter((part) => isTyped(part) && isVariable(part))) {
     const { sort } = sorts.lower(typed.args[1], scope);
     if (!isFiniteSort(sort)) continue;
-    return [...membersOf(sort, undefined, file.limits.expansion)].flatMap((member) => {
+    const members = membersOf(sort, undefined, file.limits.expansion, file.span(typed));
+    file.foresee(node, copies * members.length);
+    return members.flatMap((member) => {
       file.spend(typed, 1);
       const inner = scope.inner();
       inner.alias(typed.args[0].name, nodeOf(member, typed.from, typed.to));
-      return closedPatterns(node, inner, vocabulary);
+      return closedPatterns(node, inner, vocabulary, copies * members.length);
     });
   }
   return [atomPattern(node, scope, (part) => (isTyped(part) && isVariable(part) ? typedAsWildcard(part) : undefined))];

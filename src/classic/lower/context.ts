@@ -61,7 +61,12 @@ export class Context {
   /** Names that stand for terms can double a formula at every level. */
   spend(node: Node, size: number): void {
     this.expanded += size;
-    if (this.expanded <= this.limits.expansion) return;
+    this.foresee(node, this.expanded);
+  }
+
+  /** Refuses at once what would meet the limit only after much work. */
+  foresee(node: Node, size: number): void {
+    if (size <= this.limits.expansion) return;
     const message = `Written out, ${this.show(node)} takes this past ${this.limits.expansion} terms.`;
     this.fail(node, 'limit', message, raiseLimit('expansion'));
   }

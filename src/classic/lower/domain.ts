@@ -1,7 +1,9 @@
 import { formatTerm, type Term } from '../../core/term.js';
 import { evaluate, isFiniteSort, membersOf } from '../../model/evaluate.js';
 import type { Expr, Formula, Sort, Variable } from '../../model/formula.js';
+import type { Node } from '../syntax/node.js';
 import { anyOf } from './connectives.js';
+import type { Context } from './context.js';
 
 /** What a variable ranges over. Some sorts that depend on a variable can only be said as a wider sort and a test. */
 export interface Domain {
@@ -50,20 +52,20 @@ export function areFinite(variables: readonly Variable[]): boolean {
   return variables.every(({ sort }) => isFiniteSort(sort));
 }
 
-/** Calls `visit` with the value of `expr` under each binding of variables of finite sorts. */
-export function forEachValue(
-  expr: Expr,
-  variables: readonly Variable[],
-  limit: number,
-  visit: (value: Term) => void,
-): void {
+/** The values of a sort's `member` under each binding of variables of finite sorts. */
+export function valuesOfMember(member: Node, expr: Expr, variables: readonly Variable[], file: Context): Term[] {
   const bindings = new Map<string, Term>();
-  const bind = (index: number): void => {
-    if (index === variables.length) return visit(evaluate(expr, bindings) as Term);
-    for (const member of membersOf(variables[index].sort, bindings, limit)) {
-      bindings.set(variables[index].name, member);
-      bind(index + 1);
+  const bind = (index: number, copies: number): Term[] => {
+    if (index === variables.length) {
+      file.spend(member, 1);
+      return [evaluate(expr, bindings) as Term];
     }
+    const values = membersOf(variables[index].sort, bindings, file.limits.expansion, file.span(member));
+    file.foresee(member, copies * values.length);
+    return values.flatMap((value) => {
+      bindings.set(variables[index].name, value);
+      return bind(index + 1, copies * values.length);
+    });
   };
-  bind(0);
+  return bind(0, 1);
 }

@@ -32,7 +32,7 @@ export function runsOf(statement: Node, settings: Settings, size: number, root: 
     if (Object.hasOwn(settings, name)) return [settings[name]];
     const { sort } = sorts.lower(sortNode, scope);
     if (sort.kind === 'listed') return sort.members;
-    if (isFiniteSort(sort)) return membersOf(sort, undefined, file.limits.expansion);
+    if (isFiniteSort(sort)) return membersOf(sort, undefined, file.limits.expansion, file.span(sortNode));
     const message = `There is a run for each value of ${name}, so its sort must be finite.`;
     return file.fail(
       sortNode,

@@ -47,8 +47,10 @@ export function lowerModel(
 
   function setOption(statement: Node): void {
     const { name, args } = statement;
-    // 3 * 0.1 is the time 0.3.
-    const value = Number(expressions.fixedNumber(args[0], scope, name).toPrecision(15));
+    const computed = expressions.fixedNumber(args[0], scope, name);
+    // 3 * 0.1 is the time 0.3, while 1 / 14 is left for the run to round.
+    const [fine, coarse] = [15, 13].map((digits) => Number(computed.toPrecision(digits)));
+    const value = fine === coarse ? fine : computed;
     const earlier = options.get(name);
     if (earlier && earlier.value !== value) checkSame(file, earlier.statement, statement, name);
     if (name === 'global_lambda' && (value < 0 || value > 1))

@@ -5,7 +5,7 @@ import type { Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import { descendants, is, isName, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
 import { allOf, equal, reference, some } from './connectives.js';
 import { isOpen, type Context, type Scope } from './context.js';
-import { areFinite, forEachValue, membership, sortOfExpr, Union, type Domain } from './domain.js';
+import { areFinite, membership, sortOfExpr, Union, valuesOfMember, type Domain } from './domain.js';
 import type { Expressions } from './expressions.js';
 import { fitHead, type Fit } from './heads.js';
 
@@ -184,10 +184,7 @@ export class Sorts {
     if (standsAlone && isPattern(expr) && own.every((variable) => !this.file.uses.has(variable)))
       return union.add({ sort: sortOfExpr(expr, own) });
     if (standsAlone && areFinite(own))
-      return forEachValue(expr, own, this.file.limits.expansion, (value) => {
-        this.file.spend(member, 1);
-        union.addMember(value);
-      });
+      return union.add({ sort: { kind: 'listed', members: valuesOfMember(member, expr, own, this.file) } });
     union.add({ sort: sortOfExpr(expr, used), test: (value) => some(own, allOf([equal(value, expr), ...tests])) });
   }
 
