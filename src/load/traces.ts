@@ -9,19 +9,16 @@ import { writeNative } from '../trace/native/write.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import { cutTrace } from '../trace/queries.js';
 import type { Trace } from '../trace/trace.js';
+import { extensionOf } from './extension.js';
 
 export type TraceFormat = 'native' | 'csv' | 'classic';
 
 const FORMATS = new Map<string, TraceFormat>([
-  ['jsonl', 'native'],
-  ['csv', 'csv'],
-  ['tsv', 'csv'],
-  ['tr', 'classic'],
+  ['.jsonl', 'native'],
+  ['.csv', 'csv'],
+  ['.tsv', 'csv'],
+  ['.tr', 'classic'],
 ]);
-
-function extensionOf(name: string): string {
-  return /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
-}
 
 /** The format that a file's extension stands for, if it is a trace's. */
 export function traceFormatOf(name: string): TraceFormat | undefined {
@@ -49,16 +46,16 @@ function withinSpan(traces: Trace[], name: string, { span }: TraceReadOptions): 
 export function formatToRead(name: string): TraceFormat {
   const extension = extensionOf(name);
   let suggestion = 'A trace ends in .jsonl, .csv, .tsv or .tr.';
-  if (/^(leadsto|lt)$/.test(extension))
+  if (/^\.(leadsto|lt)$/.test(extension))
     suggestion = `If it is a model, run it first: leadsto run ${name} -o trace.jsonl`;
-  if (/^(xls[xmb]?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv.';
+  if (/^\.(xls[xmb]?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv.';
   return traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
 }
 
 /** A file's text, in pieces. Its name picks the format. */
 export function writeTraces(name: string, traces: readonly Trace[], options: TraceWriteOptions = {}): Iterable<string> {
   const format = formatToWrite(name, options);
-  if (format === 'csv') return writeCsv(traces, name, extensionOf(name) === 'tsv' ? '\t' : ',', options);
+  if (format === 'csv') return writeCsv(traces, name, extensionOf(name) === '.tsv' ? '\t' : ',', options);
   return format === 'native' ? writeNative(traces) : writeClassicTraces(traces);
 }
 

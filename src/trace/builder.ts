@@ -2,7 +2,7 @@ import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
 import { TermTable } from '../core/term-table.js';
 import { argsOf, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
-import { DraftTable, isAtomByAtom, sortDraft } from './draft.js';
+import { areSurelyApart, DraftTable, isAtomByAtom, sortDraft } from './draft.js';
 import { compareTables, slotOfRow, slotsOfRows } from './rows.js';
 import { extentOf, resolutionOf } from './span.js';
 import { FALSE, TRUE, TRUTHS, UNKNOWN, type Truth } from './table.js';
@@ -73,7 +73,7 @@ export class TraceBuilder {
       // Rows that cannot contradict any other need not be sorted before they are dropped.
       if (hasDefaults && isAtomByAtom(draft.table)) dropDefaults(draft, empty);
       sortDraft(draft, this.terms);
-      this.merge(draft, empty);
+      if (!areSurelyApart(draft.table)) this.merge(draft, empty);
       if (hasDefaults) dropDefaults(draft, empty);
       return draft.table;
     });

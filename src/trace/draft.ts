@@ -3,6 +3,9 @@ import type { Time } from '../core/time.js';
 import { areEqualRows, canonicalOrder, compareRows, gather, selectRows, slotOfRow, slotsOfRows } from './rows.js';
 import { copyInto, Table } from './table.js';
 
+/** A log has few rows at one time. Among this many, looking at each is quicker than sorting or hashing. */
+const NEAR_ROWS = 16;
+
 /** The intervals of one state as they were given, each with the line that it stood on, or 0. */
 export class DraftTable {
   table: Table;
@@ -74,7 +77,7 @@ function sortTies(draft: DraftTable, terms: TermTable): boolean {
   for (let row = 1; row < length; row++) {
     if (start[row - 1] > start[row]) return false;
     for (let at = row; at > 0 && start[at - 1] === start[at] && compareRows(args, terms, at - 1, at) > 0; at--) {
-      if (row - at > 8) return false;
+      if (row - at > NEAR_ROWS) return false;
       draft.swap(at - 1, at);
     }
   }
@@ -95,4 +98,14 @@ export function isAtomByAtom({ args, start, end, length }: Table): boolean {
     slots[slot] = row + 1;
     return true;
   });
+}
+
+/** For rows in order of start: whether no two of one atom touch, as far as a look at near rows can tell. */
+export function areSurelyApart({ args, start, end, length }: Table): boolean {
+  for (let row = 0; row < length; row++) {
+    for (let next = row + 1; next < length && start[next] <= end[row]; next++) {
+      if (next - row > NEAR_ROWS || areEqualRows(args, row, next)) return false;
+    }
+  }
+  return true;
 }
