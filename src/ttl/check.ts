@@ -64,11 +64,11 @@ export function check(
           const context = new Context(world, property.dialect === 'classic', options);
           const examples =
             options.evidence === false ? undefined : new Examples(context, options.examples ?? 3, identify);
-          const isAdaptable = adapt && !isOnce && outlineOf(property).rules.length > 0;
+          const isAdaptable = adapt && !isOnce && outlineOf(property).hasRules;
           const judgement = judge(isAdaptable ? adapt(property, world.runs[0].trace) : property, context, examples);
           const isAboutOne = world.runs.length === 1 || !isAcrossTraces(property);
           results.push({ property: property.name, ...(isAboutOne && identify(world.runs[0])), ...judgement });
-          absent.note(context, outlineOf(property).rules);
+          absent.note(context);
           if (context.notFinite.count > 0) found.push(notFinite(context, property));
         } catch (thrown) {
           if (!(thrown instanceof LeadstoError)) throw thrown;

@@ -1,4 +1,3 @@
-import type { Span } from '../core/diagnostic.js';
 import type { Expr, Formula } from '../model/formula.js';
 import type { Property } from '../model/property.js';
 import { childrenOf, literalsOf, type Node } from '../model/walk.js';
@@ -10,8 +9,8 @@ export interface Outline {
   /** It quantifies over traces, or names one. */
   readonly namesTraces: boolean;
   readonly namesOnlyTrace1: boolean;
-  /** The spans of the rules that it asks a trace to obey. */
-  readonly rules: readonly Span[];
+  /** It asks a trace to obey rules. */
+  readonly hasRules: boolean;
   /** The states that it reads, such as `mood/2`. */
   readonly signatures: readonly string[];
 }
@@ -42,7 +41,7 @@ function outlineOfNodes(nodes: readonly Node[]): Outline {
   return {
     namesTraces: quantifies || traces.length > 0,
     namesOnlyTrace1: !quantifies && [...traces, ...passed].every(isFirst),
-    rules: rules.map(({ span }) => span),
+    hasRules: rules.length > 0,
     signatures: [
       ...atoms.map(({ atom }) => signature(atom.name, atom.args.length)),
       ...values.map(({ atom }) => signature(atom.name, atom.args.length + 1)),

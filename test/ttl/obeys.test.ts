@@ -78,6 +78,7 @@ describe('a simulated trace obeys its model', () => {
     'a clock': ['rule every 0.7: stock = S ->> stock = S + period', '0.7', '0.8'],
     'a computed clock': ['rule every 3 / stock: stock = S ->> stock = S + 1', '3 / stock', '4 / stock'],
     'delays of a third': ['rule: hit ->>[1 / 3, 1 / 3, 1 / 3, 1 / 3] glad(ann)', '1 / 3]', '0.4]'],
+    'a period in its condition': ['rule every 0.7: stock = S and S < 9 * period ->> stock = S + 1', 'S + 1', 'S + 2'],
     'a trigger': ['rule when hit: stock = S ->> stock = S + now after 0.25', '0.25', '0.2'],
   };
   test.each(Object.entries(RULES))('with %s, and does not obey another', (_, [rule, from, to]) => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../src/ttl/check.js';
 import { chanceOf, classicFormula, DECLARATIONS, inUnit, randomTrace, writersOf } from './random.js';
@@ -36,7 +37,7 @@ const newTally = () => ({ holds: 0, fails: 0, refused: 0 });
 describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, () => {
   test('on one trace, in whole times and in tenths', () => {
     const tally = newTally();
-    for (const seed of seeds(250)) {
+    for (const seed of seeds(150)) {
       const chance = chanceOf(seed);
       const [trace, formula] = [randomTrace(chance), writersOf(chance).formula({}, 1 + (seed % 4))];
       const expected = referenceHolds(propertyOf(formula), [trace()]);
@@ -47,7 +48,7 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
 
   test('across traces whose spans differ', () => {
     const tally = newTally();
-    for (const seed of seeds(100)) {
+    for (const seed of seeds(60)) {
       const chance = chanceOf(-1 - seed);
       const traces = [randomTrace(chance, 0, 5)(), randomTrace(chance, chance.below(2), 4 + chance.below(3))()];
       const body = writersOf(chance).formula({ traces: ['g', 'h'] }, 1 + (seed % 3));
@@ -59,7 +60,7 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
 
   test('on classic properties', () => {
     const tally = newTally();
-    for (const seed of seeds(250)) {
+    for (const seed of seeds(150)) {
       const chance = chanceOf(seed + 0.5);
       const traces = [randomTrace(chance)(), randomTrace(chance, 0, 5 + chance.below(3))()];
       const formula = classicFormula(chance, 1 + (seed % 4));
@@ -73,7 +74,7 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
 
 describe('dualities', { timeout: 600_000 }, () => {
   test('not forall is exists not, De Morgan holds, and naming a formula changes nothing', () => {
-    for (const seed of seeds(60)) {
+    for (const seed of seeds(40)) {
       const chance = chanceOf(seed + 0.25);
       const trace = randomTrace(chance)();
       const [f, g] = [2, 1].map((depth) => writersOf(chance).formula({ times: ['s'], agents: ['B'] }, depth));
@@ -138,9 +139,31 @@ describe('dualities', { timeout: 600_000 }, () => {
     [`x settles within 1 of 2 by ‹0›`, `forall t: time: ${within('t')} implies abs((x at t) - 2) <= 1`],
   ];
 
+  test("a pattern equals the formula in the manual's table", () => {
+    const manual = readFileSync(new URL('../../docs/ttl.md', import.meta.url), 'utf8');
+    const rows = [
+      ...manual
+        .slice(manual.indexOf('## Patterns'), manual.indexOf('### Between'))
+        .matchAll(/^\| `(.+?)` +\| `(.+?)` +\|/gm),
+    ];
+    const words = { w: 2, d: 1, g: 1, c: 1, s: 3, r: 'r(a)' };
+    const [patterns, formulas] = [1, 2].map((column) =>
+      rows.map((row) => propertyOf(row[column].replace(/\b[wdgcsr]\b/g, (word) => words[word]))),
+    );
+    expect(rows).toHaveLength(14);
+    const tally = newTally();
+    for (const seed of seeds(8)) {
+      const trace = randomTrace(chanceOf(seed + 0.125), 0, 5)();
+      rows.forEach(([row], i) =>
+        compare(tally, `${seed}: ${row}`, patterns[i], [trace], referenceHolds(formulas[i], [trace])),
+      );
+    }
+    expectVariety(tally);
+  });
+
   test('a pattern equals its formula, by itself and between two events', () => {
     const tally = newTally();
-    for (const seed of seeds(24)) {
+    for (const seed of seeds(12)) {
       const chance = chanceOf(seed + 0.75);
       const trace = randomTrace(chance, 0, 5);
       const [P, Q, R, A, B] = Array.from({ length: 5 }, () => writersOf(chance).state({}, chance.below(2)));

@@ -50,17 +50,24 @@ export class Pieces implements Grid {
   }
 }
 
-/** The times of all the lists, in order and each once. It may sort the lists. */
+/** The times of two or more lists, in order and each once. The shortest are merged first. */
 export function mergeTimes(lists: readonly Float64Array[]): Float64Array {
-  if (lists.length === 1)
-    return lists[0].every((time, i, all) => i === 0 || all[i - 1] <= time) ? lists[0] : lists[0].sort();
-  const half = lists.length >> 1;
-  const [a, b] = [mergeTimes(lists.slice(0, half)), mergeTimes(lists.slice(half))];
+  const queue = lists.map((list) => (isSorted(list) ? list : list.slice().sort())).sort((a, b) => a.length - b.length);
+  for (let i = 0; i + 1 < queue.length; i += 2) queue.push(mergeTwo(queue[i], queue[i + 1]));
+  return queue[queue.length - 1];
+}
+
+function isSorted(list: Float64Array): boolean {
+  for (let i = 1; i < list.length; i++) if (list[i - 1] > list[i]) return false;
+  return true;
+}
+
+function mergeTwo(a: Float64Array, b: Float64Array): Float64Array {
   const merged = new Float64Array(a.length + b.length);
   let length = 0;
-  for (let i = 0, j = 0; i < a.length || j < b.length;) {
+  for (let i = 0, j = 0, last = -Infinity; i < a.length || j < b.length;) {
     const time = j === b.length || (i < a.length && a[i] <= b[j]) ? a[i++] : b[j++];
-    if (length === 0 || merged[length - 1] !== time) merged[length++] = time;
+    if (time > last) merged[length++] = last = time;
   }
   return merged.subarray(0, length);
 }

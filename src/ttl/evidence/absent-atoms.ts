@@ -20,25 +20,23 @@ export function textOfAtom(atom: Pattern): string {
 export class AbsentAtoms {
   private readonly absent = new Map<
     string,
-    { name: string; args: readonly Pattern[]; span?: Span; isInRule: boolean }
+    { name: string; args: readonly Pattern[]; span?: Span; isInRule?: boolean }
   >();
   private readonly present = new Set<string>();
 
-  /** `rules` are the spans of the rules that the property asks a trace to obey. */
-  note(context: Context, rules: readonly Span[]): void {
-    const machine = new Machine(context, []);
+  note(context: Context): void {
+    const machine = new Machine(context);
     const lookout = new Lookout(machine, new Set());
     const tried = new Set<string>();
     for (const atom of context.atoms) {
-      const { name, span } = atom;
+      const { name, span, isInRule } = atom;
       const args = atom.args.map((arg) => lookout.patternOf(arg));
       const key = formatPattern({ name, args });
       if (this.present.has(key) || tried.has(key)) continue;
       tried.add(key);
       const anywhere = { ...atom, moment: { ...atom.moment, trace: ANY_TRACE } };
       if (someMentionedRow(anywhere, machine, () => true)) this.present.add(key);
-      else if (!this.absent.has(key))
-        this.absent.set(key, { name, args, span, isInRule: rules.some((rule) => contains(rule, span)) });
+      else if (!this.absent.has(key)) this.absent.set(key, { name, args, span, isInRule });
     }
   }
 
@@ -56,10 +54,6 @@ export class AbsentAtoms {
 }
 
 const ANY_TRACE = { kind: 'code', code: NaN } as const;
-
-function contains(outer: Span, inner: Span | undefined): boolean {
-  return inner?.source === outer.source && inner.from >= outer.from && inner.to <= outer.to;
-}
 
 function nearMiss(name: string, args: readonly Pattern[], traces: readonly Trace[]): string | undefined {
   const tables = traces.flatMap((trace) => trace.data.tables.map((table) => ({ table, terms: trace.data.terms })));

@@ -109,7 +109,7 @@ export class Lookout {
   }
 
   private valueOf(value: Value): number {
-    return isKnown(value, this.bound) ? compileValue(value, this.machine)() : NaN;
+    return isKnown(value, this.bound) ? compileValue(value, this.machine).read() : NaN;
   }
 
   private see({ name, args, moment }: AtomGoal, reach: Reach): void {

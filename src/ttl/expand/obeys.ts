@@ -126,7 +126,7 @@ function obeysSampled(
   const declared = [...variables, ...rule.variables, SAMPLE, FROM, TO];
   return forall(
     declared,
-    implies(quoted(fires, quote(rule.antecedent), rule.antecedent.span), whole(letting(names, effect))),
+    letting(names, implies(quoted(fires, quote(rule.antecedent), rule.antecedent.span), whole(effect))),
   );
 }
 

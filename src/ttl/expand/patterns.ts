@@ -74,15 +74,13 @@ function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
     case 'never':
       return everywhere(not(at(pattern.state, T)));
     case 'eventually':
-      return response(pattern.state, stretch.from ?? START, pattern, stretch, 'at some time');
+      return response(pattern.state, stretch.from ?? START, pattern, stretch, T);
     case 'whenever': {
       const { trigger, heldFor } = pattern;
       const due = heldFor ? call('+', T, heldFor) : T;
       const hasHeld =
         heldFor && quoted(lasts(trigger, T, heldFor, stretch), `${quote(trigger)} for ${quote(heldFor)}`, trigger.span);
-      return everywhere(
-        implies(hasHeld ?? at(trigger, T), response(pattern.response, due, pattern, stretch, 'then or later')),
-      );
+      return everywhere(implies(hasHeld ?? at(trigger, T), response(pattern.response, due, pattern, stretch, U)));
     }
     case 'until':
     case 'since': {
@@ -118,18 +116,18 @@ function response(
   due: Expr,
   { within, lasting }: { within?: Expr; lasting?: Expr },
   stretch: Stretch,
-  unbounded: string,
+  time: typeof T,
 ): Formula {
   const window = [
-    is(due, '<=', U),
-    within && is(U, '<=', call('+', due, within)),
-    stretch.to && is(U, '<', stretch.to),
+    is(due, '<=', time),
+    within && is(time, '<=', call('+', due, within)),
+    stretch.to && is(time, '<', stretch.to),
   ];
-  const found = exists([U], ...window, lasting ? lasts(state, U, lasting, stretch) : at(state, U));
+  const found = exists([time], ...window, lasting ? lasts(state, time, lasting, stretch) : at(state, time));
   const words = [
     quote(state),
     lasting && `for at least ${quote(lasting)}`,
-    within ? `within ${quote(within)}` : unbounded,
+    within ? `within ${quote(within)}` : time === T ? 'at some time' : 'then or later',
   ];
   return quoted(found, words.filter(Boolean).join(' '), state.span);
 }

@@ -1,7 +1,7 @@
 import type { Span } from '../../core/diagnostic.js';
 import type { AggregateName, Comparison } from '../../model/formula.js';
 import { minus, valueOf, variablesOfLinear, type Linear } from './linear.js';
-import { valuesOfDomain, variablesOfValue, type Domain, type Value, type Var } from './value.js';
+import { valuesOfDomain, variablesOfValue, variablesOfValues, type Domain, type Value, type Var } from './value.js';
 
 /** A time in a trace. In a classic property it is the start of the piece with this number. */
 export interface Moment {
@@ -18,6 +18,7 @@ export interface AtomGoal {
   /** A bit for each of the table's truth values that counts. */
   readonly truths: number;
   readonly moment: Moment;
+  readonly isInRule?: boolean;
   readonly span?: Span;
 }
 
@@ -121,7 +122,11 @@ export const ALWAYS: Goal = { kind: 'and', parts: [] };
 export const NEVER: Goal = { kind: 'or', parts: [] };
 
 function join(kind: 'and' | 'or', goals: readonly Goal[]): Goal {
-  const parts = goals.flatMap((goal) => (goal.kind === kind ? goal.parts : [goal]));
+  const parts: Goal[] = [];
+  for (const goal of goals) {
+    if (goal.kind === kind) parts.push(...goal.parts);
+    else parts.push(goal);
+  }
   return parts.length === 1 ? parts[0] : { kind, parts };
 }
 
@@ -188,42 +193,43 @@ export function atomsIn(goal: Goal): AtomGoal[] {
 }
 
 /** The variables that a goal itself names, leaving aside the goals within it. */
-export function ownVariables(goal: Goal): readonly Var[] {
+function ownVariables(goal: Goal): readonly Var[] {
   switch (goal.kind) {
     case 'atom':
-      return [...[goal.moment.trace, ...goal.args].flatMap(variablesOfValue), ...variablesOfLinear(goal.moment.time)];
+      return variablesOfValues([goal.moment.trace, ...goal.args], variablesOfLinear(goal.moment.time));
     case 'order':
       return variablesOfLinear(goal.sum);
     case 'compare':
-      return [goal.left, goal.right].flatMap(variablesOfValue);
+      return variablesOfValues([goal.left, goal.right]);
     case 'member':
-      return [goal.value, ...valuesOfDomain(goal.domain)].flatMap(variablesOfValue);
+      return variablesOfValues([goal.value, ...valuesOfDomain(goal.domain)]);
     case 'episode':
       return [...variablesOfLinear(goal.at), ...Object.values(goal.outputs)];
     case 'aggregate':
       return [goal.result, ...variablesOfValue(goal.value)];
     case 'clock':
-      return [goal.time, ...[goal.from, goal.to].flatMap(variablesOfValue)];
+      return variablesOfValues([goal.from, goal.to], [goal.time]);
     default:
       return [];
   }
 }
 
-export function declaredBy(goal: Goal): readonly Var[] {
+function declaredBy(goal: Goal): readonly Var[] {
   if (goal.kind === 'exists') return goal.variables;
   if (goal.kind === 'aggregate') return goal.locals;
   if (goal.kind === 'clock') return [goal.period];
   return goal.kind === 'episode' ? [goal.timeline.time] : [];
 }
 
-const FREE = new WeakMap<Goal, readonly Var[]>();
-
-export function freeVariables(goal: Goal): readonly Var[] {
-  let free = FREE.get(goal);
-  if (!free) {
-    const named = new Set([...ownVariables(goal), ...childrenOf(goal).flatMap(freeVariables)]);
-    for (const declared of declaredBy(goal)) named.delete(declared);
-    FREE.set(goal, (free = [...named]));
-  }
-  return free;
+/** The planner asks this over and over, so the answer is kept on the goal. */
+export function freeVariables(goal: Goal & { free?: readonly Var[] }): readonly Var[] {
+  if (goal.free) return goal.free;
+  const declared = declaredBy(goal);
+  const free: Var[] = [];
+  const add = (variables: readonly Var[]): void => {
+    for (const each of variables) if (!free.includes(each) && !declared.includes(each)) free.push(each);
+  };
+  add(ownVariables(goal));
+  for (const child of childrenOf(goal)) add(freeVariables(child));
+  return (goal.free = free);
 }

@@ -1,4 +1,4 @@
-import { builtin, code, isCode, variable, variablesOfValue, ZERO, type Value, type Var } from './value.js';
+import { builtin, code, isCode, variable, variablesOfValues, ZERO, type Value, type Var } from './value.js';
 
 /** `u - t - 5`: multiples of time variables, plus a value. */
 export interface Linear {
@@ -15,9 +15,10 @@ export function linearOf(of: Var): Linear {
 }
 
 export function plus(a: Linear, b: Linear): Linear {
+  const rest = isCode(a.rest, 0) ? b.rest : isCode(b.rest, 0) ? a.rest : builtin('+', [a.rest, b.rest]);
+  if (a.times.length === 0 || b.times.length === 0) return { times: a.times.length > 0 ? a.times : b.times, rest };
   const factors = new Map(a.times);
   for (const [time, factor] of b.times) factors.set(time, (factors.get(time) ?? 0) + factor);
-  const rest = isCode(a.rest, 0) ? b.rest : isCode(b.rest, 0) ? a.rest : builtin('+', [a.rest, b.rest]);
   return { times: [...factors].filter(([, factor]) => factor !== 0), rest };
 }
 
@@ -33,7 +34,9 @@ export function minus(a: Linear, b: Linear): Linear {
 }
 
 /** The same sum, with the times that are pinned moved into the value. */
-export function folded({ times, rest }: Linear, isPinned: (time: Var) => boolean): Linear {
+export function folded(linear: Linear, isPinned: (time: Var) => boolean): Linear {
+  const { times, rest } = linear;
+  if (!times.some(([time]) => isPinned(time))) return linear;
   return times.reduce(
     (sum, [time, factor]) => plus(sum, scaled(isPinned(time) ? plain(variable(time)) : linearOf(time), factor)),
     plain(rest),
@@ -46,7 +49,10 @@ export function valueOf(linear: Linear): Value {
 }
 
 export function variablesOfLinear({ times, rest }: Linear): Var[] {
-  return [...times.map(([time]) => time), ...variablesOfValue(rest)];
+  return variablesOfValues(
+    [rest],
+    times.map(([time]) => time),
+  );
 }
 
 /** The variable, if the sum is nothing else. */

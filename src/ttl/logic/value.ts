@@ -59,8 +59,8 @@ export function isCode(value: Value, wanted: Code): boolean {
 }
 
 export function builtin(name: BuiltinName, args: readonly Value[], span?: Span): Value {
-  const numbers = args.flatMap((arg) => (arg.kind === 'code' && arg.code < FIRST_SYMBOL ? [arg.code] : []));
-  const result = numbers.length === args.length ? (BUILTINS[name] as Builtin).apply(...numbers) : NaN;
+  const numbers = args.map((arg) => (arg.kind === 'code' ? arg.code : NaN));
+  const result = numbers.every((number) => number < FIRST_SYMBOL) ? (BUILTINS[name] as Builtin).apply(...numbers) : NaN;
   return isUsableNumber(result) ? code(result + 0) : { kind: 'builtin', name, args, span };
 }
 
@@ -74,12 +74,20 @@ export function untimed(value: Value): Value {
 }
 
 export function variablesOfValue(value: Value): Var[] {
-  if (value.kind === 'code') return [];
-  return value.kind === 'variable' ? [value.variable] : value.args.flatMap(variablesOfValue);
+  return variablesOfValues([value]);
+}
+
+export function variablesOfValues(values: readonly Value[], found: Var[] = []): Var[] {
+  for (const value of values) {
+    if (value.kind === 'variable') found.push(value.variable);
+    else if (value.kind !== 'code') variablesOfValues(value.args, found);
+  }
+  return found;
 }
 
 export function isKnown(value: Value, bound: ReadonlySet<Var>): boolean {
-  return variablesOfValue(value).every((each) => bound.has(each));
+  if (value.kind === 'code') return true;
+  return value.kind === 'variable' ? bound.has(value.variable) : value.args.every((arg) => isKnown(arg, bound));
 }
 
 /** Whether a term can be matched against the value, binding what is unbound in it. */

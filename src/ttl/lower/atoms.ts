@@ -48,7 +48,15 @@ export function lowerStateValue(atom: AtomExpr, scope: Scope): Cases {
 
 function rowsOf({ name, span }: AtomExpr, args: readonly Value[], truths: readonly number[], scope: Scope): Goal {
   const mask = truths.reduce((bits, truth) => bits | (1 << truth), 0);
-  const goal: AtomGoal = { kind: 'atom', name, args, truths: mask, moment: momentOf(scope, span), span };
+  const goal: AtomGoal = {
+    kind: 'atom',
+    name,
+    args,
+    truths: mask,
+    moment: momentOf(scope, span),
+    isInRule: scope.isInRule,
+    span,
+  };
   scope.context.atoms.push(goal);
   return goal;
 }

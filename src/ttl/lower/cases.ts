@@ -18,13 +18,13 @@ export function just<T>(value: T, needs: readonly Goal[] = [], locals: readonly 
 }
 
 export function chain<A, B>(cases: Cases<A>, next: (value: A) => Cases<B>): Cases<B> {
-  return cases.flatMap((first) =>
-    next(first.value).map(({ locals, needs, value }) => ({
-      locals: [...first.locals, ...locals],
-      needs: [...first.needs, ...needs],
-      value,
-    })),
-  );
+  const chained: Case<B>[] = [];
+  for (const first of cases) {
+    for (const { locals, needs, value } of next(first.value)) {
+      chained.push({ locals: first.locals.concat(locals), needs: first.needs.concat(needs), value });
+    }
+  }
+  return chained;
 }
 
 export function together<T>(list: readonly Cases<T>[]): Cases<readonly T[]> {

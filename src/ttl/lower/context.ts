@@ -19,6 +19,8 @@ export interface Scope {
   readonly trace?: Value;
   /** Set inside a state formula. */
   readonly moment?: Moment;
+  /** It is part of a rule that the trace has to obey. */
+  readonly isInRule?: boolean;
   /** Obligations whose deadline lies past the end of the trace count as met. */
   readonly isHopeful?: boolean;
 }

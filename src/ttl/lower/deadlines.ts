@@ -4,6 +4,7 @@ import {
   conjuncts,
   exists,
   freeVariables,
+  goalsIn,
   or,
   order,
   type Goal,
@@ -32,7 +33,8 @@ export function orPending(found: Goal, { variables, scope, ranges }: Declared, b
     const deadlines = conjuncts(body)
       .filter(about)
       .flatMap((part) => deadlinesIn(part, time, end, context));
-    if (deadlines.length === 0) return [];
+    // A time that is found among the episodes of the trace cannot lie past its end.
+    if (deadlines.every((deadline) => goalsIn(deadline).some(({ kind }) => kind === 'episode'))) return [];
     // A test of what the missing event would have bound cannot be made.
     const lost = conjuncts(body)
       .filter(about)

@@ -35,7 +35,11 @@ export function unwrap({ formula, truth, scope }: Statement): Statement | undefi
       const { resolution } = scope.context.world;
       const expanded =
         formula.kind === 'pattern' ? expandPattern(formula, resolution.fromTicks(1)) : expandObeys(formula);
-      return { formula: expanded, truth, scope: { ...scope, trace: traceOf(formula, scope) } };
+      return {
+        formula: expanded,
+        truth,
+        scope: { ...scope, trace: traceOf(formula, scope), isInRule: formula.kind === 'obeys' },
+      };
     }
     default:
       return undefined;

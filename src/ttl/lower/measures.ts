@@ -44,13 +44,14 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
       const timeline = timelineOfState(node.state, trace, scope);
       return episode({ timeline, at, where, withGaps: true, span: node.span }, ['inside', ...names], context);
     };
-    const byPlace = (inside: Linear, inEpisode: Cases, inGap: Cases): Cases => [
-      ...provided(order(inside, '=', ONE), inEpisode),
-      ...provided(order(inside, '=', NOUGHT), inGap),
-    ];
+    const byPlace = (inside: Linear, inEpisode: Cases, inGap: Cases): Cases =>
+      merged(
+        [...provided(order(inside, '=', ONE), inEpisode), ...provided(order(inside, '=', NOUGHT), inGap)],
+        context,
+      );
     const totalUpTo = (time: Linear): Cases =>
       chain(find(time, 'within', 'start', 'total'), ({ inside, start, total }) =>
-        merged(byPlace(inside, just(plus(total, minus(time, start))), just(total)), context),
+        byPlace(inside, just(plus(total, minus(time, start))), just(total)),
       );
     const orZero = (amount: Cases): Cases => [
       ...provided(order(from, '<', to), amount),

@@ -15,7 +15,7 @@ import {
 import { isFiniteDomain, isKnown, variable, variablesOfValue, type Var } from '../logic/value.js';
 import { costOf } from './cost.js';
 import { isShiftedTime, planLeaf } from './leaves.js';
-import { Stuck, type Knowledge, type Plan, type Planned } from './step.js';
+import { counterOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
 
 /** A step to take, other goals to solve in the goal's place, or the reason why it has to wait. */
 type Attempt = Planned | readonly Goal[] | Stuck | undefined;
@@ -48,7 +48,7 @@ export class Planner {
     wanted: readonly Var[],
   ): { step?: Planned; pending: readonly Goal[] } | Stuck {
     const ranked = pending
-      .map((goal, at) => ({ goal, at, cost: costOf(goal, known, this.world) }))
+      .map((goal, at) => ({ goal, at, cost: pending.length > 1 ? costOf(goal, known, this.world) : 0 }))
       .sort((a, b) => a.cost - b.cost);
     let reason: Stuck | undefined;
     for (const { goal, at } of ranked) {
@@ -117,6 +117,8 @@ export class Planner {
         return isPinned && goal.equation && !goal.negated ? [goal.equation] : planLeaf(goal, bound, others);
       }
       default: {
+        const isPiece = goal.kind === 'member' && goal.value.kind === 'variable' && goal.domain.kind === 'interval';
+        if (isPiece && known.anchored.has(goal.value.variable)) return [];
         const isIdle =
           goal.kind === 'member' &&
           goal.value.kind === 'variable' &&
@@ -181,20 +183,25 @@ export class Planner {
 
   /** A goal that has to wait is tried again after every step, so its failures are remembered. */
   private nested(goal: Goal, known: Knowledge, wanted: readonly Var[]): Plan | Stuck {
-    const key = [freeVariables(goal).filter((each) => known.bound.has(each)), wanted]
-      .map((list) => list.map(({ id }) => id))
-      .join(';');
-    const failures = this.failures.get(goal) ?? new Map<string, Stuck>();
-    const plan = failures.get(key) ?? this.plan(goal, known, wanted);
-    if (plan instanceof Stuck) this.failures.set(goal, failures.set(key, plan));
+    const keyOf = (): string =>
+      [freeVariables(goal).filter((each) => known.bound.has(each)), wanted]
+        .map((list) => list.map(({ id }) => id))
+        .join(';');
+    const failures = this.failures.get(goal);
+    const plan = failures?.get(keyOf()) ?? this.plan(goal, known, wanted);
+    if (plan instanceof Stuck) this.failures.set(goal, (failures ?? new Map()).set(keyOf(), plan));
     return plan;
   }
 }
 
-function after({ goal, binds }: Planned, { bound, anchored }: Knowledge): Knowledge {
+function after({ goal, binds, limits }: Planned, { bound, anchored }: Knowledge): Knowledge {
   const narrowed =
     goal.kind === 'order' || goal.kind === 'compare' ? [] : freeVariables(goal).filter(({ isTime }) => isTime);
-  return { bound: new Set([...bound, ...binds]), anchored: new Set([...anchored, ...narrowed]) };
+  const counter = goal.kind === 'atom' && limits && counterOf(goal.moment, bound);
+  return {
+    bound: new Set([...bound, ...binds]),
+    anchored: new Set([...anchored, ...narrowed, ...(counter ? [counter] : [])]),
+  };
 }
 
 /** Whether solving a goal may fix a time at one instant, which later goals could use as a number. */

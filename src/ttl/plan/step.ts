@@ -1,4 +1,4 @@
-import type { Goal, Moment } from '../logic/goal.js';
+import { freeVariables, type Goal, type Moment } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import type { Limit } from './limits.js';
 
@@ -6,7 +6,7 @@ import type { Limit } from './limits.js';
 export interface Knowledge {
   /** The variables that have a term, and the times that are pinned to an instant. */
   readonly bound: ReadonlySet<Var>;
-  /** The times that a row of the trace has narrowed. */
+  /** The times that a row of the trace has narrowed, and the classic ones that a row has bound. */
   readonly anchored: ReadonlySet<Var>;
 }
 
@@ -42,4 +42,25 @@ export function counterOf({ piece, time }: Moment, bound: ReadonlySet<Var>): Var
   const value = piece ?? (time.times.length === 0 ? time.rest : undefined);
   if (value?.kind !== 'variable' || bound.has(value.variable)) return undefined;
   return value.variable.grid === (piece ? 'pieces' : 'whole') ? value.variable : undefined;
+}
+
+/** Whether a step's body can be searched without the zone around it. Each time in a zone makes every row dearer. */
+export function standsApart({ goal, bound, isTest }: Planned): boolean {
+  if (goal.kind === 'episode' || goal.kind === 'clock') return true;
+  return (
+    (!!isTest || goal.kind === 'aggregate') && freeVariables(goal).every((each) => !each.isTime || bound.has(each))
+  );
+}
+
+/** The times that a plan's zone needs, besides those given. */
+export function timesOf(plan: Plan, given: readonly Var[] = []): Var[] {
+  const times = new Set(given.filter(({ isTime }) => isTime));
+  const gather = ({ steps }: Plan): void => {
+    for (const step of steps) {
+      for (const each of freeVariables(step.goal)) if (each.isTime && !step.bound.has(each)) times.add(each);
+      if (step.inner && !standsApart(step)) step.inner.forEach(gather);
+    }
+  };
+  gather(plan);
+  return [...times];
 }

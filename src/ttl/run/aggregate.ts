@@ -1,7 +1,9 @@
 import { FIRST_SYMBOL, isUsableNumber, type Code } from '../../core/term-table.js';
+import { countBelow } from '../../trace/rows.js';
 import { freeVariables, type AggregateGoal } from '../logic/goal.js';
 import { variable } from '../logic/value.js';
 import type { Planned } from '../plan/step.js';
+import { Keeper } from './keeper.js';
 import { BindingCache, type Machine, type Step } from './machine.js';
 import { Occasions } from './occasions.js';
 import type { Inner } from './subformula.js';
@@ -23,8 +25,8 @@ export function compileAggregate(
   const width = goal.variables.length;
   const [found, value] = [new Occasions(width, 1), compileValue(goal.value, machine)];
   const regions: Float64Array[] = [];
-  const search = inner(() => {
-    const number = value();
+  const search = inner.compile(() => {
+    const number = value.read();
     if (!(number < FIRST_SYMBOL)) return false;
     const row = found.add(zone.low(dimension), zone.high(dimension));
     for (let i = 0; i < width; i++) found.set(row, i, slots[goal.variables[i].id]);
@@ -41,6 +43,9 @@ export function compileAggregate(
   };
   const matches = compileMatcher(variable(goal.result), new Set(bound), machine);
   const emit = (result: Code): boolean => !Number.isNaN(result) && matches(result) && next();
+  const sign = goal.operator === 'max' ? 1 : goal.operator === 'min' ? -1 : 0;
+  const outdoes = (a: number, b: number): boolean =>
+    found.high(a) >= found.high(b) && sign * found.get(a, width) >= sign * found.get(b, width);
   const fold = (rows: number[]): Code => foldRows(goal, found, rows, machine);
 
   if (dimensions.length === 0) {
@@ -52,39 +57,71 @@ export function compileAggregate(
       return emit(cache.set(fold(found.all()), 8));
     };
   }
-  return () => {
-    gather();
-    if (dimensions.length > 1) {
+  if (dimensions.length > 1) {
+    return () => {
+      gather();
       return partition(regions, dimensions, machine).some(({ region, rows }) => {
         zone.restore(region);
         return emit(fold(rows));
       });
-    }
-    return sweep(found, zone.low(dimension), zone.high(dimension), (low, high, rows) => {
-      zone.restore(saved);
-      return zone.confine(dimension, low, high) && emit(fold(rows));
+    };
+  }
+  const levels = (): { length: number; lows: number[]; highs: number[]; results: Code[] } => {
+    gather();
+    const [lows, highs, results]: number[][] = [[], [], []];
+    sweep(found, zone.low(dimension), zone.high(dimension), sign === 0 ? undefined : outdoes, (low, high, rows) => {
+      lows.push(low);
+      highs.push(high);
+      results.push(fold(rows));
     });
+    return { length: lows.length, lows, highs, results };
+  };
+  const keeper = new Keeper(
+    goal,
+    free.filter((each) => bound.has(each)),
+    machine,
+    levels,
+  );
+  return () => {
+    const [before, low, high] = [machine.meter.work, zone.low(dimension), zone.high(dimension)];
+    const kept = keeper.whole();
+    const { length, lows, highs, results } = kept ?? levels();
+    if (!kept) keeper.spend(machine.meter.work - before);
+    zone.save(saved);
+    for (let i = countBelow(highs, length, low); i < length && lows[i] <= high; i++) {
+      if (zone.confine(dimension, lows[i], highs[i]) && emit(results[i])) return true;
+      zone.restore(saved);
+    }
+    return false;
   };
 }
 
-/** Visits each stretch from `from` to `to` over which the same rows hold, until a visit gives true. */
+/**
+ * Visits each stretch from `from` to `to` over which the same rows hold. A row that another
+ * outdoes is left out, which keeps a running maximum linear.
+ */
 function sweep(
   found: Occasions,
   from: number,
   to: number,
-  visit: (low: number, high: number, rows: number[]) => boolean,
-): boolean {
+  outdoes: ((a: number, b: number) => boolean) | undefined,
+  visit: (low: number, high: number, rows: number[]) => void,
+): void {
   const waiting = found.all().sort((a, b) => Math.sign(found.low(a) - found.low(b)));
   let active: number[] = [];
   for (let low = from, i = 0; low <= to && low < Infinity;) {
-    while (i < waiting.length && found.low(waiting[i]) <= low) active.push(waiting[i++]);
+    while (i < waiting.length && found.low(waiting[i]) <= low) {
+      const row = waiting[i++];
+      if (outdoes && active.some((other) => outdoes(other, row))) continue;
+      if (outdoes) active = active.filter((other) => !outdoes(row, other));
+      active.push(row);
+    }
     active = active.filter((row) => found.high(row) >= low);
     const beforeNext = i < waiting.length ? found.low(waiting[i]) - OPEN : to;
     const high = active.reduce((least, row) => Math.min(least, found.high(row)), beforeNext);
-    if (visit(low, high, active)) return true;
+    visit(low, high, active);
     low = high + OPEN;
   }
-  return false;
 }
 
 /** The convex parts of the zone, each with the regions that hold it. */

@@ -14,16 +14,15 @@ export function compileClock(
 ): Step {
   const { zone, slots, resolution } = machine;
   const [from, to] = [compileTicks(goal.from, machine), compileTicks(goal.to, machine)];
-  const [findPeriod, saved, { id }] = [inner(() => true), zone.copy(), goal.time];
+  const [findPeriod, saved, { id }] = [inner.compile(() => true), zone.copy(), goal.time];
   const isBound = bound.has(goal.time);
   return () => {
-    const [wanted, end] = [slots[id], to()];
+    const [wanted, end] = [slots[id], to.read()];
     zone.save(saved);
-    for (let tick = from(); tick < end;) {
+    for (let tick = from.read(); tick < end;) {
       slots[id] = resolution.fromTicks(tick);
-      machine.work++;
+      machine.meter.work++;
       const period = findPeriod() ? resolution.toTicks(slots[goal.period.id]) : NaN;
-      zone.restore(saved);
       if (isBound && slots[id] === wanted) return next();
       if (!isBound && next()) return true;
       zone.restore(saved);

@@ -1,9 +1,9 @@
-import type { Plan, Planned } from '../plan/step.js';
+import { standsApart, timesOf, type Plan, type Planned } from '../plan/step.js';
 import { compileAggregate } from './aggregate.js';
 import { compileClock } from './clock.js';
 import { compileCompare, compileOrder, compilePin } from './compare.js';
 import { compileEpisode } from './episodes.js';
-import type { Machine, Step } from './machine.js';
+import { Machine, type Step } from './machine.js';
 import { compileMember } from './members.js';
 import { compileAtom } from './scan.js';
 import { compileSubformula, type Inner } from './subformula.js';
@@ -20,8 +20,8 @@ export function compilePlan({ steps }: Plan, machine: Machine, next: Step): Step
 
 function compileStep(step: Planned, machine: Machine, next: Step): Step {
   const { goal, bound, inner = [] } = step;
-  const body: Inner = (onSolution) => compilePlan(inner[0], machine, onSolution);
-  if (step.isTest) return compileSubformula(step, body, machine, next);
+  const body = (): Inner => bodyOf(step, machine);
+  if (step.isTest) return compileSubformula(step, body(), machine, next);
   switch (goal.kind) {
     case 'atom':
       return compileAtom(goal, step, machine, next);
@@ -32,17 +32,30 @@ function compileStep(step: Planned, machine: Machine, next: Step): Step {
     case 'member':
       return compileMember(goal, step, machine, next);
     case 'clock':
-      return compileClock(goal, bound, body, machine, next);
+      return compileClock(goal, bound, body(), machine, next);
     case 'episode':
-      return compileEpisode(goal, step, body, machine, next);
+      return compileEpisode(goal, step, body(), machine, next);
     case 'aggregate':
-      return compileAggregate(goal, step, body, machine, next);
+      return compileAggregate(goal, step, body(), machine, next);
     default:
       return alternatives(
         inner.map((branch) => compilePlan(branch, machine, next)),
         machine,
       );
   }
+}
+
+function bodyOf(step: Planned, outer: Machine): Inner {
+  const [{ goal }, [plan]] = [step, step.inner as Plan[]];
+  if (!standsApart(step)) return { machine: outer, compile: (onSolution) => compilePlan(plan, outer, onSolution) };
+  const machine = new Machine(outer.setting, timesOf(plan, goal.kind === 'episode' ? [goal.timeline.time] : []), outer);
+  return {
+    machine,
+    compile(onSolution) {
+      const search = compilePlan(plan, machine, onSolution);
+      return () => machine.start(search);
+    },
+  };
 }
 
 function alternatives(branches: readonly Step[], { zone }: Machine): Step {

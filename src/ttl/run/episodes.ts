@@ -34,7 +34,7 @@ export function compileEpisode(
     slots,
     free.filter((each) => bound.has(each)),
   );
-  const build = segmentBuilder(goal, unbound, inner, machine);
+  const build = segmentBuilder(goal, unbound, inner);
   const scanner = new Scanner(unbound.map(variable), bound, machine);
   const write = outputWriter(goal, bound, machine);
   const { times, rest } = folded(goal.at, (time) => bound.has(time));
@@ -43,7 +43,7 @@ export function compileEpisode(
   const isEdge = goal.where === 'start' || goal.where === 'end';
 
   return () => {
-    const shift = offset();
+    const shift = offset.read();
     if (Number.isNaN(shift)) return false;
     let segments = cache.get();
     if (!segments) cache.set((segments = build()), 64 + segments.low.length);
@@ -65,24 +65,24 @@ export function compileEpisode(
   };
 }
 
-function segmentBuilder(goal: EpisodeGoal, unbound: readonly Var[], inner: Inner, machine: Machine): () => Segments {
+function segmentBuilder(goal: EpisodeGoal, unbound: readonly Var[], inner: Inner): () => Segments {
+  const { machine } = inner;
   const { zone, slots } = machine;
   const dimension = machine.dimensionOf(goal.timeline.time);
   const found = new Occasions(unbound.length);
-  const search = inner(() => {
+  const search = inner.compile(() => {
     const row = found.add(zone.low(dimension), zone.high(dimension));
     for (let i = 0; i < unbound.length; i++) found.set(row, i, slots[unbound[i].id]);
     return false;
   });
   return () => {
-    const saved = zone.copy();
     found.length = 0;
-    machine.start(search);
-    zone.restore(saved);
-    const rows = found.merged(machine.world.terms).sort((a, b) => Math.sign(found.low(a) - found.low(b)));
-    const columns = unbound.map((_, i) => Float64Array.from(rows, (row) => found.get(row, i)));
-    const lows = Float64Array.from(rows, (row) => found.low(row));
-    const highs = Float64Array.from(rows, (row) => found.high(row));
+    search();
+    const rows = found.merged(machine.world.terms);
+    if (unbound.length > 0) rows.sort((a, b) => Math.sign(found.low(a) - found.low(b)));
+    const columns = unbound.map((_, i) => filled(rows.length, (k) => found.get(rows[k], i)));
+    const lows = filled(rows.length, (k) => found.low(rows[k]));
+    const highs = filled(rows.length, (k) => found.high(rows[k]));
     const [low, high] = goal.withGaps ? withGaps(lows, highs, machine.resolution.toTicks(FAR)) : [lows, highs];
     const total = new Float64Array(low.length);
     for (let row = 1; goal.withGaps && row < low.length; row++) {
@@ -91,22 +91,27 @@ function segmentBuilder(goal: EpisodeGoal, unbound: readonly Var[], inner: Inner
     const relation = new Relation(
       low.length,
       columns,
-      low.map(Math.floor),
-      high.map(Math.ceil),
+      filled(low.length, (i) => Math.floor(low[i])),
+      filled(low.length, (i) => Math.ceil(high[i])),
       new Uint8Array(low.length),
     );
-    return { cursor: new Cursor(relation, [], 1, machine), low, high, total };
+    return { cursor: new Cursor(relation, [], 1, machine.meter), low, high, total };
   };
+}
+
+/** Several times quicker than `Float64Array.from`. */
+function filled(length: number, valueAt: (i: number) => number): Float64Array {
+  const column = new Float64Array(length);
+  for (let i = 0; i < length; i++) column[i] = valueAt(i);
+  return column;
 }
 
 /** The gaps take the even places, and the episodes the odd ones. */
 function withGaps(lows: Float64Array, highs: Float64Array, far: number): Float64Array[] {
   const length = 2 * lows.length + 1;
   return [
-    Float64Array.from({ length }, (_, i) => (i % 2 ? lows[i >> 1] : i === 0 ? -Infinity : highs[(i >> 1) - 1] + OPEN)),
-    Float64Array.from({ length }, (_, i) =>
-      i % 2 ? highs[i >> 1] : i === length - 1 ? 1e9 * far : lows[i >> 1] - OPEN,
-    ),
+    filled(length, (i) => (i % 2 ? lows[i >> 1] : i === 0 ? -Infinity : highs[(i >> 1) - 1] + OPEN)),
+    filled(length, (i) => (i % 2 ? highs[i >> 1] : i === length - 1 ? 1e9 * far : lows[i >> 1] - OPEN)),
   ];
 }
 

@@ -2,7 +2,6 @@ import type { Span } from '../../core/diagnostic.js';
 import type { Resolution } from '../../core/time.js';
 import type { Pieces } from '../data/grid.js';
 import type { World } from '../data/world.js';
-import { declaredBy, goalsIn, ownVariables, type Goal } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import { OPEN, Zone } from './zone.js';
 
@@ -44,21 +43,19 @@ export class Machine {
   /** The zone with each time anywhere in the traces. */
   readonly everywhere: Float64Array;
   /** Rows and members visited, from which a subformula learns that its result is worth keeping. */
-  work = 0;
+  readonly meter: { work: number };
   private readonly dimensions = new Map<Var, number>();
 
+  /** A machine within another shares its bindings, and has a zone of its own. */
   constructor(
     readonly setting: Setting,
-    goals: readonly Goal[],
-    declared: readonly Var[] = [],
+    times: readonly Var[] = [],
+    outer?: Machine,
   ) {
     const { start, end, resolution } = (this.world = setting.world);
     this.resolution = resolution;
-    this.slots = new Float64Array(setting.variableCount);
-    const named = goals
-      .flatMap((goal) => goalsIn(goal))
-      .flatMap((goal) => [...ownVariables(goal), ...declaredBy(goal)]);
-    const times = [...new Set([...declared, ...named])].filter(({ isTime }) => isTime);
+    this.slots = outer?.slots ?? new Float64Array(setting.variableCount);
+    this.meter = outer?.meter ?? { work: 0 };
     this.zone = new Zone(times.length + 1);
     times.forEach((time, i) => {
       this.dimensions.set(time, i + 1);

@@ -3,7 +3,7 @@ import type { MemberGoal } from '../logic/goal.js';
 import { isKnown, valuesOfDomain, type Var } from '../logic/value.js';
 import type { Limit } from '../plan/limits.js';
 import type { Planned } from '../plan/step.js';
-import { compileMembership, membersOfDomain, withinExpansion } from './domains.js';
+import { Membership, membersOfDomain, withinExpansion } from './domains.js';
 import type { Machine, Step } from './machine.js';
 import { compileLimits, gridOf } from './scan.js';
 import { compileValue } from './values.js';
@@ -16,8 +16,9 @@ export function compileMember(
   next: Step,
 ): Step {
   if (value.kind !== 'variable' || isKnown(value, bound)) {
-    const [isMember, known] = [compileMembership(domain, machine), compileValue(value, machine)];
-    return () => isMember(known()) && next();
+    if (value.kind === 'variable' && domain.kind === 'any') return next;
+    const [members, known] = [new Membership(domain, machine), compileValue(value, machine)];
+    return () => members.has(known.read()) && next();
   }
   const { variable } = value;
   if (domain.kind === 'range') {
@@ -25,8 +26,13 @@ export function compileMember(
       { side: 'low', of: 'number', value: domain.low },
       { side: 'high', of: 'number', value: domain.high },
     ];
-    const isMember = compileMembership(domain, machine);
-    return count(variable, [...own, ...(limits ?? [])], machine, () => isMember(machine.slots[variable.id]) && next());
+    const members = new Membership(domain, machine);
+    return count(
+      variable,
+      [...own, ...(limits ?? [])],
+      machine,
+      () => members.has(machine.slots[variable.id]) && next(),
+    );
   }
   if (domain.kind === 'integer' || domain.kind === 'interval') return count(variable, limits ?? [], machine, next);
   const isFixed = valuesOfDomain(domain).every(({ kind }) => kind === 'code');
@@ -46,7 +52,7 @@ function each({ id }: Var, members: () => readonly Code[], machine: Machine, nex
     zone.save(saved);
     for (const member of members()) {
       slots[id] = member;
-      machine.work++;
+      machine.meter.work++;
       if (next()) return true;
       zone.restore(saved);
     }
@@ -69,7 +75,7 @@ function count(counter: Var, limits: readonly Limit[], machine: Machine, next: S
     for (let number = grid.firstFrom(window.low), done = 0; grid.timeOf(number) <= window.high; number++) {
       if (isCounted) withinExpansion(++done, counter, machine);
       slots[counter.id] = number;
-      machine.work++;
+      machine.meter.work++;
       if (next()) return true;
       zone.restore(saved);
     }

@@ -4,7 +4,7 @@ import type { Relation } from '../data/relation.js';
 import type { Run, World } from '../data/world.js';
 import type { AtomGoal } from '../logic/goal.js';
 import { valuesOfDomain, type Value, type Var } from '../logic/value.js';
-import { compileMembership } from './domains.js';
+import { Membership } from './domains.js';
 import { Machine, type Setting } from './machine.js';
 import { compileMatcher, compoundMatcher, type Matcher } from './values.js';
 
@@ -45,12 +45,26 @@ function looseMatcher(value: Value, seen: Set<Var>, machine: Machine): Matcher {
   }
   if (value.kind === 'code') return (code) => code === value.code;
   if (value.kind !== 'variable') return () => true;
-  const { domain } = value.variable;
   const matches = compileMatcher(value, seen, machine);
+  const members = membershipOf(value.variable, machine);
+  return members ? (code) => members.has(code) && matches(code) : matches;
+}
+
+/** Nothing for a sort that depends on other variables, or on the pieces. */
+function membershipOf({ domain }: Var, machine: Machine): Membership | undefined {
   const isFixed = domain && domain.kind !== 'interval' && valuesOfDomain(domain).every(({ kind }) => kind === 'code');
-  if (!isFixed) return matches;
-  const isMember = compileMembership(domain, machine);
-  return (code) => isMember(code) && matches(code);
+  return isFixed ? new Membership(domain, machine) : undefined;
+}
+
+/** Whether an atom can be about every row, which is the usual case and quick to tell. */
+function mentionsAll({ args }: AtomGoal, { columns, length }: Relation, machine: Machine): boolean {
+  const variables = args.flatMap((arg) => (arg.kind === 'variable' ? [arg.variable] : []));
+  if (new Set(variables).size < args.length) return false;
+  return variables.every((each, i) => {
+    const [members, column] = [membershipOf(each, machine), columns[i]];
+    for (let row = 0; members && row < length; row++) if (!members.has(column[row])) return false;
+    return true;
+  });
 }
 
 export function mentions(atom: AtomGoal, of: Var): boolean {
@@ -61,7 +75,7 @@ export function mentions(atom: AtomGoal, of: Var): boolean {
 
 /** The terms that stand where a variable does in these atoms, at any time. */
 export function termsInPlaceOf(of: Var, atoms: readonly AtomGoal[], setting: Setting): Code[] {
-  const machine = new Machine(setting, []);
+  const machine = new Machine(setting);
   const found = new Set<Code>();
   for (const atom of atoms) someMentionedRow(atom, machine, () => !found.add(machine.slots[of.id]));
   return [...found].sort((a, b) => setting.world.terms.compare(a, b));
@@ -70,24 +84,29 @@ export function termsInPlaceOf(of: Var, atoms: readonly AtomGoal[], setting: Set
 /** The classic sort `interval`: time is cut wherever an atom that the property can mention changes. */
 export function piecesOf(atoms: readonly AtomGoal[], setting: Setting): Pieces {
   const { world } = setting;
-  const machine = new Machine(setting, []);
+  const machine = new Machine(setting);
+  const whole = new Set<Relation>();
   const marks = new Map<Relation, Uint8Array>();
-  const distinct = new Map(atoms.map((atom) => [keyOf(atom), atom]));
-  for (const atom of distinct.values()) {
-    let [last, marked]: [Relation?, Uint8Array?] = [];
-    someMentionedRow(atom, machine, (relation, row) => {
-      if (relation !== last)
-        marks.set((last = relation), (marked = marks.get(relation) ?? new Uint8Array(relation.length)));
-      (marked as Uint8Array)[row] = 1;
-      return false;
-    });
+  for (const atom of new Map(atoms.map((each) => [keyOf(each), each])).values()) {
+    const relations = runsOf(atom.moment.trace, world).flatMap(
+      (run) => run.relation(atom.name, atom.args.length) ?? [],
+    );
+    if (relations.every((relation) => whole.has(relation) || mentionsAll(atom, relation, machine))) {
+      for (const relation of relations) whole.add(relation);
+      continue;
+    }
+    for (const relation of relations) if (!marks.has(relation)) marks.set(relation, new Uint8Array(relation.length));
+    someMentionedRow(atom, machine, (relation, row) => !((marks.get(relation) as Uint8Array)[row] = 1));
   }
   const runs =
     atoms.length === 0 ? world.runs : [...new Set(atoms.flatMap(({ moment }) => runsOf(moment.trace, world)))];
   const spans = [runs.map(({ trace }) => trace.start), runs.map(({ trace }) => trace.end)].map((times) =>
     Float64Array.from(times),
   );
-  const cuts = [...marks].flatMap(([{ start, end }, marked]) => [picked(start, marked), picked(end, marked)]);
+  const cuts = [
+    ...[...whole].flatMap(({ start, end, length }) => [start.subarray(0, length), end.subarray(0, length)]),
+    ...[...marks].flatMap(([{ start, end }, marked]) => [picked(start, marked), picked(end, marked)]),
+  ];
   return new Pieces(mergeTimes([...spans, ...cuts]));
 }
 

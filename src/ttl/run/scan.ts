@@ -7,13 +7,13 @@ import { isKnown, type Value, type Var } from '../logic/value.js';
 import type { Limit } from '../plan/limits.js';
 import { counterOf, type Planned } from '../plan/step.js';
 import type { Machine, Step } from './machine.js';
-import { compileMatcher, compileTicks, compileValue, rounded, type Evaluator, type Matcher } from './values.js';
+import { compileMatcher, compileTicks, compileValue, roundTime, type Matcher, type Operand } from './values.js';
 import { OPEN } from './zone.js';
 
 /** Goes through the rows that agree with what is bound, and binds the other arguments from each. */
 export class Scanner {
   readonly positions: number[] = [];
-  private readonly keys: Evaluator[] = [];
+  private readonly keys: Operand[] = [];
   private readonly copies: { position: number; slot: number }[] = [];
   private readonly patterns: { position: number; matches: Matcher }[] = [];
   private readonly slots: Float64Array;
@@ -37,7 +37,7 @@ export class Scanner {
 
   open(cursor: Cursor): void {
     const { keys } = this;
-    for (let i = 0; i < keys.length; i++) cursor.key[i][0] = keys[i]();
+    for (let i = 0; i < keys.length; i++) cursor.key[i][0] = keys[i].read();
     cursor.open();
   }
 
@@ -70,7 +70,7 @@ export function compileAtom(goal: AtomGoal, { bound, limits }: Planned, machine:
   const counter = counterOf(goal.moment, bound);
   if (counter) return scanGrid(scan, counter, limits ?? []);
   const { times, rest } = folded(goal.moment.time, (time) => bound.has(time));
-  if (times.length === 0) return scanInstant(scan, rounded(compileValue(rest, machine), machine));
+  if (times.length === 0) return scanInstant(scan, compileValue(rest, machine));
   return scanRange(scan, machine.dimensionOf(times[0][0]), compileTicks(rest, machine));
 }
 
@@ -79,7 +79,7 @@ function cursors(goal: AtomGoal, { positions }: Scanner, machine: Machine): () =
   const cursorIn = (trace: number): Cursor | undefined => {
     if (!byTrace.has(trace)) {
       const relation = machine.world.run(trace)?.relation(goal.name, goal.args.length);
-      byTrace.set(trace, relation && new Cursor(relation, positions, goal.truths, machine));
+      byTrace.set(trace, relation && new Cursor(relation, positions, goal.truths, machine.meter));
     }
     return byTrace.get(trace);
   };
@@ -88,20 +88,22 @@ function cursors(goal: AtomGoal, { positions }: Scanner, machine: Machine): () =
     return () => only;
   }
   const trace = compileValue(goal.moment.trace, machine);
-  let [last, cursor] = [NaN, undefined as Cursor | undefined];
+  const last = Float64Array.of(NaN);
+  let cursor: Cursor | undefined;
   return () => {
-    const current = trace();
-    if (current !== last) cursor = cursorIn((last = current));
+    const current = trace.read();
+    if (current !== last[0]) cursor = cursorIn((last[0] = current));
     return cursor;
   };
 }
 
-function scanInstant({ scanner, cursorOf, machine: { zone }, next }: Scan, time: Evaluator): Step {
+function scanInstant({ scanner, cursorOf, machine, next }: Scan, time: Operand): Step {
+  const { zone } = machine;
   const saved = zone.copy();
   return () => {
     const cursor = cursorOf();
     if (cursor === undefined) return false;
-    cursor.low = cursor.high = time();
+    cursor.low = cursor.high = roundTime(time.read(), machine);
     if (!(cursor.low < FIRST_SYMBOL)) return false;
     scanner.open(cursor);
     zone.save(saved);
@@ -114,12 +116,12 @@ function scanInstant({ scanner, cursorOf, machine: { zone }, next }: Scan, time:
 }
 
 /** The atom is asked about at a time variable plus an offset: each row narrows that variable. */
-function scanRange({ scanner, cursorOf, machine, next }: Scan, dimension: number, offset: Evaluator): Step {
+function scanRange({ scanner, cursorOf, machine, next }: Scan, dimension: number, offset: Operand): Step {
   const { zone, resolution } = machine;
   const saved = zone.copy();
   return () => {
     const cursor = cursorOf();
-    const shift = offset();
+    const shift = offset.read();
     if (cursor === undefined || Number.isNaN(shift)) return false;
     cursor.low = resolution.fromTicks(Math.floor(zone.low(dimension)) + shift);
     cursor.high = resolution.fromTicks(Math.floor(zone.high(dimension)) + shift);
@@ -153,7 +155,7 @@ function scanGrid({ scanner, cursorOf, machine, next }: Scan, counter: Var, limi
         const time = grid.timeOf(number);
         if (!(time < end[row] && time <= cursor.high)) break;
         slots[counter.id] = number;
-        machine.work++;
+        machine.meter.work++;
         if (next()) return true;
         zone.restore(saved);
       }
@@ -183,7 +185,7 @@ export function compileLimits(
     window.high = Infinity;
     for (let i = 0; i < bounds.length; i++) {
       const { isLow, of, value } = bounds[i];
-      const bound = value();
+      const bound = value.read();
       let time = isLow ? bound - tick : bound + tick;
       if (of === 'number') time = grid.timeOf(isLow ? Math.floor(bound) : Math.ceil(bound));
       else if (of === 'end' && isLow) time = grid.timeOf(grid.firstFrom(time) - 1);

@@ -1,14 +1,16 @@
-import { atomsIn, freeVariables } from '../logic/goal.js';
+import { freeVariables } from '../logic/goal.js';
 import type { Planned } from '../plan/step.js';
+import { Keeper, TRIFLE } from './keeper.js';
 import { BindingCache, type Machine, type Step } from './machine.js';
 import { Stretches } from './stretches.js';
 import { OPEN } from './zone.js';
 
-/** Compiles the plan of a subformula, with what is to be done for each of its solutions. */
-export type Inner = (onSolution: Step) => Step;
-
-/** Work that is not worth remembering. */
-const TRIFLE = 24;
+/** The plan of a subformula, and the machine that it runs in. */
+export interface Inner {
+  readonly machine: Machine;
+  /** Gives the search, which calls `onSolution` as a step calls the next. */
+  compile(onSolution: Step): Step;
+}
 
 /**
  * A subformula whose terms are all bound, as a test: it leaves the times at which it has a solution or, if it is
@@ -24,34 +26,27 @@ export function compileSubformula(step: Planned, inner: Inner, machine: Machine,
   if (dimensions.length > 1) return lackingAnywhere(inner, dimensions, machine, next);
 
   const [dimension] = dimensions;
-  const rows = atomsIn(step.goal).reduce((sum, { name, args }) => sum + machine.world.sizeOf(name, args.length), 0);
   const meter = { spent: 0 };
   const direct = (isNegated ? lacking : having)(inner, dimension, meter, machine, next);
-  const whole = wholeTimeline(inner, isNegated, dimension, machine);
+  const keeper = new Keeper(step.goal, inputs, machine, wholeTimeline(inner, isNegated, dimension, machine));
   const visit = visitor(dimension, machine, next);
-  const cache = new BindingCache<{ spent: number; times?: Stretches }>(machine.slots, inputs);
-  // Once searches under one binding have cost as much as one pass over the trace, that pass is made and kept.
   return () => {
-    const known = cache.size > 0 ? cache.get() : undefined;
-    if (known && known.spent > rows)
-      return visit((known.times ??= cache.set({ ...known, times: whole() }, 1).times as Stretches));
+    const times = keeper.whole();
+    if (times) return visit(times);
     const isStopped = direct();
-    if (meter.spent > TRIFLE) (known ?? cache.set({ spent: 0 }, 8)).spent += meter.spent;
+    keeper.spend(meter.spent);
     return isStopped;
   };
 }
 
 function timeless(inner: Inner, isNegated: boolean, cache: BindingCache<boolean>, machine: Machine, next: Step): Step {
-  const { zone } = machine;
-  const [search, saved] = [inner(() => true), zone.copy()];
+  const search = inner.compile(() => true);
   return () => {
     let isFound = cache.size > 0 ? cache.get() : undefined;
     if (isFound === undefined) {
-      const before = machine.work;
-      zone.save(saved);
+      const before = machine.meter.work;
       isFound = search();
-      zone.restore(saved);
-      if (machine.work - before > TRIFLE) cache.set(isFound, 8);
+      if (machine.meter.work - before > TRIFLE) cache.set(isFound, 8);
     }
     return isFound !== isNegated && next();
   };
@@ -76,15 +71,15 @@ function having(inner: Inner, dimension: number, meter: { spent: number }, machi
   const { zone } = machine;
   const [saved, left] = [zone.copy(), new Uncovered()];
   let isStopped = false;
-  const search = inner(() => {
+  const search = inner.compile(() => {
     const low = Math.max(zone.low(dimension), left.low);
     const high = Math.min(zone.high(dimension), left.high);
     if (low > high) return false;
     left.cover(low, high);
     zone.restore(saved);
-    meter.spent += machine.work;
+    meter.spent += machine.meter.work;
     isStopped = zone.confine(dimension, low, high) && next();
-    meter.spent -= machine.work;
+    meter.spent -= machine.meter.work;
     return isStopped || left.low > left.high;
   });
   return () => {
@@ -92,9 +87,9 @@ function having(inner: Inner, dimension: number, meter: { spent: number }, machi
     left.low = zone.low(dimension);
     left.high = zone.high(dimension);
     isStopped = false;
-    meter.spent = -machine.work;
+    meter.spent = -machine.meter.work;
     search();
-    meter.spent += machine.work;
+    meter.spent += machine.meter.work;
     return isStopped;
   };
 }
@@ -103,18 +98,18 @@ function lacking(inner: Inner, dimension: number, meter: { spent: number }, mach
   const { zone } = machine;
   const [saved, left, found, gaps] = [zone.copy(), new Uncovered(), new Stretches(), new Stretches()];
   const visit = visitor(dimension, machine, next);
-  const search = inner(() => {
+  const search = inner.compile(() => {
     if (!left.cover(zone.low(dimension), zone.high(dimension))) found.add(zone.low(dimension), zone.high(dimension));
     return left.low > left.high;
   });
   return () => {
-    const before = machine.work;
+    const before = machine.meter.work;
     zone.save(saved);
     left.low = zone.low(dimension);
     left.high = zone.high(dimension);
     found.clear();
     const isCovered = search();
-    meter.spent = machine.work - before;
+    meter.spent = machine.meter.work - before;
     if (isCovered) return false;
     zone.restore(saved);
     if (found.length === 0) return zone.confine(dimension, left.low, left.high) && next();
@@ -127,18 +122,14 @@ function wholeTimeline(inner: Inner, isNegated: boolean, dimension: number, mach
   let found = new Stretches();
   let search: Step | undefined;
   return () => {
-    const saved = zone.copy();
+    const [low, high] = [zone.low(dimension), zone.high(dimension)];
     found = new Stretches();
-    search ??= inner(() => {
+    search ??= inner.compile(() => {
       found.add(zone.low(dimension), zone.high(dimension));
       return false;
     });
-    machine.start(search);
-    zone.restore(machine.everywhere);
-    found.settle();
-    const times = isNegated ? found.complement(zone.low(dimension), zone.high(dimension), new Stretches()) : found;
-    zone.restore(saved);
-    return times;
+    search();
+    return isNegated ? found.settle().complement(low, high, new Stretches()) : found.settle();
   };
 }
 
@@ -150,7 +141,7 @@ function visitor(dimension: number, machine: Machine, next: Step): (times: Stret
     const high = zone.high(dimension);
     zone.save(saved);
     for (let i = times.firstReaching(zone.low(dimension)); i < times.length && times.lows[i] <= high; i++) {
-      machine.work++;
+      machine.meter.work++;
       if (zone.confine(dimension, times.lows[i], times.highs[i]) && next()) return true;
       zone.restore(saved);
     }
@@ -162,11 +153,11 @@ function visitor(dimension: number, machine: Machine, next: Step): (times: Stret
 function lackingAnywhere(inner: Inner, dimensions: readonly number[], machine: Machine, next: Step): Step {
   const { zone } = machine;
   let left: Float64Array[] = [];
-  const search = inner(() => {
+  const search = inner.compile(() => {
     const [solution, regions] = [zone.copy(), left];
     left = [];
     for (const region of regions) zone.split(region, solution, dimensions, left);
-    machine.work += regions.length;
+    machine.meter.work += regions.length;
     return left.length === 0;
   });
   return () => {

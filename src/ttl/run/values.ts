@@ -3,77 +3,102 @@ import { BUILTINS, type Builtin } from '../../model/builtins.js';
 import { isKnown, isTimed, type Value, type Var } from '../logic/value.js';
 import type { Machine } from './machine.js';
 
-export type Evaluator = () => Code;
 export type Matcher = (code: Code) => boolean;
 
-export function compileValue(value: Value, machine: Machine): Evaluator {
-  switch (value.kind) {
-    case 'code': {
-      const { code } = value;
-      return () => code;
-    }
-    case 'variable': {
-      const [{ slots }, { id }] = [machine, value.variable];
-      return () => slots[id];
-    }
-    case 'compound': {
-      const args = value.args.map((arg) => compileValue(arg, machine));
-      return () => {
-        const parts = [value.functor, ...args.map((arg) => arg())];
-        return parts.some(Number.isNaN) ? NaN : machine.world.terms.compound(parts);
-      };
-    }
-    case 'lookup': {
-      const [{ apply }, arg] = [value, compileValue(value.args[0], machine)];
-      return () => apply(arg());
-    }
-    case 'builtin': {
-      const computed = compileBuiltin(value, machine);
-      // A sum of times is exact. A product is rounded only where it is used as a time.
-      return (value.name === '+' || value.name === '-') && isTimed(value) ? rounded(computed, machine) : computed;
-    }
+/** A compiled value. It passes through a typed cell, since a float that a closure returned would be allocated. */
+export class Operand {
+  constructor(
+    private readonly cells: Float64Array,
+    private readonly at: number,
+    private readonly compute: (() => void) | undefined,
+    readonly isConstant = false,
+  ) {}
+
+  read(): Code {
+    if (this.compute !== undefined) this.compute();
+    return this.cells[this.at];
   }
 }
 
-export function rounded(value: Evaluator, { resolution }: Machine): Evaluator {
-  return () => {
-    const time = value();
-    return Number.isInteger(time) ? time : resolution.round(time);
-  };
+function constantOperand(code: Code): Operand {
+  return new Operand(Float64Array.of(code), 0, undefined, true);
+}
+
+/** What depends only on constants is computed at once, unless it is not finite, which counts only where it is used. */
+function computed(
+  inputs: readonly Operand[],
+  { setting }: Machine,
+  filler: (cell: Float64Array) => () => void,
+): Operand {
+  const cell = new Float64Array(1);
+  const operand = new Operand(cell, 0, filler(cell));
+  if (!inputs.every(({ isConstant }) => isConstant)) return operand;
+  const { count, span } = setting.notFinite;
+  const code = operand.read();
+  if (setting.notFinite.count === count) return constantOperand(code);
+  Object.assign(setting.notFinite, { count, span });
+  return operand;
+}
+
+export function compileValue(value: Value, machine: Machine): Operand {
+  if (value.kind === 'code') return constantOperand(value.code);
+  if (value.kind === 'variable') return new Operand(machine.slots, value.variable.id, undefined);
+  const args = value.args.map((arg) => compileValue(arg, machine));
+  if (value.kind === 'builtin') return computed(args, machine, (cell) => builtinFiller(value, args, cell, machine));
+  return computed(args, machine, (cell) => {
+    if (value.kind === 'lookup') {
+      const [{ apply }, [arg]] = [value, args];
+      return () => void (cell[0] = apply(arg.read()));
+    }
+    return () => {
+      const parts = [value.functor, ...args.map((arg) => arg.read())];
+      cell[0] = parts.some(Number.isNaN) ? NaN : machine.world.terms.compound(parts);
+    };
+  });
+}
+
+export function roundTime(time: Code, { resolution }: Machine): Code {
+  return Number.isInteger(time) ? time : resolution.round(time);
 }
 
 /** The value in ticks, or NaN if it is no number. */
-export function compileTicks(value: Value, machine: Machine): Evaluator {
-  const { resolution } = machine;
-  const toTicks = (time: Code): number =>
-    time < FIRST_SYMBOL ? resolution.toTicks(Math.max(-1e250, Math.min(time, 1e250))) : NaN;
-  if (value.kind === 'code') {
-    const ticks = toTicks(value.code);
-    return () => ticks;
-  }
-  const time = compileValue(value, machine);
-  return () => toTicks(time());
+export function compileTicks(value: Value, machine: Machine): Operand {
+  const [{ resolution }, operand] = [machine, compileValue(value, machine)];
+  return computed([operand], machine, (cell) => () => {
+    const time = operand.read();
+    cell[0] = time < FIRST_SYMBOL ? resolution.toTicks(Math.max(-1e250, Math.min(time, 1e250))) : NaN;
+  });
 }
 
-function compileBuiltin({ name, args, span }: Value & { kind: 'builtin' }, machine: Machine): Evaluator {
+function builtinFiller(
+  value: Value & { kind: 'builtin' },
+  args: readonly Operand[],
+  cell: Float64Array,
+  machine: Machine,
+): () => void {
+  const { name, span } = value;
   const { apply } = BUILTINS[name] as Builtin;
-  const operands = args.map((arg) => compileValue(arg, machine));
-  const checked = (result: number): Code => {
-    if (isUsableNumber(result)) return result + 0;
+  const refuse = (): void => {
     machine.setting.notFinite.note(span);
-    return NaN;
+    cell[0] = NaN;
   };
-  if (operands.length === 2) {
-    const [left, right] = operands;
+  if (args.length > 2) {
     return () => {
-      const a = left();
-      const b = right();
-      return a < FIRST_SYMBOL && b < FIRST_SYMBOL ? checked(apply(a, b)) : NaN;
+      const numbers = args.map((arg) => arg.read());
+      cell[0] = numbers.every((number) => number < FIRST_SYMBOL) ? apply(...numbers) : NaN;
     };
   }
+  const [left, right = constantOperand(0)] = args;
+  const sign = name === '+' ? 1 : name === '-' ? -1 : 0;
+  // A sum of times is exact. A product is rounded only where it is used as a time.
+  const isRounded = sign !== 0 && isTimed(value);
   return () => {
-    const numbers = operands.map((operand) => operand());
-    return numbers.every((number) => number < FIRST_SYMBOL) ? checked(apply(...numbers)) : NaN;
+    const a = left.read();
+    const b = right.read();
+    if (!(a < FIRST_SYMBOL && b < FIRST_SYMBOL)) return void (cell[0] = NaN);
+    const result = sign === 0 ? apply(a, b) : a + sign * b;
+    if (isUsableNumber(result)) cell[0] = (isRounded ? roundTime(result, machine) : result) + 0;
+    else refuse();
   };
 }
 
@@ -92,7 +117,7 @@ export function compileMatcher(value: Value, bound: Set<Var>, machine: Machine):
     return compoundMatcher(value.functor, args, machine.world.terms);
   }
   const known = compileValue(value, machine);
-  return (code) => code === known();
+  return (code) => code === known.read();
 }
 
 export function compoundMatcher(functor: Code, args: readonly Matcher[], terms: TermTable): Matcher {

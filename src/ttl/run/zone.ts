@@ -48,6 +48,12 @@ export class Zone {
   }
 
   confine(dimension: number, low: number, high: number): boolean {
+    const { cells } = this;
+    if (this.size === 2 && dimension === 1) {
+      if (0 - low < cells[1]) cells[1] = 0 - low;
+      if (high < cells[2]) cells[2] = high;
+      return cells[1] + cells[2] >= 0;
+    }
     return this.limit(0, dimension, 0 - low) && this.limit(dimension, 0, high);
   }
 
@@ -55,14 +61,15 @@ export class Zone {
     return this.cells.slice();
   }
 
+  /** The first and the last cell are always 0. */
   save(into: Float64Array): void {
     const { cells } = this;
-    for (let i = 0; i < cells.length; i++) into[i] = cells[i];
+    for (let i = cells.length - 2; i > 0; i--) into[i] = cells[i];
   }
 
   restore(from: Float64Array): void {
     const { cells } = this;
-    for (let i = 0; i < cells.length; i++) cells[i] = from[i];
+    for (let i = cells.length - 2; i > 0; i--) cells[i] = from[i];
   }
 
   /**

@@ -105,6 +105,7 @@ function success(cases: readonly Case[], context: Context, examples?: Examples):
   const vacuous = applications.some(({ claim, count }) => count === 0 && isIdle(claim));
   if (!examples) return { verdict: 'holds', ...NO_EVIDENCE, vacuous };
   const witnesses = cases.flatMap(({ claim }) => {
+    if (claim.group) return [];
     const { query, earliest } = applications.find((each) => each.claim === claim) ?? {};
     return [
       query && earliest?.[0] ? () => examples.application(claim, query, earliest[0]) : () => examples.witness(claim),

@@ -2,7 +2,7 @@ import type { Code } from '../../core/term-table.js';
 import type { Goal } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import { Planner } from '../plan/planner.js';
-import { Stuck, type Plan } from '../plan/step.js';
+import { Stuck, timesOf, type Plan } from '../plan/step.js';
 import { compilePlan } from '../run/compile.js';
 import { Machine, type Setting, type Step } from '../run/machine.js';
 
@@ -11,13 +11,8 @@ export type Fixed = ReadonlyMap<Var, Code>;
 
 export const NOTHING_FIXED: Fixed = new Map();
 
-export function machineWith(
-  fixed: Fixed,
-  setting: Setting,
-  goals: readonly Goal[] = [],
-  variables: readonly Var[] = [],
-): Machine {
-  const machine = new Machine(setting, goals, variables);
+export function machineWith(fixed: Fixed, setting: Setting, times: readonly Var[] = []): Machine {
+  const machine = new Machine(setting, times);
   for (const [{ id }, value] of fixed) machine.slots[id] = value;
   return machine;
 }
@@ -44,7 +39,14 @@ export class Query {
 
   /** Calls the step that `visitor` gives for each solution, until it gives true, and tells whether it did. */
   run(visitor: (machine: Machine) => Step): boolean {
-    const machine = machineWith(this.fixed, this.setting, [this.goal], this.variables);
+    const machine = machineWith(
+      this.fixed,
+      this.setting,
+      timesOf(
+        this.plan,
+        this.variables.filter((each) => !this.fixed.has(each)),
+      ),
+    );
     return machine.start(compilePlan(this.plan, machine, visitor(machine)));
   }
 
