@@ -70,10 +70,6 @@ export class Runtime {
     return Array.from({ length: count }, (_, i) => this.terms.decode(cells[offset + i]));
   }
 
-  isDeclared(name: string, arity: number): boolean {
-    return this.declarations.has(signature(name, arity));
-  }
-
   /** The true atoms of a state, or its false ones. */
   state(name: string, arity: number, truth: boolean = true): State {
     const key = signature(name, arity);

@@ -1,8 +1,7 @@
 import { fail, LeadstoError } from '../core/diagnostic.js';
 import { coverage, matches, WILDCARD, type Pattern } from '../core/pattern.js';
-import { didYouMean } from '../core/suggest.js';
 import { isUsableNumber } from '../core/term-table.js';
-import { argsOf, compareTerms, formatTerm, nameOf, signature, type Atom, type Term } from '../core/term.js';
+import { compareTerms, formatTerm, signature, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { Trace } from '../trace/trace.js';
@@ -11,6 +10,7 @@ import { SimulationError, type SimulationOptions } from './options.js';
 import { buildProgram, type RunningRule } from './program.js';
 import { giveAtom } from './rules/given.js';
 import { IntervalRule } from './rules/interval-rule.js';
+import { misfitOf } from './rules/misfit.js';
 import { Runtime } from './runtime.js';
 import { endEffects, startEffects } from './store/effects.js';
 
@@ -73,14 +73,9 @@ export class Simulation {
       fail('time-passed', `cannot feed ${formatTerm(atom)} from ${from}: the run is at ${this.now} already`);
     if (!(end > start) || !isFiniteTerm(atom))
       fail('bad-observation', `cannot feed ${formatTerm(atom)} from ${from} to ${to}`);
-    if (model.states.length > 0 && !runtime.isDeclared(nameOf(atom), argsOf(atom).length)) {
-      const state = signature(nameOf(atom), argsOf(atom).length);
-      const suggestion = didYouMean(
-        state,
-        model.states.map(({ name, arity }) => signature(name, arity)),
-      );
-      fail('unknown-state', `the model has no state ${state}`, { suggestion });
-    }
+    const misfit = misfitOf(model, atom);
+    if (misfit)
+      fail(misfit.code, `cannot feed ${formatTerm(atom)}: ${misfit.cause}`, { suggestion: misfit.suggestion });
     const known = runtime.states.length;
     giveAtom(runtime, atom, truth, start, end, this.feedSource);
     for (const state of runtime.states.slice(known)) runtime.stages.append(state);

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { formatDiagnostic } from '../../src/core/diagnostic.js';
 import { simulate } from '../../src/engine/simulate.js';
+import { Simulation } from '../../src/engine/simulation.js';
+import { readTraces } from '../../src/load/traces.js';
 import { classicModel, linesOf, model } from '../support/models.js';
 
 function failureOf(load, limits = {}) {
@@ -72,10 +74,31 @@ test.each([
   ['rounds', 'interval([], range(0, 1), n(0)). leadsto([i:integer], n(i), n(i+1), efgh(0,0,0,0)).'],
   ['atoms', 'interval([], range(0, 1), n(1)). leadsto([i:integer], n(i), and(n(2*i), n(2*i+1)), standard).'],
   ['expansion', 'leadsto([i:between(1, 90), j:between(1, 90)], i < j, p(i, j), standard).'],
+  ['expansion', 'periodic(0, 1e-9, 2e-9, p).'],
 ])('passing the limit on %s names the line and the flag', (limit, text) => {
   const failure = failureOf(() => classicModel(text), { [limit]: 100 });
   expect(failure.code).toBe(`limit-${limit}`);
   expect(failure.text).toMatch(new RegExp(`model\\.lt:1:[^]*--max-${limit}`));
+});
+
+test("an aggregate's bindings count towards the limit", () => {
+  const text = 'sort N = 1 to 30\nstate p(N), q\ngiven p(A)\nrule: count(A, B where p(A) and p(B)) > 0 ->> q';
+  expect(failureOf(() => model(text), { expansion: 100 }).code).toBe('limit-expansion');
+});
+
+test('an input that no rule can read gets a warning, and one that is fed is refused', () => {
+  const loaded = model('sort Unit = police, fire\nstate called(Unit)');
+  const [input] = readTraces(
+    'in.csv',
+    'atom,start,end,value\ncalled(fire),0,1,true\ncalled(polcie),1,2,true\ncaled(fire),0,1,true',
+  );
+  const warnings = [];
+  simulate(loaded, { inputs: [input], onWarning: (warning) => warnings.push(formatDiagnostic(warning)) });
+  expect(warnings.sort()).toEqual([
+    expect.stringMatching(/no state caled\/1[^]*Did you mean called\/1/),
+    expect.stringMatching(/polcie is not of the sort Unit[^]*Did you mean police/),
+  ]);
+  expect(() => new Simulation(loaded).feed({ name: 'called', args: ['polcie'] })).toThrow(/not of the sort Unit/);
 });
 
 test('a run that goes wrong offers the trace so far', () => {

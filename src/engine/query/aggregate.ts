@@ -69,8 +69,10 @@ function gatherAndFold(
   const scratch = out.object(support.scratch);
   const base = out.constant(`${scratch}.length`);
   const width = aggregate.over.length + 1;
+  const count = out.variable('0');
   out.block(() => {
     coder.follow(steps);
+    coder.spend(count, support.runtime.limits.expansion);
     const item = itemOf(coder, aggregate);
     coder.gather(scratch, [...aggregate.over.map((slot) => out.names.get(slot) as string), item]);
   });

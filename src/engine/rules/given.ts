@@ -1,3 +1,4 @@
+import { raiseLimit } from '../../core/limits.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { argsOf, compareTerms, makeAtom, nameOf, type Atom, type Term } from '../../core/term.js';
 import type { Expr } from '../../model/formula.js';
@@ -11,6 +12,8 @@ import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
 import { Consequence, originOf } from './consequence.js';
+
+const REPEATS_PER_BINDING = 10;
 
 /** Puts a ground literal on the agenda for [from, to), in ticks. */
 export function giveAtom(runtime: Runtime, atom: Atom, truth: boolean, from: number, to: number, source: number): void {
@@ -106,7 +109,10 @@ function prepareFact(support: Support, fact: Fact): () => void {
       // Repeats that touch are one interval, however many there would be.
       if (period === undefined || !Number.isFinite(period + to - from)) give(consequence, found.data, offset, from, to);
       else if (steady && to - from >= period) give(consequence, found.data, offset, from, Infinity);
-      else repeat(consequence, found.data, offset, from, to, period);
+      else if ((runtime.end - Math.max(from, runtime.now)) / period > runtime.limits.expansion * REPEATS_PER_BINDING) {
+        const cause = `a period of ${results[2]} makes too many repeats`;
+        consequence.refuse(found.data, offset, 'limit-expansion', cause, raiseLimit('expansion'));
+      } else repeat(consequence, found.data, offset, from, to, period);
     }
   };
 }

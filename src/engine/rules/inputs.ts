@@ -1,10 +1,13 @@
 import { warning } from '../../core/diagnostic.js';
-import { didYouMean } from '../../core/suggest.js';
-import { signature } from '../../core/term.js';
+import { formatTerm } from '../../core/term.js';
 import { TRUTHS } from '../../trace/table.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Runtime } from '../runtime.js';
 import { giveAtom } from './given.js';
+import { misfitOf } from './misfit.js';
+
+/** For each state. */
+const MOST_WARNINGS = 3;
 
 /** Makes the intervals of a recorded trace facts of the run. */
 export function giveInput(runtime: Runtime, input: Trace): void {
@@ -16,20 +19,17 @@ export function giveInput(runtime: Runtime, input: Trace): void {
     options.onWarning?.(warning('input-outside-run', `${spans}, so nothing of it is used`));
   }
   for (const table of input.data.tables) {
-    if (model.states.length > 0 && !runtime.isDeclared(table.name, table.arity)) {
-      const state = signature(table.name, table.arity);
-      const suggestion = didYouMean(
-        state,
-        model.states.map(({ name, arity }) => signature(name, arity)),
-      );
-      options.onWarning?.(
-        warning('unknown-input', `${label} holds ${state}, which is no state of the model`, { suggestion }),
-      );
-    }
+    const causes = new Set<string>();
     for (let row = 0; row < table.length; row++) {
       const truth = TRUTHS[table.truth[row]];
       const [from, to] = [resolution.toTicks(table.start[row]), resolution.toTicks(table.end[row])];
-      if (truth !== 'unknown') giveAtom(runtime, input.atomOf(table, row), truth === 'true', from, to, source);
+      const atom = input.atomOf(table, row);
+      if (truth !== 'unknown') giveAtom(runtime, atom, truth === 'true', from, to, source);
+      const misfit = options.onWarning && causes.size < MOST_WARNINGS ? misfitOf(model, atom) : undefined;
+      if (!misfit || causes.has(misfit.cause)) continue;
+      causes.add(misfit.cause);
+      const message = `${label} holds ${formatTerm(atom)} from ${table.start[row]}, but ${misfit.cause}`;
+      options.onWarning?.(warning('unknown-input', message, { suggestion: misfit.suggestion }));
     }
   }
 }
