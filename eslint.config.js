@@ -13,6 +13,7 @@ export default typescript.config(
         URL: 'readonly',
         performance: 'readonly',
         Buffer: 'readonly',
+        module: 'readonly',
       },
     },
     rules: { eqeqeq: 'error' },

@@ -53,6 +53,9 @@ function reportFailure(thrown: unknown): number {
 function describeFault(thrown: unknown): string {
   const { message = String(thrown), stack } = thrown instanceof Error ? thrown : ({} as Partial<Error>);
   if (process.env.LEADSTO_DEBUG) return `${stack ?? message}\n`;
+  if (thrown instanceof RangeError && /allocation failed/i.test(message)) {
+    return 'error: There is not enough memory. [out-of-memory]\n  help: Record less with --only, or end sooner with --until.\n';
+  }
   const help =
     thrown instanceof RangeError
       ? 'The input may be too large or too deeply nested. Set LEADSTO_DEBUG=1 to see where it gave out.'

@@ -1,6 +1,35 @@
-import { drawTraces, type DrawOptions } from '../figure/draw.js';
+import type { Pattern } from '../core/pattern.js';
+import type { Time } from '../core/time.js';
+import { drawTraces } from '../figure/draw.js';
 import type { Trace } from '../trace/trace.js';
 import { toPattern } from './text.js';
+
+/** The flags of `leadsto plot`. They are spelled out here so that users' types need none of d3's. */
+export interface DrawOptions {
+  readonly only?: readonly Pattern[];
+  readonly hide?: readonly Pattern[];
+  /** The titles of the panels to draw. */
+  readonly panels?: readonly string[];
+  /** Also draw the atoms that the hints leave out. */
+  readonly all?: boolean;
+  /** Leave out the atoms that never change. */
+  readonly changing?: boolean;
+  readonly from?: Time;
+  readonly to?: Time;
+  /** The instant that planes and graphs show. */
+  readonly at?: Time;
+  readonly compare?: 'side' | 'overlay' | 'mean';
+  readonly band?: 'ci' | 'sd' | 'range';
+  readonly columns?: number;
+  /** A name for each run. */
+  readonly labels?: readonly string[];
+  readonly title?: string;
+  readonly timeLabel?: string;
+  /** In CSS pixels, 96 to the inch. */
+  readonly width?: number;
+  readonly height?: number;
+  readonly dark?: boolean;
+}
 
 /** A figure of one run or several, as the text of an SVG file. It follows the model's hints. */
 export function draw(traces: Trace | readonly Trace[], options: DrawOptions = {}): string {

@@ -3,11 +3,9 @@ import { fail, type Source } from '../core/diagnostic.js';
 import { loadLeadsto } from '../language/load.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
 import { translateScream } from '../scream/translate.js';
+import { extensionOf } from './extension.js';
 
-/** In lower case, with its point; empty if there is none. */
-export function extensionOf(name: string): string {
-  return /\.[^./\\]+$/.exec(name)?.[0].toLowerCase() ?? '';
-}
+export { extensionOf };
 
 /** Reads a model, properties or an experiment in the notation that the name's extension gives. */
 export function loadSpecification(source: Source, options: LoadOptions = {}): Specification {

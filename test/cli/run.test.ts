@@ -39,6 +39,11 @@ describe('run', () => {
     expect(rows('a.CSV')).toEqual(['wet,6.5,9,true']);
   });
 
+  test('warns of a file in which nothing can happen', () => {
+    const { status, stderr } = inFolder({ 'p.leadsto': 'property calm: never storm' }).run('p.leadsto');
+    expect([status, stderr]).toEqual([0, expect.stringContaining('no facts and no rules')]);
+  });
+
   test('a seed replays, and another differs', () => {
     const { run, read } = inFolder({ 'dice.leadsto': 'state x: real\ngiven x = uniform(0, 1) initially' });
     const [a, b, c] = ['7', '7', '8'].map((seed) => {

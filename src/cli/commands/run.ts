@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { fail, type Diagnostic } from '../../core/diagnostic.js';
+import { fail, warning, type Diagnostic } from '../../core/diagnostic.js';
 import type { Pattern } from '../../core/pattern.js';
 import { SimulationError } from '../../engine/options.js';
 import { modelsOf, runSpecification } from '../../load/run.js';
@@ -55,6 +55,9 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   const specification = loadFile(path, loadOptions);
   report(specification.warnings);
   const models = modelsOf(specification);
+  if (!flags.input && models.every(({ facts, rules }) => facts.length + rules.length === 0)) {
+    report([warning('empty-model', 'There are no facts and no rules, so nothing will happen.', { file: path })]);
+  }
 
   // The readers and writers of traces take longer to load than a small model takes to run.
   const files = flags.input || writes ? await import('./run-files.js') : undefined;
