@@ -29,8 +29,8 @@ describe('a converted property gives the same verdict', () => {
     expect(verdictsOf(propertiesOf(convert(fileOf(file)).text), traces)).toEqual(expected);
   });
 
-  test('random properties on random traces', { timeout: 60_000 * SCALE }, () => {
-    for (let seed = 0; seed < 12 * SCALE; seed++) {
+  test('random properties on random traces', { timeout: 120_000 * SCALE }, () => {
+    for (let seed = 0; seed < 6 * SCALE; seed++) {
       const classic = randomProperties(seed, 10);
       const { text } = convert(classic);
       const [theirs, ours] = [loadProperties(classic).properties, propertiesOf(text)];

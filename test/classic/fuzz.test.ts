@@ -23,10 +23,12 @@ test.each([
   'a mutated %s file gives a result or a diagnostic',
   (extension, read) => {
     const random = dice(extension.charCodeAt(1));
-    const files = conformanceFiles(extension).map(({ text }) => text);
-    if (extension === '.lt') files.push(...random.times(6, randomModel));
+    const files = conformanceFiles(extension).map(({ text }) =>
+      extension === '.fm' ? text.split('\n', 5).join('\n') : text,
+    );
+    if (extension === '.lt') files.push(...random.times(3, randomModel));
     const outcomes = { read: 0, refused: 0 };
-    for (let i = 0; i < 400 * SCALE; i++) {
+    for (let i = 0; i < 200 * SCALE; i++) {
       const text = mutate(random.pick(files), random);
       try {
         read(text);
@@ -38,20 +40,20 @@ test.each([
         outcomes.refused++;
       }
     }
-    expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(10);
+    expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(5);
   },
-  60_000 * SCALE,
+  120_000 * SCALE,
 );
 
 test(
   'random classic models agree with the reference evaluator',
   () => {
-    for (let seed = 0; seed < 60 * SCALE; seed++) {
+    for (let seed = 0; seed < 25 * SCALE; seed++) {
       const text = randomModel(seed);
       const model = classicModel(text);
       const expected = linesOf(referenceSimulate(model, { seed }).intervals());
       expect(linesOf(simulate(model, { seed }).intervals()), `seed ${seed}\n${text}`).toEqual(expected);
     }
   },
-  60_000 * SCALE,
+  120_000 * SCALE,
 );

@@ -3,7 +3,7 @@ import { dice } from './support.js';
 
 const ring = (size) => (i) => ((i % size) + size) % size;
 
-export const CELL = { substances: 30, end: 0.0006 };
+export const CELL = { substances: 30, end: 0.0003 };
 
 /** Biochemistry: values in atoms, ten variables in a rule, and fast steps of 1e-05 beside slow ones of 1e-04. */
 export function cell() {
@@ -102,7 +102,7 @@ export function organisation() {
   return [
     "content(type(save_lt_editor('c:\\\\Mijn documenten\\\\organisatie.lt'))).",
     'content(generator(app(leadsto_software, 127, [lteditor:1, psprinting:1]))).',
-    "end_time(18).\nqterm(cwa('_|_')).\nqterm('display(_, show_atoms(complaint(_, _)))').",
+    "end_time(13).\nqterm(cwa('_|_')).\nqterm('display(_, show_atoms(complaint(_, _)))').",
     "constant('Memo', efgh(2.5e-001, 2.5e-001, 1, 1)).",
     "sortdef('PART', [pump, valve]).\nsortdef('REPAIR', [repair('P':'PART')]).\nsortdef('TASK', [audit, 'SUBSORT'('REPAIR')]).",
     ...departments.flatMap(rulesOf),

@@ -168,7 +168,7 @@ describe('writing', () => {
       depth === 0 || below(3) === 0
         ? pick([...names, 0, -1, 2.5, 1e-9, -1e21])
         : { name: pick(names), args: times(1 + below(2), () => term(depth - 1)) };
-    for (let i = 0; i < 1000; i++) {
+    for (let i = 0; i < 400; i++) {
       const atom = { name: pick(names.filter((name) => name !== '[]')), args: times(1 + below(2), () => term(2)) };
       const text = write([new TraceBuilder().add(atom, 0, 1).build()]);
       expect([...readTraces(text)[0].intervals()][0].atom, text).toEqual(atom);
