@@ -40,7 +40,8 @@ function agree(folder, printedSum) {
 export default [
   {
     name: 'native trace, 10M values: run and write',
-    target: 2,
+    // It holds a run, so it has the engine's target.
+    target: 3,
     prepare(folder) {
       writeModel(folder);
       return {

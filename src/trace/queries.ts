@@ -8,7 +8,7 @@ import { TRUTHS, type Table, type Truth } from './table.js';
 import type { Interval, Trace } from './trace.js';
 
 /** The recorded intervals that cover a time, in the order of their atoms. */
-export function intervalsAt(trace: Trace, time: Time, patterns?: readonly Pattern[]): Interval[] {
+function intervalsAt(trace: Trace, time: Time, patterns?: readonly Pattern[]): Interval[] {
   const wanted = patterns && new PatternSet(patterns);
   const found: Interval[] = [];
   for (const table of trace.data.tables) {

@@ -4,7 +4,7 @@ import { formatTerm, signature, type Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { PatternSet } from './pattern-set.js';
 import { filterTrace, rowsWithin } from './queries.js';
-import { groupHistories, historiesOf, type History } from './series.js';
+import { groupHistories, historiesOf, type History } from './histories.js';
 import { FALSE, TRUE, TRUTHS, UNKNOWN, type Table } from './table.js';
 import { TextAxis } from './text-axis.js';
 import type { Trace } from './trace.js';

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parsePattern } from '../../src/core/parse-term.js';
 import { atomsAt, cutTrace, filterTrace, firstDifference } from '../../src/trace/queries.js';
-import { numericSeries, valueAt } from '../../src/trace/series.js';
 import { textTimeline } from '../../src/trace/text-timeline.js';
 import { SEEDED } from './arbitrary.js';
 import { faultOf, shown, traceOf } from './support.js';
@@ -60,8 +59,6 @@ describe('queries', () => {
   test('the state at a time', () => {
     expect(atomsAt(trace, 4)).toEqual(['wind', { name: 'mood', args: ['kim', 2] }]);
     expect([-1, 0, 4, 10].map((time) => trace.truthAt('rain', time))).toEqual(['unknown', 'true', 'false', 'unknown']);
-    const [mood] = numericSeries(trace, trace.table('mood', 2));
-    expect([0, 3.5, 5, 9.9].map((time) => valueAt(mood, time))).toEqual([0, 1, undefined, 7]);
   });
 
   test('a part of a trace', () => {

@@ -5,7 +5,7 @@ import { argsOf, formatTerm, nameOf, quoteName, signature, type Atom, type Term 
 import type { Time } from '../../core/time.js';
 import type { TraceWriteOptions } from '../options.js';
 import { compareTables } from '../rows.js';
-import { groupHistories, historiesOf, type History } from '../series.js';
+import { groupHistories, historiesOf, type History } from '../histories.js';
 import { TRUE, TRUTHS } from '../table.js';
 import type { Trace } from '../trace.js';
 import { isMissing, isReservedHeader, truthOfWord } from './words.js';

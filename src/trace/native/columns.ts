@@ -17,33 +17,36 @@ const PLAIN_LENGTH = 16;
 /** Each `repeat` or `cycle` that we write at least halves the length, so a block never needs more. */
 const DEEPEST = 20;
 
-export function encodeColumn(codes: Float64Array | Uint8Array, terms: TermTable): Column {
+export function encodeColumn(codes: Float64Array, terms: TermTable): Column {
   if (codes.length > PLAIN_LENGTH) {
     const runs = findRuns(codes);
     if (runs) return { repeat: encodeColumn(Float64Array.from(runs.values), terms), times: runs.times };
     const period = findPeriod(codes);
     if (period) return { cycle: encodeColumn(codes.subarray(0, period), terms), period };
   }
-  const numbers = new Array<number>(codes.length);
+  // JSON.stringify is slower over an array that was made with holes.
+  const numbers: number[] = [];
   for (let i = 0; i < codes.length; i++) {
     if (codes[i] >= FIRST_SYMBOL) return encodeTerms(codes, terms);
-    numbers[i] = codes[i];
+    numbers.push(codes[i]);
   }
   return numbers;
 }
 
-function findRuns(codes: ArrayLike<Code>): { values: Code[]; times: number[] } | undefined {
+function findRuns(codes: Float64Array): { values: Code[]; times: number[] } | undefined {
+  let count = 1;
+  for (let i = 1; i < codes.length; i++) if (codes[i] !== codes[i - 1] && ++count * 3 > codes.length) return undefined;
   const values: Code[] = [];
   const times: number[] = [];
   for (let from = 0, to = 1; from < codes.length; from = to++) {
     while (to < codes.length && codes[to] === codes[from]) to++;
     times.push(to - from);
-    if (values.push(codes[from]) * 3 > codes.length) return undefined;
+    values.push(codes[from]);
   }
   return { values, times };
 }
 
-function findPeriod(codes: Float64Array | Uint8Array): number | undefined {
+function findPeriod(codes: Float64Array): number | undefined {
   const period = codes.indexOf(codes[0], 1);
   if (period < 0 || period * 2 > codes.length) return undefined;
   for (let i = period; i < codes.length; i++) if (codes[i] !== codes[i - period]) return undefined;

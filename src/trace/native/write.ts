@@ -1,6 +1,6 @@
 import type { TermTable } from '../../core/term-table.js';
 import { canonicalTables } from '../rows.js';
-import type { Table } from '../table.js';
+import { FALSE, UNKNOWN, type Table } from '../table.js';
 import type { Trace } from '../trace.js';
 import { encodeColumn, type Column } from './columns.js';
 import { BLOCK_ROWS, FORMAT, VERSION } from './schema.js';
@@ -38,12 +38,12 @@ function* recordsOfTable(table: Table, terms: TermTable): Generator<object> {
   yield { type: 'state', name: table.name, arity: table.arity, rows: table.length };
   for (let from = 0; from < table.length; from += BLOCK_ROWS) {
     const count = Math.min(BLOCK_ROWS, table.length - from);
-    const encode = (column: Float64Array | Uint8Array): Column =>
-      encodeColumn(column.subarray(from, from + count), terms);
-    const isAllTrue = table.truth.subarray(from, from + count).every((truth) => truth === 0);
+    const encode = (column: Float64Array): Column => encodeColumn(column.subarray(from, from + count), terms);
+    const truths = table.truth.subarray(from, from + count);
+    const isAllTrue = !truths.includes(FALSE) && !truths.includes(UNKNOWN);
     yield {
       ...{ type: 'rows', count, args: table.args.map(encode), start: encode(table.start), end: encode(table.end) },
-      truth: isAllTrue ? undefined : encode(table.truth),
+      truth: isAllTrue ? undefined : encodeColumn(Float64Array.from(truths), terms),
     };
   }
 }

@@ -1,7 +1,6 @@
 import { FIRST_SYMBOL } from '../core/term-table.js';
 import { makeAtom, signature, type Atom } from '../core/term.js';
-import type { Time } from '../core/time.js';
-import { countBelow, gather, groupRows } from './rows.js';
+import { groupRows } from './rows.js';
 import { TRUE, type Table } from './table.js';
 import type { Trace } from './trace.js';
 
@@ -12,32 +11,6 @@ export interface History {
   readonly table: Table;
   readonly rows: Int32Array;
   readonly hasValues: boolean;
-}
-
-/** The numbers that one key takes: `value[i]` on `[start[i], end[i])`, in order of start. */
-export interface Series {
-  readonly key: Atom;
-  readonly start: Float64Array;
-  readonly end: Float64Array;
-  readonly value: Float64Array;
-}
-
-/** A series for each key of a state, taking the last argument as the value. Rows with no number there are left out. */
-export function numericSeries(trace: Trace, table: Table): Series[] {
-  if (table.arity === 0) return [];
-  const values = table.args[table.arity - 1];
-  return groupHistories(trace, table, true).flatMap(({ key, rows: all }) => {
-    const rows = all.filter((row) => table.truth[row] === TRUE && values[row] < FIRST_SYMBOL);
-    const pick = (column: Float64Array): Float64Array =>
-      gather<Float64Array>(new Float64Array(rows.length), column, rows);
-    return rows.length === 0 ? [] : [{ key, start: pick(table.start), end: pick(table.end), value: pick(values) }];
-  });
-}
-
-export function valueAt({ start, end, value }: Series, time: Time): number | undefined {
-  const next = countBelow(start, start.length, time);
-  const i = start[next] === time ? next : next - 1;
-  return i >= 0 && time < end[i] ? value[i] : undefined;
 }
 
 /**
