@@ -56,10 +56,8 @@ function layered({ sizes, links }: GraphShape, rankdir: 'LR' | 'TB'): GraphLayou
     const [from, to] = links[link];
     if (from === to) return loop(boxes[from]);
     const direction = Math.sign(centres[to][along] - centres[from][along]);
-    const shifted = (place: Place, by: number): Point => {
-      const { x, y } = { ...place, [along]: place[along] + direction * by };
-      return [x, y];
-    };
+    const shifted = ({ x, y }: Place, by: number): Point =>
+      along === 'x' ? [x + direction * by, y] : [x, y + direction * by];
     const bend = reach + LAYER_GAP / 3;
     return way
       .slice(1)

@@ -48,6 +48,9 @@ export function parseRunTable(text: string, file: string): RunTable {
     });
   }
   const rows = body.map((cells) => Object.fromEntries(header.map((name, i) => [name, cells[i] ?? ''])));
+  const stray = rows.findIndex((row) => row.status !== 'ok' && row.status !== 'error');
+  if (stray >= 0)
+    fail('not-a-run-table', `Row ${stray + 1} below the header is no run: its status is not ok or error.`, { file });
   // The last columns are remarks. A measure may have one of their names too, so they go by their place.
   const remarks = !header.at(-1)?.includes('message') ? 0 : header.at(-2)?.includes('vacuous') ? 2 : 1;
   const varies = (name: string): boolean => rows.some((row) => row[name] !== rows[0][name]);

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { textsOf } from '../figure/samples.js';
+import { leadsto, scratch } from '../support/cli.js';
 import {
   ALARM,
   downloaded,
@@ -24,6 +26,14 @@ async function pointAt(page, atom, time) {
   const row = await page.locator(`.figure text:text-is("${atom}")`).boundingBox();
   const tick = await page.locator(`.ruler text:text-is("${time}")`).boundingBox();
   return [tick.x + tick.width / 2, row.y + row.height / 2] as const;
+}
+
+/** A drag from the desktop. A made-up DragEvent would not go the way that real files do. */
+async function drop(page, ...files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
 }
 
 const TWO_RUNS = [
@@ -148,10 +158,7 @@ inBrowser('exploring', () => {
 
   test('planes and graphs play through time', async () => {
     const page = await view({ 'walk.leadsto': WALK });
-    await enter(page, 'Filter atoms', '');
     await enter(page, 'Time', '3');
-    const scroller = page.locator('.scroller');
-    await scroller.evaluate((node) => node.scrollTo(0, 0));
     expect(await labels(page)).toEqual(expect.arrayContaining(['Field', 'time 3', '0.7']));
     await field(page, 'Speed').selectOption('4');
     await press(page, 'Play');
@@ -171,17 +178,26 @@ inBrowser('exploring', () => {
     await page.getByRole('button', { name: 'prompt fails in delay=7' }).waitFor();
   });
 
+  test("an experiment's folder can be dropped, and its runs are fed their recorded input", async () => {
+    const model = `${ALARM.replace('given alarm during 3 to 5', '')}experiment drills:\n variant early: input "early.csv"\n`;
+    const cwd = scratch({ 'm.leadsto': model, 'early.csv': 'atom,start,end\nalarm,1,2\n' });
+    leadsto(['experiment', 'm.leadsto', '--jobs', '1', '--traces', 'none', '-o', 'out'], { cwd });
+    const page = await view({}, []);
+    await drop(page, join(cwd, 'out'));
+    await press(page, 'quiet fails in early');
+    await eventually(() => field(page, 'Time').inputValue()).toBe('1');
+    expect(await page.locator('.problem.error').count()).toBe(0);
+  });
+
   test('dropped files open, a model is checked against recorded data, and a bad file is named', async () => {
     const page = await view({}, []);
-    const drop = (files) =>
-      page.evaluate((texts: Record<string, string>) => {
-        const dataTransfer = new DataTransfer();
-        for (const [name, text] of Object.entries(texts)) dataTransfer.items.add(new File([text], name));
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-      }, files);
-    await drop({ 'm.leadsto': 'use "parts/alarm.leadsto"', 'alarm.leadsto': ALARM });
+    const dropNew = (files: Record<string, string>) => {
+      const folder = scratch(files);
+      return drop(page, ...Object.keys(files).map((name) => join(folder, name)));
+    };
+    await dropNew({ 'm.leadsto': 'use "parts/alarm.leadsto"', 'alarm.leadsto': ALARM });
     await page.getByRole('button', { name: 'prompt holds in m' }).waitFor();
-    await drop({ 'drill.csv': 'Atom;Start;End\nalarm;1;2,5\nflees;9;12\n', 'notes.docx': 'PK' });
+    await dropNew({ 'drill.csv': 'Atom;Start;End\nalarm;1;2,5\nflees;9;12\n', 'notes.docx': 'PK' });
     await page.getByRole('button', { name: 'prompt fails in drill' }).waitFor();
     expect(await page.locator('.problem.error').allTextContents()).toEqual([expect.stringContaining('notes.docx')]);
   });

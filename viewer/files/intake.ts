@@ -1,7 +1,8 @@
 import { select } from 'd3';
-import { traceFormatOf, USUAL_RUNS, type PageData, type PageFile } from '../../src/internal.js';
+import { traceFormatOf, type PageData, type PageFile } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
+import { readDropped } from './dropped.js';
 
 const SERVER_GONE = 'The command that serves this page has stopped, so the page does not follow its files.';
 
@@ -16,31 +17,6 @@ function fromBase64(content: string): Uint8Array<ArrayBuffer> {
 async function inflate({ name, content }: PageFile): Promise<GivenFile> {
   const stream = new Blob([fromBase64(content)]).stream().pipeThrough(new DecompressionStream('gzip'));
   return { name, bytes: new Uint8Array(await new Response(stream).arrayBuffer()) };
-}
-
-async function readFile(file: File, name: string = file.name): Promise<GivenFile> {
-  return { name, bytes: new Uint8Array(await file.arrayBuffer()) };
-}
-
-/** A folder's entries come in batches. */
-async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
-  const [reader, entries] = [folder.createReader(), [] as FileSystemEntry[]];
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-    entries.push(...batch.filter(({ name }) => !name.startsWith('.')));
-  }
-}
-
-async function readEntry(entry: FileSystemEntry, most: number = Infinity): Promise<GivenFile[]> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-    return [await readFile(file, entry.fullPath.slice(1))];
-  }
-  const entries = (await entriesOf(entry as FileSystemDirectoryEntry)).slice(0, most);
-  const isExperiment = entries.some(({ name }) => name === 'manifest.json');
-  const read = entries.map((each) => readEntry(each, isExperiment && each.name === 'traces' ? USUAL_RUNS : Infinity));
-  return (await Promise.all(read)).flat();
 }
 
 function isSame({ bytes }: GivenFile, other: GivenFile): boolean {
@@ -63,13 +39,7 @@ export class Intake {
       event.preventDefault();
       event.stopPropagation();
       body.classed('dropping', event.type === 'dragover');
-      if (event.type !== 'drop') return;
-      const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === 'file');
-      void this.take(
-        items
-          .map((item) => [item.webkitGetAsEntry(), item.getAsFile() as File] as const)
-          .map(([entry, file]) => entry ?? file),
-      );
+      if (event.type === 'drop') void this.take(readDropped(event.dataTransfer as DataTransfer));
     };
     body.on('dragover drop', onDrag, { capture: true });
   }
@@ -89,10 +59,9 @@ export class Intake {
   }
 
   /** A model replaces the one of its name. A trace joins the one of its name, so that the two can be compared. */
-  async take(sources: readonly (File | FileSystemEntry)[]): Promise<void> {
+  async take(files: Promise<readonly GivenFile[]>): Promise<void> {
     try {
-      const read = sources.map((source) => (source instanceof File ? readFile(source) : readEntry(source)));
-      for (const file of (await Promise.all(read)).flat()) {
+      for (const file of await files) {
         const namesakes = this.files().filter(({ name }) => name === file.name || baseName(name) === file.name);
         if (namesakes.some((other) => isSame(file, other))) continue;
         const isTaken = (name: string): boolean => this.files().some((other) => other.name === name);

@@ -2,6 +2,7 @@ import { select } from 'd3';
 import { hintsOf } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, show, type Box } from '../dom.js';
+import { readFile } from '../files/dropped.js';
 import { exportView } from '../files/export.js';
 import type { Intake } from '../files/intake.js';
 import { KEYS } from '../stage/keys.js';
@@ -23,7 +24,10 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
   const resume = button(parent, 'Run again', () => session.refresh());
   add(parent, 'span', 'gap');
   const picker = add(parent, 'input').attr('type', 'file').attr('multiple', '').attr('hidden', '');
-  picker.on('change', () => void intake.take([...picker.property('files')]).then(() => picker.property('value', '')));
+  picker.on('change', async () => {
+    await intake.take(Promise.all([...picker.property('files')].map((file) => readFile(file))));
+    picker.property('value', '');
+  });
   button(parent, 'Open…', () => picker.node()?.click());
   const history = add(parent, 'span', 'joined');
   const [undo, redo] = [button(history, 'Undo', () => store.undo()), button(history, 'Redo', () => store.redo())];
