@@ -1,9 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { SimulationError } from '../../src/engine/options.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { loadFile } from '../../src/node/files.js';
 import { check } from '../../src/ttl/check.js';
+import { randomClassicModel, randomModel } from '../engine/random-models.js';
+import { classicModel } from '../support/models.js';
 import { bindingsOf, load, resultOf, traceOf, verdictOf } from './support.js';
 
 const obeying = (model) => {
@@ -63,6 +66,26 @@ describe('a simulated trace obeys its model', () => {
     const [model] = loadFile(join(folder, name)).models;
     if (model.rules.length === 0) return expect(model.facts).not.toEqual([]);
     expect(check([obeying(model)], [simulate(model)]).results).toMatchObject([{ verdict: 'holds', vacuous: false }]);
+  });
+
+  test('at random, in either notation', { timeout: 600_000 }, () => {
+    const count = 20 * Number(process.env.MORE_SEEDS ?? 1);
+    let fired = 0;
+    for (let seed = 0; seed < 2 * count; seed++) {
+      const text = (seed % 2 ? randomModel : randomClassicModel)(seed);
+      const model = seed % 2 ? load(text).models[0] : classicModel(text);
+      let trace;
+      try {
+        trace = simulate(model, { seed });
+      } catch (thrown) {
+        if (thrown instanceof SimulationError) continue;
+        throw thrown;
+      }
+      const { results, refused } = check([obeying(model)], [trace]);
+      expect([...refused, ...results.flatMap((each) => each.counterexamples)], `seed ${seed}:\n${text}`).toEqual([]);
+      if (!results[0].vacuous) fired++;
+    }
+    expect(fired).toBeGreaterThan(count);
   });
 
   const RULES = {

@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../src/ttl/check.js';
 import { chanceOf, classicFormula, DECLARATIONS, inUnit, randomTrace, writersOf } from './random.js';
 import { referenceHolds } from './reference.js';
-import { load, loadClassic, wordsOf } from './support.js';
+import { bindingsOf, load, loadClassic, wordsOf } from './support.js';
 
-/** LEADSTO_SEEDS=20 tries twenty times as many cases. */
-const seeds = (count) => Array.from({ length: count * Number(process.env.LEADSTO_SEEDS ?? 1) }, (_, i) => i);
+/** MORE_SEEDS=20 tries twenty times as many cases. */
+const seeds = (count) => Array.from({ length: count * Number(process.env.MORE_SEEDS ?? 1) }, (_, i) => i);
 const propertyOf = (formula, decimals = 0) =>
   load(`${DECLARATIONS}property tested: ${inUnit(formula, decimals)}`).properties[0];
 const shown = (traces) =>
@@ -17,7 +17,6 @@ function compare(tally, label, property, traces, expected) {
   const [full, quick] = [true, false].map((evidence) => check([property], traces, { evidence }));
   if (full.results.length === 0) {
     expect(full.diagnostics[0].code, label).toBe('undecidable');
-    if (process.env.LEADSTO_SEEDS) console.log(label, full.diagnostics[0].message);
     return tally.refused++;
   }
   const [result] = full.results;
@@ -44,6 +43,33 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
       compare(tally, `${seed}: ${formula}`, propertyOf(formula, seed % 2), [trace(seed % 2)], expected);
     }
     expectVariety(tally);
+  });
+
+  test('on the number of violations, and on where the first one lies', () => {
+    let failures = 0;
+    for (const seed of seeds(30)) {
+      const chance = chanceOf(seed + 0.375);
+      const trace = randomTrace(chance)();
+      const body = writersOf(chance).formula({ times: ['s'], agents: ['B'] }, seed % 3);
+      const part = `${DECLARATIONS}property part(B: Agent, s: time): r(B) at s or ${inUnit(body)}\n`;
+      const [{ parameters, formula }, whole] = load(`${part}property tested: forall B, s: part(B, s)`).properties;
+      const isMet = (...values) => {
+        const args = values.map((value) => ({ kind: 'constant', value }));
+        return referenceHolds({ formula: { kind: 'named', parameters, args, body: formula } }, [trace]);
+      };
+      // Whole instants, and the open stretches between them.
+      const rows = ['a', 'b'].map((agent) => Array.from({ length: 12 }, (_, i) => isMet(agent, i / 2)));
+      const starts = rows.flatMap((row) => row.flatMap((met, i) => (!met && row[i - 1] !== false ? [i / 2] : [])));
+      const [{ violations, counterexamples }] = check([whole], [trace]).results;
+      expect(violations, `${seed}: ${body}`).toBe(starts.length);
+      if (violations === 0) continue;
+      const examples = counterexamples.map(bindingsOf);
+      expect(Math.floor(examples[0].s), `${seed}: ${body}`).toBeLessThanOrEqual(Math.ceil(Math.min(...starts)));
+      for (const { B, s } of examples)
+        expect(isMet(B, Number.isInteger(s) ? s : Math.floor(s) + 0.5), `${seed}: ${body}`).toBe(false);
+      failures++;
+    }
+    expect(failures).toBeGreaterThan(10);
   });
 
   test('across traces whose spans differ', () => {

@@ -60,6 +60,11 @@ export function referenceHolds({ formula }, traces) {
         return (node.kind === 'forall' ? every : some)(bindings(node.variables, node.body, env), (each) =>
           truthOf(node.body, each),
         );
+      case 'named': {
+        const values = node.parameters.map(({ name }, i) => [name, valueOf(node.args[i], env)]);
+        const fractions = values.flatMap(([, value]) => (Number.isFinite(value) ? [value - Math.floor(value)] : []));
+        return truthOf(node.body, { ...env, names: new Map(values), fractions });
+      }
       case 'compare': {
         const [left, right] = [node.left, node.right].map((side) => valueOf(side, env));
         return left !== undefined && right !== undefined && compare(node.operator, left, right);

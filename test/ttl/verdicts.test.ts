@@ -273,3 +273,21 @@ test('a classic real that is used as a time ranges over all times', () => {
     ['q 1.5 2.5', 'q 1.5 2.4'].map((rows) => check(properties, [traceOf(`p 1 2, ${rows}`)]).results[0].verdict),
   ).toEqual(['holds', 'fails']);
 });
+
+test('a classic integer that numbers the intervals ranges over them', () => {
+  const { properties } = loadClassic('denotes(d, forall([k:integer], holds(state(trace1, time(k)), p, true))).');
+  expect(['p 0 10', 'p 0 9'].map((rows) => check(properties, [traceOf(rows)]).results[0].verdict)).toEqual([
+    'holds',
+    'fails',
+  ]);
+});
+
+describe('a long formula does not take exponential time', () => {
+  const each = (write) => Array.from({ length: 30 }, (_, i) => write(i));
+  test.each([
+    [`forall t: ${each((i) => `(x at t + ${i})`).join(' otherwise ')} otherwise 0 < 3`, 'holds'],
+    [`exists A: ${each((i) => `(not (p(A) at ${i}) or not (q(A) at ${i}))`).join(' and ')}`, 'holds'],
+  ])('case %#', (formula, verdict) =>
+    expect(verdictOf(formula, 'x(2) 4 5, p(a) 0 2, q(a) 1 2, p(b) 0 1')).toBe(verdict),
+  );
+});

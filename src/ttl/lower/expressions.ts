@@ -29,7 +29,10 @@ export function lowerExpr(expr: Expr, outer: Scope): Cases {
     case 'compound':
       return chain(all(expr.args), (args) => just(plain(compound(expr.name, args.map(valueOf), context))));
     case 'builtin':
-      return chain(all(expr.args), (args) => apply(expr.name, args, expr.span));
+      return chain(all(expr.args), (args) => {
+        context.spend(expr.span);
+        return apply(expr.name, args, expr.span);
+      });
     case 'call': {
       const { parameters, body } = expr.definition;
       return chain(all(expr.args), (args) =>
@@ -48,6 +51,10 @@ export function lowerExpr(expr: Expr, outer: Scope): Cases {
         context,
       );
     case 'fallback': {
+      // The value is lowered twice, so a chain has to nest to the right.
+      const { value: first } = expr;
+      if (first.kind === 'fallback')
+        return lowerExpr({ ...first, fallback: { ...expr, value: first.fallback } }, scope);
       const isAbsent = not(suchThat(lowerExpr(expr.value, scope), isPresent));
       const present = chain(lowerExpr(expr.value, scope), (value) => just(value, [isPresent(value)]));
       return merged([...present, ...provided(isAbsent, lowerExpr(expr.fallback, scope))], context);

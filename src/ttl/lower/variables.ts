@@ -52,6 +52,9 @@ export function declare(declarations: readonly Variable[], outer: Scope): Declar
       const member: Goal = { kind: 'member', value: variable(each), domain: each.domain as Domain };
       if (isFiniteDomain(member.domain)) return [member];
       if (member.domain.kind === 'integer' && traces.length > 0) return [member, wholeTimes(each, traces, context)];
+      const isPiece = ({ piece }: Moment): boolean => piece?.kind === 'variable' && piece.variable === each;
+      if (context.moments.slice(firstMoment).some(isPiece))
+        return [member, { kind: 'resort', variable: each, domain: () => allPieces(context) }];
       const atoms = context.atoms.slice(firstAtom).filter((atom) => mentions(atom, each));
       return [member, ...termsInTrace(each, atoms, outer)];
     });
@@ -84,6 +87,10 @@ function wholeTimes(counter: Var, traces: readonly (Value | undefined)[], contex
   const domain: Domain = { kind: 'range', low, high };
   if (context.isClassic && counter.grid) return { kind: 'member', value: variable(counter), domain };
   return { kind: 'resort', variable: counter, domain: () => domain };
+}
+
+function allPieces(context: Context): Domain {
+  return { kind: 'range', low: code(0), high: code(context.pieces().last) };
 }
 
 /** For a variable without a sort, and for one that a state formula puts in an open atom, which no row can bind. */

@@ -1,6 +1,7 @@
 import type { World } from '../data/world.js';
 import {
   and,
+  childrenOf,
   conjuncts,
   exists,
   freeVariables,
@@ -19,6 +20,9 @@ import { counterOf, Stuck, type Knowledge, type Plan, type Planned } from './ste
 
 /** A step to take, other goals to solve in the goal's place, or the reason why it has to wait. */
 type Attempt = Planned | readonly Goal[] | Stuck | undefined;
+
+/** Each split doubles the plan. Beyond this many, going through a variable's last resort is the lesser cost. */
+const MOST_SPLITS = 4;
 
 /** Orders conjunctions so that each goal finds bound what it needs, and the rows of the trace bind the rest. */
 export class Planner {
@@ -60,18 +64,16 @@ export class Planner {
           ? { step: attempt, pending: others }
           : { pending: pending.toSpliced(at, 1, ...attempt) };
     }
-    // What one branch of a disjunction leaves unbound, the other goals may yet bind for that branch.
-    const at = pending.findIndex(({ kind }) => kind === 'or');
-    const split = pending[at];
-    if (
-      split?.kind === 'or' &&
-      pending.some((goal) => goal !== split && (goal.kind !== 'resort' || !known.bound.has(goal.variable)))
-    ) {
-      return { pending: [or(...split.parts.map((part) => and(...pending.toSpliced(at, 1, part))))] };
-    }
     const unbound = [...pending.flatMap(freeVariables), ...wanted].filter((each) => !known.bound.has(each));
     const resorts = pending.filter((goal) => goal.kind === 'resort');
     const resort = resorts.find(({ variable }) => unbound.includes(variable));
+    const splits = pending.filter((goal) => goal.kind === 'or');
+    // What one branch of a disjunction leaves unbound, the other goals may yet bind for that branch.
+    if (splits.length > 0 && pending.length > 1 && !(resort && splits.length > MOST_SPLITS)) {
+      const at = pending.indexOf(splits[0]);
+      const branches = childrenOf(splits[0]).map((part) => and(...pending.toSpliced(at, 1, part)));
+      return { pending: [or(...branches)] };
+    }
     if (resort) {
       const member: Goal = { kind: 'member', value: variable(resort.variable), domain: resort.domain() };
       return { pending: pending.with(pending.indexOf(resort), member) };
