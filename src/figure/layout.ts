@@ -126,13 +126,14 @@ function blockOf(panel: Panel, page: Page): Block {
   return panel.kind === 'curves' ? curvesBlock(panel, page) : timelineBlock(panel, page);
 }
 
-function gutterOf(panels: readonly Panel[], { window, width, stretch = 1 }: LayoutOptions): number {
+/** Labels wrap rather than take more than a share of the width, which is less where many columns need it. */
+function gutterOf({ panels, columns }: Arranged, { window, width, stretch = 1 }: LayoutOptions): number {
   const needs = panels
     .filter(isTimePanel)
     .map((panel) =>
       panel.kind === 'curves'
         ? curvesGutter(panel, window, stretch)
-        : Math.min(0.32 * width, timelineGutter(panel, window)),
+        : Math.min((columns.length > 2 ? 0.22 : 0.32) * width, timelineGutter(panel, window)),
     );
   return Math.ceil(max([widthOf('−00.0', SMALL) + 6, ...needs]) as number);
 }
@@ -155,11 +156,7 @@ function pagesOf({ traces, names, columns }: Arranged, gutter: number, options: 
 }
 
 /** Stacks the panels, with a time axis under each group of timelines and curves. */
-export function layOut(
-  arranged: Arranged,
-  options: LayoutOptions,
-  gutter = gutterOf(arranged.panels, options),
-): Layout {
+export function layOut(arranged: Arranged, options: LayoutOptions, gutter = gutterOf(arranged, options)): Layout {
   const { panels } = arranged;
   const placed: Placed[] = [];
   let y = 0;

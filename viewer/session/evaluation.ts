@@ -126,7 +126,7 @@ export class Evaluation {
     const project = this.project(run.project);
     const loading = project && this.loadingOf(project, run, state);
     const recorded = this.isAsRecorded(run, state) ? run.recorded : undefined;
-    const wanted = { ...adjusted(run, state), settings: {} };
+    const wanted = { ...adjusted(run, state), settings: {}, shownAtFirst: undefined };
     const recipe = recorded ?? JSON.stringify([loading, wanted]);
     if (this.results.get(run.id)?.recipe === recipe) return;
     const key = recorded ?? `run ${this.serial}`;

@@ -1,7 +1,7 @@
 import { inputNames, type Settings, type Source } from '../../src/internal.js';
 import { ALL_RUNS, type State } from '../state/state.js';
 import type { Outline } from '../work/jobs.js';
-import { runOfStudy, usualRuns } from '../work/study.js';
+import { runOfStudy, spread, usualRuns } from '../work/study.js';
 import { baseName, findNamed, type Project, type Run, type Study, type Workspace } from '../work/workspace.js';
 
 /** More than these, side by side, do not fit on a laptop's screen. */
@@ -54,16 +54,17 @@ export function runsOf(workspace: Workspace, outlines: Outlines, { added }: Stat
     });
   const known = [...workspace.runs, ...made];
   const names = new Set<string>();
-  return [...known, ...added.filter(({ id }) => !known.some((run) => run.id === id))].map((run) => {
+  const shown = spread(known.length, known.length > SHOWN_AT_FIRST ? SHOWN_AT_FIRST - 1 : SHOWN_AT_FIRST);
+  return [...known, ...added.filter(({ id }) => !known.some((run) => run.id === id))].map((run, i) => {
     let name = run.name;
     for (let count = 2; names.has(name); count++) name = `${run.name} (${count})`;
     names.add(name);
-    return { ...run, name };
+    return { ...run, name, shownAtFirst: shown.includes(i) };
   });
 }
 
 export function shownRuns(runs: readonly Run[], { shown }: Pick<State, 'shown'>): Run[] {
-  return runs.filter(({ id }, i) => shown[id] ?? i < SHOWN_AT_FIRST);
+  return runs.filter(({ id, shownAtFirst }) => shown[id] ?? shownAtFirst);
 }
 
 export function declaredOnly(settings: Settings, outline?: Outline): Settings {

@@ -18,9 +18,12 @@ export function runOfStudy({ id, project, plan, inputs }: Study, number: number)
   };
 }
 
+/** As many as `most` positions in a list, from its first to its last. Neighbours in a design are the most alike. */
+export function spread(length: number, most: number): number[] {
+  return length <= most ? range(length) : range(most).map((i) => Math.round((i * (length - 1)) / (most - 1)));
+}
+
 /** The numbers of the runs that open by themselves: the first repeat of each condition. */
 export function usualRuns({ plan }: Study): number[] {
-  return range(Math.min(conditionCount(plan.design), MOST_MADE_UNASKED)).map((index) =>
-    runNumber(plan.design, index, 1),
-  );
+  return spread(conditionCount(plan.design), MOST_MADE_UNASKED).map((index) => runNumber(plan.design, index, 1));
 }

@@ -33,6 +33,7 @@ export interface Run {
   readonly only?: readonly Pattern[];
   readonly inputs: readonly string[];
   readonly recorded?: string;
+  readonly shownAtFirst?: boolean;
 }
 
 /** An experiment, whose runs can be made as they are asked for. */
