@@ -37,6 +37,14 @@ export abstract class Reporter {
     this.error(code, `There is no ${what} named ${name}.`, span, didYouMean(name, candidates) ?? otherwise);
   }
 
+  repeats(noun: string, words: readonly { name: string; span: Span }[]): void {
+    const firsts = new Map<string, Span>();
+    for (const { name, span } of words) {
+      if (firsts.has(name)) this.duplicate(`The ${noun} ${name}`, span, firsts.get(name)!);
+      else firsts.set(name, span);
+    }
+  }
+
   duplicate(what: string, span: Span, first: Span, suggestion?: string): void {
     const details: DiagnosticDetails = { span, suggestion, notes: [{ message: 'The first is here.', span: first }] };
     this.add(error('duplicate', `${what} is declared twice.`, details));

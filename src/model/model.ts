@@ -3,7 +3,7 @@ import type { Hints } from '../core/hints.js';
 import type { Pattern } from '../core/pattern.js';
 import type { Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
-import type { AtomExpr, Expr, Formula, Located, Variable } from './formula.js';
+import type { AtomExpr, Expr, Formula, Located, Sort, Variable } from './formula.js';
 
 /** A model, checked, with its parameters already put in place as constants. */
 export interface Model {
@@ -32,6 +32,10 @@ export interface StateDeclaration extends Located {
   /** The last argument is a value, of which there is one at a time. */
   readonly valued: boolean;
   readonly persistent: boolean;
+  /** Of the arguments and the value. */
+  readonly sorts: readonly Sort[];
+  /** It comes from outside, so nothing in the model need produce it. */
+  readonly input?: boolean;
 }
 
 /** Reads no state: a front end moves what a consequent reads into the antecedent, as further variables. */

@@ -27,7 +27,7 @@ describe.each([
   ],
   ['contagion', 2, 'eli, P) from 15', 'eli, P) from 39', 'group_converges'],
   ['organisation', 12, ' and not large(C)', '', 'large_claims_are_approved'],
-  ['adaptive-network', 8, 'hebbian(persistence)', 'scaled_sum(1)', 'tone_alone_evokes_response'],
+  ['adaptive-network', undefined, 'hebbian(persistence)', 'scaled_sum(1)', 'tone_alone_evokes_response'],
 ])('%s', (name, until, right, wrong, property) => {
   const text = textOf(name);
 
@@ -40,10 +40,12 @@ describe.each([
     expect(failing(text, simulate(modelOf(text.replace(right, wrong)), { seed: 1 }))).toContain(property);
   });
 
-  it('starts as the reference evaluator says', () => {
-    const model = modelOf(text, { until, settings: name === 'ants' ? { ants: 3 } : {} });
-    expect(linesOf(simulate(model, { seed: 1 }).intervals())).toEqual(linesOf(referenceSimulate(model).intervals()));
-  });
+  // The network has a direct loop of its own, in networks.test.ts.
+  if (until)
+    it('starts as the reference evaluator says', () => {
+      const model = modelOf(text, { until, settings: name === 'ants' ? { ants: 3 } : {} });
+      expect(linesOf(simulate(model, { seed: 1 }).intervals())).toEqual(linesOf(referenceSimulate(model).intervals()));
+    });
 });
 
 it('has a first model of five lines, which the gallery shows', () => {

@@ -23,7 +23,7 @@ describe('lint', () => {
       [
         'late',
         'Nothing produces the state late.',
-        'Give it a fact or a rule, unless it comes from a recorded trace, with --input.',
+        'Give it a fact or a rule. If it comes from outside, declare it an input state.',
       ],
       ['late', 'The rule sulk can never fire: nothing produces late.'],
     ]);
@@ -77,6 +77,7 @@ describe('lint', () => {
   });
 
   it.each([
+    'input state order(Agent), input\npersistent input state level: real\nrule: order(A) and level > 0 and\ninput ->> sings(A)',
     'rule: mode = off and busy(A) ->> sings(A)',
     'rule: busy(bo) or not hears(A, _) ->> sings(A)',
     'rule: steps * 2 = 4 and round(mood(A)) = 1 and near(mood(A), 0.3) ->> sings(A)',

@@ -198,6 +198,8 @@ given breathes(ann), beeps(r2), here(A), cell(2)
   it.each([
     ['define picked(A): breathes(A) or beeps(A)', ['picked(ann) 0 1', 'picked(r2) 0 1']],
     ['define picked(A): here(A) and not beeps(A)', ['picked(ann) 0 1']],
+    ['rule: ∀a ∀b: beeps(a) ∧ here(b) →→[0, 0, 0, 0] picked(a)', ['picked(r2) 0 1']],
+    ['rule: forall A: Agent: beeps(A) ->>[0, 0, 0, 0] picked(ann)', []],
     ['define picked(A): A in Robot', ['picked(r2) 0 1']],
     ['rule for A: Human: here(A) ->>[0, 0, 0, 0] picked(A)', ['picked(ann) 0 1']],
     ['define picked(ann): not beeps(_)', []],

@@ -36,7 +36,7 @@ export function declareParameters(program: Program): Parameters {
     table.declare(syntax, syntax.name, `Give it a new default with: set ${syntax.name} = ...`);
   }
   for (const file of files) {
-    const own = new Table<SettingSyntax, never>('default of', report, () => undefined);
+    report.repeats('default of', file.settings);
     for (const setting of file.settings) {
       if (!table.declared.has(setting.name)) {
         report.unknown(
@@ -47,7 +47,7 @@ export function declareParameters(program: Program): Parameters {
           'Declare it with param in place of set.',
         );
       }
-      own.declare(setting);
+
       defaults.set(setting.name, setting);
     }
   }

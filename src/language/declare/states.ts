@@ -15,6 +15,7 @@ export interface State {
   readonly value?: Sort;
   readonly open: boolean;
   readonly persistent: boolean;
+  readonly input?: boolean;
 }
 
 /** States go by their name and the arguments that are written, which leave out the value. */
@@ -74,9 +75,9 @@ export class States {
           (syntax) => reading(constantContext(this.program), (context) => lowerSort(pick(syntax)!, context)) ?? ANY,
         ),
       );
-    const [{ head, span, value, open, persistent }] = declarations;
+    const [{ head, span, value, open, persistent, input }] = declarations;
     const args = head.args.map((_, i) => sortOf((syntax) => syntax.head.args[i]));
-    return { name: head.name, span, args, value: value && sortOf((syntax) => syntax.value), open, persistent };
+    return { name: head.name, span, args, value: value && sortOf((syntax) => syntax.value), open, persistent, input };
   }
 }
 

@@ -26,10 +26,6 @@ class Supply {
     }
   }
 
-  has(key: string): boolean {
-    return this.atoms.has(key);
-  }
-
   offers(key: string, { args }: AtomExpr, isFixed: (expr: Expr) => boolean): boolean {
     const differ = (a: Expr, b: Expr): boolean =>
       a.kind === 'constant' && b.kind === 'constant' && !equalTerms(a.value, b.value) && isFixed(a) && isFixed(b);
@@ -49,6 +45,9 @@ export function idleRules(model: Model, specification: Specification): Diagnosti
   const [written, reachable] = [new Supply(), new Supply()];
   for (const fact of model.facts) for (const supply of [written, reachable]) supply.add(fact);
   for (const rule of model.rules) written.add(rule);
+  const inputs = new Set(model.states.filter(({ input }) => input).map(({ name, arity }) => signature(name, arity)));
+  const isOffered = (supply: Supply, key: string, atom: AtomExpr): boolean =>
+    inputs.has(key) || supply.offers(key, atom, isFixed);
   const fed = takesInputs(model, specification);
 
   const warnings: Diagnostic[] = [];
@@ -61,8 +60,7 @@ export function idleRules(model: Model, specification: Specification): Diagnosti
       ? undefined
       : missing(
           conditionOf(rule),
-          (key, atom) =>
-            supply.offers(key, atom, isFixed) || (supply === reachable && !written.offers(key, atom, isFixed)),
+          (key, atom) => isOffered(supply, key, atom) || (supply === reachable && !isOffered(written, key, atom)),
         );
 
   let waiting = model.rules.filter((rule) => {

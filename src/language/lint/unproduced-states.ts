@@ -35,12 +35,14 @@ export function unproducedStates(model: Model, specification: Specification): Di
     if (read && !unproduced.has(read.key))
       unproduced.set(read.key, { name: read.atom.name, span: read.atom.span ?? node.span });
   }
-  for (const state of model.states) unproduced.set(signature(state.name, state.arity), state);
+  for (const state of model.states.filter(({ input }) => !input))
+    unproduced.set(signature(state.name, state.arity), state);
+  const advice = `Give it a fact or a rule. If it comes from outside, ${model.states.length > 0 ? 'declare it an input state' : 'run with --input'}.`;
   return [...unproduced]
     .filter(([key]) => !produced.has(key))
     .map(([, { name, span }]) => {
       const guess = model.states.length > 0 ? undefined : didYouMean(name, produced.values());
-      const suggestion = guess ?? 'Give it a fact or a rule, unless it comes from a recorded trace, with --input.';
+      const suggestion = guess ?? advice;
       return warning('never-produced', `Nothing produces the state ${formatName(name)}.`, { span, suggestion });
     });
 }

@@ -9,15 +9,6 @@ import type { ExperimentLine, SettingSyntax } from '../syntax/declarations.js';
 import { present, type Node, type Word } from '../syntax/tree.js';
 import { constantOf, numberOf } from './constant.js';
 
-export function refuseRepeats(noun: string, words: readonly Word[], { report }: Program): void {
-  const firsts = new Map<string, Word>();
-  for (const word of words) {
-    const first = firsts.get(word.name);
-    if (first) report.duplicate(`The ${noun} ${word.name}`, word.span, first.span);
-    else firsts.set(word.name, word);
-  }
-}
-
 function parameterOf({ name, span }: Word, { parameters, report }: Program): DeclaredParameter | undefined {
   if (parameters.declared.has(name)) return parameters.get(name);
   report.unknown('parameter', name, span, parameters.names());
@@ -30,7 +21,7 @@ function valueFor(parameter: DeclaredParameter, node: Node, program: Program): T
 }
 
 export function lowerSettings(settings: readonly SettingSyntax[], program: Program): Settings {
-  refuseRepeats('value of', settings, program);
+  program.report.repeats('value of', settings);
   return Object.fromEntries(
     settings.flatMap((setting) => {
       const parameter = parameterOf(setting, program);

@@ -5,7 +5,7 @@ import type { Deferred, ExperimentLine, SettingSyntax } from '../syntax/declarat
 import { present, type Node, type Word } from '../syntax/tree.js';
 import { numberOf } from './constant.js';
 import { reading } from './context.js';
-import { lowerFactor, lowerSampleRange, lowerSettings, refuseRepeats } from './design.js';
+import { lowerFactor, lowerSampleRange, lowerSettings } from './design.js';
 import { lowerExpression } from './expression.js';
 import { propertyContext, vocabularyOf } from './property.js';
 
@@ -35,9 +35,9 @@ function lowerExperiment({ name, span }: Word, lines: readonly ExperimentLine[],
   const settings = all('set').flatMap((line) => line.settings);
   const measures = all('measure').flatMap((line) => line.measures);
   const varied = [...factors.map((line) => line.parameter), ...(sample?.ranges ?? [])];
-  refuseRepeats('variant', variants, program);
-  refuseRepeats('measure', measures, program);
-  refuseRepeats('variation of', varied, program);
+  report.repeats('variant', variants);
+  report.repeats('measure', measures);
+  report.repeats('variation of', varied);
   const variantNames = variants.map((variant) => variant.name);
   return {
     name,

@@ -69,13 +69,17 @@ export function lowerExpression(node: Node, context: Context, expected: Expected
     case 'choose':
       return refuse(context, 'A choice is between effects, not values.', span, 'As in: choose(0.3: x = 1, 0.7: x = 2)');
     default:
-      return refuse(context, 'This is a condition, but a value is needed here.', span, 'Write: if ... then 1 else 0');
+      return refuseCondition(context, span);
   }
 }
 
 export function refuse({ pass }: Context, message: string, span: Span, suggestion?: string): Typed {
   pass.error('misplaced', message, span, suggestion);
   return BROKEN;
+}
+
+export function refuseCondition(context: Context, span: Span): Typed {
+  return refuse(context, 'This is a condition, but a value is needed here.', span, 'Write: if ... then 1 else 0');
 }
 
 function orLike(expected: Expected, other: Typed): Expected {

@@ -52,12 +52,7 @@ export function lowerFormula(node: Node, context: Context): Formula {
     case 'choose':
       return refuseFormula(context, 'Only a consequent can choose.', span);
     default:
-      return refuseFormula(
-        context,
-        'This is a value, but a condition is needed here.',
-        span,
-        'Compare it with something.',
-      );
+      return refuseValue(context, span);
   }
 }
 
@@ -69,6 +64,10 @@ function lowerHedged(nodes: readonly Node[], context: Context): Formula[] {
 export function refuseFormula({ pass }: Context, message: string, span: Span, suggestion?: string): Formula {
   pass.error('misplaced', message, span, suggestion);
   return TRUE;
+}
+
+export function refuseValue(context: Context, span: Span): Formula {
+  return refuseFormula(context, 'This is a value, but a condition is needed here.', span, 'Compare it with something.');
 }
 
 function lowerQuantifier({ kind, binders, where, body, span }: NodeOf<'forall' | 'exists'>, context: Context): Formula {

@@ -1,8 +1,8 @@
 import { anyAtomOf, WILDCARD, type Pattern } from '../../core/pattern.js';
 import type { Fact, Model } from '../../model/model.js';
 import type { Program } from '../declare/program.js';
-import { Table } from '../declare/table.js';
-import { present, type Word } from '../syntax/tree.js';
+
+import { present } from '../syntax/tree.js';
 import { lowerFacts } from './fact.js';
 import { lowerHints, lowerPattern } from './hint.js';
 import { lowerRule } from './rule.js';
@@ -14,8 +14,8 @@ export function lowerClosed(program: Program): Pattern[] {
 
 export function lowerModel(program: Program, until?: number): Model {
   const { files, report, clock } = program;
-  const states = program.states.all().map(({ name, span, args, value, open, persistent }) => ({
-    declaration: { name, span, arity: args.length + (value ? 1 : 0), valued: value !== undefined, persistent },
+  const states = program.states.all().map(({ name, span, args, value, open, persistent, input }) => ({
+    declaration: { name, span, arity: args.length + (value ? 1 : 0), sorts: value ? [...args, value] : args, valued: value !== undefined, persistent, input },
     open,
   }));
 
@@ -24,13 +24,9 @@ export function lowerModel(program: Program, until?: number): Model {
     for (const syntax of file.facts) report.attempt(() => lowerFacts(syntax, program, facts), syntax.span);
   }
 
-  const names = new Table<Word, never>('rule', report, () => undefined);
-  const rules = files
-    .flatMap((file) => file.rules)
-    .flatMap((syntax) => {
-      if (syntax.name) names.declare(syntax.name);
-      return report.attempt(() => lowerRule(syntax, program), syntax.span) ?? [];
-    });
+  const written = files.flatMap((file) => file.rules);
+  report.repeats('rule', present(written.map(({ name }) => name)));
+  const rules = written.flatMap((syntax) => report.attempt(() => lowerRule(syntax, program), syntax.span) ?? []);
 
   const [start, end] = [clock.get('start'), clock.get('end')];
   if (until !== undefined && !(until > start && until < Infinity)) {

@@ -2,6 +2,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { isFiniteSort } from '../../model/evaluate.js';
 import { TRUE, type Expr, type Formula, type Variable } from '../../model/formula.js';
 import type { Rule } from '../../model/model.js';
+import { childrenOf, type Node } from '../../model/walk.js';
 import type { Program } from '../declare/program.js';
 import { present, type RuleSyntax } from '../syntax/tree.js';
 import { lowerEffect } from './consequent.js';
@@ -36,6 +37,11 @@ export function lowerRule(syntax: RuleSyntax, program: Program, temporal = false
     const variables = all.filter((variable) => !clocked.includes(variable));
     const written = conjoin([...scoped.bounds, scoped.result.antecedent]);
     checkTiming(timing, syntax, base);
+    refuseEscapes(
+      variables.filter(({ name }) => free.has(name)),
+      written,
+      base,
+    );
     if (base.pass.faults === 0) refuseUnbound(variables, written, all, base, 'antecedent');
     return partsOf(scoped.result.effect, hoister, site).map((part) => ({
       name: syntax.name?.name,
@@ -55,6 +61,19 @@ function hoistTiming(timing: Rule['timing'], all: readonly Variable[], hoist: (e
   }
   const variables = variablesIn(present([timing.trigger, timing.period]), all);
   return { ...timing, variables, delay: hoist(timing.delay), duration: hoist(timing.duration) };
+}
+
+/** In `exists A: busy(A) ->> sings(A)` the second A is another variable, and everybody would sing. */
+function refuseEscapes(variables: readonly Variable[], antecedent: Formula, { pass }: Context): void {
+  const bound = variablesIn([antecedent], variables);
+  for (const { name, span } of variables.filter((variable) => !bound.includes(variable))) {
+    const declares = (node: Node): boolean =>
+      node.kind !== 'call' &&
+      (('variables' in node && node.variables.some((inner) => inner.name === name)) || childrenOf(node).some(declares));
+    if (!declares(antecedent)) continue;
+    const suggestion = `Leave out the quantifier, and the rule fires for each ${name}. If this is another variable, rename it.`;
+    pass.error('out-of-scope', `${name} is declared inside the antecedent, and is not known here.`, span, suggestion);
+  }
 }
 
 /** A variable that the condition leaves out ranges over its sort, which must then be finite. */

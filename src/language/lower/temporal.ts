@@ -4,8 +4,8 @@ import { ANY, REAL, TIME, TRACE } from '../declare/sort-algebra.js';
 import { childrenOf, ungroup, type Node, type NodeOf, type PatternName, type TemporalNode } from '../syntax/tree.js';
 import { summands } from './comparison.js';
 import { hedged, type Context, type Refusal } from './context.js';
-import { BROKEN, lowerExpression, lowerNumber, refuse, type Typed } from './expression.js';
-import { lowerFormula, refuseFormula } from './formula.js';
+import { BROKEN, lowerExpression, lowerNumber, refuseCondition, type Typed } from './expression.js';
+import { lowerFormula, refuseFormula, refuseValue } from './formula.js';
 import { mayBeUndeclaredState, meaningOf } from './name.js';
 import { lowerObeys } from './property.js';
 import { slotOf } from './variables.js';
@@ -108,12 +108,7 @@ export function lowerTemporalFormula(node: TemporalNode, context: Context): Form
       return obeyed ? { kind: 'obeys', ...obeyed, ...lowerTrace(node, context), span } : TRUE;
     }
     default:
-      return refuseFormula(
-        context,
-        'This is a value, but a condition is needed here.',
-        span,
-        'Compare it with something.',
-      );
+      return refuseValue(context, span);
   }
 }
 
@@ -171,7 +166,7 @@ export function lowerTemporalExpression(node: TemporalNode, context: Context): T
     case 'field':
       return lowerField(node.name, where, context);
     default:
-      return refuse(context, 'This is a condition, but a value is needed here.', span, 'Write: if ... then 1 else 0');
+      return refuseCondition(context, span);
   }
 }
 

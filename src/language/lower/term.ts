@@ -91,7 +91,10 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
   } else if (wantsValue && node.spelling === 'name' && !program.isListed(name)) {
     refuseUnknown(node, context, sort === ANY);
   } else {
-    const guess = didYouMean(name, [...(args.length > 0 ? functorNames : symbols), ...valueNames(node, context)]);
+    const isLetter = name.length === 1 && args.length === 0 && node.spelling === 'name';
+    const guess = isLetter
+      ? `A variable starts with a capital, unless it is declared: ${name.toUpperCase()}`
+      : didYouMean(name, [...(args.length > 0 ? functorNames : symbols), ...valueNames(node, context)]);
     const addable = sort.name !== undefined && args.length === 0 && !program.isListed(name);
     const advice = addable ? `If it should be, write: sort ${sort.name} += ${text}` : undefined;
     pass.error('wrong-sort', `${text} is not ${describeSort(sort)}.`, span, guess ?? advice);

@@ -22,10 +22,14 @@ export function withBinders<Result>(
 ): Scoped<Result> {
   const scope = new Map(outer.scope);
   const context: Context = { ...outer, scope };
-  const slots = binders.map((binder, i) => {
+  if (binders.length > 1)
+    outer.pass.repeats(
+      'variable',
+      binders.filter(({ name }) => name !== '_'),
+    );
+  const slots = binders.map((binder) => {
     const { name, span } = binder;
-    const first = binders.findIndex((other) => other.name === name);
-    if (first < i && name !== '_') outer.pass.duplicate(`The variable ${name}`, span, binders[first].span);
+
     const slot = new Slot(binder, name, span, outer.pass, outer.hedges, binder.sort && lowerSort(binder.sort, context));
     if (name !== '_') scope.set(name, slot);
     return slot;

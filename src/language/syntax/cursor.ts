@@ -12,6 +12,9 @@ const HABITS: Record<string, string | undefined> = {
   '**': 'A power is written x ^ 2.',
   '..': 'A range is written 1 to 5.',
   '!': 'Write not.',
+  '//': 'A comment starts with #.',
+  ':=': 'Give a state its value with =.',
+  '+=': 'Write it out, as in: x = x + 1',
   '%': 'A comment starts with #, and a remainder is written with mod.',
   ';': 'A declaration needs no mark at its end.',
   '.': 'A declaration needs no mark at its end.',
@@ -151,7 +154,8 @@ export class Cursor {
   close(bracket: Token): void {
     const closing = bracket.text === '[' ? ']' : ')';
     if (this.accept(closing)) return;
-    if (this.peek().kind !== 'end' && this.key() !== '->>') this.unexpected(`"${closing}"`);
+    if (this.peek().kind !== 'end' && this.key() !== '->>')
+      this.unexpected(`"${closing}"`, this.key() === 'if' ? 'The condition of an aggregate follows where.' : undefined);
     fail('syntax', 'This bracket is not closed.', { span: this.stream.spanOf(bracket.from, bracket.to) });
   }
 

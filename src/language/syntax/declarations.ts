@@ -29,6 +29,7 @@ export interface StateSyntax {
   readonly value?: Node;
   readonly open: boolean;
   readonly persistent: boolean;
+  readonly input: boolean;
 }
 
 export interface FunctionSyntax extends Word {

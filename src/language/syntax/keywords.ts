@@ -2,8 +2,11 @@ const words = (text: string): ReadonlySet<string> => new Set(text.split(' '));
 
 /** These open a declaration when they are first on their line. */
 export const DECLARATION_WORDS = words(
-  'sort param set time lambda state open closed persistent function use given rule define property experiment draw',
+  'sort param set time lambda state open closed persistent input function use given rule define property experiment draw',
 );
+
+/** These may come before `state`, in any order. */
+export const STATE_WORDS = words('open closed persistent input');
 
 /** These open a line of an experiment. */
 export const EXPERIMENT_WORDS = words('set input variant vary sample repeat seed until measure check expect claim');

@@ -9,6 +9,7 @@ import type {
   TimeSyntax,
   UseSyntax,
 } from './declarations.js';
+import { STATE_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
 import { parseBinders } from './parse-binders.js';
 import { parseSetting } from './parse-experiment.js';
@@ -57,10 +58,10 @@ export function parseTimeSpan(cursor: Cursor, first: Token): TimeSyntax {
   return { start, end, step, span: cursor.since(first) };
 }
 
-/** The cursor is at the first of the words `open`, `closed`, `persistent` and `state`. */
+/** The cursor is at `state`, or at the first word before it. */
 export function parseStates(cursor: Cursor): StateSyntax[] {
   const words = new Set<string>();
-  while (['open', 'closed', 'persistent'].includes(cursor.key())) words.add(cursor.next().text);
+  while (STATE_WORDS.has(cursor.key())) words.add(cursor.next().text);
   if (words.has('open') && words.has('closed')) cursor.fail('A state cannot be both open and closed.');
   cursor.expect('state');
   return cursor.list(() => {
@@ -72,7 +73,14 @@ export function parseStates(cursor: Cursor): StateSyntax[] {
     if (cursor.key() === '=')
       cursor.unexpected('":"', 'A state declares the sort of its value, and given supplies one.');
     const value = cursor.after(':', parseRangeOrExpression);
-    return { head, value, open: words.has('open'), persistent: words.has('persistent'), span: cursor.since(first) };
+    return {
+      head,
+      value,
+      open: words.has('open'),
+      persistent: words.has('persistent'),
+      input: words.has('input'),
+      span: cursor.since(first),
+    };
   });
 }
 

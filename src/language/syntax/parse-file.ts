@@ -2,7 +2,7 @@ import { didYouMean, nearest } from '../../core/suggest.js';
 import type { Report } from '../report.js';
 import { Cursor, type TokenStream } from './cursor.js';
 import { FileSyntax, type Deferred, type Vocabulary } from './declarations.js';
-import { DECLARATION_WORDS, EXPERIMENT_WORDS } from './keywords.js';
+import { DECLARATION_WORDS, EXPERIMENT_WORDS, STATE_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
 import {
   parseFunction,
@@ -27,10 +27,13 @@ export function parseFile(stream: TokenStream, report: Report): FileSyntax {
   for (let start = 0; tokens[start].kind !== 'end';) {
     const cursor = new Cursor(stream, start, endOfDeclaration(tokens, start));
     const read = report.attempt(() => {
-      parseDeclaration(cursor, file, report);
-      if (!opensDeclaration(tokens, cursor.index) && !opensMisspeltDeclaration(cursor, tokens[start]))
-        expectEnd(cursor);
-      return true;
+      const ended = <Syntax>(syntax: Syntax): Syntax => {
+        if (!opensDeclaration(tokens, cursor.index) && !opensMisspeltDeclaration(cursor, tokens[start]))
+          expectEnd(cursor);
+        return syntax;
+      };
+      parseDeclaration(cursor, file, report, ended);
+      return ended(true);
     }, cursor.here());
     if (!read) excuseNames(tokens.slice(start, cursor.limit), report);
     start = read ? cursor.index : cursor.limit;
@@ -54,8 +57,13 @@ function opensDeclaration(tokens: readonly Token[], index: number): boolean {
   const { kind, text, indent, to } = tokens[index];
   if (kind !== 'name' || indent < 0 || !DECLARATION_WORDS.has(text)) return false;
   const next = tokens[index + 1];
+  if (text === 'input') return next.kind === 'name' && continuesStates(next.text);
   if (next.kind === 'name') return next.text !== 'and' && next.text !== 'or';
   return next.kind !== 'symbol' || (next.text === '(' ? next.from > to : next.text === ':' || next.text === '-');
+}
+
+function continuesStates(word: string): boolean {
+  return word === 'state' || STATE_WORDS.has(word);
 }
 
 function opensMisspeltDeclaration(cursor: Cursor, keyword: Token): boolean {
@@ -96,11 +104,18 @@ function expectEnd(cursor: Cursor): void {
   cursor.unexpected('the end of the declaration', isPattern ? misplaced : guess);
 }
 
-function parseDeclaration(cursor: Cursor, file: FileSyntax, report: Report): unknown {
+/** `ended` keeps out a rule or a fact that was read only in part, which would give further errors. */
+function parseDeclaration(
+  cursor: Cursor,
+  file: FileSyntax,
+  report: Report,
+  ended: <Syntax>(syntax: Syntax) => Syntax,
+): unknown {
   const keyword = cursor.key();
-  if (!DECLARATION_WORDS.has(keyword)) cursor.unexpected('a declaration', suggestDeclaration(cursor));
-  const closesAtoms = keyword === 'closed' && !['state', 'persistent', 'open'].includes(cursor.key(1));
-  if (!closesAtoms && ['state', 'open', 'closed', 'persistent'].includes(keyword)) {
+  if (!DECLARATION_WORDS.has(keyword) || (keyword === 'input' && cursor.peek(1).kind === 'string'))
+    cursor.unexpected('a declaration', suggestDeclaration(cursor));
+  const closesAtoms = keyword === 'closed' && !continuesStates(cursor.key(1));
+  if (!closesAtoms && continuesStates(keyword)) {
     return addAll(file.states, parseStates(cursor));
   }
   const first = cursor.next();
@@ -122,11 +137,11 @@ function parseDeclaration(cursor: Cursor, file: FileSyntax, report: Report): unk
     case 'function':
       return file.functions.push(parseFunction(cursor));
     case 'given':
-      return addAll(file.facts, parseFacts(cursor, first));
+      return addAll(file.facts, ended(parseFacts(cursor, first)));
     case 'rule':
-      return file.rules.push(parseRule(cursor, first));
+      return file.rules.push(ended(parseRule(cursor, first)));
     case 'define':
-      return file.rules.push(parseDefinition(cursor, first));
+      return file.rules.push(ended(parseDefinition(cursor, first)));
     case 'draw':
       return file.hints.push(parseHint(cursor));
     case 'property':

@@ -5,7 +5,7 @@ import type { Token } from './lexer.js';
 import { parseBinders } from './parse-binders.js';
 import { parseExpression } from './parse-expression.js';
 import { parseFormula } from './parse-formula.js';
-import type { Binder, Node, RuleSyntax } from './tree.js';
+import { usesName, type Binder, type Node, type RuleSyntax } from './tree.js';
 
 const HEADER_WORDS = new Set(['for', 'each', 'every', 'when']);
 const RULE_SHAPE = 'A rule is written: rule name: antecedent ->> consequent';
@@ -50,6 +50,7 @@ export function parseRuleBody(cursor: Cursor, first: Token, header: Header = { b
   }
   const efgh = cursor.key() === '[' ? parseTiming(cursor) : undefined;
   const consequent = hasArrow ? parseFormula(cursor) : opening;
+  cursor.refuseDecimalComma();
   if (cursor.key() === ',') cursor.unexpected('the end of the rule', 'Join effects with and.');
   if (!sampled && (cursor.key() === 'after' || cursor.key() === 'for')) {
     cursor.fail(`Only a sampled rule takes "${cursor.key()}".`, 'Give the timing at the arrow, as in: ->>[e, f, g, h]');
@@ -58,11 +59,28 @@ export function parseRuleBody(cursor: Cursor, first: Token, header: Header = { b
   const duration = cursor.after('for', parseExpression);
   return {
     span: cursor.since(first),
-    binders,
-    antecedent: hasArrow ? opening : undefined,
+    ...(hasArrow ? liftQuantifier(binders, opening, consequent) : { binders }),
     consequent,
     timing: sampled ? { kind: 'sampled', period, trigger, delay, duration } : { kind: 'interval', efgh, eachStep },
   };
+}
+
+/** Papers write `∀A: p(A) →→ q(A)`. A `forall` whose variable the consequent uses is over the whole rule. */
+function liftQuantifier(
+  binders: readonly Binder[],
+  antecedent: Node,
+  consequent: Node,
+): Pick<RuleSyntax, 'binders' | 'antecedent'> {
+  const isUsed = ({ name }: Binder): boolean =>
+    !binders.some((binder) => binder.name === name) && usesName(consequent, name);
+  const reaches = (node: Node): boolean => node.kind === 'forall' && (node.binders.some(isUsed) || reaches(node.body));
+  if (antecedent.kind !== 'forall' || !reaches(antecedent)) return { binders, antecedent };
+  const { where, body, span } = antecedent;
+  return liftQuantifier(
+    [...binders, ...antecedent.binders],
+    where ? { kind: 'and', operands: [where, body], span } : body,
+    consequent,
+  );
 }
 
 function parseTiming(cursor: Cursor): Node[] {
@@ -115,6 +133,8 @@ function parseWhen(cursor: Cursor): FactSyntax['when'] {
   const from = key === 'initially' ? undefined : parseExpression(cursor);
   if (key === 'during' && cursor.key() !== 'to') cursor.unexpected('"to"', 'As in: given p during 10 to 12');
   const oneStep = key === 'initially' || key === 'at';
+  if (oneStep && cursor.key() === 'to')
+    cursor.fail(`With ${key}, a fact holds for one step.`, 'For longer, write: during 10 to 12');
   const to = oneStep ? undefined : cursor.after('to', parseExpression);
   if (!oneStep && !to && cursor.key() === 'every') cursor.unexpected('"to"', 'What repeats must also end.');
   return { oneStep, from, to, period: cursor.after('every', parseExpression) };

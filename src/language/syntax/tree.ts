@@ -122,6 +122,12 @@ export function childrenOf(node: Node): readonly Node[] {
   }
 }
 
+/** Whether the bare name stands in the node, other than under a binder of that name. */
+export function usesName(node: Node, name: string): boolean {
+  if ('binders' in node && node.binders.some((binder) => binder.name === name)) return false;
+  return isWord(node, name) || childrenOf(node).some((child) => usesName(child, name));
+}
+
 /** The bounds of binders and of their ranges. The name of a sort is left out, since it looks like a variable. */
 export function partsOfBinders(binders: readonly Binder[]): Node[] {
   return present(binders.flatMap(({ sort, bound }) => [sort?.kind === 'range' ? sort : undefined, bound?.limit]));
