@@ -22,7 +22,7 @@ const EXAMPLES: Record<Keyword, string> = {
   profile: 'profile timid {cee clown 1 fear 2 0.9}',
   include: 'include "emotions.scream"',
 };
-const KEYWORDS = Object.keys(EXAMPLES) as Keyword[];
+export const KEYWORDS = Object.keys(EXAMPLES) as Keyword[];
 const PROFILE_KEYWORDS: readonly Keyword[] = ['cee', 'raw'];
 
 /** The statements of one file. Line breaks mean nothing, and a statement may end in a full stop, as in the paper. */
