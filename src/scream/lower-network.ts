@@ -10,8 +10,7 @@ import type { Entry, Vocabulary } from './vocabulary.js';
  */
 export function* lowerNetwork(statements: readonly Statement[], names: Vocabulary, sort: string): Generator<Line> {
   const isAgent = `A in ${sort}`;
-  const instanceOf = (concept: string, variable?: string): string =>
-    anyInstance(concept, (names.concepts.get(concept) as Entry).slots, variable);
+  const instanceOf = (concept: string): string => anyInstance(concept, (names.concepts.get(concept) as Entry).slots);
 
   for (const pattern of ofKind(statements, 'S', 'XQ')) yield* lowerPattern(pattern, isAgent);
   for (const expansion of ofKind(statements, 'ca')) yield* lowerExpansion(expansion, isAgent);
@@ -62,23 +61,21 @@ function* lowerExpansion({ name, slots, links }: ExpansionStatement, isAgent: st
   }
 }
 
-/** A concept's priming is shared equally among its instances. One without slots has its one instance at all times. */
+/** Priming reaches the instances that a concept has. One without slots is made if need be. */
 function* lowerSpreading(
   { name, targets }: SpreadingStatement,
-  instanceOf: (concept: string, variable?: string) => string,
+  instanceOf: (concept: string) => string,
   isAgent: string,
 ): Generator<Line> {
-  const source = instanceOf(name.text, 'Source');
+  const source = instanceOf(name.text);
   for (const { name: target, quantity } of targets) {
-    const [primed, sibling] = [instanceOf(target.text), instanceOf(target.text, 'Sibling')];
-    const conditions = [`scream_active(A, ${source})`, isAgent];
-    let weight = `W = ${quantity.value} * scream_setting(A, 'spreading-gain')`;
-    if (primed !== sibling) {
-      const variables = sibling.slice(quote(target.text).length + 1, -1);
-      conditions.push(`scream_driven(A, ${primed})`);
-      weight += ` / max(1, count(${variables} where scream_driven(A, ${sibling})))`;
-    }
-    const head = `scream_spreads(A, ${primed}, ${source}, W)`;
-    yield { text: `define ${head}: ${[...conditions, weight].join(' and ')}`, span: target.span };
+    const { span } = target;
+    const [concept, instance] = [quote(target.text), instanceOf(target.text)];
+    const weight = `W = ${quantity.value} * scream_setting(A, 'spreading-gain')`;
+    const spreads = `scream_spreads(A, ${concept}, ${source}, W)`;
+    yield { text: `define ${spreads}: scream_active(A, ${source}) and ${isAgent} and ${weight}`, span };
+    const conditions = [`scream_spreads(A, ${concept}, _, _)`, isAgent];
+    if (instance !== concept) conditions.push(`scream_driven(A, ${instance})`);
+    yield { text: `define scream_primed(A, ${instance}) = ${concept}: ${conditions.join(' and ')}`, span };
   }
 }

@@ -17,10 +17,10 @@ export function term(name: string, args: readonly string[]): string {
 }
 
 /** `'eats'(Slot1, Slot2)`: every instance of a concept. */
-export function anyInstance(name: string, slots: number, variable = 'Slot'): string {
+export function anyInstance(name: string, slots: number): string {
   return term(
     name,
-    Array.from({ length: slots }, (_, i) => `${variable}${i + 1}`),
+    Array.from({ length: slots }, (_, i) => `Slot${i + 1}`),
   );
 }
 

@@ -65,6 +65,16 @@ describe('priming', () => {
     expect(level('hunger')).toBeCloseTo(0.45, 9);
   });
 
+  test('priming from several concepts adds up, and the wiring grows with the instances, not with their pairs', () => {
+    const mind = 'c dog {X} c cat {X} c noon {} sa dog {cat 0.5} sa noon {cat 2}';
+    const { level, trace } = run(
+      mind,
+      `${on('noon')}given forall K: 1 to 20: raw(ann, dog(K)) = 0.2, raw(ann, cat(K)) = 0.1`,
+    );
+    expect(level('cat(7)')).toBeCloseTo(0.1 + (0.5 * 20 * 0.2 + 2) / 20, 9);
+    expect(trace.table('scream_spreads', 4).length).toBe(21);
+  });
+
   test('a context primes the cues that speak for it, given a top-down gain', () => {
     const circus = 'c clown {} c popcorn {} c tie {} S Circus {} {clown {{} 1} popcorn {{} 0.5} tie {{} -1}}';
     const { level } = run(`${circus} set top-down-gain 0.4`, on('clown'));
