@@ -28,6 +28,7 @@ export class Program {
   readonly properties: Properties;
   readonly closed: readonly Pattern[];
   readonly model: Model;
+  private listed?: ReadonlySet<string>;
 
   constructor(
     readonly files: readonly FileSyntax[],
@@ -51,12 +52,16 @@ export class Program {
 
   /** Whether a sort, or a parameter's choices or default,, lists the name. */
   isListed(name: string): boolean {
-    const lists = (node: Node): boolean => node.kind === 'name' && (node.name === name || node.args.some(lists));
-    return this.files.some(
-      ({ sorts, parameters }) =>
-        sorts.some(({ members }) => members.some(lists)) ||
-        parameters.some(({ domain, value }) => (domain ?? [value]).some(lists)),
+    const namesIn = (node: Node): string[] => (node.kind === 'name' ? [node.name, ...node.args.flatMap(namesIn)] : []);
+    this.listed ??= new Set(
+      this.files
+        .flatMap(({ sorts, parameters }) => [
+          ...sorts.flatMap(({ members }) => members),
+          ...parameters.flatMap(({ domain, value }) => domain ?? [value]),
+        ])
+        .flatMap(namesIn),
     );
+    return this.listed.has(name);
   }
 
   /** Reports the errors of declarations that nothing uses, and names that would mean two things. */

@@ -15,7 +15,15 @@ export function lowerClosed(program: Program): Pattern[] {
 export function lowerModel(program: Program, until?: number): Model {
   const { files, report, clock } = program;
   const states = program.states.all().map(({ name, span, args, value, open, persistent, input }) => ({
-    declaration: { name, span, arity: args.length + (value ? 1 : 0), sorts: value ? [...args, value] : args, valued: value !== undefined, persistent, input },
+    declaration: {
+      name,
+      span,
+      arity: args.length + (value ? 1 : 0),
+      sorts: value ? [...args, value] : args,
+      valued: value !== undefined,
+      persistent,
+      input,
+    },
     open,
   }));
 

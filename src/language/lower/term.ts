@@ -50,12 +50,12 @@ function valueNames({ args }: NameNode, { program, scope, free }: Context): stri
 /** Any term will do here, so a misspelt parameter would pass for a name. */
 function doubt(node: NameNode, context: Context, { sort }: Expected): void {
   const { name, span, args } = node;
-  if (name.length < 3 || context.pass.excuses(name)) return;
+  if (name.length < 3 || context.pass.excuses(name) || context.program.isListed(name)) return;
   const suggestion = didYouMean(name, [
     ...valueNames(node, context),
     ...(args.length > 0 ? [] : contentsOf(sort).symbols),
   ]);
-  if (!suggestion || context.program.isListed(name)) return;
+  if (!suggestion) return;
   context.pass.warn('undeclared-name', `${name} is not declared, so it stands for itself.`, span, suggestion);
 }
 
