@@ -7,7 +7,7 @@ import { giveAtom } from './given.js';
 import { misfitOf } from './misfit.js';
 
 /** For each state. */
-const MOST_WARNINGS = 3;
+const MOST_WARNINGS = 10;
 
 /** Makes the intervals of a recorded trace facts of the run. */
 export function giveInput(runtime: Runtime, input: Trace): void {
@@ -29,7 +29,8 @@ export function giveInput(runtime: Runtime, input: Trace): void {
       if (!misfit || causes.has(misfit.cause)) continue;
       causes.add(misfit.cause);
       const message = `${label} holds ${formatTerm(atom)} from ${table.start[row]}, but ${misfit.cause}`;
-      options.onWarning?.(warning('unknown-input', message, { suggestion: misfit.suggestion }));
+      const notes = causes.size < MOST_WARNINGS ? [] : [{ message: `Further rows of ${table.name} are not checked.` }];
+      options.onWarning?.(warning('unknown-input', message, { suggestion: misfit.suggestion, notes }));
     }
   }
 }
