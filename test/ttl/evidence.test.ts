@@ -116,6 +116,7 @@ describe('an atom that occurs in no trace', () => {
     ['eventually reqest(a, 1)', 'reqest(a,1) does not occur in the trace.', 'Did you mean request(a,1)?'],
     ['eventually request(_)', 'request(_) does not occur in the trace.', 'Did you mean request(_,_)?'],
     ['eventually greets(kim)', 'greets(kim) does not occur in the trace.', "Did you mean greets('Kim')?"],
+    ['eventually greets = kim', 'greets(kim) does not occur in the trace.', "Did you mean greets('Kim')?"],
     ['never thunder', 'thunder does not occur in the trace.', undefined],
   ])('draws a warning: %s', (formula, message, suggestion) => {
     expect(outcomeOf(formula, `${REQUESTS}, greets('Kim') 0 1`).diagnostics).toEqual([

@@ -20,11 +20,12 @@ export class Pieces implements Grid {
   }
 
   timeOf(number: number): Time {
-    return this.has(number) ? this.cuts[number | 0] : NaN;
+    const piece = number | 0;
+    return piece === number && piece >= 0 && piece <= this.last ? this.cuts[piece] : NaN;
   }
 
   endOf(number: number): Time {
-    return this.has(number) ? this.cuts[(number | 0) + 1] : NaN;
+    return Number.isNaN(this.timeOf(number)) ? NaN : this.cuts[(number | 0) + 1];
   }
 
   /** Searches tend to move on through time in small steps, so each starts where the last one ended. */
@@ -42,19 +43,19 @@ export class Pieces implements Grid {
   holding(time: Time): number {
     const first = this.firstFrom(time);
     const number = this.cuts[first] === time ? first : first - 1;
-    return !Number.isNaN(time) && this.has(number) ? number : NaN;
-  }
-
-  private has(number: number): boolean {
-    return number >= 0 && number <= this.last && (number | 0) === number;
+    return time >= this.timeOf(number) ? number : NaN;
   }
 }
 
-/** The times of two or more lists, in order and each once. The shortest are merged first. */
+/** Lists that are merged in one pass, which spares the memory for partial results. */
+const AT_ONCE = 6;
+
+/** The times of the lists, in order and each once. */
 export function mergeTimes(lists: readonly Float64Array[]): Float64Array {
-  const queue = lists.map((list) => (isSorted(list) ? list : list.slice().sort())).sort((a, b) => a.length - b.length);
-  for (let i = 0; i + 1 < queue.length; i += 2) queue.push(mergeTwo(queue[i], queue[i + 1]));
-  return queue[queue.length - 1];
+  const queue = lists.map((list) => (isSorted(list) ? list : list.slice().sort()));
+  let done = 0;
+  for (; queue.length - done > AT_ONCE; done += AT_ONCE) queue.push(mergeSorted(queue.slice(done, done + AT_ONCE)));
+  return mergeSorted(queue.slice(done));
 }
 
 function isSorted(list: Float64Array): boolean {
@@ -62,12 +63,19 @@ function isSorted(list: Float64Array): boolean {
   return true;
 }
 
-function mergeTwo(a: Float64Array, b: Float64Array): Float64Array {
-  const merged = new Float64Array(a.length + b.length);
+function mergeSorted(lists: readonly Float64Array[]): Float64Array {
+  const merged = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
+  const heads = Float64Array.from(lists, (list) => list[0] ?? Infinity);
+  const places = new Int32Array(lists.length);
   let length = 0;
-  for (let i = 0, j = 0, last = -Infinity; i < a.length || j < b.length;) {
-    const time = j === b.length || (i < a.length && a[i] <= b[j]) ? a[i++] : b[j++];
-    if (time > last) merged[length++] = last = time;
+  for (let time = Math.min(...heads); time < Infinity;) {
+    merged[length++] = time;
+    let least = Infinity;
+    for (let i = 0; i < heads.length; i++) {
+      while (heads[i] === time) heads[i] = ++places[i] < lists[i].length ? lists[i][places[i]] : Infinity;
+      if (heads[i] < least) least = heads[i];
+    }
+    time = least;
   }
   return merged.subarray(0, length);
 }

@@ -1,12 +1,16 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import { parseTerm } from '../../core/parse-term.js';
 import { coverage } from '../../core/pattern.js';
-import { FIRST_SYMBOL, indexOfCode, TermTable, type Code } from '../../core/term-table.js';
+import { codeOfIndex, FIRST_SYMBOL, indexOfCode, TermTable, type Code } from '../../core/term-table.js';
 import type { Term } from '../../core/term.js';
 import { Resolution, type Time } from '../../core/time.js';
+import { countIntervals } from '../../trace/queries.js';
 import type { Table } from '../../trace/table.js';
 import type { Trace } from '../../trace/trace.js';
 import { Relation } from './relation.js';
+
+/** With this many rows for each of its terms, a first trace gives the world its codes, and its columns need no copy. */
+const ROWS_PER_TERM = 200;
 
 /** One trace, with its states in the codes of its world. */
 export class Run {
@@ -20,6 +24,7 @@ export class Run {
     /** The term that stands for it in a formula. */
     readonly code: Code,
     private readonly terms: TermTable,
+    private readonly hasSameCodes: boolean,
   ) {}
 
   relation(name: string, arity: number): Relation | undefined {
@@ -27,7 +32,7 @@ export class Run {
     if (!table) return undefined;
     let relation = this.relations.get(table);
     if (!relation) {
-      const columns = table.args.map((column) => this.translate(column, table.length));
+      const columns = this.hasSameCodes ? table.args : table.args.map((column) => this.translate(column, table.length));
       this.relations.set(table, (relation = new Relation(table.length, columns, table.start, table.end, table.truth)));
     }
     return relation;
@@ -62,10 +67,14 @@ export class World {
   private readonly byCode = new Map<Code, Run>();
 
   constructor(traces: readonly Trace[], aliases: readonly (string | undefined)[] = []) {
+    const own = traces[0].data.terms.terms;
+    const isAdopted =
+      own.length * ROWS_PER_TERM < countIntervals(traces[0]) &&
+      own.every((term, i) => this.terms.encode(term) === codeOfIndex(i));
     this.runs = traces.map((trace, i) => {
       const named = trace.name === undefined ? undefined : this.terms.encode(termOfName(trace.name));
       const isFree = named !== undefined && !this.byCode.has(named);
-      const run = new Run(trace, i, isFree ? named : this.unusedName(i + 1), this.terms);
+      const run = new Run(trace, i, isFree ? named : this.unusedName(i + 1), this.terms, isAdopted && i === 0);
       this.byCode.set(run.code, run);
       return run;
     });

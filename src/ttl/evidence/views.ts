@@ -7,7 +7,7 @@ import { folded, soleVariable, type Linear } from '../logic/linear.js';
 import { isKnown, type Value, type Var } from '../logic/value.js';
 import { limitsOn } from '../plan/limits.js';
 import type { Machine } from '../run/machine.js';
-import { compileLimits, gridOf } from '../run/scan.js';
+import { compileLimits, gridOf } from '../run/limits.js';
 import { compileValue } from '../run/values.js';
 
 type Range = readonly [from: Time, to: Time];

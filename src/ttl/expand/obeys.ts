@@ -1,16 +1,6 @@
 import { placeOf } from '../../core/diagnostic.js';
-import { coverage, isPatternVariable, type Pattern } from '../../core/pattern.js';
-import {
-  constant,
-  TRUE,
-  type AtomExpr,
-  type Expr,
-  type Formula,
-  type Sort,
-  type Variable,
-} from '../../model/formula.js';
-import type { Consequent, IntervalTiming, Model, Rule, SampledTiming } from '../../model/model.js';
-import { descendants, type Node } from '../../model/walk.js';
+import { constant, type Expr, type Formula, type Variable } from '../../model/formula.js';
+import type { IntervalTiming, Model, Rule, SampledTiming } from '../../model/model.js';
 import {
   all,
   any,
@@ -21,24 +11,15 @@ import {
   forall,
   implies,
   is,
-  not,
   own,
   quote,
   quoted,
   START,
   type Expanded,
 } from './build.js';
+import { effectOf } from './effects.js';
 
-const [FROM, TO, TICK, SAMPLE, ONSET, T] = [
-  own('from'),
-  own('to', 'real'),
-  own('_step'),
-  own('at'),
-  own('onset'),
-  own('t'),
-];
-/** Another tool's arithmetic may differ from ours in the last digits. */
-const TOLERANCE = constant(1e-9);
+const [FROM, TO, TICK, SAMPLE, ONSET] = [own('from'), own('to', 'real'), own('_step'), own('at'), own('onset')];
 
 /** Each firing of each rule has its effect, as far as the trace goes. */
 export function expandObeys({ model, rules }: Formula & { kind: 'obeys' }): Expanded {
@@ -132,83 +113,4 @@ function obeysSampled(
 
 function whole(formula: Formula): Expanded {
   return { ...formula, isWhole: true };
-}
-
-/** A draw may have come out any way, so a condition on one obliges nothing. */
-function effectOf(consequent: Consequent, onset: Expr, length: Expr, model: Model): Formula {
-  const inner = (part: Consequent): Formula => effectOf(part, onset, length, model);
-  switch (consequent.kind) {
-    case 'all':
-      return all(...consequent.parts.map(inner));
-    case 'each':
-      return draws(consequent.guard)
-        ? TRUE
-        : forall(consequent.variables, implies(consequent.guard, inner(consequent.body)));
-    case 'choice': {
-      const options = consequent.options.map(({ weight, body }) =>
-        all(draws(weight) ? undefined : is(weight, '>', constant(0)), inner(body)),
-      );
-      return { ...any(...options), span: consequent.span };
-    }
-    case 'literal': {
-      const { atom, truth } = consequent;
-      const span = consequent.span ?? atom.span;
-      const state = quoted(truth ? madeTrue(atom) : madeFalse(atom, model), quote({ span }), span);
-      const isPersistent = model.states.some(
-        ({ name, arity, persistent }) => persistent && name === atom.name && arity === atom.args.length,
-      );
-      const times = isPersistent ? [is(T, '=', onset)] : [is(onset, '<=', T), is(T, '<', call('+', onset, length))];
-      return forall([T], implies(all(...times), at(state, T)));
-    }
-  }
-}
-
-function draws(node: Node): boolean {
-  return [...descendants(node)].some(({ kind }) => kind === 'draw');
-}
-
-function madeTrue(atom: AtomExpr): Formula {
-  const found: Variable[] = [];
-  const tests: Formula[] = [];
-  const args = atom.args.map((arg, i) => {
-    const isComputed = i === atom.args.length - 1 && !['constant', 'variable', 'compound'].includes(arg.kind);
-    if (!isComputed && !draws(arg)) return arg;
-    const value = own(`_${i}`, 'any');
-    found.push(value);
-    if (!draws(arg)) tests.push(any(is(value, '=', arg), isNear(value, arg)));
-    else if (arg.kind === 'draw' && arg.distribution === 'uniform' && !arg.args.some(draws))
-      tests.push(is(arg.args[0], '<=', value), is(value, '<=', arg.args[1]));
-    return value;
-  });
-  const made: Formula = { kind: 'atom', atom: { ...atom, args } };
-  return found.length === 0 ? made : exists(found, made, ...tests);
-}
-
-function isNear(value: Expr, to: Expr): Formula {
-  return is(
-    call('abs', call('-', value, to)),
-    '<=',
-    call('*', TOLERANCE, call('max', constant(1), call('abs', value))),
-  );
-}
-
-/** In a classic model, which declares no states, making a closed-world atom false has no effect. */
-function madeFalse(atom: AtomExpr, { states, closed }: Model): Formula {
-  const { name, args } = atom;
-  const covered = states.length > 0 ? 'none' : coverage(closed, name, args.length);
-  if (covered === 'all' || args.some(draws)) return TRUE;
-  const made = not({ kind: 'atom', atom });
-  if (covered === 'none') return made;
-  return any(made, {
-    kind: 'member',
-    value: { kind: 'compound', name, args },
-    sort: { kind: 'union', sorts: closed.map(sortOfPattern) },
-  });
-}
-
-function sortOfPattern(pattern: Pattern): Sort {
-  if (typeof pattern !== 'object') return { kind: 'listed', members: [pattern] };
-  return isPatternVariable(pattern)
-    ? { kind: 'any' }
-    : { kind: 'compound', functor: pattern.name, args: pattern.args.map(sortOfPattern) };
 }

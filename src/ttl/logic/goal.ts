@@ -8,6 +8,8 @@ export interface Moment {
   readonly trace: Value;
   readonly time: Linear;
   readonly piece?: Value;
+  /** It follows an `at`, and is not the bound of a window or a time that a measure looks at. */
+  readonly isWritten?: boolean;
 }
 
 /** A row of the trace holds the moment. */

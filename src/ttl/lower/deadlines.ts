@@ -87,6 +87,7 @@ export function orOverdue(formula: Formula, scope: Scope, lower: () => Goal): Go
   const [firstMoment, firstInner] = [context.moments.length, context.variableCount];
   const goal = lower();
   const mayBeLate = (moment: Moment): boolean =>
+    !!moment.isWritten &&
     isInSpan(moment, context) !== ALWAYS &&
     [...variablesOfLinear(moment.time), ...variablesOfValue(moment.trace)].every(({ id }) => id < firstInner);
   const isAtAnInstant =

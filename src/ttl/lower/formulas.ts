@@ -95,6 +95,7 @@ function lowerTwoValued(formula: Formula, scope: Scope): Goal {
   const named = (name: string): Linear => sure(valueOfName(name, scope)) as Linear;
   switch (formula.kind) {
     case 'compare':
+      mentionValue(formula, scope);
       return suchThat(together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]), ([left, right]) => {
         if (formula.operator !== '=' && formula.operator !== '!=')
           return order(left, formula.operator, right, formula.span);
@@ -139,6 +140,13 @@ function lowerTwoValued(formula: Formula, scope: Scope): Goal {
     default:
       return formula.kind === 'truth' && formula.value ? ALWAYS : NEVER;
   }
+}
+
+/** `mode = calm` mentions the atom `mode(calm)`, so that a misspelt name draws a warning. */
+function mentionValue({ left, right }: Formula & { kind: 'compare' }, scope: Scope): void {
+  const [state, name] = left.kind === 'value' ? [left, right] : [right, left];
+  if (state.kind !== 'value' || name.kind !== 'constant' || typeof name.value === 'number') return;
+  lowerAtom({ name: state.atom.name, args: [...state.atom.args, name], span: name.span }, true, scope);
 }
 
 /** `D = duration of p` makes a time of D. */

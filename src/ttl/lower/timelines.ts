@@ -12,7 +12,7 @@ import { isInSpan, scopeAt, withinSpan } from './traces.js';
 export type Output = keyof EpisodeGoal['outputs'];
 
 /** The times in a trace at which the goal that `lower` gives is met. */
-export function timelineIn(trace: Value, scope: Scope, lower: (scope: Scope) => Goal): Timeline {
+function timelineIn(trace: Value, scope: Scope, lower: (scope: Scope) => Goal): Timeline {
   const { context } = scope;
   const time = context.fresh({ isTime: true });
   const body = lower(scopeAt({ trace, time: linearOf(time) }, scope));

@@ -77,9 +77,9 @@ export function scopesAt(node: OnTrace & Located & { time: Expr; numbered?: bool
   const { context } = scope;
   const trace = traceOf(node, scope);
   return chain(lowerExpr(node.time, { ...scope, trace }), (time) => {
-    if (!node.numbered) return just(scopeAt({ trace, time }, scope));
+    if (!node.numbered) return just(scopeAt({ trace, time, isWritten: true }, scope));
     const piece = valueOf(time);
-    return just(scopeAt({ trace, time: plain(pieceBound('begin', piece, context)), piece }, scope));
+    return just(scopeAt({ trace, time: plain(pieceBound('begin', piece, context)), piece, isWritten: true }, scope));
   });
 }
 

@@ -10,8 +10,6 @@ export interface Knowledge {
   readonly anchored: ReadonlySet<Var>;
 }
 
-export const NOTHING_KNOWN: Knowledge = { bound: new Set(), anchored: new Set() };
-
 /** The goals of a conjunction in the order in which they are solved, and what is known after them. */
 export interface Plan extends Knowledge {
   readonly steps: readonly Planned[];

@@ -20,10 +20,11 @@ export function jsonReport({ results, refused }: CheckOutcome, traces: readonly 
       timeline: timelineOf(view, traces[view.traceIndex], TIMELINE_WIDTH),
     })),
   });
-  const entries = results.map((result) => ({
-    ...result,
-    counterexamples: result.counterexamples.map(example),
-    witnesses: result.witnesses.map(example),
+  const entries = results.map(({ premises, counterexamples, witnesses, ...verdict }) => ({
+    ...verdict,
+    premises,
+    counterexamples: counterexamples.map(example),
+    witnesses: witnesses.map(example),
   }));
   return `${JSON.stringify({ version: 1, results: entries, refused }, undefined, 2)}\n`;
 }

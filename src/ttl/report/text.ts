@@ -71,8 +71,9 @@ function partOf(within: readonly string[]): string {
 function describe(kind: string, example: Example, { cutShort }: CheckResult): string[] {
   const { bindings, within, formula, truth, values } = example;
   const remark = example.cutShort && !cutShort ? ' (cut short)' : '';
+  const heading = `${kind}${partOf(within)}${remark}${bindings.length > 0 ? `: ${bindings.map(describeBinding).join(', ')}` : ''}`;
   return [
-    `${kind}${partOf(within)}${remark}${bindings.length > 0 ? `: ${bindings.map(describeBinding).join(', ')}` : ''}`,
+    ...(heading === 'violation' ? [] : [heading]),
     `  ${truth}: ${shortened(formula.text)}   (${formula.file}:${formula.line})`,
     ...values.map((value) => `  ${describeValue(value)}`),
   ];

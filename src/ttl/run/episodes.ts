@@ -6,7 +6,7 @@ import { FAR, variable, type Var } from '../logic/value.js';
 import type { Planned } from '../plan/step.js';
 import { BindingCache, type Machine, type Step } from './machine.js';
 import { Occasions } from './occasions.js';
-import { Scanner } from './scan.js';
+import { Scanner } from './scanner.js';
 import type { Inner } from './subformula.js';
 import { compileTicks } from './values.js';
 import { OPEN } from './zone.js';

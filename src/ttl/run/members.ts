@@ -5,7 +5,7 @@ import type { Limit } from '../plan/limits.js';
 import type { Planned } from '../plan/step.js';
 import { Membership, membersOfDomain, withinExpansion } from './domains.js';
 import type { Machine, Step } from './machine.js';
-import { compileLimits, gridOf } from './scan.js';
+import { compileLimits, gridOf } from './limits.js';
 import { compileValue } from './values.js';
 
 /** Tests a value against a sort or, for a variable that nothing else binds, goes through the sort. */
