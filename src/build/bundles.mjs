@@ -20,6 +20,16 @@ const EMBEDDED = { STANDARD_LIBRARY: JSON.stringify(JSON.stringify(standardLibra
 export function bundlesFor(out) {
   return [
     ...COMMANDS.map((name) => ({ name, options: commandOptions(name, out) })),
+    // Short names make a small run start sooner. LEADSTO_DEBUG picks the bundle above, whose stacks can be read.
+    {
+      name: 'run',
+      options: {
+        ...commandOptions('run', out),
+        minify: true,
+        lineLimit: 0,
+        outfile: join(out, 'commands', 'run.min.cjs'),
+      },
+    },
     ...filesIn('src/node', /\.worker\.ts$/, { recursive: true }).map((path) => ({
       name: 'workers',
       options: {

@@ -21,7 +21,8 @@ function cacheName(command: string): string {
 
 function load(command: string): CommandBundle {
   const folder = join(__dirname, 'commands');
-  return loadWithCache(join(folder, `${command}.cjs`), join(folder, cacheName(command))) as CommandBundle;
+  const name = command === 'run' && !process.env.LEADSTO_DEBUG ? 'run.min' : command;
+  return loadWithCache(join(folder, `${name}.cjs`), join(folder, cacheName(name))) as CommandBundle;
 }
 
 const names = COMMANDS.includes(args[0]) ? [args[0]] : COMMANDS;

@@ -99,16 +99,20 @@ describe('examples', () => {
 test('a bytecode cache that is cut short, or is of other code, is passed over', () => {
   const cwd = scratch({ 'rain.leadsto': RAIN });
   cpSync(COMMAND, join(cwd, 'leadsto.cjs'));
-  const bundle = join(cwd, 'commands/run.cjs');
-  cpSync(join(dirname(COMMAND), 'commands/run.cjs'), bundle);
+  const bundle = join(cwd, 'commands/run.min.cjs');
+  cpSync(join(dirname(COMMAND), 'commands/run.min.cjs'), bundle);
   const run = () =>
-    spawnSync(process.execPath, ['leadsto.cjs', 'run', 'rain.leadsto'], { cwd, encoding: 'utf8' }).stdout;
+    spawnSync(process.execPath, ['leadsto.cjs', 'run', 'rain.leadsto'], {
+      cwd,
+      env: { ...process.env, LEADSTO_DEBUG: '' },
+      encoding: 'utf8',
+    }).stdout;
   const first = run();
   expect(first).toContain('2 intervals');
   const [cache] = readdirSync(dirname(bundle)).filter((name) => name.endsWith('.cache'));
   truncateSync(join(dirname(bundle), cache), 50_000);
   expect(run()).toBe(first);
   const code = readFileSync(bundle, 'utf8');
-  writeFileSync(bundle, code.replace(/^\/\/ ./, '// -').replaceAll('"interval"', '"INTERVAL"'));
-  expect(run()).toContain('2 INTERVALs');
+  writeFileSync(bundle, code.replace(/^\/\/ ./, '// -').replaceAll('`seed ', '`SEED '));
+  expect(run()).toBe(first.replace('seed', 'SEED'));
 });
