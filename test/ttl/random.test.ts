@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../src/ttl/check.js';
 import { chanceOf, classicFormula, DECLARATIONS, inUnit, randomTrace, writersOf } from './random.js';
 import { referenceHolds } from './reference.js';
-import { bindingsOf, load, loadClassic, wordsOf } from './support.js';
+import { bindingsOf, load, loadClassic, traceOf, wordsOf } from './support.js';
 
 /** MORE_SEEDS=20 tries twenty times as many cases. */
 const seeds = (count) => Array.from({ length: count * Number(process.env.MORE_SEEDS ?? 1) }, (_, i) => i);
@@ -45,31 +45,67 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
     expectVariety(tally);
   });
 
+  /** The violations of `forall B, s: body`, which are counted and placed as the reference has them. */
+  function violationsOf(body, trace, label) {
+    const part = `${DECLARATIONS}property part(B: Agent, s: time): ${inUnit(body)}\n`;
+    const [{ parameters, formula }, whole] = load(`${part}property tested: forall B, s: part(B, s)`).properties;
+    const isMet = (...values) => {
+      const args = values.map((value) => ({ kind: 'constant', value }));
+      return referenceHolds({ formula: { kind: 'named', parameters, args, body: formula } }, [trace]);
+    };
+    // Whole instants, and the open stretches between them.
+    const rows = ['a', 'b'].map((agent) => Array.from({ length: 2 * trace.end }, (_, i) => isMet(agent, i / 2)));
+    const starts = rows.flatMap((row) => row.flatMap((met, i) => (!met && row[i - 1] !== false ? [i / 2] : [])));
+    const [{ violations, counterexamples }] = check([whole], [trace]).results;
+    const examples = counterexamples.map(bindingsOf);
+    expect(violations, label).toBe(starts.length);
+    if (violations > 0) expect(Math.floor(examples[0].s), label).toBeLessThanOrEqual(Math.ceil(Math.min(...starts)));
+    for (const { B, s } of examples) expect(isMet(B, Number.isInteger(s) ? s : Math.floor(s) + 0.5), label).toBe(false);
+    return violations;
+  }
+
   test('on the number of violations, and on where the first one lies', () => {
-    let failures = 0;
-    for (const seed of seeds(30)) {
+    const failures = seeds(30).filter((seed) => {
       const chance = chanceOf(seed + 0.375);
       const trace = randomTrace(chance)();
       const body = writersOf(chance).formula({ times: ['s'], agents: ['B'] }, seed % 3);
-      const part = `${DECLARATIONS}property part(B: Agent, s: time): r(B) at s or ${inUnit(body)}\n`;
-      const [{ parameters, formula }, whole] = load(`${part}property tested: forall B, s: part(B, s)`).properties;
-      const isMet = (...values) => {
-        const args = values.map((value) => ({ kind: 'constant', value }));
-        return referenceHolds({ formula: { kind: 'named', parameters, args, body: formula } }, [trace]);
-      };
-      // Whole instants, and the open stretches between them.
-      const rows = ['a', 'b'].map((agent) => Array.from({ length: 12 }, (_, i) => isMet(agent, i / 2)));
-      const starts = rows.flatMap((row) => row.flatMap((met, i) => (!met && row[i - 1] !== false ? [i / 2] : [])));
-      const [{ violations, counterexamples }] = check([whole], [trace]).results;
-      expect(violations, `${seed}: ${body}`).toBe(starts.length);
-      if (violations === 0) continue;
-      const examples = counterexamples.map(bindingsOf);
-      expect(Math.floor(examples[0].s), `${seed}: ${body}`).toBeLessThanOrEqual(Math.ceil(Math.min(...starts)));
-      for (const { B, s } of examples)
-        expect(isMet(B, Number.isInteger(s) ? s : Math.floor(s) + 0.5), `${seed}: ${body}`).toBe(false);
-      failures++;
-    }
-    expect(failures).toBeGreaterThan(10);
+      return violationsOf(`r(B) at s or ${body}`, trace, `${seed}: ${body}`) > 0;
+    });
+    expect(failures.length).toBeGreaterThan(10);
+  });
+
+  // Only a longer trace makes the checker build its indexes, and keep the results of subformulas.
+  test.each([
+    'r(B) at s implies exists u > s + 2: (y(B) = 2 and q and not p and x = 0 and n(1)) at u',
+    'r(B) at s implies forall u < s: (y(B) < 2 or q or p or x > 0 or n(1)) at u',
+    'r(B) at s implies count(N: integer where exists u < s - 30: (n(N) and y(B) = N and q and p) at u) = 1',
+    '(r(B) and q) at s implies (peak of (y(B) + x) from s to end) > (y(B) at s) + 2',
+  ])('on a longer trace: %s', (body) => {
+    const counts = seeds(1).map((seed) =>
+      violationsOf(body, randomTrace(chanceOf(seed + 0.625), 0, 80)(), `seed ${seed}`),
+    );
+    expect(Math.max(...counts)).toBeGreaterThan(0);
+  });
+
+  test('on precedence among many keys, which are looked up by hash', () => {
+    const { below } = chanceOf(7);
+    const events = seeds(2000).map((i) => ({
+      name: below(2) ? 'ask' : 'grant',
+      key: `c${below(20)},${below(20)}`,
+      time: 2 * i,
+    }));
+    const rows = events.map(({ name, key, time }) => `${name}(${key}) ${time} ${time + 1}`);
+    const asked = new Set();
+    const unasked = events.filter(({ name, key }) => (name === 'ask' ? !asked.add(key) : !asked.has(key)));
+    const [ask, grant] = ['time(u)), ask', 'time(t)), grant'].map((each) => `holds(state(trace1, ${each}(c, n), true)`);
+    const properties = [
+      ...load('property own: forall C, N: ask(C, N) before grant(C, N)').properties,
+      ...loadClassic(`sortdef(client, [${seeds(20).map((i) => `c${i}`)}]).
+        denotes(old, forall([t:interval, c:client, n:integer], implies(${grant}, exists([u:interval < t], ${ask})))).`)
+        .properties,
+    ];
+    const { results } = check(properties, [traceOf(rows.join(', '), { end: 2 * events.length })]);
+    expect(results.map(({ violations }) => violations)).toEqual([unasked.length, unasked.length]);
   });
 
   test('across traces whose spans differ', () => {

@@ -21,7 +21,7 @@ function some(items, truthOf) {
 
 const every = (items, truthOf) => not(some(items, (item) => not(truthOf(item))));
 
-const NODES = new WeakMap();
+const [NODES, ROWS] = [new WeakMap(), new WeakMap()];
 
 function nodesIn(node) {
   if (typeof node !== 'object' || node === null) return [];
@@ -35,7 +35,8 @@ const mentions = (node, name) => nodesIn(node).some((each) => each.kind === 'var
 /** Whether a property holds. One that names no trace is about the first. */
 export function referenceHolds({ formula }, traces) {
   const names = traces.map((_, i) => `trace${i + 1}`);
-  const rows = new Map(traces.map((trace) => [trace, [...trace.intervals()]]));
+  for (const trace of traces) if (!ROWS.has(trace)) ROWS.set(trace, [...trace.intervals()]);
+  const rows = new Map(traces.map((trace) => [trace, ROWS.get(trace)]));
   const numbers = [...new Set([...rows.values()].flat().flatMap(({ atom }) => argsOf(atom)))].filter(Number.isFinite);
   const traceOf = (node, env) => (node.trace ? traces[names.indexOf(valueOf(node.trace, env))] : env.trace);
   const at = (node, env, now) => ({ ...env, trace: traceOf(node, env), now });
