@@ -25,6 +25,7 @@ export {
   PATTERN_WORDS,
   RESERVED_WORDS,
 } from './language/syntax/keywords.js';
+export { KEYWORDS as SCREAM_KEYWORDS } from './scream/parse.js';
 export { withStandardLibrary } from './library/load.js';
 export { lintSpecification } from './load/lint.js';
 export { modelsOf, runSpecification } from './load/run.js';

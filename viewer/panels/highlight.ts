@@ -8,6 +8,7 @@ import {
   JOINING_WORDS,
   PATTERN_WORDS,
   RESERVED_WORDS,
+  SCREAM_KEYWORDS,
 } from '../../src/internal.js';
 
 interface Notation {
@@ -38,7 +39,7 @@ const CLASSIC: Notation = {
 const SCREAM: Notation = {
   comment: '#',
   word: /^\p{L}[\p{L}\p{N}_-]*/u,
-  opening: ['c', 'sa', 'S', 'XQ', 'cee', 'include'],
+  opening: SCREAM_KEYWORDS,
   inner: ['ii'],
 };
 
