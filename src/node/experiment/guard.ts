@@ -13,6 +13,13 @@ import { overMemory, overTime, type RunLimits, type WorkerSetup } from './protoc
 /** A run is looked in on about this often. */
 const SLICE_MILLISECONDS = 20;
 
+/**
+ * The last run, if it was short. V8 discards the machine code of a rule's function when it collects garbage and no
+ * function that has been called is alive, and compiling it all again would keep half a core busy.
+ */
+const warm: { simulation?: Simulation } = {};
+const SHORT_MILLISECONDS = 2000;
+
 /** Makes runs within the setup's limits. */
 export function guardedRunner(
   { plan, limits, inputs, reading }: WorkerSetup,
@@ -36,7 +43,8 @@ export function guardedRunner(
  */
 function simulateWithin(limits: RunLimits, deadline: number, model: Model, options: SimulationOptions): Trace {
   const simulation = new Simulation(model, options);
-  let checked = Date.now();
+  const started = Date.now();
+  let checked = started;
   for (const share of slices(SLICE_MILLISECONDS)) {
     simulation.advance(model.start + share * (model.end - model.start));
     const now = Date.now();
@@ -47,12 +55,14 @@ function simulateWithin(limits: RunLimits, deadline: number, model: Model, optio
   }
   const trace = simulation.finish();
   if (Date.now() - checked > 1) checkMemory(limits);
+  warm.simulation = Date.now() - started < SHORT_MILLISECONDS ? simulation : undefined;
   return trace;
 }
 
 function checkMemory(limits: RunLimits): void {
   if (megabytesInUse() <= limits.megabytes) return;
   // What earlier runs left behind must not count against this one. Buffers are released by the second collection.
+  warm.simulation = undefined;
   setFlagsFromString('--expose-gc');
   runInNewContext('gc(); gc()');
   if (megabytesInUse() > limits.megabytes) fail('memory-limit', overMemory(limits));
