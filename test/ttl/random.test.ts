@@ -7,8 +7,8 @@ import { bindingsOf, load, loadClassic, traceOf, wordsOf } from './support.js';
 
 /** MORE_SEEDS=20 tries twenty times as many cases. */
 const seeds = (count) => Array.from({ length: count * Number(process.env.MORE_SEEDS ?? 1) }, (_, i) => i);
-const propertyOf = (formula, decimals = 0) =>
-  load(`${DECLARATIONS}property tested: ${inUnit(formula, decimals)}`).properties[0];
+const propertyOf = (formula, parts = 1) =>
+  load(`${DECLARATIONS}property tested: ${inUnit(formula, parts)}`).properties[0];
 const shown = (traces) =>
   traces.map((trace) => [...trace.intervals()].map((row) => JSON.stringify(Object.values(row))).join(' ')).join('\n');
 
@@ -40,7 +40,13 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
       const chance = chanceOf(seed);
       const [trace, formula] = [randomTrace(chance), writersOf(chance).formula({}, 1 + (seed % 4))];
       const expected = referenceHolds(propertyOf(formula), [trace()]);
-      compare(tally, `${seed}: ${formula}`, propertyOf(formula, seed % 2), [trace(seed % 2)], expected);
+      compare(
+        tally,
+        `${seed}: ${formula}`,
+        propertyOf(formula, seed % 2 ? 10 : 1),
+        [trace(seed % 2 ? 10 : 1)],
+        expected,
+      );
     }
     expectVariety(tally);
   });
@@ -124,7 +130,8 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
     const tally = newTally();
     for (const seed of seeds(150)) {
       const chance = chanceOf(seed + 0.5);
-      const traces = [randomTrace(chance)(), randomTrace(chance, 0, 5 + chance.below(3))()];
+      // The pieces are found in another way where times are not whole. Halves are exact in the reference too.
+      const traces = [6, 5 + chance.below(3)].map((end) => randomTrace(chance, 0, end)(seed % 3 ? 1 : 2));
       const formula = classicFormula(chance, 1 + (seed % 4));
       const [property] = loadClassic(`sortdef(agent, [a, b]).\ndenotes(tested, ${formula}).`).properties;
       expect(property.errors, formula).toBeUndefined();
@@ -239,7 +246,7 @@ describe('dualities', { timeout: 600_000 }, () => {
       for (const [pattern, formula] of PATTERNS({ P, Q, R, within, from, to })) {
         const meaning = hasStart ? `forall s: time: ${onset(A)} at s implies (${formula})` : formula;
         const expected = referenceHolds(propertyOf(meaning), [trace()]);
-        compare(tally, `${seed}: ${pattern}${scope}`, propertyOf(pattern + scope, 1), [trace(1)], expected);
+        compare(tally, `${seed}: ${pattern}${scope}`, propertyOf(pattern + scope, 10), [trace(10)], expected);
         compare(tally, `${seed}: ${meaning}`, propertyOf(meaning), [trace()], expected);
       }
     }

@@ -10,9 +10,8 @@ open state w, v(Agent)
 closed v(a)
 `;
 
-/** Whole times, or so many tenths. */
-export const inUnit = (text, decimals = 0) =>
-  text.replace(/‹(-?\d+)›/g, (_, time) => String(Number(`${time}e-${decimals}`)));
+/** With each time divided by `parts`. */
+export const inUnit = (text, parts = 1) => text.replace(/‹(-?\d+)›/g, (_, time) => String(time / parts));
 
 export function chanceOf(seed) {
   let draws = 0;
@@ -38,9 +37,9 @@ export function randomTrace({ below, pick }, start = 0, end = 6) {
   for (const atom of ['w', 'v(a)', 'v(b)']) fill(() => pick([atom], [atom, 'false'], []));
   for (const key of ['x(', 'y(a,', 'y(b,']) fill(() => (below(6) > 0 ? [`${key}${below(3)})`] : []));
   const closed = ['p', 'q', 'r(_)', 'n(_)', 'x(_)', 'y(_,_)', 'v(a)'].map((text) => parsePattern(text));
-  return (decimals = 0) => {
-    const [from, to] = [start, end].map((time) => Number(inUnit(`‹${time}›`, decimals)));
-    return traceOf(inUnit(rows.join(', '), decimals), { start: from, end: to, closed });
+  return (parts = 1) => {
+    const [from, to] = [start, end].map((time) => Number(inUnit(`‹${time}›`, parts)));
+    return traceOf(inUnit(rows.join(', '), parts), { start: from, end: to, closed });
   };
 }
 

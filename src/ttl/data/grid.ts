@@ -46,36 +46,3 @@ export class Pieces implements Grid {
     return time >= this.timeOf(number) ? number : NaN;
   }
 }
-
-/** Lists that are merged in one pass, which spares the memory for partial results. */
-const AT_ONCE = 6;
-
-/** The times of the lists, in order and each once. */
-export function mergeTimes(lists: readonly Float64Array[]): Float64Array {
-  const queue = lists.map((list) => (isSorted(list) ? list : list.slice().sort()));
-  let done = 0;
-  for (; queue.length - done > AT_ONCE; done += AT_ONCE) queue.push(mergeSorted(queue.slice(done, done + AT_ONCE)));
-  return mergeSorted(queue.slice(done));
-}
-
-function isSorted(list: Float64Array): boolean {
-  for (let i = 1; i < list.length; i++) if (list[i - 1] > list[i]) return false;
-  return true;
-}
-
-function mergeSorted(lists: readonly Float64Array[]): Float64Array {
-  const merged = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
-  const heads = Float64Array.from(lists, (list) => list[0] ?? Infinity);
-  const places = new Int32Array(lists.length);
-  let length = 0;
-  for (let time = Math.min(...heads); time < Infinity;) {
-    merged[length++] = time;
-    let least = Infinity;
-    for (let i = 0; i < heads.length; i++) {
-      while (heads[i] === time) heads[i] = ++places[i] < lists[i].length ? lists[i][places[i]] : Infinity;
-      if (heads[i] < least) least = heads[i];
-    }
-    time = least;
-  }
-  return merged.subarray(0, length);
-}

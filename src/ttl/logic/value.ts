@@ -25,14 +25,15 @@ export type Value =
   | { readonly kind: 'variable'; readonly variable: Var }
   | { readonly kind: 'compound'; readonly functor: Code; readonly args: readonly Value[] }
   | { readonly kind: 'builtin'; readonly name: BuiltinName; readonly args: readonly Value[]; readonly span?: Span }
-  /** A look-up in the traces, such as a run's parameter or the bound of a piece. */
+  /** A look-up in the traces, such as a run's parameter. */
   | {
       readonly kind: 'lookup';
       readonly apply: (code: Code) => Code;
       readonly args: readonly [Value];
       readonly isTimed?: boolean;
-      readonly side?: 'begin' | 'end';
-    };
+    }
+  /** A bound of the classic piece with this number. */
+  | { readonly kind: 'piece'; readonly side: 'begin' | 'end'; readonly args: readonly [Value] };
 
 /** A sort, in codes. */
 export type Domain =
@@ -100,7 +101,7 @@ export function isMatchable(value: Value, bound: ReadonlySet<Var>): boolean {
 export function isTimed(value: Value): boolean {
   if (value.kind === 'variable') return value.variable.isTime || !!value.variable.isTimed;
   if (value.kind === 'lookup') return !!value.isTimed;
-  if (value.kind !== 'builtin') return false;
+  if (value.kind !== 'builtin') return value.kind === 'piece';
   if (value.name === '/') return isTimed(value.args[0]) && !isTimed(value.args[1]);
   return (
     ['+', '-', '*', 'negate', 'abs', 'min', 'max', 'clamp', 'mod'].includes(value.name) && value.args.some(isTimed)

@@ -10,7 +10,7 @@ import { either, just, merged, provided, single, suchThat, chain, together, type
 import { sober, withNames, type Context, type Scope } from './context.js';
 import { lowerFormula } from './formulas.js';
 import { lowerEdge, lowerMeasure, lowerStatistic } from './measures.js';
-import { boundOf, lowerParameter, pieceBound, scopesAt, traceOf } from './traces.js';
+import { boundOf, lowerParameter, scopesAt, traceOf } from './traces.js';
 import { declare } from './variables.js';
 
 export function lowerExpr(expr: Expr, outer: Scope): Cases {
@@ -100,7 +100,7 @@ function compound(name: string, args: readonly Value[], { world: { terms } }: Co
 }
 
 function pieceQuery(query: 'begin' | 'end' | 'interval', arg: Value, context: Context): Value {
-  if (query !== 'interval') return pieceBound(query, arg, context);
+  if (query !== 'interval') return { kind: 'piece', side: query, args: [arg] };
   const holding = (time: number): number =>
     time < FIRST_SYMBOL ? context.pieces().holding(context.world.resolution.round(time)) : NaN;
   return { kind: 'lookup', apply: holding, args: [arg] };

@@ -1,6 +1,5 @@
 import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
-import type { Code } from '../../core/term-table.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import type { Expr, Located } from '../../model/formula.js';
 import type { OnTrace } from '../../model/property.js';
@@ -64,22 +63,15 @@ export function isInSpan({ time, piece, trace }: Moment, context: Context): Goal
   return soleVariable(time)?.isTime || isSolePiece ? ALWAYS : withinSpan(time, trace, context);
 }
 
-export function pieceBound(side: 'begin' | 'end', piece: Value, context: Context): Value {
-  const apply =
-    side === 'begin'
-      ? (number: Code) => context.pieces().timeOf(number)
-      : (number: Code) => context.pieces().endOf(number);
-  return { kind: 'lookup', apply, args: [piece], isTimed: true, side };
-}
-
 /** The scope of what is read at a node's time, in its trace. */
 export function scopesAt(node: OnTrace & Located & { time: Expr; numbered?: boolean }, scope: Scope): Cases<Scope> {
-  const { context } = scope;
   const trace = traceOf(node, scope);
   return chain(lowerExpr(node.time, { ...scope, trace }), (time) => {
     if (!node.numbered) return just(scopeAt({ trace, time, isWritten: true }, scope));
     const piece = valueOf(time);
-    return just(scopeAt({ trace, time: plain(pieceBound('begin', piece, context)), piece, isWritten: true }, scope));
+    return just(
+      scopeAt({ trace, time: plain({ kind: 'piece', side: 'begin', args: [piece] }), piece, isWritten: true }, scope),
+    );
   });
 }
 

@@ -16,7 +16,7 @@ export function limitsOn(counter: Var, goals: readonly Goal[], bound: ReadonlySe
   const isolate = (value: Value, side: Limit['side'], other: Value): Limit[] => {
     if (!isKnown(other, bound)) return [];
     if (isCounter(value)) return [{ side, of: 'number', value: other }];
-    if (value.kind === 'lookup' && value.side && counter.grid === 'pieces' && isCounter(value.args[0])) {
+    if (value.kind === 'piece' && counter.grid === 'pieces' && isCounter(value.args[0])) {
       return [{ side, of: value.side, value: other }];
     }
     if (value.kind !== 'builtin' || (value.name !== '+' && value.name !== '-')) return [];

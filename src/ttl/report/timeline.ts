@@ -30,7 +30,7 @@ function candidates(table: Table, { atoms, from, to }: View, trace: Trace): Tabl
     const columns = positions.map((i) => table.args[i]);
     const codes = Float64Array.from(positions, (i) => trace.data.terms.find(args[i] as Term) ?? NaN);
     const { start, end, length } = table;
-    for (let row = 0; row < length && start[row] < to; row++) {
+    for (let row = firstEndingAfter(end, length, from); row < length && start[row] < to; row++) {
       if (end[row] <= from) continue;
       let i = 0;
       while (i < columns.length && columns[i][row] === codes[i]) i++;
@@ -38,4 +38,10 @@ function candidates(table: Table, { atoms, from, to }: View, trace: Trace): Tabl
     }
   }
   return selectRows(table, Int32Array.from(rows).sort());
+}
+
+function firstEndingAfter(end: Float64Array, length: number, time: number): number {
+  let row = 0;
+  while (row < length && end[row] <= time) row++;
+  return row;
 }

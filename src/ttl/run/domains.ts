@@ -23,6 +23,13 @@ export class Membership {
     this.test = testOf(domain, machine);
   }
 
+  hasAll(column: Float64Array, length: number): boolean {
+    let row = 0;
+    if (this.takesIntegers) while (row < length && column[row] === (column[row] | 0)) row++;
+    while (row < length && this.has(column[row])) row++;
+    return row === length;
+  }
+
   has(code: Code): boolean {
     if (code < FIRST_SYMBOL) {
       if (this.takesNumbers || (this.takesIntegers && Number.isInteger(code))) return true;

@@ -1,5 +1,6 @@
 import type { Code } from '../../core/term-table.js';
-import { mergeTimes, Pieces } from '../data/grid.js';
+import { Pieces } from '../data/grid.js';
+import { mergeTimes } from '../data/merge-times.js';
 import type { Relation } from '../data/relation.js';
 import type { Run, World } from '../data/world.js';
 import type { AtomGoal } from '../logic/goal.js';
@@ -60,11 +61,7 @@ function membershipOf({ domain }: Var, machine: Machine): Membership | undefined
 function mentionsAll({ args }: AtomGoal, { columns, length }: Relation, machine: Machine): boolean {
   const variables = args.flatMap((arg) => (arg.kind === 'variable' ? [arg.variable] : []));
   if (new Set(variables).size < args.length) return false;
-  return variables.every((each, i) => {
-    const [members, column] = [membershipOf(each, machine), columns[i]];
-    for (let row = 0; members && row < length; row++) if (!members.has(column[row])) return false;
-    return true;
-  });
+  return variables.every((each, i) => membershipOf(each, machine)?.hasAll(columns[i], length) ?? true);
 }
 
 export function mentions(atom: AtomGoal, of: Var): boolean {
@@ -107,7 +104,7 @@ export function piecesOf(atoms: readonly AtomGoal[], setting: Setting): Pieces {
     ...[...whole].flatMap(({ start, end, length }) => [start.subarray(0, length), end.subarray(0, length)]),
     ...[...marks].flatMap(([{ start, end }, marked]) => [picked(start, marked), picked(end, marked)]),
   ];
-  return new Pieces(mergeTimes([...spans, ...cuts]));
+  return new Pieces(mergeTimes([...spans, ...cuts], world.start, world.end));
 }
 
 function keyOf({ name, args, moment }: AtomGoal): string {

@@ -46,6 +46,10 @@ export function compileValue(value: Value, machine: Machine): Operand {
   const args = value.args.map((arg) => compileValue(arg, machine));
   if (value.kind === 'builtin') return computed(args, machine, (cell) => builtinFiller(value, args, cell, machine));
   return computed(args, machine, (cell) => {
+    if (value.kind === 'piece') {
+      const [pieces, [arg], isEnd] = [machine.setting.pieces(), args, value.side === 'end'];
+      return () => void (cell[0] = isEnd ? pieces.endOf(arg.read()) : pieces.timeOf(arg.read()));
+    }
     if (value.kind === 'lookup') {
       const [{ apply }, [arg]] = [value, args];
       return () => void (cell[0] = apply(arg.read()));
