@@ -132,5 +132,5 @@ function tracesOf(fed: readonly Interval[], { data: { start, end, resolution } }
     endsByAtom.set(key, ends);
     (builders[layer] ??= new TraceBuilder()).add(interval.atom, interval.start, interval.end, interval.truth);
   }
-  return builders.map((builder) => builder.build({ name: 'fed', start, end, resolution }));
+  return builders.map((builder) => builder.build({ name: 'that was fed in', start, end, resolution }));
 }
