@@ -51,7 +51,7 @@ export function splitPlan(steps: readonly Step[], given: ReadonlySet<Slot>): Spl
           changing.add(slot);
         } else {
           kept.push(slot);
-          if (several) ranging.push(slot);
+          if (several && !(step.kind === 'join' && step.lookup.state.valued && slot === value)) ranging.push(slot);
         }
       }
     }
@@ -88,7 +88,9 @@ function givesOneValue({ state, args }: Lookup, fresh: readonly Slot[]): boolean
 }
 
 function isRewritable({ state, args }: Lookup, value: Slot): boolean {
-  return state.relation.lastIsFree && args.slice(0, -1).every((arg) => !freeSlots(arg).includes(value));
+  return (
+    state.rewritable && state.relation.lastIsFree && args.slice(0, -1).every((arg) => !freeSlots(arg).includes(value))
+  );
 }
 
 function partsOfStep(step: Step): Part[] {

@@ -32,7 +32,9 @@ export class Batches {
     private readonly watch: Watch,
     private readonly consequence: Consequence,
     private readonly timing: Timing,
-  ) {}
+  ) {
+    if (timing.duration === timing.needed) for (const state of consequence.states) state.rewritable = true;
+  }
 
   get size(): number {
     return this.bindings.length / this.watch.width;

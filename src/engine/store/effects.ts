@@ -73,7 +73,7 @@ export function replaceEffects(states: readonly State[], old: Cells, next: Cells
     const last = at + EFFECT_HEAD + state.arity - 1;
     let cell = at + EFFECT_HEAD;
     while (cell <= last && before[cell] === data[cell]) cell++;
-    if (cell > last || (cell === last && state.rewrite(row, data[last]))) {
+    if (cell > last || (cell === last && state.rewrite(row, data, last))) {
       data[at + 1] = row;
     } else {
       data[at + 1] = state.support(data, at + EFFECT_HEAD, source);

@@ -15,6 +15,7 @@ export class JoinCache {
   private readonly keys: Relation;
   private readonly ends = new Rows();
   private stamp = -1;
+  private row = 0;
 
   /** The values in `rereads` are read afresh from their rows, so rewriting them keeps the records good. */
   constructor(
@@ -37,7 +38,7 @@ export class JoinCache {
       this.keys.clear();
       this.records.length = ends.length = 0;
     }
-    const row = this.keys.intern(this.key, 0);
+    const row = (this.row = this.isNext() ? this.row + 1 : this.keys.intern(this.key, 0));
     this.from = row === 0 ? 0 : ends.data[row - 1];
     if (row === ends.length) return false;
     this.to = ends.data[row];
@@ -46,5 +47,14 @@ export class JoinCache {
 
   close(): void {
     this.ends.push((this.to = this.records.length));
+  }
+
+  /** Keys mostly come in the order in which they came before, which saves looking them up. */
+  private isNext(): boolean {
+    const { key, keys } = this;
+    const row = this.row + 1;
+    if (row >= this.ends.length) return false;
+    for (let i = 0; i < key.length; i++) if (keys.data[row * key.length + i] !== key[i]) return false;
+    return true;
   }
 }

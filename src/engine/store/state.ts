@@ -1,6 +1,5 @@
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
-import type { Code } from '../../core/term-table.js';
 import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
 import type { StateDeclaration } from '../../model/model.js';
 import { copyInto } from '../../trace/table.js';
@@ -26,6 +25,8 @@ export class State implements Stage {
   opposite: State | undefined = undefined;
   rank = 0;
   readonly readers: Stage[] = [];
+  /** Some rule may rewrite its values in place. */
+  rewritable = false;
   /** Goes up with every change. */
   version = 0;
   /** Goes up when rows start or stop holding, and not when a value is rewritten in place. */
@@ -111,15 +112,15 @@ export class State implements Stage {
 
   /**
    * An effect ends as another from the same source starts, differing only in the last argument. Where nothing else
-   * supports the atom or shares its key, the row takes the new value and nothing is looked up. Says whether it could.
+   * supports the atom or shares its key, the row takes the value at `at` and nothing is looked up. Says whether it could.
    */
-  rewrite(row: number, value: Code): boolean {
+  rewrite(row: number, cells: Float64Array, at: number): boolean {
     const { relation } = this;
     if (relation.count[row] !== 1 || !relation.lastIsFree || this.recursive || this.opposite) return false;
     if (!relation.isOnlyWithKey(row)) return false;
     const cell = (row + 1) * this.arity - 1;
     this.formerValue[row] = relation.data[cell];
-    relation.data[cell] = value;
+    relation.data[cell] = cells[at];
     this.rewritten.push(row);
     if (!this.isTouched) this.wake();
     return true;
