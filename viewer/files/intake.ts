@@ -15,7 +15,7 @@ function fromBase64(content: string): Uint8Array<ArrayBuffer> {
 }
 
 async function inflate({ name, content }: PageFile): Promise<GivenFile> {
-  const stream = new Blob([fromBase64(content)]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const stream = new Response(fromBase64(content)).body?.pipeThrough(new DecompressionStream('gzip'));
   return { name, bytes: new Uint8Array(await new Response(stream).arrayBuffer()) };
 }
 

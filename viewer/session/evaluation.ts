@@ -36,7 +36,7 @@ export class Evaluation {
   results: ReadonlyMap<string, Result> = new Map();
   checks: ReadonlyMap<string, Checked> = new Map();
   /** What is being worked on, for the user. */
-  activity = '';
+  activity = 'Opening';
   private serial = 0;
 
   constructor(

@@ -11,10 +11,12 @@ const PATIENCE = 600;
 /** Keeps the traces and verdicts in step with the files and with what the user has changed. */
 export class Session {
   readonly evaluation: Evaluation;
-  status: 'working' | 'done' | 'stopped' = 'done';
+  /** It starts out waiting for the page's files. */
+  status: 'working' | 'done' | 'stopped' = 'working';
   faults: readonly Diagnostic[] = [];
   private unopened?: readonly GivenFile[];
   private outdated = false;
+  private isAtWork = false;
   private impatience?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -38,7 +40,7 @@ export class Session {
 
   refresh(): void {
     this.outdated = true;
-    if (this.status !== 'working') void this.work();
+    if (!this.isAtWork) void this.work();
     else if (!this.unopened) this.impatience ??= setTimeout(() => this.engine.cancel(), PATIENCE);
   }
 
@@ -48,7 +50,7 @@ export class Session {
   }
 
   private async work(): Promise<void> {
-    this.status = 'working';
+    [this.status, this.isAtWork] = ['working', true];
     this.onChange();
     let finished = false;
     while (this.outdated) {
@@ -57,7 +59,7 @@ export class Session {
       clearTimeout(this.impatience);
       this.impatience = undefined;
     }
-    this.status = finished ? 'done' : 'stopped';
+    [this.status, this.isAtWork] = [finished ? 'done' : 'stopped', false];
     this.onChange();
   }
 
