@@ -17,7 +17,8 @@ export function slicedRunner(progress: Progress): (model: Model, options: Simula
       return interruptibly(() => {
         const simulation = new Simulation(model, options);
         for (const share of slices(SLICE_MILLISECONDS)) {
-          simulation.advance(model.start + share * (model.end - model.start));
+          // A round time, since the user may be asked to type it.
+          simulation.advance(model.start + Number((share * (model.end - model.start)).toPrecision(4)));
           now = Number(simulation.now.toPrecision(15));
           progress.update(finished + share, `time ${Math.abs(now) < 100 ? +now.toPrecision(3) : Math.floor(now)}`);
         }
