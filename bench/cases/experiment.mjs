@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { timeProcess } from '../timing.mjs';
+import { COMMAND, timeProcess } from '../timing.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const runsIn = (folder, output) => readFileSync(join(folder, output, 'runs.csv'), 'utf8');
@@ -22,11 +23,19 @@ experiment small:
 /** The peaks of two equal commands differ by about this share, with the timing of garbage collection. */
 const NOISE = 0.05;
 
-function trialsOn(jobs, folder) {
-  const flags = ['--set', 'noise=0.05', '--repeat', '1000', '--traces', 'none', '--jobs', String(jobs)];
-  const measure = ['--measure', 'destroyed_at = first time destroyed(red)'];
+function trials(jobs, output) {
   const model = here('../../specs/sam-trap/model.leadsto');
-  return timeProcess(['leadsto', 'experiment', model, ...flags, ...measure, '-o', `jobs-${jobs}`], folder).seconds;
+  const design = ['--set', 'noise=0.05', '--repeat', '1000', '--measure', 'destroyed_at = first time destroyed(red)'];
+  return ['experiment', model, ...design, '--traces', 'none', '--jobs', String(jobs), '-o', output];
+}
+
+/** Left alone, one worker has the second core for V8's compiler and collector. Nothing, where there is no taskset. */
+function secondsOnOneCore(folder) {
+  const began = performance.now();
+  const { status } = spawnSync('taskset', ['-c', '0', process.execPath, COMMAND, ...trials(1, 'core')], {
+    cwd: folder,
+  });
+  return status === 0 ? (performance.now() - began) / 1000 : undefined;
 }
 
 function smallRuns(runs, folder) {
@@ -53,9 +62,13 @@ export default [
     name: '1,000 SAM-trap runs, two workers against one',
     target: 0.588,
     measure(folder) {
-      const [baselineSeconds, seconds] = [1, 2].map((jobs) => trialsOn(jobs, folder));
+      const [baselineSeconds, seconds] = [1, 2].map(
+        (jobs) => timeProcess(['leadsto', ...trials(jobs, `jobs-${jobs}`)], folder).seconds,
+      );
       if (runsIn(folder, 'jobs-1') !== runsIn(folder, 'jobs-2')) throw new Error('the two tables differ');
-      return { seconds, baselineSeconds, note: `${(baselineSeconds / seconds).toFixed(2)} times as fast` };
+      const oneCore = secondsOnOneCore(folder);
+      const pinned = oneCore ? `, and ${(oneCore / seconds).toFixed(2)} times as fast as one held to one core` : '';
+      return { seconds, baselineSeconds, note: `${(baselineSeconds / seconds).toFixed(2)} times as fast${pinned}` };
     },
   },
   {
