@@ -49,6 +49,8 @@ describe('real time', () => {
     ],
     ['count(t: time where (p becomes true) at t) = 2', 'p 0 1, p 3 4', 'holds'],
     ['forall K: integer: 0 <= K <= 3 implies p at K', 'p 0 3.5', 'holds'],
+    ['exists N: integer, t: hop(N + 1, N) at t', 'hop(3,2) 0 1', 'holds'],
+    ['exists N: integer, t: hop(f(N, N + 1)) at t', 'hop(f(2,4)) 0 1', 'fails'],
     ['forall K: integer: p at K', 'p 0 9', 'fails'],
   ]);
 
@@ -295,4 +297,19 @@ describe('a long formula does not take exponential time', () => {
   ])('case %#', (formula, verdict) =>
     expect(verdictOf(formula, 'x(2) 4 5, p(a) 0 2, q(a) 1 2, p(b) 0 1')).toBe(verdict),
   );
+});
+
+test.each(['case(HOLDS, x*(end(t)-begin(t)), 0)', 'x*case(HOLDS, end(t)-begin(t), 0)'])(
+  'a classic sum over reals of %s counts those in the trace',
+  (term) => {
+    const summed = term.replace('HOLDS', 'holds(state(trace1, time(t)), level(x), true)');
+    const { properties } = loadClassic(`denotes(d, sum([t:interval, x:real], ${summed}) = 11).`);
+    expect(check(properties, [traceOf('level(0.5) 0 2, level(2) 2 7')]).results[0].verdict).toBe('holds');
+  },
+);
+
+test('a level that is weighted by a duration is not rounded as a time', () => {
+  const summed = 'case(holds(state(trace1, time(t)), level(x), true), x*(end(t)-begin(t)), 0)';
+  const { properties } = loadClassic(`denotes(d, sum([t:interval, x:real], ${summed}) > 0).`);
+  expect(check(properties, [traceOf('level(1e-12) 0 2')]).results[0].verdict).toBe('holds');
 });

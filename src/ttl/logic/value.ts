@@ -69,11 +69,6 @@ export function lookup(apply: (code: Code) => Code, arg: Value, isTimed = false)
   return arg.kind === 'code' && !isTimed ? code(apply(arg.code)) : { kind: 'lookup', apply, args: [arg], isTimed };
 }
 
-/** The same number, but what is computed from it is not rounded. */
-export function untimed(value: Value): Value {
-  return lookup((each) => each, value);
-}
-
 export function variablesOfValue(value: Value): Var[] {
   return variablesOfValues([value]);
 }
@@ -91,21 +86,29 @@ export function isKnown(value: Value, bound: ReadonlySet<Var>): boolean {
   return value.kind === 'variable' ? bound.has(value.variable) : value.args.every((arg) => isKnown(arg, bound));
 }
 
-/** Whether a term can be matched against the value, binding what is unbound in it. */
-export function isMatchable(value: Value, bound: ReadonlySet<Var>): boolean {
-  if (value.kind === 'compound') return value.args.every((arg) => isMatchable(arg, bound));
-  return value.kind === 'variable' || isKnown(value, bound);
+/** Whether terms can be matched against the values. Bare variables are bound first, and the rest from left to right. */
+export function areMatchable(values: readonly Value[], bound: ReadonlySet<Var>): boolean {
+  const seen = new Set([...bound, ...variablesOfValues(values.filter(({ kind }) => kind === 'variable'))]);
+  const isMatchable = (value: Value): boolean => {
+    if (value.kind === 'variable') seen.add(value.variable);
+    return value.kind === 'compound' ? value.args.every(isMatchable) : isKnown(value, seen);
+  };
+  return values.every(isMatchable);
 }
 
-/** Whether the value is in units of time. A ratio of two times is not. */
+/** Whether the value is in units of time. A ratio of two times is not, and nor is a time weighted by a level. */
 export function isTimed(value: Value): boolean {
   if (value.kind === 'variable') return value.variable.isTime || !!value.variable.isTimed;
   if (value.kind === 'lookup') return !!value.isTimed;
   if (value.kind !== 'builtin') return value.kind === 'piece';
+  if (value.name === '*') return value.args.some((arg, i) => isTimed(arg) && isCount(value.args[1 - i]));
   if (value.name === '/') return isTimed(value.args[0]) && !isTimed(value.args[1]);
-  return (
-    ['+', '-', '*', 'negate', 'abs', 'min', 'max', 'clamp', 'mod'].includes(value.name) && value.args.some(isTimed)
-  );
+  return ['+', '-', 'negate', 'abs', 'min', 'max', 'clamp', 'mod'].includes(value.name) && value.args.some(isTimed);
+}
+
+function isCount(value: Value): boolean {
+  const kind = value.kind === 'variable' ? value.variable.domain?.kind : value.kind;
+  return kind === 'code' || kind === 'integer' || kind === 'range';
 }
 
 export function valuesOfDomain(domain: Domain): Value[] {

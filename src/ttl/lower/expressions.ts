@@ -1,7 +1,7 @@
 import { fail, type Span } from '../../core/diagnostic.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { BuiltinName } from '../../model/builtins.js';
-import type { Aggregate, AggregateName, Expr } from '../../model/formula.js';
+import type { Aggregate, AggregateName, Expr, Formula } from '../../model/formula.js';
 import { ALWAYS, and, not, order, type Goal } from '../logic/goal.js';
 import { linearOf, minus, plain, plus, scaled, valueOf, type Linear } from '../logic/linear.js';
 import { builtin, code, isTimed, ZERO, type Value, type Var } from '../logic/value.js';
@@ -148,14 +148,31 @@ function applyToTimes(name: BuiltinName, args: readonly Linear[]): Cases | undef
 
 function lowerAggregate({ operator, variables, where, value }: Aggregate, outer: Scope): Cases {
   const declared = declare(variables, outer);
-  const condition = lowerFormula(where, declared.scope);
-  const cases = lowerExpr(value, declared.scope);
+  const { conditions, term } = operator === 'sum' ? withoutZeros(value) : { conditions: [], term: value };
+  const condition = and(...[where, ...conditions].map((each) => lowerFormula(each, declared.scope)));
+  const cases = lowerExpr(term, declared.scope);
   return aggregateOver(
     operator,
     declared.variables,
     provided(and(condition, ...declared.ranges()), cases),
     outer.context,
   );
+}
+
+/** In `sum([x:real], case(C, x, 0))` only the bindings that meet C add anything, so C can bind the variables. */
+function withoutZeros(value: Expr): { conditions: Formula[]; term: Expr } {
+  if (value.kind === 'if' && value.otherwise.kind === 'constant' && value.otherwise.value === 0) {
+    const { conditions, term } = withoutZeros(value.then);
+    return { conditions: [value.condition, ...conditions], term };
+  }
+  if (value.kind !== 'builtin' || (value.name !== '*' && value.name !== '/')) return { conditions: [], term: value };
+  const factors = value.args.map((arg, i) =>
+    value.name === '/' && i > 0 ? { conditions: [], term: arg } : withoutZeros(arg),
+  );
+  return {
+    conditions: factors.flatMap(({ conditions }) => conditions),
+    term: { ...value, args: factors.map(({ term }) => term) },
+  };
 }
 
 /** The cases give the value for each binding of the variables, and may bind further ones that do not count. */

@@ -2,7 +2,7 @@ import type { Expr } from '../../model/formula.js';
 import type { OnTrace, Window } from '../../model/property.js';
 import { and, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
 import { linearOf, minus, plain, plus, valueOf, type Linear } from '../logic/linear.js';
-import { builtin, code, untimed, ZERO, type Value } from '../logic/value.js';
+import { builtin, code, ZERO, type Value } from '../logic/value.js';
 import { momentOf } from './atoms.js';
 import { just, merged, provided, chain, together, type Cases } from './cases.js';
 import type { Scope } from './context.js';
@@ -149,7 +149,7 @@ function meanOf(value: Expr, stretch: Stretch, scope: Scope): Cases {
     });
     return aggregateOver('sum', [begin], terms, context);
   };
-  const weighted = total((level, length) => builtin('*', [level, untimed(length)]));
+  const weighted = total((level, length) => builtin('*', [level, length]));
   return chain(together([weighted, total((_, length) => length)]), ([sum, length]) =>
     provided(order(length, '>', NOUGHT), apply('/', [sum, length])),
   );

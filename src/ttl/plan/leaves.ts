@@ -1,6 +1,6 @@
 import { freeVariables, type Goal } from '../logic/goal.js';
 import { folded, type Linear } from '../logic/linear.js';
-import { isFiniteDomain, isKnown, isMatchable, valuesOfDomain, variablesOfValue, type Var } from '../logic/value.js';
+import { isFiniteDomain, isKnown, areMatchable, valuesOfDomain, variablesOfValue, type Var } from '../logic/value.js';
 import { limitsOn } from './limits.js';
 import { counterOf, type Planned } from './step.js';
 
@@ -22,7 +22,7 @@ export function planLeaf(goal: Goal, bound: ReadonlySet<Var>, others: readonly G
   switch (goal.kind) {
     case 'compare': {
       const solves = (side: 'left' | 'right', other: 'left' | 'right'): boolean =>
-        goal.operator === '=' && !goal.negated && isMatchable(goal[side], bound) && isKnown(goal[other], bound);
+        goal.operator === '=' && !goal.negated && areMatchable([goal[side]], bound) && isKnown(goal[other], bound);
       return unbound.length === 0 || solves('left', 'right') || solves('right', 'left') ? step : undefined;
     }
     case 'order': {
@@ -32,7 +32,7 @@ export function planLeaf(goal: Goal, bound: ReadonlySet<Var>, others: readonly G
     }
     case 'atom': {
       const counter = counterOf(goal.moment, bound);
-      if (!isKnown(goal.moment.trace, bound) || !goal.args.every((arg) => isMatchable(arg, bound))) return undefined;
+      if (!isKnown(goal.moment.trace, bound) || !areMatchable(goal.args, bound)) return undefined;
       const binds = [...new Set(goal.args.flatMap(variablesOfValue))].filter((each) => !bound.has(each));
       if (!counter) return isShiftedTime(goal.moment.time, bound) ? { ...step, binds } : undefined;
       return binds.includes(counter) ? undefined : { ...step, limits: limitsOn(counter, others, bound) };
