@@ -13,6 +13,7 @@ const TRIALS = {
   reduced_off: 'Reduced awareness, surprise off',
   reduced_on: 'Reduced awareness, surprise on',
 };
+const PANELS = ['Beliefs', 'Surprise', 'Actions and events', 'Flight paths (km)'];
 
 const folder = relative(ROOT, resolve(process.argv[2] ?? join(ROOT, 'traces')));
 const traces = Object.keys(TRIALS).map((name) => join(folder, `${name}.jsonl`));
@@ -25,7 +26,9 @@ mkdirSync(folder, { recursive: true });
 
 leadsto('experiment', EXPERIMENT, '--traces', 'all', '-o', results);
 Object.keys(TRIALS).forEach((name, i) => copyFileSync(join(results, 'traces', `${name}.jsonl`), traces[i]));
-leadsto('plot', ...traces, ...Object.values(TRIALS).flatMap((label) => ['--label', label]), '-o', figure);
+const labels = Object.values(TRIALS).flatMap((label) => ['--label', label]);
+const panels = PANELS.flatMap((title) => ['--panel', title]);
+leadsto('plot', ...traces, ...labels, ...panels, '--time-label', 'time (s)', '-o', figure);
 leadsto('view', EXPERIMENT, ...traces, '-o', page);
 
 console.log(`\nTraces: ${traces.join(', ')}\nFigure: ${figure}`);
