@@ -8,10 +8,10 @@ import { ROOT } from './project.mjs';
 const COMMAND = resolve(process.env.LEADSTO_DIST ?? join(ROOT, 'dist'), 'leadsto.cjs');
 const EXPERIMENT = 'specs/sam-trap/experiment.leadsto';
 const TRIALS = {
-  full_off: 'Full awareness, surprise off',
-  full_on: 'Full awareness, surprise on',
-  reduced_off: 'Reduced awareness, surprise off',
-  reduced_on: 'Reduced awareness, surprise on',
+  full_off: 'Full awareness, surprise\u00a0off',
+  full_on: 'Full awareness, surprise\u00a0on',
+  reduced_off: 'Reduced awareness, surprise\u00a0off',
+  reduced_on: 'Reduced awareness, surprise\u00a0on',
 };
 const PANELS = ['Beliefs', 'Surprise', 'Actions and events', 'Flight paths (km)'];
 
