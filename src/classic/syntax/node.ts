@@ -20,7 +20,7 @@ export interface Node {
   readonly constant?: string;
 }
 
-export const NO_ARGS: readonly Node[] = [];
+const NO_ARGS: readonly Node[] = [];
 
 /** The name of a list among terms: `[a, b]` is the compound `'[]'(a, b)`. */
 export const LIST = '[]';

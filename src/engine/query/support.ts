@@ -17,7 +17,7 @@ export interface Site {
 }
 
 /** A sort, for codes. */
-export class CodeSort {
+class CodeSort {
   /** For each symbol or compound: 0 not yet asked, 1 no, 2 yes. */
   private answers = new Uint8Array(0);
   private listed: Float64Array | undefined = undefined;
@@ -46,7 +46,7 @@ export class CodeSort {
 }
 
 /** Makes the compounds of one name and arity, without going through text for those it has made before. */
-export class CompoundMaker {
+class CompoundMaker {
   readonly args: Float64Array;
   private readonly made: Relation;
   private readonly codes: Code[] = [];

@@ -5,7 +5,7 @@ import type { State } from './state.js';
  * Effects travel as records in Cells: a header, the number of their source, then the atom's arguments.
  * The header names the state, and says whether the effect clears a persistent atom.
  */
-export const EFFECT_HEAD = 2;
+const EFFECT_HEAD = 2;
 
 export function effectHeader(state: State, clears: boolean): number {
   return state.id * 2 + (clears ? 1 : 0);
