@@ -63,7 +63,7 @@ export function inputPaths({ inputs }: Manifest, folder?: string): Record<string
   const copyOf = (file: string): string => {
     const path = join(folder as string, LAYOUT.inputs, file);
     if (storedName(file, readBytes(path, { fileSize: Infinity })) === file) return path;
-    fail('changed-input', `${path} is no longer the input that the experiment started with.`);
+    fail('changed-input', `${path} is not the input that the experiment started with.`);
   };
   return Object.fromEntries(inputs.map(({ name, file }) => [name, folder === undefined ? name : copyOf(file)]));
 }

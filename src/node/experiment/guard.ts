@@ -20,15 +20,20 @@ const SLICE_MILLISECONDS = 20;
 const warm: { simulation?: Simulation } = {};
 const SHORT_MILLISECONDS = 2000;
 
+/** Left to itself V8 lets the remains of small runs pile up to several times what is alive, over many thousands. */
+const RUNS_BETWEEN_COLLECTIONS = 2000;
+
 /** Makes runs within the setup's limits. */
 export function guardedRunner(
   { plan, limits, inputs, reading }: WorkerSetup,
   onDeadline?: (deadline: number) => void,
 ): Runner {
+  let runs = 0;
   return new Runner(plan, {
     limits,
     readInput: (name) => readInput(inputs[name], { ...reading, limits }),
     simulate: (model, options) => {
+      if (++runs % RUNS_BETWEEN_COLLECTIONS === 0) collectGarbage();
       // The clock starts here, so that the first run of a condition does not pay for loading the model.
       const deadline = Date.now() + (limits.seconds ?? Infinity) * 1000;
       onDeadline?.(deadline);
@@ -63,9 +68,14 @@ function checkMemory(limits: RunLimits): void {
   if (megabytesInUse() <= limits.megabytes) return;
   // What earlier runs left behind must not count against this one. Buffers are released by the second collection.
   warm.simulation = undefined;
-  setFlagsFromString('--expose-gc');
-  runInNewContext('gc(); gc()');
+  collectGarbage();
+  collectGarbage();
   if (megabytesInUse() > limits.megabytes) fail('memory-limit', overMemory(limits));
+}
+
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc()');
 }
 
 function megabytesInUse(): number {
