@@ -1,8 +1,8 @@
 import { viewOf, type Span, type Window } from '../src/internal.js';
-import { Engine } from './session/engine.js';
-import type { Evaluation } from './session/evaluation.js';
-import { textOf } from './session/runs.js';
-import { Session } from './session/session.js';
+import { Engine } from './live/engine.js';
+import type { Evaluation } from './live/evaluation.js';
+import { textOf } from './live/runs.js';
+import { Workbench } from './live/workbench.js';
 import { Scene } from './stage/scene.js';
 import { initialState, type Finding, type Question, type State } from './state/state.js';
 import { Store } from './state/store.js';
@@ -15,7 +15,7 @@ const FINEST = 1e-11;
 export class App {
   readonly store = new Store<State>(initialState(matchMedia('(prefers-color-scheme: dark)').matches));
   readonly engine: Engine;
-  readonly session: Session;
+  readonly workbench: Workbench;
   readonly evaluation: Evaluation;
   readonly scene: Scene;
   private readonly renderers: (() => void)[] = [];
@@ -23,8 +23,8 @@ export class App {
 
   constructor(workerScript: string) {
     this.engine = new Engine(workerScript);
-    this.session = new Session(this.engine, this.store, () => this.redraw());
-    this.evaluation = this.session.evaluation;
+    this.workbench = new Workbench(this.engine, this.store, () => this.redraw());
+    this.evaluation = this.workbench.evaluation;
     this.scene = new Scene(this.evaluation, () => this.state);
     this.store.subscribe(() => this.redraw());
   }

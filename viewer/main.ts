@@ -15,7 +15,7 @@ import { mountToolbar } from './panels/toolbar.js';
 import { mountTransport } from './panels/transport.js';
 import { mountVerdicts } from './panels/verdicts.js';
 import { mountWhy } from './panels/why.js';
-import { studiesOf } from './session/runs.js';
+import { studiesOf } from './live/runs.js';
 import { listenToKeys } from './stage/keys.js';
 import { listenToPointer } from './stage/pointer.js';
 import { Stage } from './stage/stage.js';

@@ -1,4 +1,4 @@
-import type { Answer, Call } from './session/engine.js';
+import type { Answer, Call } from './live/engine.js';
 import { jobs } from './work/jobs.js';
 
 onmessage = ({ data: { id, name, args } }: MessageEvent<Call>) => {

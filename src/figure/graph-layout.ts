@@ -16,7 +16,7 @@ export interface GraphLayout {
   readonly routes: readonly (readonly Point[])[];
 }
 
-/** Layering takes too long beyond these, and its picture is no longer of use. */
+/** Layering takes too long beyond these, and its picture is of no use. */
 const MOST_LAYERED = { nodes: 120, links: 260 };
 const LOOP = 12;
 const LAYER_GAP = 32;

@@ -30,10 +30,10 @@ async function pointAt(page, atom, time) {
 
 /** A drag from the desktop. A made-up DragEvent would not go the way that real files do. */
 async function drop(page, ...files: string[]) {
-  const session = await page.context().newCDPSession(page);
+  const devtools = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+    await devtools.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
 }
 
 const TWO_RUNS = [

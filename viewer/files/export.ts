@@ -1,6 +1,6 @@
 import { diagnosticsOf, drawTraces } from '../../src/internal.js';
 import type { App } from '../app.js';
-import type { Result } from '../session/evaluation.js';
+import type { Result } from '../live/evaluation.js';
 import { download } from './download.js';
 
 export type Format = 'svg' | 'png' | 'csv';

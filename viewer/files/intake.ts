@@ -69,7 +69,7 @@ export class Intake {
         const name = joins ? unusedName(file.name, isTaken) : namesakes.length === 1 ? namesakes[0].name : file.name;
         this.dropped = [...this.dropped.filter((other) => other.name !== name), { ...file, name }];
       }
-      this.app.session.open(this.files());
+      this.app.workbench.open(this.files());
     } catch (thrown) {
       this.app.notify(`A file could not be read. ${(thrown as Error).message}`);
     }
@@ -89,6 +89,6 @@ export class Intake {
       (draft) => (draft.notices = [...draft.notices.filter((text) => !this.notes.includes(text)), ...notes]),
     );
     this.notes = notes;
-    this.app.session.open(this.files());
+    this.app.workbench.open(this.files());
   }
 }

@@ -6,7 +6,7 @@ import type { Diagnostic } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
 import type { Drafts } from '../files/drafts.js';
-import { textOf } from '../session/runs.js';
+import { textOf } from '../live/runs.js';
 import { highlighting } from './highlight.js';
 import { describeProblem } from './messages.js';
 

@@ -3,7 +3,7 @@ import { diagnosticsOf, drawMeasure, runCount, usualAxes, type RunTable } from '
 import type { App } from '../app.js';
 import { add, breakable, button, fill, link, memo, menu, rebuild, show, type Box, type Choices } from '../dom.js';
 import { saveFigure } from '../files/export.js';
-import { studiesOf } from '../session/runs.js';
+import { studiesOf } from '../live/runs.js';
 import { runOfStudy } from '../work/study.js';
 import type { Study } from '../work/workspace.js';
 

@@ -17,11 +17,11 @@ const GESTURES = [
 ];
 
 export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage): void {
-  const { store, session } = app;
+  const { store, workbench } = app;
   const title = add(parent, 'h1');
   const status = add(parent, 'span', 'status');
-  const stop = button(parent, 'Stop', () => session.stop());
-  const resume = button(parent, 'Run again', () => session.refresh());
+  const stop = button(parent, 'Stop', () => workbench.stop());
+  const resume = button(parent, 'Run again', () => workbench.refresh());
   add(parent, 'span', 'gap');
   const picker = add(parent, 'input').attr('type', 'file').attr('multiple', '').attr('hidden', '');
   picker.on('change', async () => {
@@ -57,16 +57,16 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
       stopped: 'Stopped: what shows may be out of date.',
       done: '',
     };
-    status.text(words[session.status]);
-    show(stop, session.status === 'working');
-    show(resume, session.status === 'stopped');
+    status.text(words[workbench.status]);
+    show(stop, workbench.status === 'working');
+    show(resume, workbench.status === 'stopped');
     undo.property('disabled', !store.undoLabel).attr('title', store.undoLabel ? `Undo ${store.undoLabel}` : null);
     redo.property('disabled', !store.redoLabel).attr('title', store.redoLabel ? `Redo ${store.redoLabel}` : null);
     exports.selectAll('button').property('disabled', app.scene.runs().length === 0);
     theme.text(app.state.dark ? 'Light' : 'Dark');
     select(document.documentElement)
       .attr('data-theme', app.state.dark ? 'dark' : 'light')
-      .attr('data-status', session.status);
+      .attr('data-status', workbench.status);
   });
 }
 

@@ -1,12 +1,12 @@
 import { formatDiagnostic, placeOf, type Diagnostic } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, link, memo, rebuild, show, type Box } from '../dom.js';
-import { isError } from '../session/evaluation.js';
+import { isError } from '../live/evaluation.js';
 
 /** Everything that is wrong with the files and the runs, errors first, each once. */
-export function problemsOf({ evaluation, session }: App): () => Diagnostic[] {
+export function problemsOf({ evaluation, workbench }: App): () => Diagnostic[] {
   return memo(
-    () => [evaluation.workspace, evaluation.outlines, evaluation.results, evaluation.checks, session.faults],
+    () => [evaluation.workspace, evaluation.outlines, evaluation.results, evaluation.checks, workbench.faults],
     (workspace, outlines, results, checks, faults) => {
       const parts = [workspace, ...outlines.values(), ...results.values(), ...checks.values()];
       const all = [...faults, ...parts.flatMap(({ problems }) => problems)];

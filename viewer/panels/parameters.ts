@@ -2,7 +2,7 @@ import { tickStep } from 'd3';
 import { equalTerms, formatTerm, parseTerm, type Parameter, type Term } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, breakable, button, fill, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
-import { adjusted } from '../session/runs.js';
+import { adjusted } from '../live/runs.js';
 import { ALL_RUNS } from '../state/state.js';
 import { unusedName, type Run } from '../work/workspace.js';
 

@@ -2,7 +2,7 @@ import { select } from 'd3';
 import { formatNumber, withoutValue, type Series } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, checkbox, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
-import { shownRuns } from '../session/runs.js';
+import { shownRuns } from '../live/runs.js';
 import { firstDifference, readingOf } from '../stage/readings.js';
 import type { State } from '../state/state.js';
 

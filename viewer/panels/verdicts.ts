@@ -2,7 +2,7 @@ import { groups } from 'd3';
 import { expectedOf } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, breakable, button, link, memo, rebuild, show, type Box } from '../dom.js';
-import type { Checked } from '../session/evaluation.js';
+import type { Checked } from '../live/evaluation.js';
 import type { Verdict } from '../work/verdicts.js';
 import type { Run } from '../work/workspace.js';
 

@@ -1,8 +1,8 @@
 import { diagnosticsOf, formatPattern, parsePattern, placeOf, type Explanation } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, fill, link, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
-import { Cancelled } from '../session/engine.js';
-import type { Result } from '../session/evaluation.js';
+import { Cancelled } from '../live/engine.js';
+import type { Result } from '../live/evaluation.js';
 import { timeToAsk } from '../stage/readings.js';
 import type { Question } from '../state/state.js';
 import { baseName } from '../work/workspace.js';

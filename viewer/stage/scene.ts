@@ -14,8 +14,8 @@ import {
   type Window,
 } from '../../src/internal.js';
 import { memo } from '../dom.js';
-import type { Evaluation } from '../session/evaluation.js';
-import { shownRuns } from '../session/runs.js';
+import type { Evaluation } from '../live/evaluation.js';
+import { shownRuns } from '../live/runs.js';
 import type { State } from '../state/state.js';
 import type { Run } from '../work/workspace.js';
 

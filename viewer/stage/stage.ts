@@ -172,9 +172,9 @@ export class Stage {
   );
 
   private excuse(): string {
-    const { evaluation, scene, session, state } = this.app;
+    const { evaluation, scene, workbench, state } = this.app;
     if (scene.runs().length > 0) return state.filter ? `No atom matches ${state.filter}` : 'There is no atom to show.';
-    if (session.status === 'working') return `${evaluation.activity}…`;
+    if (workbench.status === 'working') return `${evaluation.activity}…`;
     if (evaluation.results.size > 0) return 'No run is on show.';
     if (evaluation.workspace.files.length > 0) return 'There is no run yet.';
     return "Drop models, properties, traces or an experiment's folder here.";

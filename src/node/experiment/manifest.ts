@@ -138,7 +138,7 @@ export function readManifest(folder: string): Manifest {
   if (manifest?.format !== FORMAT) return refuse('This is not the manifest of an experiment, or it is damaged.');
   if (manifest.version !== VERSION)
     refuse(`The manifest has version ${manifest.version}, and this leadsto reads ${VERSION}.`, 'Update leadsto.');
-  if (!isIntact(manifest)) refuse('The manifest has been edited or damaged, so it no longer describes the runs.');
+  if (!isIntact(manifest)) refuse('The manifest has been edited or damaged, so it does not describe the runs.');
   return manifest;
 }
 

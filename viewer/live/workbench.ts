@@ -9,7 +9,7 @@ import { Evaluation } from './evaluation.js';
 const PATIENCE = 600;
 
 /** Keeps the traces and verdicts in step with the files and with what the user has changed. */
-export class Session {
+export class Workbench {
   readonly evaluation: Evaluation;
   /** It starts out waiting for the page's files. */
   status: 'working' | 'done' | 'stopped' = 'working';
