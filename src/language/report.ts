@@ -66,6 +66,10 @@ export class Report extends Reporter {
     return this.incomplete || this.excused.has(name);
   }
 
+  has(code: string): boolean {
+    return [...this.errors.values()].some((each) => each.code === code);
+  }
+
   add(diagnostic: Diagnostic): void {
     const { span, message, severity } = diagnostic;
     const key = `${span?.source.name}:${span?.from}:${message}`;

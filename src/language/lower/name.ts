@@ -148,7 +148,8 @@ function lowerMathematics({ name, args, span }: NameNode, context: Context): Typ
   }
   if (isBuiltin(name)) return lowerBuiltin(name, args, context, span);
   if (!context.draws) {
-    const suggestion = 'Give a state the value that is drawn, and read that state here.';
+    const suggestion =
+      'For an effect by chance, write: ->> choose(0.3: p, 0.7: nothing). Or put the draw in a state, and read that here.';
     return refuse(context, 'Only a consequent or a fact can draw.', span, suggestion);
   }
   const [first, second] = args.map((arg) => lowerNumber(arg, context));

@@ -4,6 +4,7 @@ import { TRUE, type Expr, type Formula, type Variable } from '../../model/formul
 import type { Rule } from '../../model/model.js';
 import { childrenOf, type Node } from '../../model/walk.js';
 import type { Program } from '../declare/program.js';
+import { contentsOf } from '../declare/sort-algebra.js';
 import { present, type RuleSyntax } from '../syntax/tree.js';
 import { lowerEffect } from './consequent.js';
 import { baseContext, reading, type Context } from './context.js';
@@ -86,7 +87,12 @@ export function refuseUnbound(
 ): void {
   const infinite = variables.filter(({ sort }) => !isFiniteSort(sort));
   const bound = variablesIn([condition], infinite);
-  for (const { name, span } of infinite.filter((variable) => !bound.includes(variable))) {
+  for (const { name, span, sort } of infinite.filter((variable) => !bound.includes(variable))) {
+    // A sort that could not be read stands as any, which is no fault of this line.
+    if (contentsOf(sort).hasAny && program.report.has('unknown-sort')) {
+      pass.faults++;
+      continue;
+    }
     const others = [...all.map((variable) => variable.name), ...program.parameters.names()].filter(
       (other) => other.length > 1,
     );

@@ -1,3 +1,4 @@
+import { textOf } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatName, makeAtom, signature } from '../../core/term.js';
 import { BUILTINS } from '../../model/builtins.js';
@@ -11,7 +12,16 @@ import { BROKEN, fit, isChecked, lowerExpression, refuse, type Expected, type Ty
 
 const AGGREGATES = new Set(['sum', 'product', 'count', 'avg', 'argmin', 'argmax']);
 const HABITS = new Map(
-  Object.entries({ ln: 'log', ceil: 'ceiling', pow: 'x ^ y', mean: 'avg', average: 'avg', random: 'uniform(0, 1)' }),
+  Object.entries({
+    ln: 'log',
+    ceil: 'ceiling',
+    pow: 'x ^ y',
+    mean: 'avg',
+    average: 'avg',
+    random: 'uniform(0, 1)',
+    rand: 'uniform(0, 1)',
+    gauss: 'normal(mean, deviation)',
+  }),
 );
 
 /** `ann`, `before(X, y)`: a name that stands for itself. */
@@ -104,12 +114,12 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
 
 function refuseUnknown(node: NameNode, context: Context, mayBeTerm: boolean): void {
   const { name, args, span } = node;
-  const habit = args.length > 0 ? HABITS.get(name) : undefined;
+  const habit = args.length > 0 || textOf(span).endsWith(')') ? HABITS.get(name) : undefined;
   const quoting = mayBeTerm ? `If it stands for itself, list it in a sort, or quote it: '${name}'.` : undefined;
   const isVariable = args.length === 0 && context.temporal && name.length <= 2;
   const [what, advice] = isVariable
     ? ['variable', `Declare it first, with forall ${name}: or exists ${name}:`]
-    : args.length > 0
+    : args.length > 0 || habit
       ? ['state or function', habit ? `Write ${habit}.` : quoting]
       : ['parameter or state', quoting ?? `Declare it with: param ${name} = ...`];
   context.pass.unknown(what, name, span, habit || isVariable ? [] : valueNames(node, context), advice);

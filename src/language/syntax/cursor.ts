@@ -21,6 +21,14 @@ const HABITS: Record<string, string | undefined> = {
   '{': 'Lists need no braces, as in: sort Agent = ann, bo',
 };
 
+const CHANCE_WORDS = new Set(['probability', 'prob', 'chance']);
+const BY_CHANCE = 'For an effect by chance, write: ->> choose(0.3: p, 0.7: nothing)';
+
+function recasedKeyword(word: string): string | undefined {
+  const lower = word.toLowerCase();
+  return lower !== word && RESERVED_WORDS.has(lower) ? `Keywords are in small letters: ${lower}` : undefined;
+}
+
 export interface TokenStream {
   readonly tokens: readonly Token[];
   readonly nesting: number;
@@ -165,7 +173,12 @@ export class Cursor {
     const found = kind === 'end' ? 'the declaration ends here' : `found "${text}"`;
     const reserved = RESERVED_WORDS.has(this.key()) && /^(the|a) name/.test(expected);
     const habit = reserved ? `To use it as a name, quote it: '${text}'.` : kind === 'symbol' ? HABITS[text] : undefined;
-    this.fail(`Expected ${expected}, but ${found}.`, habit ?? suggestion);
+    // `NOT p` is read as far as p, since NOT could be a variable.
+    const recased = [this.stream.tokens[this.index - 1], this.peek()].map((token) =>
+      token?.kind === 'variable' ? recasedKeyword(token.text) : undefined,
+    );
+    const chance = [this.key(), this.key(1)].some((word) => CHANCE_WORDS.has(word)) ? BY_CHANCE : undefined;
+    this.fail(`Expected ${expected}, but ${found}.`, habit ?? recased[1] ?? recased[0] ?? chance ?? suggestion);
   }
 
   fail(message: string, suggestion?: string, code = 'syntax'): never {

@@ -141,6 +141,7 @@ function parseName(cursor: Cursor): Node {
       return { ...special, span: cursor.since(first) };
     }
     args = special ?? (cursor.key() === ')' ? [] : cursor.list(parseArgument));
+    if (cursor.key() === 'for') cursor.unexpected('")"', `The aggregates are ${[...AGGREGATES].join(', ')}.`);
     cursor.close(bracket);
   }
   return { kind: 'name', spelling, name: first.text, args, span: cursor.since(first) };
