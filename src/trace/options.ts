@@ -6,7 +6,18 @@ import type { Time } from '../core/time.js';
 export const LAYOUTS = ['intervals', 'table', 'events'] as const;
 export type Layout = (typeof LAYOUTS)[number];
 
-export const ROLES = ['atom', 'start', 'end', 'duration', 'value', 'time', 'date', 'trace', 'ignore'] as const;
+export const ROLES = [
+  'atom',
+  'start',
+  'end',
+  'duration',
+  'value',
+  'time',
+  'date',
+  'trace',
+  'argument',
+  'ignore',
+] as const;
 export type Role = (typeof ROLES)[number];
 
 export const SECONDS_IN = { milliseconds: 0.001, seconds: 1, minutes: 60, hours: 3600, days: 86_400 } as const;

@@ -9,9 +9,12 @@ const blocks = (language) =>
   [...PAGE.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
 
 test("the manual's files read as it says", () => {
-  expect(blocks('csv').map((text) => csv(text))).toEqual([
+  expect(
+    blocks('csv').map((text) => csv(text, text.includes('Person') ? { columns: { Person: 'argument' } } : {})),
+  ).toEqual([
     ['1..8', "mood('Kim',0.7) 1 2", 'wind 6 8 false'],
     ['0..3', 'mood(kim,0.5) 0 1.5', 'rain 0 1.5', 'sky(clear) 0 1.5', 'sky(cloudy) 1.5 3'],
+    ['0..20', 'stress(ann,0.2) 0 10', 'stress(ann,0.8) 10 20', 'stress(bo,0.4) 10 20', 'stress(bo,0.9) 0 10'],
     ['0..13', 'enters(ann) 0 1', 'greets(ann,bo) 12 13'],
   ]);
   expect(readTraces('a.jsonl', blocks('json')[0]).map(shown)).toEqual([

@@ -311,3 +311,63 @@ test.each([
 ])('the warnings of %j', (text, codes) => {
   expect(warningsOf((options) => csv(text, options)).map(({ code }) => code)).toEqual(codes);
 });
+
+describe('a column that counts time', () => {
+  test.each(['Day', 'step', 'Ticks', 'WEEK'])('%s is the time where there is no other', (title) => {
+    expect(csv(`${title};x\r\n0;0,5\r\n2;3\r\n`)).toEqual(['0..4', 'x(0.5) 0 2', 'x(3) 2 4']);
+  });
+
+  test('is a state beside a time', () => {
+    expect(csv('day,time\n7,0')).toEqual(['0..1', 'day(7) 0 1']);
+  });
+
+  test.each(['year,month,x\n2024,1,5', 'day,x\nmonday,5', 'day,atom,start\n1,p,0'])('%j is not guessed at', (text) => {
+    expect(faultOf(() => csv(text)).code).toBe('no-header');
+  });
+});
+
+describe('a table with a row for each person', () => {
+  const LONG = 'Day,Person,Stress,Awake\n0,Ann,0.2,yes\n1,Bo,0.9,no\n4,ANN,0.8,no\n2,Bo,0.4,yes';
+  const columns = { Person: 'argument' };
+
+  test('is refused with the flag that reads it', () => {
+    expect(faultOf(() => csv('time,Person,x\n0,Ann,2\n0,Bo,3')).suggestion).toContain('--column "Person=argument"');
+  });
+
+  test("gives each person's rows their own lengths", () => {
+    expect(csv(LONG, { columns })).toEqual([
+      '0..8',
+      'awake(ann) 0 4',
+      'awake(bo) 2 3',
+      'stress(ann,0.2) 0 4',
+      'stress(ann,0.8) 4 8',
+      'stress(bo,0.4) 2 3',
+      'stress(bo,0.9) 1 2',
+    ]);
+  });
+
+  test("takes several arguments, and the model's word on what has values", () => {
+    const options = { columns: { who: 'argument', whom: 'argument' }, signatures: ['trust/3'] };
+    expect(csv('time,who,whom,trust\n0,Ann,2,1\n0,"Lee, Bo",2,0', options)).toEqual([
+      '0..1',
+      "trust('Ann',2,1) 0 1",
+      "trust('Lee, Bo',2,0) 0 1",
+    ]);
+  });
+
+  test('counts timestamps from the earliest of all', () => {
+    expect(csv('time,Person,x\n2024-03-02,Bo,5\n2024-03-01,Ann,7', { columns, timeUnit: 'days' })).toEqual([
+      '0..2',
+      'x(ann,7) 0 1',
+      'x(bo,5) 1 2',
+    ]);
+  });
+
+  test.each([
+    ['time,Person,x\n0,,2', 'missing-argument'],
+    ['time,Person,x\n0,Ann,2\n0,Ann,3', 'contradiction'],
+    ['time,Person,event\n0,Ann,enters', 'bad-usage'],
+  ])('%j is refused', (text, code) => {
+    expect(faultOf(() => csv(text, { columns })).code).toBe(code);
+  });
+});

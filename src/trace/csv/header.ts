@@ -3,9 +3,18 @@ import { shortened } from '../../core/parse-term.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { Layout, Role, TraceReadOptions } from '../options.js';
 import { Scanner } from './scanner.js';
-import { EVENT_HEADERS, HEADERS, isMissing, isOnlyTruth, isRowNameHeader, keyOf, NOTE_HEADERS } from './words.js';
+import {
+  COUNTER_HEADERS,
+  EVENT_HEADERS,
+  HEADERS,
+  isMissing,
+  isOnlyTruth,
+  isRowNameHeader,
+  keyOf,
+  NOTE_HEADERS,
+} from './words.js';
 
-type Roles = Partial<Record<Exclude<Role, 'ignore'>, number>>;
+type Roles = Partial<Record<Exclude<Role, 'argument' | 'ignore'>, number>>;
 
 export interface Header {
   /** Stands on the header's row. */
@@ -16,6 +25,8 @@ export interface Header {
   readonly roles: Roles & { readonly start: number };
   /** The columns with no role, other than row names and notes. In a table they are the states. */
   readonly others: readonly number[];
+  /** In a table, the columns that say whom a row is about. */
+  readonly subjects: readonly number[];
 }
 
 interface Candidate {
@@ -41,6 +52,7 @@ const NEEDED: Record<Layout, string> = {
 export function findHeader(bytes: Uint8Array, file: string, options: TraceReadOptions): Header {
   let best: { header: Header; rank: number } | undefined;
   let widest: Candidate | undefined;
+  let counter: string | undefined;
   for (const delimiter of options.delimiter ? [options.delimiter] : DELIMITERS) {
     const isLastResort = delimiter === ' ' && !options.delimiter;
     if (isLastResort && best) break;
@@ -48,16 +60,32 @@ export function findHeader(bytes: Uint8Array, file: string, options: TraceReadOp
       if (best && best.rank <= candidate.scanner.line) break;
       if (!widest || (!isLastResort && candidate.titles.length > widest.titles.length)) widest = candidate;
       const header = interpret(candidate, options);
+      if (!header && !isLastResort) counter ??= counterOf(candidate, options);
       if (!header) continue;
       const isSure = header.layout === 'intervals' || TIME_LIKE.test(candidate.firstRow[header.roles.start] ?? '');
       const rank = candidate.scanner.line + (isSure ? 0 : bytes.length);
       if ((isSure || !isLastResort) && (!best || rank < best.rank)) best = { header, rank };
     }
   }
-  if (!best) return refuse(widest, bytes, file, options);
+  if (!best) {
+    if (counter === undefined) return refuse(widest, bytes, file, options);
+    return findHeader(bytes, file, { ...options, columns: { ...options.columns, [counter]: 'time' } });
+  }
   best.header.scanner.next(true);
   check(best.header, options);
   return best.header;
+}
+
+/** A column such as `Day`, if it is the only one of its kind, holds a number, and no column hints at intervals. */
+function counterOf({ titles, firstRow }: Candidate, { columns = {} }: TraceReadOptions): string | undefined {
+  const keys = titles.map(keyOf);
+  const given = Object.keys(columns).map(keyOf);
+  const counters = [...keys.keys()].filter(
+    (i) => COUNTER_HEADERS.has(keys[i].replace(/s$/, '')) && !given.includes(keys[i]),
+  );
+  const hasBounds = keys.some((key) => HEADERS.start.includes(key) || HEADERS.end.includes(key));
+  const isSure = titles.length > 1 && counters.length === 1 && !hasBounds && !Object.values(columns).includes('time');
+  return isSure && NUMBER_LIKE.test(firstRow[counters[0]] ?? '') ? titles[counters[0]] : undefined;
 }
 
 function* candidates(scanner: Scanner): Generator<Candidate> {
@@ -118,7 +146,8 @@ function interpret({ scanner, titles, firstRow }: Candidate, options: TraceReadO
     ...(layout !== 'table' && { atom: layout === 'events' ? (event ?? atom) : atom, value: find('value') }),
     ...(layout === 'intervals' && { end, duration: end === undefined ? duration : undefined }),
   };
-  const taken = new Set(Object.values(roles));
+  const subjects = [...keys.keys()].filter((column) => given.get(keys[column]) === 'argument');
+  const taken = new Set([...Object.values(roles), ...subjects]);
   const isAside = (column: number): boolean =>
     given.get(keys[column]) === 'ignore' ||
     NOTE_HEADERS.has(keys[column]) ||
@@ -128,13 +157,20 @@ function interpret({ scanner, titles, firstRow }: Candidate, options: TraceReadO
   if (layout === 'table') {
     const isAlone = titles.length === 1 && scanner.delimiter === DELIMITERS[0].charCodeAt(0);
     return titles.length > 1 || (isAlone && /^time$/i.test(titles[0]))
-      ? { scanner, layout, titles, roles, others }
+      ? { scanner, layout, titles, roles, others, subjects }
       : undefined;
   }
-  return roles.atom === undefined ? undefined : { scanner, layout, titles, roles, others };
+  return roles.atom === undefined ? undefined : { scanner, layout, titles, roles, others, subjects };
 }
 
-function check({ scanner: { file, line }, titles, roles }: Header, { columns = {} }: TraceReadOptions): void {
+function check(
+  { scanner: { file, line }, titles, roles, layout, subjects }: Header,
+  { columns = {} }: TraceReadOptions,
+): void {
+  if (subjects.length > 0 && layout !== 'table') {
+    const message = `only a table takes an argument from a column, and this file holds ${layout}`;
+    fail('bad-usage', message, { file, line, suggestion: 'Write each atom in full, as in enters(ann).' });
+  }
   const keys = titles.map(keyOf);
   for (const title of Object.keys(columns).filter((each) => !keys.includes(keyOf(each)))) {
     const suggestion = didYouMean(title, titles) ?? `Its columns are ${listed(titles)}.`;

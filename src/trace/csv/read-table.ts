@@ -1,10 +1,11 @@
 import { shortened } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
-import { argsOf, formatTerm, nameOf, signature, type Atom } from '../../core/term.js';
+import { argsOf, formatTerm, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
 import { resolutionOf } from '../span.js';
 import { orderOfValues } from '../rows.js';
-import { copyInto, FALSE, TRUE, UNKNOWN } from '../table.js';
+import { FALSE, TRUE, UNKNOWN } from '../table.js';
 import type { Trace } from '../trace.js';
+import { FIRST_COLUMN, Grids, LINE, TIME, type Grid } from './grids.js';
 import { Recording } from './recording.js';
 import type { Sheet } from './sheet.js';
 import { StateNames } from './state-names.js';
@@ -17,37 +18,20 @@ interface Column {
   hasValues?: boolean;
 }
 
-/** The rows of one trace: for each, its time, its line and the code in each column. */
-class Grid {
-  length = 0;
-  cells = new Float64Array(0);
-
-  constructor(readonly width: number) {}
-
-  /** Makes room for a row, and gives the position of its first cell. */
-  add(): number {
-    const at = this.length++ * this.width;
-    if (at === this.cells.length) this.cells = copyInto(new Float64Array(2 * at + 4 * this.width), this.cells);
-    return at;
-  }
-}
-
-const [TIME, LINE, FIRST_COLUMN] = [0, 1, 2];
-
 /** A row for each time and a column for each state. */
 export function readTable(sheet: Sheet): Trace[] {
   const names = new StateNames(sheet.options);
   const values = new ValueReader(sheet);
-  const { titles, others, roles } = sheet.header;
+  const { titles, others, roles, subjects } = sheet.header;
   const columns = others.map((cell): Column => ({
     cell,
     key: names.atomOfHeader(titles[cell], syntaxOf(sheet)),
     sightings: new Sightings(),
   }));
   const headerLine = sheet.scanner.line;
-  const grids = [new Grid(FIRST_COLUMN + columns.length)];
+  const grids = new Grids(sheet, FIRST_COLUMN + columns.length);
   while (sheet.next()) {
-    const grid = (grids[sheet.traceNumber()] ??= new Grid(grids[0].width));
+    const grid = grids.ofRow();
     const at = grid.add();
     const { cells } = grid;
     cells[at + TIME] = sheet.times.read(roles.start);
@@ -55,17 +39,32 @@ export function readTable(sheet: Sheet): Trace[] {
     for (let i = 0; i < columns.length; i++)
       cells[at + FIRST_COLUMN + i] = values.read(columns[i].cell, columns[i].sightings);
   }
-  settleKinds(columns, values, names);
+  settleKinds(columns, values, names, subjects.length);
   refuseTwins(sheet, columns, headerLine);
-  return grids.map((grid, i) => new TableTrace(sheet, grid, columns, values).build(sheet.traceNames[i]));
+  return grids.byTrace().map((ofTrace, i) => {
+    const recording = new Recording(sheet, sheet.traceNames[i]);
+    const times = ofTrace.map(({ cells, width, length }) =>
+      Float64Array.from({ length }, (_, row) => cells[row * width + TIME]),
+    );
+    if (times.length === 0) return recording.build({ start: 0, end: 0 });
+    sheet.times.place(times);
+    const spans = ofTrace.map((grid, k) => new TableRows(sheet, grid, columns, values).addTo(recording, times[k]));
+    return recording.build(
+      spans.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) })),
+    );
+  });
 }
 
 /** A column of 0 and 1 holds truth values, unless another column of its state holds values. */
-function settleKinds(columns: readonly Column[], values: ValueReader, names: StateNames): void {
+function settleKinds(columns: readonly Column[], values: ValueReader, names: StateNames, subjects: number): void {
   const stateOf = ({ key }: Column): string => signature(nameOf(key), argsOf(key).length);
   for (const column of columns) {
     const { key, sightings } = column;
-    column.hasValues = values.hasValues(sightings, formatTerm(key), names.hasValues(nameOf(key), argsOf(key).length));
+    column.hasValues = values.hasValues(
+      sightings,
+      formatTerm(key),
+      names.hasValues(nameOf(key), subjects + argsOf(key).length),
+    );
   }
   const valued = new Set(columns.filter(({ hasValues }) => hasValues).map(stateOf));
   for (const column of columns) column.hasValues ??= valued.has(stateOf(column));
@@ -84,7 +83,8 @@ function refuseTwins(sheet: Sheet, columns: readonly Column[], line: number): vo
   }
 }
 
-class TableTrace {
+class TableRows {
+  private readonly columns: readonly Column[];
   /** The position in the grid of each row that is kept, in order of time. */
   private readonly rows: number[] = [];
   /** The time of each of those rows, and then the end of the last. */
@@ -93,23 +93,25 @@ class TableTrace {
   constructor(
     private readonly sheet: Sheet,
     private readonly grid: Grid,
-    private readonly columns: readonly Column[],
+    columns: readonly Column[],
     private readonly values: ValueReader,
-  ) {}
-
-  build(name: string | undefined): Trace {
-    this.order();
-    const recording = new Recording(this.sheet, name);
-    this.columns.forEach((column, i) => this.addColumn(recording, column, FIRST_COLUMN + i));
-    return recording.build({ start: this.times[0] ?? 0, end: this.times.at(-1) ?? 0 });
+  ) {
+    this.columns = columns.map(({ key, ...rest }) => ({
+      ...rest,
+      key: makeAtom(nameOf(key), [...grid.subject, ...argsOf(key)]),
+    }));
   }
 
-  private order(): void {
+  /** Takes the time of each row, and gives the span of them all. */
+  addTo(recording: Recording, all: Float64Array): { start: number; end: number } {
+    this.order(all);
+    this.columns.forEach((column, i) => this.addColumn(recording, column, FIRST_COLUMN + i));
+    return { start: this.times[0], end: this.times[this.times.length - 1] };
+  }
+
+  private order(all: Float64Array): void {
     const { sheet, rows, times } = this;
-    const { cells, width, length } = this.grid;
-    const all = Float64Array.from({ length }, (_, row) => cells[row * width + TIME]);
-    if (length === 0) return;
-    sheet.times.place([all]);
+    const { width, length } = this.grid;
     const order = orderOfValues(all, length);
     const resolution = resolutionOf(all[order[0]], all[order[length - 1]], [all]);
     for (const row of order) {
@@ -125,13 +127,17 @@ class TableTrace {
   /** Two rows of one time may fill in each other's missing cells. */
   private join(kept: number, other: number, time: number): void {
     const { cells } = this.grid;
-    this.columns.forEach(({ key, hasValues }, i) => {
+    this.columns.forEach(({ key, hasValues, cell }, i) => {
       const [was, is] = [cells[kept + FIRST_COLUMN + i], cells[other + FIRST_COLUMN + i]];
       if (Number.isNaN(was)) cells[kept + FIRST_COLUMN + i] = is;
       if (Number.isNaN(was) || Number.isNaN(is) || this.meaning(was, hasValues) === this.meaning(is, hasValues)) return;
       const [first, second] = [was, is].map((code) => shortened(formatTerm(this.sheet.terms.decode(code))));
       const cause = `${formatTerm(key)} is ${second} here but ${first} in row ${cells[kept + LINE]}, both at time ${time}`;
-      this.sheet.refuse('contradiction', cause, this.sheet.runColumnHint(), cells[other + LINE]);
+      const title = this.sheet.header.titles[cell];
+      const isName = hasValues && typeof this.sheet.terms.decode(is) === 'string';
+      const asArgument = isName ? `If ${title} says whom a row is about, add --column "${title}=argument".` : undefined;
+      const hints = [this.sheet.runColumnHint(), asArgument].filter(Boolean).join(' ');
+      this.sheet.refuse('contradiction', cause, hints || undefined, cells[other + LINE]);
     });
   }
 

@@ -1,5 +1,5 @@
-import { parseAtom, withNarrowSigns, type TermSyntax } from '../../core/parse-term.js';
-import { argsOf, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
+import { parseAtom, parseTerm, withNarrowSigns, type TermSyntax } from '../../core/parse-term.js';
+import { argsOf, makeAtom, nameOf, signature, type Atom, type Term } from '../../core/term.js';
 import type { TraceReadOptions } from '../options.js';
 
 /** What R makes of the header `hears(ann,bo)`. */
@@ -39,11 +39,10 @@ export class StateNames {
       .normalize()
       .replace(MANGLED, (_, name: string, args: string) => `${name}(${args.split('.').filter(Boolean).join()})`);
     if (text.startsWith("'")) return parseAtom(text, syntax);
-    const isRecased = text[0] !== text[0].toLowerCase();
     const [, name, rest] = /^([^(|]*)(.*)$/s.exec(text) as RegExpExecArray;
     const stateName = this.names.has(name.trim()) ? name.trim() : this.resolve(plainName(name.trim()));
     if (rest === '') return stateName;
-    const atom = parseAtom(text, { ...syntax, rename: isRecased ? plainName : undefined });
+    const atom = parseAtom(text, { ...syntax, rename: renamingUnder(text) });
     return nameOf(atom) === '|' ? atom : makeAtom(stateName, argsOf(atom));
   }
 
@@ -60,6 +59,17 @@ export class StateNames {
     const [asTruth, asValue] = [arity, arity + 1].map((each) => this.signatures.has(signature(name, each)));
     return asTruth === asValue ? undefined : asValue;
   }
+}
+
+/** A cell as an argument. As in a header, `Ann` under `Person` is `ann`, and under `person` it is `'Ann'`. */
+export function argumentOfCell(text: string, header: string, syntax: TermSyntax): Term {
+  const rename = renamingUnder(header);
+  return /^[^'(]*,/.test(text) ? text : parseTerm(text, { ...syntax, rename });
+}
+
+/** A header that starts with a capital was typed for people, and so were the names that go with it. */
+function renamingUnder(header: string): TermSyntax['rename'] {
+  return header[0] === header[0]?.toLowerCase() ? undefined : plainName;
 }
 
 function folded(name: string): string {

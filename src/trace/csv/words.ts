@@ -34,7 +34,7 @@ export function isOnlyTruth(text: string): boolean {
 }
 
 /** The headers that give a column each role, the surest first, as `keyOf` writes them. */
-export const HEADERS: Record<Exclude<Role, 'ignore'>, readonly string[]> = {
+export const HEADERS: Record<Exclude<Role, 'argument' | 'ignore'>, readonly string[]> = {
   atom: 'atom atoms event events eventname state variable fact predicate behaviour behavior action label name'.split(
     ' ',
   ),
@@ -50,6 +50,8 @@ export const HEADERS: Record<Exclude<Role, 'ignore'>, readonly string[]> = {
 /** Of the headers for atoms, these alone make a file with a time column an event log. The others are often states. */
 export const EVENT_HEADERS = HEADERS.atom.slice(0, 5);
 export const NOTE_HEADERS = setOf('note notes comment comments remark remarks');
+/** These count time, but only in a file that has no other column for it. */
+export const COUNTER_HEADERS = setOf('step timestep tick round second minute hour day week month year');
 export const RUN_HEADERS = setOf('run trial participant subject session');
 const ROW_NAME_HEADERS = setOf('index row rowid rowname rownames rownumber id no nr level0');
 
