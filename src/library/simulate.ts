@@ -3,6 +3,8 @@ import type { SimulationOptions } from '../engine/options.js';
 import { modelsOf, runSpecification } from '../load/run.js';
 import type { Model } from '../model/model.js';
 import type { LoadOptions } from '../model/specification.js';
+import { statesOf } from '../model/walk.js';
+import { completePattern } from '../trace/complete-pattern.js';
 import type { Trace } from '../trace/trace.js';
 import { reload, type LoadedFile } from './load.js';
 import { toPattern } from './text.js';
@@ -35,5 +37,7 @@ export function simulationOptionsOf(file: LoadedFile, options: RunOptions): Simu
   if (seed !== undefined && !(Number.isSafeInteger(seed) && seed >= 0)) {
     fail('bad-seed', `The seed must be a whole number, 0 or more, not ${seed}.`);
   }
-  return { seed, inputs, only: only?.map(toPattern), limits: { ...file.options.limits, ...limits }, onWarning };
+  const states = file.models.flatMap(statesOf);
+  const patterns = only?.flatMap((pattern) => completePattern(toPattern(pattern), states));
+  return { seed, inputs, only: patterns, limits: { ...file.options.limits, ...limits }, onWarning };
 }

@@ -39,6 +39,14 @@ describe('run', () => {
     expect(rows('a.CSV')).toEqual(['wet,6.5,9,true']);
   });
 
+  test.each(['x', 'x(_)', 'x(a)', 'x(_,_)'])('--only %s keeps the values of x, in convert too', (pattern) => {
+    const { run, rows, cwd } = inFolder({ 'm.leadsto': 'sort S = a\nstate x(S): real, p\ngiven x(a) = 2, p' });
+    expect(run('m.leadsto', '--only', pattern, '-o', 'a.csv').stderr).not.toContain('warning');
+    run('m.leadsto', '-o', 'all.jsonl');
+    leadsto(['convert', 'all.jsonl', 'b.csv', '--only', pattern], { cwd });
+    expect([rows('a.csv'), rows('b.csv')]).toEqual([['"x(a,2)",0,100,true'], ['"x(a,2)",0,100,true']]);
+  });
+
   test('warns of a file in which nothing can happen', () => {
     const { status, stderr } = inFolder({ 'p.leadsto': 'property calm: never storm' }).run('p.leadsto');
     expect([status, stderr]).toEqual([0, expect.stringContaining('no facts and no rules')]);

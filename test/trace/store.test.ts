@@ -102,4 +102,47 @@ describe('a text timeline', () => {
       .map((line) => line.split('  ')[0]);
     expect(labels).toEqual(['time', 'at(p0)', 'at(p1)', 'zap', 'and 48 more rows', '']);
   });
+
+  describe('leads with what the hints name, then with what changes', () => {
+    const rows = [
+      ['a', 0, 9],
+      ['b(p)', 0, 9],
+      ['b(q)', 2, 3],
+      ['c', 1, 2],
+      ['mood(kim,1)', 0, 9],
+      ['secret', 1, 2],
+      ['z(p)', 0, 9],
+    ];
+    const panels = [
+      ['z(_)', 'snow'],
+      ['mood(kim,V)', 'z(p)'],
+    ].map((texts) => ({ kind: 'timeline', patterns: texts.map((text) => parsePattern(text)) }));
+    const labels = (maxRows, details) =>
+      textTimeline(traceOf(rows, { valued: ['mood/2'], hints: { panels, hidden: ['secret'] }, ...details }), {
+        maxRows,
+        legend: false,
+      })
+        .trimEnd()
+        .split('\n')
+        .slice(1)
+        .map((line) => line.split('  ')[0]);
+
+    test.each([
+      [2, ['z(p)', 'snow', 'and 5 more rows']],
+      [5, ['z(p)', 'snow', 'mood(kim)', 'b(q)', 'c', 'and 2 more rows']],
+      [9, ['z(p)', 'snow', 'mood(kim)', 'b(p)', 'b(q)', 'c', 'a']],
+    ])('in %i rows', (maxRows, expected) => expect(labels(maxRows)).toEqual(expected));
+
+    test('but shows just what a narrowed run recorded', () => {
+      expect(labels(9, { replay: { sources: [], only: [] } })).toEqual([
+        'z(p)',
+        'mood(kim)',
+        'b(p)',
+        'b(q)',
+        'c',
+        'secret',
+        'a',
+      ]);
+    });
+  });
 });

@@ -8,6 +8,7 @@ import { readSource } from '../../node/sources.js';
 import { checkTraceOutput, readTraceFile, writeTraceFile } from '../../node/traces.js';
 import { checkOutput, writeWhole } from '../../node/write.js';
 import { countIntervals, distinctNames, filterTrace } from '../../trace/queries.js';
+import { completePattern } from '../../trace/complete-pattern.js';
 import type { Trace } from '../../trace/trace.js';
 import { limitsOf, repeated, withExamples, withLimits } from '../flags.js';
 import { counted, inform, report } from '../output.js';
@@ -80,8 +81,10 @@ function chosen(traces: Trace[], input: string, { trace: wanted }: ConvertFlags)
   return wanted?.map(find) ?? traces;
 }
 
-function withOnly(traces: Trace[], input: string, { only }: ConvertFlags): Trace[] {
-  if (!only) return traces;
+function withOnly(traces: Trace[], input: string, flags: ConvertFlags): Trace[] {
+  if (!flags.only) return traces;
+  const states = traces.flatMap(({ data }) => data.tables);
+  const only = flags.only.flatMap((pattern) => completePattern(pattern, states));
   const unmatched = only.filter((pattern) => traces.every((trace) => trace.intervals(pattern).next().done));
   report(
     unmatched.map((pattern) => warning('unmatched-pattern', `No atom of ${input} matches ${formatPattern(pattern)}.`)),

@@ -24,9 +24,8 @@ export function printRun(trace: Trace, path: string, position: number): void {
   if (settings.length > 0)
     print(`with ${settings.map(([name, value]) => `${name} = ${formatTerm(value)}`).join(', ')}`);
   print();
-  print(
-    countIntervals(trace) > 0 ? textTimeline(trace, { width: terminalWidth() }).trimEnd() : 'No atom was recorded.',
-  );
+  const options = { width: terminalWidth(), advice: ': choose with --only' };
+  print(countIntervals(trace) > 0 ? textTimeline(trace, options).trimEnd() : 'No atom was recorded.');
 }
 
 /** A warning for each pattern of `--only` that kept nothing, which is more often a slip than a result. */
@@ -51,5 +50,5 @@ function suggestPattern(pattern: Pattern, models: readonly Model[]): string | un
   const namesakes = states.filter((state) => state.name === name);
   if (namesakes.some((state) => state.arity === arity)) return undefined;
   if (namesakes.length === 0) return didYouMean(name, new Set(states.map((state) => state.name)));
-  return `Did you mean ${formatPattern(anyAtomOf(name, namesakes[0].arity))}? A state's value is its last argument.`;
+  return `Did you mean ${formatPattern(anyAtomOf(name, namesakes[0].arity))}?`;
 }

@@ -4,7 +4,9 @@ import type { Pattern } from '../../core/pattern.js';
 import { SimulationError } from '../../engine/options.js';
 import { modelsOf, runSpecification } from '../../load/run.js';
 import type { Settings } from '../../model/experiment.js';
+import { statesOf } from '../../model/walk.js';
 import { loadFile } from '../../node/files.js';
+import { completePattern } from '../../trace/complete-pattern.js';
 import type { Trace } from '../../trace/trace.js';
 import { EXIT, exitAtOnce } from '../exit.js';
 import { limitsOf, repeated, seedOption, untilOption, withExamples, withLimits } from '../flags.js';
@@ -69,7 +71,9 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     progress.clear();
     report([found]);
   };
-  const options = { seed: flags.seed, only: flags.only, inputs, limits, onWarning };
+  const states = models.flatMap(statesOf);
+  const only = flags.only?.flatMap((pattern) => completePattern(pattern, states));
+  const options = { seed: flags.seed, only, inputs, limits, onWarning };
   let traces: Trace[];
   try {
     traces = runSpecification(specification, loadOptions, options, slicedRunner(progress));
@@ -82,7 +86,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   }
   progress.clear();
 
-  report(unmatchedPatterns(flags.only ?? [], traces, models));
+  report(unmatchedPatterns(only ?? [], traces, models));
   if (files && flags.output !== undefined) files.writeOutput(flags.output, traces, flags);
   else traces.forEach((trace, i) => printRun(trace, path, i));
 }
