@@ -37,7 +37,7 @@ export function asArgument<T>(parse: (text: string) => T): (text: string) => T {
     } catch (thrown) {
       if (!(thrown instanceof LeadstoError)) throw thrown;
       const [{ message, suggestion }] = thrown.diagnostics;
-      throw new InvalidArgumentError(suggestion ? `${message} ${suggestion}` : message);
+      throw new InvalidArgumentError(suggestion ? `${message.replace(/\.$/, '')}. ${suggestion}` : message);
     }
   };
 }

@@ -1,19 +1,20 @@
 import { fail } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
-import { formatPattern, isPatternVariable, matches, WILDCARD, type Pattern } from '../core/pattern.js';
+import { formatPattern, isPatternVariable, matches, type Pattern } from '../core/pattern.js';
 import { didYouMean } from '../core/suggest.js';
 import { signature } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { statesOf } from '../model/walk.js';
+import { completePattern } from '../trace/complete-pattern.js';
 import type { Trace } from '../trace/trace.js';
 import { grow, type Explanation, type Lead } from './explanation.js';
 import { History } from './history.js';
-import { atomPattern, Lookup, partsOfAtom } from './lookup.js';
+import { Lookup, partsOfAtom } from './lookup.js';
 import { Snapshot } from './snapshot.js';
 import { whyNot } from './why-not.js';
 import { Why } from './why.js';
-import { isValued, termText } from './words.js';
+import { termText } from './words.js';
 
 export type { Explanation } from './explanation.js';
 
@@ -41,7 +42,7 @@ export function createExplainer(model: Model, trace: Trace, limits?: Partial<Lim
           'time-outside-trace',
           `the trace lasts from ${trace.start} to ${trace.end}, and so holds no time ${when}`,
           {
-            suggestion: 'Its end is not part of it.',
+            suggestion: time === trace.end ? 'Its end is not part of it: ask about a time just before.' : undefined,
           },
         );
       }
@@ -63,21 +64,43 @@ function answer(why: Why, pattern: Pattern, time: Time): Lead {
   };
 }
 
-/** `mood(ann)` asks about its value. */
+/** `mood(ann)` asks about its value, and `mood` about everyone's. */
 function resolve(model: Model, trace: Trace, atom: Pattern): Pattern {
-  const { name, args } = partsOfAtom(atom);
-  const states = [...statesOf(model), ...trace.data.tables];
-  const has = (arity: number): boolean => states.some((state) => state.name === name && state.arity === arity);
-  if (typeof atom !== 'number' && !isPatternVariable(atom)) {
-    if (has(args.length)) return atom;
-    if (has(args.length + 1) && (model.states.length === 0 || isValued(model, name, args.length + 1))) {
-      return atomPattern(name, [...args, WILDCARD]);
-    }
+  const undeclared = trace.data.tables.map(({ name, arity }) => ({ name, arity, valued: model.states.length === 0 }));
+  const states = [...statesOf(model), ...undeclared];
+  const [pattern, other] = completePattern(atom, states);
+  const { name, args } = partsOfAtom(pattern);
+  const isState = typeof pattern !== 'number' && !isPatternVariable(pattern) && other === undefined;
+  if (isState && states.some((state) => state.name === name && state.arity === args.length)) {
+    refuseCapitalNames(model, name, args);
+    return pattern;
   }
   const known = states.map((state) => signature(state.name, state.arity));
-  const sameName = known.find((other) => other.startsWith(`${name}/`));
+  const sameName = [...new Set(known.filter((each) => each.startsWith(`${name}/`)))];
   fail('unknown-state', `the model has no state like ${formatPattern(atom)}`, {
-    suggestion: sameName ? `It has ${sameName}.` : didYouMean(signature(name, args.length), known),
+    suggestion:
+      sameName.length > 0
+        ? `It has ${sameName.join(' and ')}.`
+        : didYouMean(
+            name,
+            states.map((state) => state.name),
+          ),
+  });
+}
+
+/** `sings(Ann)` would be answered for everyone, in words that seem to be about Ann. */
+function refuseCapitalNames({ states }: Model, name: string, args: readonly Pattern[]): void {
+  const state = states.find((each) => each.name === name && each.arity === args.length);
+  state?.sorts.forEach((sort, i) => {
+    const arg = args[i];
+    if (sort.kind !== 'listed' || !isPatternVariable(arg) || arg.variable.length === 1) return;
+    const member = sort.members.find(
+      (each) => typeof each === 'string' && each.toLowerCase() === arg.variable.toLowerCase(),
+    );
+    if (member === undefined) return;
+    fail('capital-name', `${arg.variable} starts with a capital, so it would match anything`, {
+      suggestion: `Write ${termText(member)} for the name, or _ for anything.`,
+    });
   });
 }
 

@@ -1,12 +1,13 @@
 import { formatPattern, isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
-import type { Atom } from '../core/term.js';
+import { makeAtom, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
-import type { Fact } from '../model/model.js';
+import { misfitOf } from '../engine/rules/misfit.js';
+import type { Fact, Model } from '../model/model.js';
 import { groundsOf } from './causes.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes } from './history.js';
 import type { Inquiry } from './inquiry.js';
-import { anyValueOf } from './lookup.js';
+import { anyValueOf, partsOfAtom } from './lookup.js';
 import { Snapshot } from './snapshot.js';
 import { stoppedRules } from './stopped.js';
 import { atomText, firingText, keyAndValue, stretchText, termText } from './words.js';
@@ -38,7 +39,19 @@ function reasons(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
   leads.push(...stoppedRules(inquiry, pattern, time));
   const inputs = history.inputs.filter((input) => !input.intervals(pattern).next().done);
   if (inputs.length > 0) leads.push({ text: 'the input gives it only at other times' });
-  return leads.length > 0 ? leads : [{ text: 'no rule or fact can make it true' }];
+  return leads.length > 0 ? leads : [{ text: `no rule or fact can make it true${strayText(history.model, pattern)}` }];
+}
+
+/** An argument outside its sort is most often a slip in the question. */
+function strayText(model: Model, pattern: Pattern): string {
+  const { name, args } = partsOfAtom(pattern);
+  const state = model.states.find((each) => each.name === name && each.arity === args.length);
+  if (!state) return '';
+  // The holes are left out of both the atom and its state.
+  const sorts = state.sorts.filter((_, i) => isGround(args[i]));
+  const states = [{ ...state, sorts, arity: sorts.length }];
+  const misfit = misfitOf({ ...model, states }, makeAtom(name, args.filter(isGround) as Term[]));
+  return misfit ? `: ${misfit.cause}${misfit.suggestion ? `. ${misfit.suggestion}` : ''}` : '';
 }
 
 /** An open atom is false, and a persistent one stops, only because something says so. */

@@ -32,6 +32,21 @@ test('a true atom is traced to its rule, bindings, interval, delay and facts', (
   `);
 });
 
+describe('a question with a slip', () => {
+  test('is told of a name outside its sort', () => {
+    expect(ask(SONG, 'sings(anne)', 7)).toContain('anne is not of the sort Agent. Did you mean ann?');
+  });
+
+  test('is refused where a capital would match everyone', () => {
+    expect(() => ask(SONG, 'sings(Bo)', 7)).toThrow(/Write bo for the name/);
+    expect(ask(SONG, 'sings(Who)', 7)).toMatch(/^sings\(ann\) holds/);
+  });
+
+  test('may leave out all the arguments', () => {
+    expect(ask(SONG, 'sings', 7)).toBe(ask(SONG, 'sings(_)', 7));
+  });
+});
+
 describe('an atom that does not hold', () => {
   test.each([
     ['sings(bo)', 10, /`cheerful\(A\)` did not hold at 7[^]*no rule or fact can make it true/],
@@ -147,6 +162,8 @@ describe('the command', () => {
   test.each([
     [['t.jsonl', 'wett', '--at', '3'], /no state like wett[^]*wet/],
     [['t.jsonl', 'wet', '--at', '9'], /lasts from 0 to 9/],
+    [['t.jsonl', 'wet >= 1', '--at', '3'], /It is a comparison\. Ask about the value: "wet"/],
+    [['t.jsonl', 'not wett', '--at', '3'], /no state like wett/],
     [['t.jsonl', 'wet(', '--at', '3'], /wet\(/],
     [['rain.csv', 'rain', '--at', '3'], /does not hold the model/],
   ])('refuses %s', (args, message) => {

@@ -24,7 +24,7 @@ export default function define(command: Command): void {
   command
     .description('explain why an atom holds at a time, or why it does not')
     .argument('<trace>', 'a .jsonl trace')
-    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(parsePattern))
+    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(parseQuestion))
     .requiredOption('--at <time>', 'the time to ask about', parseNumber)
     .option('--lines <count>', 'about how many lines to give', parseCount, USUAL_LINES)
     .option('--trace <name>', 'which run, where the file holds several')
@@ -35,6 +35,15 @@ export default function define(command: Command): void {
     'leadsto why trace.jsonl "mood(bo)" --at 12',
     'leadsto why full_on.jsonl "performs(red, chaff)" --at 100 --lines 80',
   ]);
+}
+
+/** `not p` asks what `p` does, since the answer says whichever is so. */
+function parseQuestion(text: string): Pattern {
+  const atom = text.replace(/^\s*not\s+/, '');
+  const [, compared] = /^([^'"<>≤≥≠!]+?)\s*(?:[<>≤≥≠]|!=)/.exec(atom) ?? [];
+  if (compared !== undefined)
+    fail('bad-term', 'It is a comparison.', { suggestion: `Ask about the value: "${compared}"` });
+  return parsePattern(atom);
 }
 
 function why(path: string, atom: Pattern, flags: WhyFlags): void {
