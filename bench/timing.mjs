@@ -24,7 +24,7 @@ export function timeProcess([program, ...args], cwd, nodeFlags = []) {
 
 /** A first pair, untimed, checks the result and reads the peak memory. The ratio is the median of the pairs' ratios. */
 export async function comparePair({ ours, baseline, agree }, folder) {
-  const first = timeProcess(ours, folder, ['--require', here('peak-memory.cjs')]);
+  const first = timeProcess(ours, folder, ['--import', new URL('peak-memory.mjs', import.meta.url).href]);
   const megabytes = Number(readFileSync(join(folder, 'peak-kilobytes'), 'utf8')) / 1024;
   if (!(await agree(first.stdout, timeProcess(baseline, folder).stdout))) {
     throw new Error("the result differs from the baseline's");

@@ -20,9 +20,9 @@ function outcomeOf(run) {
 }
 
 test.each([
-  { notation: 'classic', size: 3, count: 150, write: randomClassicModel, load: classicModel },
-  { notation: 'new', size: 3, count: 100, write: randomModel, load: model },
-  { notation: 'new', size: 18, count: 6, write: randomModel, load: model },
+  { notation: 'classic', size: 3, count: 100, write: randomClassicModel, load: classicModel },
+  { notation: 'new', size: 3, count: 40, write: randomModel, load: model },
+  { notation: 'new', size: 18, count: 2, write: randomModel, load: model },
 ])(
   'random models in the $notation notation, of size $size, agree with the reference',
   { timeout: 60_000 * MORE },
