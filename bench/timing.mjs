@@ -22,11 +22,16 @@ export function timeProcess([program, ...args], cwd, nodeFlags = []) {
   return { seconds: (performance.now() - began) / 1000, stdout };
 }
 
+/** As `timeProcess`, with the peak resident memory. */
+export function weighProcess(argv, cwd) {
+  const result = timeProcess(argv, cwd, ['--import', new URL('peak-memory.mjs', import.meta.url).href]);
+  return { ...result, megabytes: Number(readFileSync(join(cwd, 'peak-kilobytes'), 'utf8')) / 1024 };
+}
+
 /** A first pair, untimed, checks the result and reads the peak memory. The ratio is the median of the pairs' ratios. */
 export async function comparePair({ ours, baseline, agree }, folder) {
-  const first = timeProcess(ours, folder, ['--import', new URL('peak-memory.mjs', import.meta.url).href]);
-  const megabytes = Number(readFileSync(join(folder, 'peak-kilobytes'), 'utf8')) / 1024;
-  if (!(await agree(first.stdout, timeProcess(baseline, folder).stdout))) {
+  const { stdout, megabytes } = weighProcess(ours, folder);
+  if (!(await agree(stdout, timeProcess(baseline, folder).stdout))) {
     throw new Error("the result differs from the baseline's");
   }
   const pairs = [];

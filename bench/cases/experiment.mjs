@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { COMMAND, timeProcess } from '../timing.mjs';
+import { COMMAND, timeProcess, weighProcess } from '../timing.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const runsIn = (folder, output) => readFileSync(join(folder, output, 'runs.csv'), 'utf8');
@@ -50,10 +50,9 @@ function smallRuns(runs, folder) {
     '-o',
     `${runs}`,
   ];
-  const { seconds } = timeProcess(argv, folder, ['--require', here('../peak-memory.cjs')]);
+  const { seconds, megabytes } = weighProcess(argv, folder);
   const table = runsIn(folder, `${runs}`);
   if (table.match(/,ok,/g).length !== runs) throw new Error(`not all ${runs} runs are in the table`);
-  const megabytes = Number(readFileSync(join(folder, 'peak-kilobytes'), 'utf8')) / 1024;
   return { seconds, megabytes, tableMegabytes: table.length / 2 ** 20 };
 }
 

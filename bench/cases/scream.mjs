@@ -1,8 +1,6 @@
 // Toxic City's twenty minutes with six SHERCA units, as a whole command that writes the whole trace.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { median, timeProcess } from '../timing.mjs';
+import { median, weighProcess } from '../timing.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const city = (name) => here(`../../specs/toxic-city/${name}`);
@@ -18,11 +16,11 @@ function toxicCity(commander, personality) {
     name: `toxic city: ${commander}, ${personality}`,
     megabytes: MEGABYTES,
     measure(folder) {
-      const run = () => timeProcess(argv, folder, ['--require', here('../peak-memory.cjs')]).seconds;
-      const seconds = median(Array.from({ length: RUNS }, run));
+      const runs = Array.from({ length: RUNS }, () => weighProcess(argv, folder));
+      const seconds = median(runs.map((run) => run.seconds));
       return {
         seconds,
-        megabytes: Number(readFileSync(join(folder, 'peak-kilobytes'), 'utf8')) / 1024,
+        megabytes: Math.max(...runs.map((run) => run.megabytes)),
         note: seconds > MOST_SECONDS ? `OVER ${MOST_SECONDS} s` : `within ${MOST_SECONDS} s`,
       };
     },

@@ -14,8 +14,13 @@ import { notFinite, Writer } from './writer.js';
 /** In a recursion through negation, atoms are derived when they are asked for. */
 export interface Demands {
   readonly states: ReadonlySet<State>;
-  /** A function that derives the lookup's atoms with the given codes in these columns. */
-  demand(lookup: Lookup, columns: readonly number[]): (...codes: number[]) => void;
+  demand(lookup: Lookup, columns: readonly number[]): Demand;
+}
+
+/** Derives a lookup's atoms that have the codes of `key` in some columns. */
+export interface Demand {
+  readonly key: Float64Array;
+  ask(): void;
 }
 
 export interface CodingContext {
@@ -204,9 +209,9 @@ export class GoalCoder {
     if (!demands?.states.has(lookup.state)) return;
     const count =
       lookup.state.valued && columns.at(-1) === lookup.args.length - 1 ? columns.length - 1 : columns.length;
-    this.out.line(
-      `${this.out.object(demands.demand(lookup, columns.slice(0, count)))}(${keys.slice(0, count).join(', ')});`,
-    );
+    const { key, ask } = demands.demand(lookup, columns.slice(0, count));
+    keys.slice(0, count).forEach((code, i) => this.out.line(`${this.out.object(key)}[${i}] = ${code};`));
+    this.out.line(`${this.out.object(ask)}();`);
   }
 
   private enumerate({ slot, goal }: Step & { kind: 'enumerate' }): void {

@@ -114,19 +114,16 @@ export function partsOf(part: Part): readonly Part[] {
   }
 }
 
-const freeCache = new WeakMap<Part, readonly Slot[]>();
-
-/** The slots that a part uses and does not declare. */
-export function freeSlots(part: Part): readonly Slot[] {
-  if (part.kind === 'slot') return [part];
-  let free = freeCache.get(part);
-  if (!free) {
-    const scope = part.kind === 'under' || part.kind === 'aggregate' ? part.goal : part;
-    const locals = scope.kind === 'all' ? scope.locals : [];
-    free = [...new Set(partsOf(part).flatMap(freeSlots))].filter((slot) => !locals.includes(slot));
-    freeCache.set(part, free);
-  }
-  return free;
+/** The slots that a part uses and does not declare. They are kept on the part: a WeakMap was a tenth of a short run. */
+export function freeSlots(part: Part & { free?: readonly Slot[] }): readonly Slot[] {
+  if (part.free) return part.free;
+  if (part.kind === 'slot') return (part.free = [part]);
+  const scope = part.kind === 'under' || part.kind === 'aggregate' ? part.goal : part;
+  const locals = scope.kind === 'all' ? scope.locals : [];
+  const free = new Set<Slot>();
+  for (const inner of partsOf(part)) for (const slot of freeSlots(inner)) free.add(slot);
+  for (const local of locals) free.delete(local);
+  return (part.free = [...free]);
 }
 
 export function contains(part: Part, test: (inner: Part) => boolean): boolean {

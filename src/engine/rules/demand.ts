@@ -2,7 +2,7 @@ import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
 import { formatPattern, WILDCARD, type Pattern } from '../../core/pattern.js';
 import { compileQuery, widthOf, type Query } from '../query/compile.js';
-import type { Demands } from '../query/goal-coder.js';
+import type { Demand, Demands } from '../query/goal-coder.js';
 import { contains, effectsOf, equation, freeSlots, isPattern, temporary, type Lookup } from '../query/goal.js';
 import type { Support } from '../query/support.js';
 import { Rows } from '../store/cells.js';
@@ -60,12 +60,11 @@ export class DemandSolver implements Demands {
     for (const { watch } of rules) watch.context = { ...watch.context, demands: this };
   }
 
-  demand(lookup: Lookup, columns: readonly number[]): (...codes: number[]) => void {
+  demand(lookup: Lookup, columns: readonly number[]): Demand {
     const form = this.formOf(lookup.state, columns);
     const key = new Float64Array(widthOf(columns));
     const negative = this.negative.has(lookup);
-    return (...codes) => {
-      for (let i = 0; i < codes.length; i++) key[i] = codes[i];
+    const ask = (): void => {
       const row = form.asked.intern(key, 0);
       const request = (form.requests[row] ??= { form, row, place: NEW, low: DONE });
       if (request.place === NEW) this.answer(request);
@@ -74,6 +73,7 @@ export class DemandSolver implements Demands {
       if (negative) this.refuseCycle(this.open.slice(earliest));
       if (this.current) this.current.low = Math.min(this.current.low, earliest);
     };
+    return { key, ask };
   }
 
   solve(): void {
