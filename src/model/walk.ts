@@ -66,8 +66,16 @@ export function literalsOf(consequent: Consequent): { readonly atom: AtomExpr; r
 /** The states that a model declares. A classic model declares none, so there they are those that it makes or reads. */
 export function statesOf({ states, facts, rules }: Model): readonly { name: string; arity: number }[] {
   if (states.length > 0) return states;
-  const made = [...facts, ...rules].flatMap(({ consequent }) => literalsOf(consequent));
-  const read = rules.flatMap(({ antecedent }) => [...descendants(antecedent)].filter((node) => node.kind === 'atom'));
-  const found = [...made, ...read].map(({ atom }) => ({ name: atom.name, arity: atom.args.length }));
-  return [...new Map(found.map((state) => [signature(state.name, state.arity), state])).values()];
+  const found = new Map<string, { name: string; arity: number }>();
+  let latest: AtomExpr | undefined;
+  const add = (atom: AtomExpr): void => {
+    // Generated models give thousands of facts of one state in a row.
+    if (latest?.name === atom.name && latest.args.length === atom.args.length) return;
+    latest = atom;
+    found.set(signature(atom.name, atom.args.length), { name: atom.name, arity: atom.args.length });
+  };
+  for (const { consequent } of [...facts, ...rules]) for (const { atom } of literalsOf(consequent)) add(atom);
+  for (const { antecedent } of rules)
+    for (const node of descendants(antecedent)) if (node.kind === 'atom') add(node.atom);
+  return [...found.values()];
 }

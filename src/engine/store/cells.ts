@@ -1,5 +1,8 @@
 import { copyInto } from '../../trace/table.js';
 
+/** Effects travel as records in Cells: a header, the number of their source, then the atom's arguments. */
+export const EFFECT_HEAD = 2;
+
 /** A growing list of numbers, read as records of a width that the owner knows. */
 export class Cells {
   data = new Float64Array(8);
@@ -28,6 +31,13 @@ export class Cells {
 export class Rows {
   data = new Int32Array(8);
   length = 0;
+
+  /** Gives the storage, with room for `count` more. */
+  reserve(count: number): Int32Array {
+    if (this.length + count > this.data.length)
+      this.data = copyInto(new Int32Array((this.length + count) * 2), this.data);
+    return this.data;
+  }
 
   push(row: number): void {
     if (this.length === this.data.length) this.data = copyInto(new Int32Array(this.length * 2), this.data);

@@ -1,12 +1,7 @@
-import type { Cells } from './cells.js';
+import { EFFECT_HEAD, type Cells } from './cells.js';
 import type { State } from './state.js';
 
-/**
- * Effects travel as records in Cells: a header, the number of their source, then the atom's arguments.
- * The header names the state, and says whether the effect clears a persistent atom.
- */
-const EFFECT_HEAD = 2;
-
+/** An effect's header names the state, and says whether the effect clears a persistent atom. */
 export function effectHeader(state: State, clears: boolean): number {
   return state.id * 2 + (clears ? 1 : 0);
 }
@@ -69,17 +64,12 @@ export function replaceEffects(states: readonly State[], old: Cells, next: Cells
   let at = 0;
   while (at < shared && before[at] === data[at]) {
     const state = states[data[at] >> 1];
-    const row = before[at + 1] | 0;
-    const last = at + EFFECT_HEAD + state.arity - 1;
-    let cell = at + EFFECT_HEAD;
-    while (cell <= last && before[cell] === data[cell]) cell++;
-    if (cell > last || (cell === last && state.rewrite(row, data, last))) {
-      data[at + 1] = row;
-    } else {
+    const passed = state.passOn(before, data, at, shared);
+    if (passed === at) {
       data[at + 1] = state.support(data, at + EFFECT_HEAD, source);
-      state.withdraw(row, source);
+      state.withdraw(before[at + 1] | 0, source);
     }
-    at = last + 1;
+    at = Math.max(passed, at + EFFECT_HEAD + state.arity);
   }
   startEffects(states, next, at);
   endStartedEffects(states, old, source, at);

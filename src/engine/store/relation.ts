@@ -9,7 +9,8 @@ const GOLDEN = 0x9e3779b1;
 
 /** Folds one code into a hash. Neighbouring integers and symbols get neighbouring hashes. */
 export function mix(hash: number, code: Code): number {
-  let word = code | 0;
+  // Truncating a float as large as a symbol's code takes a slow path.
+  let word = code < 2 ** 31 ? code | 0 : 0;
   if (word !== code) {
     float[0] = code;
     word = words[0] ^ (words[1] >>> 11) ^ (words[1] << 21);

@@ -5,7 +5,7 @@ import type { StateDeclaration } from '../../model/model.js';
 import { copyInto } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
-import { Rows } from './cells.js';
+import { EFFECT_HEAD, Rows } from './cells.js';
 import { Recorder } from './recorder.js';
 import { firstColumns, Relation, type Index } from './relation.js';
 
@@ -111,19 +111,34 @@ export class State implements Stage {
   }
 
   /**
-   * An effect ends as another from the same source starts, differing only in the last argument. Where nothing else
-   * supports the atom or shares its key, the row takes the value at `at` and nothing is looked up. Says whether it could.
+   * Passes rows on from the started effects in `before` to those at the same places in `next`, from `at` and for as long
+   * as it can. An effect may differ in its last argument if nothing else supports the atom or shares its key: the row
+   * then takes the new value, and nothing is looked up. Gives the place at which it stopped.
    */
-  rewrite(row: number, cells: Float64Array, at: number): boolean {
-    const { relation } = this;
-    if (relation.count[row] !== 1 || !relation.lastIsFree || this.recursive || this.opposite) return false;
-    if (!relation.isOnlyWithKey(row)) return false;
-    const cell = (row + 1) * this.arity - 1;
-    this.formerValue[row] = relation.data[cell];
-    relation.data[cell] = cells[at];
-    this.rewritten.push(row);
-    if (!this.isTouched) this.wake();
-    return true;
+  passOn(before: Float64Array, next: Float64Array, at: number, end: number): number {
+    const { relation, arity, formerValue, rewritten } = this;
+    const { data, count } = relation;
+    const header = next[at];
+    const mayRewrite = relation.lastIsFree && !this.recursive && !this.opposite;
+    const rows = rewritten.reserve(relation.size);
+    let length = rewritten.length;
+    for (; at < end && before[at] === header && next[at] === header; at += EFFECT_HEAD + arity) {
+      const row = before[at + 1] | 0;
+      const last = at + EFFECT_HEAD + arity - 1;
+      let cell = at + EFFECT_HEAD;
+      while (cell < last && before[cell] === next[cell]) cell++;
+      if (cell < last) break;
+      if (arity > 0 && before[last] !== next[last]) {
+        if (!mayRewrite || count[row] !== 1 || !relation.isOnlyWithKey(row)) break;
+        formerValue[row] = before[last];
+        data[row * arity + arity - 1] = next[last];
+        rows[length++] = row;
+      }
+      next[at + 1] = row;
+    }
+    rewritten.length = length;
+    if (length > 0 && !this.isTouched) this.wake();
+    return at;
   }
 
   /** An effect on a persistent state starts: it replaces whatever held. */
