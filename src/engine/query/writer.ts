@@ -5,7 +5,9 @@ type Factory = (objects: readonly unknown[]) => unknown;
 
 /** Runs of one model share their functions, and with them what the JavaScript engine has optimised. */
 const factories = new Map<string, Factory>();
-const MOST_FACTORIES = 20_000;
+/** A sweep over many values makes new functions for each, which must not pile up. */
+const MOST_CHARACTERS = 4_000_000;
+let characters = 0;
 
 /**
  * Builds the text of one function. It takes only numbers and names of its own making; everything else, and so all
@@ -84,7 +86,10 @@ export class Writer {
     const text = `'use strict'; ${objects} return function (${parameters}) { ${fields}\n${this.lines.join('\n')}\n};`;
     let factory = factories.get(text);
     if (!factory) {
-      if (factories.size >= MOST_FACTORIES) factories.clear();
+      if ((characters += text.length) > MOST_CHARACTERS) {
+        factories.clear();
+        characters = 0;
+      }
       factories.set(text, (factory = new Function('objects', text) as Factory));
     }
     return factory(this.objects) as Compiled;
