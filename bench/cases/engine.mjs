@@ -30,6 +30,7 @@ function againstHandWritten(kind, sizes, remark = '', edit = (text) => text, sca
       return {
         ours: ['leadsto', 'run', file, '--only', only, '-o', 'out.csv'],
         baseline: ['node', ...script, ...sizes.map(String)],
+        leastPairs: scale > 1 ? 1 : undefined,
         agree: (_, expected) => Math.abs(resultOf(atomsIn(folder, 'out.csv')) / Number(expected) - 1) < 1e-9,
       };
     },

@@ -75,8 +75,6 @@ export function randomClassicModel(seed, size = 3) {
      leadsto([i:integer, x:real], and(level(i, x), not(q(i))), level(i, x*0.5+1), efgh(${pick(...TIMINGS.slice(0, 3))})).
      leadsto([i:integer, j:integer, x:real, y:real], and(link(i, j), level(i, x), level(j, y), x > y), p(j), standard).`,
     `global_lambda(0.25).`,
-    // Idle atoms make the changes a small share, which the engine then follows one by one.
-    `interval([i:between(100, 120)], range(0, 12), and(p(i), q(i), link(i, i))).`,
   ];
   return [
     'end_time(12). cwa(p/1). cwa(q/1). cwa(link/2). cwa(flag). cwa(d1/1). cwa(d2/1). cwa(reach/1). cwa(level/2).',

@@ -5,6 +5,7 @@ import { Refusal } from '../reference/formulas.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { classicModel, exactLinesOf, model } from '../support/models.js';
 import { randomClassicModel, randomModel } from './random-models.js';
+import { solvingWhole } from './ways.js';
 
 /** MORE_SEEDS=20 searches twenty times as far. */
 const MORE = Number(process.env.MORE_SEEDS ?? 1);
@@ -37,6 +38,11 @@ test.each([
       expect(run(loaded), where).toEqual(expected);
       expect(run(loaded, { onFiring() {}, onWarning() {} }), where).toEqual(expected);
       expect(run({ ...loaded, rules: loaded.rules.toReversed() }), where).toEqual(expected);
+      for (const share of [0, 0.7])
+        expect(
+          solvingWhole(share, () => run(loaded)),
+          where,
+        ).toEqual(expected);
       if (Array.isArray(expected) && expected.length > 10) lively++;
     }
     expect(lively).toBeGreaterThan((count * MORE) / 2);

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { simulate } from '../../src/engine/simulate.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { classicModel, exactLinesOf, model } from '../support/models.js';
+import { solvingWhole } from './ways.js';
 
 const NETWORK = `time 0 to 14
   sort Node = 0 to 19
@@ -33,7 +34,9 @@ test.each([
   const loaded = model(`${NETWORK}\n${rest}`);
   const expected = exactLinesOf(referenceSimulate(loaded).intervals());
   expect(expected.length).toBeGreaterThan(250);
-  expect(exactLinesOf(simulate(loaded).intervals())).toEqual(expected);
+  for (const share of [1, 0.7, 0]) {
+    expect(exactLinesOf(solvingWhole(share, () => simulate(loaded)).intervals())).toEqual(expected);
+  }
 });
 
 test.each([

@@ -16,15 +16,18 @@ export interface Listener {
 
 /** From the changes at one occurrence to the bindings that they can affect. */
 interface Route {
-  /** Gives partial bindings: the columns that `index` covers are filled in. */
+  /** Gives partial bindings, of which `columns` are filled in. */
   readonly seeds: Query;
   readonly complete: Query;
-  readonly index: Index;
+  readonly columns: readonly number[];
+  index: Index | undefined;
 }
 
 /** Past this share of bindings to visit, solving the whole condition again is the cheaper way. */
-const WIDE_SHARE = 0.4;
+const WIDE_SHARE = 0.06;
 const SMALL = 16;
+/** After this many whole solvings in a row, the indexes that only routes use are not worth keeping up. */
+const WIDE_STREAK = 3;
 const NOTHING = new Float64Array(0);
 
 /** Keeps the set of bindings that meet a condition up to date, at a cost that follows the changes. */
@@ -44,6 +47,7 @@ export class Watch {
   private whole: Query | undefined = undefined;
   private cached: Query | undefined = undefined;
   private round = 1;
+  private wideStreak = 0;
 
   constructor(
     public context: CodingContext,
@@ -74,7 +78,12 @@ export class Watch {
 
   /** Whether this instant's changes are too many, or too general, to follow one by one. */
   isWide(bindings: number): boolean {
-    if (!this.whole) return true;
+    if (!this.whole || this.isQuickerWhole(bindings)) return true;
+    return this.occurrences.some(({ lookup }, i) => lookup.state.changes > 0 && this.route(i) === null);
+  }
+
+  /** Only a matter of speed: either answer gives the same bindings. */
+  isQuickerWhole(bindings: number): boolean {
     let work = 0;
     let size = bindings;
     for (let i = 0; i < this.occurrences.length; i++) {
@@ -82,12 +91,13 @@ export class Watch {
       work += state.changes * this.reach[i];
       size = Math.max(size, state.relation.size);
     }
-    if (size <= SMALL || work >= size * WIDE_SHARE) return true;
-    return this.occurrences.some(({ lookup }, i) => lookup.state.changes > 0 && this.route(i) === null);
+    return size <= SMALL || work >= size * WIDE_SHARE;
   }
 
   update(wide: boolean): void {
+    this.wideStreak = wide ? this.wideStreak + 1 : 0;
     if (wide) {
+      if (this.wideStreak === WIDE_STREAK) this.dropIndexes();
       this.startRound();
       this.addAll();
       this.dropUnfound();
@@ -159,11 +169,17 @@ export class Watch {
         const adds = !direct || relation.count[row] > 0 === polarity > 0;
         if (dropping) this.startRound();
         if (adds) this.add(route.complete, seeds.data, at);
-        if (dropping && !(direct && adds)) this.dropUnfoundLike(route.index, seeds.data, at);
+        if (dropping && !(direct && adds))
+          this.dropUnfoundLike((route.index ??= this.bindings.index(route.columns)), seeds.data, at);
       }
     }
     distinctSeeds.clear();
     this.reach[occurrence] = Math.max(1, (this.reach[occurrence] + this.work / rows.length) / 2);
+  }
+
+  private dropIndexes(): void {
+    for (const route of this.routes) if (route) route.index = undefined;
+    this.bindings.dropIndexes();
   }
 
   private dropUnfoundLike(index: Index, cells: Float64Array, offset: number): void {
@@ -190,7 +206,8 @@ export class Watch {
     return (this.routes[occurrence] = {
       seeds: compileQuery(this.context, this.occurrences[occurrence].lookup.args, goals, partial),
       complete: compileQuery(this.context, partial, this.goals, this.slots),
-      index: this.bindings.index(columns),
+      columns,
+      index: undefined,
     });
   }
 }

@@ -129,6 +129,11 @@ export class Relation {
     return index;
   }
 
+  /** Keeps only the index that finds whole tuples. */
+  dropIndexes(): void {
+    this.indexes.splice(0, Infinity, this.finder);
+  }
+
   /** The row of a tuple, or -1. */
   find(cells: Float64Array, offset: number): number {
     return this.search(this.finder.chain(cells, offset), cells, offset);
