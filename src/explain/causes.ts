@@ -2,10 +2,9 @@ import { formatPattern } from '../core/pattern.js';
 import type { Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
-import type { Formula } from '../model/formula.js';
-import type { Rule } from '../model/model.js';
+import { conditionOf } from '../model/walk.js';
 import type { History } from './history.js';
-import { anyValueOf, partsOfAtom } from './lookup.js';
+import { withAnyValue, partsOfAtom } from './lookup.js';
 import { Snapshot, type Ground } from './snapshot.js';
 import { keyAndValue } from './words.js';
 
@@ -14,10 +13,6 @@ export interface Link {
   readonly atom: Atom;
   readonly time: Time;
   readonly firing: Firing;
-}
-
-export function conditionOf({ antecedent, timing }: Rule): Formula {
-  return timing.kind === 'sampled' ? { kind: 'and', operands: [timing.trigger, antecedent] } : antecedent;
 }
 
 export function distinct(grounds: readonly Ground[]): Ground[] {
@@ -44,7 +39,7 @@ export function groundsOf(history: History, { origin, binding }: Firing, time: T
 export function familyOf(history: History, atom: Atom): string {
   const { args } = partsOfAtom(atom);
   const carries = history.model.states.length > 0 ? keyAndValue(history.model, atom) : typeof args.at(-1) === 'number';
-  return formatPattern(carries ? anyValueOf(atom) : atom);
+  return formatPattern(carries ? withAnyValue(atom) : atom);
 }
 
 /**

@@ -91,7 +91,7 @@ export function atomPattern(name: string, args: readonly Pattern[]): Pattern {
 }
 
 /** `mood(ann, _)` for `mood(ann, 0.7)`. */
-export function anyValueOf(atom: Pattern): Pattern {
+export function withAnyValue(atom: Pattern): Pattern {
   const { name, args } = partsOfAtom(atom);
   return { name, args: [...args.slice(0, -1), WILDCARD] };
 }

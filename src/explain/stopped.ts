@@ -5,8 +5,8 @@ import type { Firing } from '../engine/options.js';
 import type { Bindings } from '../model/evaluate.js';
 import type { Expr, Variable } from '../model/formula.js';
 import type { Rule } from '../model/model.js';
-import { literalsOf } from '../model/walk.js';
-import { conditionOf, distinct } from './causes.js';
+import { conditionOf, variablesOf, literalsOf } from '../model/walk.js';
+import { distinct } from './causes.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes } from './history.js';
 import type { Inquiry } from './inquiry.js';
@@ -32,7 +32,7 @@ export function stoppedRules(inquiry: Inquiry, pattern: Pattern, time: Time, exc
   const { model, lookup } = inquiry.history;
   const { name, args } = partsOfAtom(pattern);
   return model.rules.flatMap((rule) => {
-    const variables = [...(rule.timing.kind === 'sampled' ? rule.timing.variables : []), ...rule.variables];
+    const variables = variablesOf(rule);
     const bindings = literalsOf(rule.consequent)
       .filter(({ atom, truth }) => truth && atom.name === name && atom.args.length === args.length)
       .flatMap(({ atom }) => unify(new Snapshot(lookup, time), atom.args, args, new Map()) ?? [])

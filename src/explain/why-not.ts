@@ -7,7 +7,7 @@ import { groundsOf } from './causes.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes } from './history.js';
 import type { Inquiry } from './inquiry.js';
-import { anyValueOf, partsOfAtom } from './lookup.js';
+import { withAnyValue, partsOfAtom } from './lookup.js';
 import { Snapshot } from './snapshot.js';
 import { stoppedRules } from './stopped.js';
 import { atomText, firingText, keyAndValue, stretchText, termText } from './words.js';
@@ -30,7 +30,7 @@ function absenceText({ history }: Inquiry, pattern: Pattern, time: Time): string
 function reasons(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
   const { history } = inquiry;
   const state = new Snapshot(history.lookup, time);
-  const [otherValue] = keyAndValue(history.model, pattern) ? state.atoms(anyValueOf(pattern)) : [];
+  const [otherValue] = keyAndValue(history.model, pattern) ? state.atoms(withAnyValue(pattern)) : [];
   if (otherValue) return [inquiry.holds(otherValue, time)];
   const leads = [
     ...madeFalse(inquiry, pattern, time),

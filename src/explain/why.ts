@@ -5,7 +5,7 @@ import { familyOf, groundsOf, readingTime, unwind, type Link } from './causes.js
 import type { Lead } from './explanation.js';
 import { effectOf, type History } from './history.js';
 import type { Inquiry } from './inquiry.js';
-import { anyValueOf } from './lookup.js';
+import { withAnyValue } from './lookup.js';
 import type { Ground } from './snapshot.js';
 import { stoppedRules } from './stopped.js';
 import { whyNot } from './why-not.js';
@@ -83,7 +83,7 @@ export class Why implements Inquiry {
     const { history } = this;
     const isOld = time - effectOf(firing).start > (history.model.step ?? 0);
     if (!isOld || !history.isPersistent(atom) || !keyAndValue(history.model, atom)) return [];
-    const leads = stoppedRules(this, anyValueOf(atom), time, firing.origin);
+    const leads = stoppedRules(this, withAnyValue(atom), time, firing.origin);
     return leads.length > 0 ? [{ text: 'nothing has changed it since', follow: () => leads }] : [];
   }
 

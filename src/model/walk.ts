@@ -1,6 +1,6 @@
 import { signature } from '../core/term.js';
-import type { AtomExpr, Expr, Formula } from './formula.js';
-import type { Consequent, Model } from './model.js';
+import type { AtomExpr, Expr, Formula, Variable } from './formula.js';
+import type { Consequent, Model, Rule } from './model.js';
 
 export type Node = Expr | Formula;
 
@@ -47,6 +47,16 @@ export function descendants(node: Node, found: Set<Node> = new Set()): Set<Node>
   found.add(node);
   for (const child of childrenOf(node)) descendants(child, found);
   return found;
+}
+
+/** All that must hold for a rule to fire: a sampled rule's trigger too. */
+export function conditionOf({ antecedent, timing }: Rule): Formula {
+  return timing.kind === 'sampled' ? { kind: 'and', operands: [timing.trigger, antecedent] } : antecedent;
+}
+
+/** The variables of that condition. */
+export function variablesOf({ variables, timing }: Rule): readonly Variable[] {
+  return timing.kind === 'sampled' ? [...timing.variables, ...variables] : variables;
 }
 
 /** Every literal that a consequent can bring about. */

@@ -4,7 +4,8 @@ import type { Model } from '../../model/model.js';
 import type { Property } from '../../model/property.js';
 import type { Node } from '../../model/walk.js';
 import { writtenText } from '../syntax/tree.js';
-import { conditionOf, nodesOfConsequent, partsOf } from './parts.js';
+import { conditionOf } from '../../model/walk.js';
+import { nodesOfConsequent, partsOf } from './parts.js';
 import { Grader, IS_ROUNDED, type Variables } from './rounding.js';
 
 /** `=` between reals of which one is computed: 0.1 + 0.2 is not 0.3. */

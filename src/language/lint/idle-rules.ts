@@ -4,9 +4,9 @@ import { decide } from '../../model/evaluate.js';
 import type { AtomExpr, Expr, Formula } from '../../model/formula.js';
 import type { Model, Rule } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
-import { literalsOf, type Node } from '../../model/walk.js';
+import { conditionOf, literalsOf, type Node } from '../../model/walk.js';
 import { writtenText } from '../syntax/tree.js';
-import { conditionOf, conjunctsOf, readOf } from './parts.js';
+import { conjunctsOf, readOf } from './parts.js';
 import { takesInputs } from './unproduced-states.js';
 
 interface Obstacle {

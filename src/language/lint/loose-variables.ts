@@ -1,7 +1,8 @@
 import { warning, type Diagnostic } from '../../core/diagnostic.js';
 import type { Model } from '../../model/model.js';
 import { mentions } from '../lower/dependence.js';
-import { conditionOf, conjunctsOf, nodesOfConsequent } from './parts.js';
+import { conditionOf, variablesOf } from '../../model/walk.js';
+import { conjunctsOf, nodesOfConsequent } from './parts.js';
 
 /** `not hears(A, B) ->> lonely(A)` reads as "hears nobody", and means "does not hear somebody". */
 export function looseVariables({ rules, states }: Model): Diagnostic[] {
@@ -9,7 +10,7 @@ export function looseVariables({ rules, states }: Model): Diagnostic[] {
   if (states.length === 0) return [];
   return rules.flatMap((rule) => {
     const parts = [...conjunctsOf(conditionOf(rule)), ...nodesOfConsequent(rule.consequent)];
-    const variables = [...(rule.timing.kind === 'sampled' ? rule.timing.variables : []), ...rule.variables];
+    const variables = variablesOf(rule);
     return variables.flatMap(({ name, span }) => {
       const names = new Set([name]);
       const [user, ...others] = parts.filter((part) => mentions(part, names));

@@ -1,13 +1,8 @@
 import { signature } from '../../core/term.js';
 import type { AtomExpr, Formula } from '../../model/formula.js';
-import type { Consequent, Rule } from '../../model/model.js';
+import type { Consequent } from '../../model/model.js';
 import { childrenOf, type Node } from '../../model/walk.js';
 import { present } from '../syntax/tree.js';
-
-/** What must hold for a rule to fire. */
-export function conditionOf({ antecedent, timing }: Rule): Formula {
-  return timing.kind === 'sampled' ? { kind: 'and', operands: [timing.trigger, antecedent] } : antecedent;
-}
 
 export function conjunctsOf(formula: Formula): Formula[] {
   return formula.kind === 'and' ? formula.operands.flatMap(conjunctsOf) : [formula];

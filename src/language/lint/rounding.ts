@@ -1,8 +1,8 @@
 import { signature } from '../../core/term.js';
 import type { Expr, Formula } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
-import { literalsOf, type Node } from '../../model/walk.js';
-import { conditionOf, conjunctsOf, readOf } from './parts.js';
+import { conditionOf, literalsOf, type Node } from '../../model/walk.js';
+import { conjunctsOf, readOf } from './parts.js';
 
 const WHOLE = new Set(['round', 'floor', 'ceiling', 'truncate', 'sign']);
 /** These give whole numbers from whole numbers. */

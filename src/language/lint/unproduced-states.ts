@@ -4,9 +4,9 @@ import { formatName, signature } from '../../core/term.js';
 import type { AtomExpr } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
-import { descendants, literalsOf, type Node } from '../../model/walk.js';
+import { conditionOf, descendants, literalsOf, type Node } from '../../model/walk.js';
 import { isEmpty } from '../declare/sort-algebra.js';
-import { conditionOf, readOf } from './parts.js';
+import { readOf } from './parts.js';
 
 /** Whether states may come from elsewhere: from recorded traces, or from the files that use a library. */
 export function takesInputs(model: Model, { experiments, sources }: Specification): boolean {
