@@ -28,7 +28,7 @@ const app = new App(embedded<string>('worker'));
 const intake = new Intake(app);
 const drafts = new Drafts(app);
 const problems = problemsOf(app);
-void intake.start(embedded<PageData>('data'));
+addEventListener('DOMContentLoaded', () => void intake.start(() => embedded<PageData>('data')));
 
 const body = select(document.body);
 const [header, columns] = [add(body, 'header'), add(body, 'div', 'columns')];

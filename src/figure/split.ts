@@ -3,7 +3,7 @@ import { coverage, formatPattern, isPatternVariable, matches, type Pattern } fro
 import { FIRST_SYMBOL, indexOfCode, TermTable } from '../core/term-table.js';
 import { makeAtom, type Term } from '../core/term.js';
 import { gather, groupRows } from '../trace/rows.js';
-import { Table, TRUE } from '../trace/table.js';
+import { FALSE, Table, TRUE, UNKNOWN } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
 import { HOLE, type Track } from './track.js';
 
@@ -111,22 +111,35 @@ function split(trace: Trace, table: Table, place?: { column: number; hollow: Hol
   keys.length = table.length;
   keys.args = taken ? table.args.with(place.column, taken.stemOf) : table.args;
   const span = { from: trace.start, to: trace.end };
-  let overlaps = false;
+  const isAllTrue = !table.has(FALSE) && !table.has(UNKNOWN);
+  // The tracks share three arrays, since thousands of small ones take longer to make than to fill.
+  const [starts, ends, values] = [0, 1, 2].map(() => new Float64Array(table.length));
+  let [filled, overlaps] = [0, false];
   const tracks = groupRows(keys, table.arity, terms).map((group): Track => {
     const codes = keys.args.map((column) => column[group[0]]);
     const args = codes.map((code, i) => (taken && i === place.column ? taken.stems[code] : terms.decode(code)));
     const atom = makeAtom(table.name, args);
     const numeric = taken !== undefined && !Number.isNaN(taken.numbers[group[0]]);
-    const isTrue = (row: number): boolean => table.truth[row] === TRUE;
-    const rows = numeric && !group.every(isTrue) ? group.filter(isTrue) : group;
-    const pick = (column: Float64Array): Float64Array =>
-      gather<Float64Array>(new Float64Array(rows.length), column, rows);
-    const [start, end] = [pick(table.start), pick(table.end)];
-    for (let i = 1; i < rows.length; i++) {
-      if (start[i] < end[i - 1]) [end[i - 1], overlaps] = [start[i], true];
-    }
-    const value = numeric ? pick(taken.numbers) : start.map((_, i) => TRUTH_VALUES[table.truth[rows[i]]]);
+    const rows = numeric && !isAllTrue ? group.filter((row) => table.truth[row] === TRUE) : group;
+    const [start, end, value] = [starts, ends, values].map((all) => all.subarray(filled, filled + rows.length));
+    filled += rows.length;
+    gather(start, table.start, rows);
+    gather(end, table.end, rows);
+    if (numeric) gather(value, taken.numbers, rows);
+    else rows.forEach((row, i) => (value[i] = TRUTH_VALUES[table.truth[row]]));
+    if (cutOverlaps(start, end)) overlaps = true;
     return { atom, numeric, start, end, value, span, otherwise: !numeric && trace.isClosed(atom) ? 0 : NaN };
   });
   return { tracks, overlaps };
+}
+
+/** Ends each interval no later than the next one starts, and tells whether any had to be cut. */
+function cutOverlaps(start: Float64Array, end: Float64Array): boolean {
+  let isCut = false;
+  for (let i = 1; i < start.length; i++) {
+    if (start[i] >= end[i - 1]) continue;
+    end[i - 1] = start[i];
+    isCut = true;
+  }
+  return isCut;
 }

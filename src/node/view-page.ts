@@ -22,7 +22,7 @@ function embed(id: string, value: unknown): string {
   return `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>`;
 }
 
-/** The viewer and its data, as one HTML file. */
+/** The viewer and its data, as one HTML file. The data comes last, so that the worker starts while it is being read. */
 export function viewerPage(data: PageData): string {
   return `<!doctype html>
 <html lang="en">
@@ -36,9 +36,9 @@ export function viewerPage(data: PageData): string {
 </head>
 <body>
 <noscript>This page needs JavaScript. Save it, and open it in a browser.</noscript>
-${embed('data', data)}
 ${embed('worker', built('worker.js'))}
 <script>${built('main.js').replaceAll('<!--', '\\x3c!--')}</script>
+${embed('data', data)}
 </body>
 </html>
 `;

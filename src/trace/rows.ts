@@ -39,25 +39,40 @@ export function slotsOfRows(columns: readonly Float64Array[], rows: readonly num
 export function groupRows(table: Table, width: number, terms: TermTable): Int32Array[] {
   const columns = table.args.slice(0, width);
   const groupOf = new Int32Array(table.length);
+  const sizes = numberGroups(columns, groupOf);
+  const rows = new Int32Array(table.length);
+  let taken = 0;
+  const places = Int32Array.from(sizes, (size) => (taken += size) - size);
+  const groups = sizes.map((size, group) => rows.subarray(places[group], places[group] + size));
+  deal(groupOf, places, rows);
+  return groups.sort((a, b) => compareRows(columns, terms, a[0], b[0]));
+}
+
+/** Fills in each row's group, numbered as they first appear, and gives the groups' sizes. */
+function numberGroups(columns: readonly Float64Array[], groupOf: Int32Array): number[] {
   const firsts: number[] = [];
   const sizes: number[] = [];
   let slots = slotsOfRows(columns, firsts);
-  for (let row = 0; row < table.length; row++) {
-    const slot = slotOfRow(slots, columns, row);
-    if (slots[slot] !== 0) {
-      sizes[(groupOf[row] = groupOf[slots[slot] - 1])]++;
-      continue;
+  for (let row = 0, group = -1; row < groupOf.length; row++) {
+    // Atoms that change at every step come round in the same order, so the next group is tried before any hashing.
+    if (++group === firsts.length || !areEqualRows(columns, firsts[group], row)) {
+      const slot = slotOfRow(slots, columns, row);
+      if (slots[slot] !== 0) group = groupOf[slots[slot] - 1];
+      else {
+        slots[slot] = row + 1;
+        group = firsts.push(row) - 1;
+        sizes.push(0);
+        if (firsts.length * 2 > slots.length) slots = slotsOfRows(columns, firsts);
+      }
     }
-    slots[slot] = row + 1;
-    groupOf[row] = firsts.push(row) - 1;
-    sizes.push(1);
-    if (firsts.length * 2 > slots.length) slots = slotsOfRows(columns, firsts);
+    groupOf[row] = group;
+    sizes[group]++;
   }
-  const rows = new Int32Array(table.length);
-  let taken = 0;
-  const groups = sizes.map((size) => rows.subarray(taken, (taken += size)));
-  for (let row = table.length - 1; row >= 0; row--) groups[groupOf[row]][--sizes[groupOf[row]]] = row;
-  return groups.sort((a, b) => compareRows(columns, terms, a[0], b[0]));
+  return sizes;
+}
+
+function deal(groupOf: Int32Array, places: Int32Array, rows: Int32Array): void {
+  for (let row = 0; row < groupOf.length; row++) rows[places[groupOf[row]]++] = row;
 }
 
 export function compareRows(columns: readonly Float64Array[], terms: TermTable, a: number, b: number): number {

@@ -5,6 +5,7 @@ import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
 import { readDropped } from './dropped.js';
 
 const SERVER_GONE = 'The command that serves this page has stopped, so the page does not follow its files.';
+const DAMAGED = 'This page is cut short or damaged, so its files cannot be read. Copy it again, or write it again.';
 
 function fromBase64(content: string): Uint8Array<ArrayBuffer> {
   // Newer browsers have it built in, and several times faster.
@@ -44,8 +45,18 @@ export class Intake {
     body.on('dragover drop', onDrag, { capture: true });
   }
 
-  async start(data: PageData): Promise<void> {
-    if (!data.served) return this.receive(data);
+  async start(readData: () => PageData): Promise<void> {
+    try {
+      const data = readData();
+      if (data.served) this.follow();
+      else await this.receive(data);
+    } catch {
+      this.app.notify(DAMAGED);
+      this.app.workbench.open(this.files());
+    }
+  }
+
+  private follow(): void {
     // The server speaks once on connecting, and again after each change.
     const events = new EventSource('changes');
     let queue = Promise.resolve();

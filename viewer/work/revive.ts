@@ -11,3 +11,10 @@ export function revive(data: TraceData): Trace {
     replay: replay && { ...replay, inputs: replay.inputs.map((input) => revive(input.data)) },
   });
 }
+
+/** The memory behind the columns of some traces, each piece once. */
+export function buffersOf(traces: Iterable<TraceData>): ArrayBufferLike[] {
+  const tables = [...traces].flatMap((trace) => trace.tables);
+  const columns = tables.flatMap(({ args, start, end, truth }) => [...args, start, end, truth]);
+  return [...new Set(columns.map(({ buffer }) => buffer))];
+}
