@@ -15,6 +15,7 @@ export type { LoadOptions, Parameter, Specification } from './model/specificatio
 export { statesOf } from './model/walk.js';
 
 export { TraceBuilder } from './trace/builder.js';
+export { joined } from './trace/native/lines.js';
 export { Table } from './trace/table.js';
 export { Trace, type TraceData } from './trace/trace.js';
 

@@ -1,8 +1,8 @@
 import { select } from 'd3';
-import type { PageData } from '../src/internal.js';
 import { App } from './app.js';
 import { add, type Box } from './dom.js';
 import { Drafts } from './files/drafts.js';
+import { embedded } from './files/embedded.js';
 import { Intake } from './files/intake.js';
 import { Editor } from './panels/editor.js';
 import { mountExperiment } from './panels/experiment.js';
@@ -20,15 +20,11 @@ import { listenToKeys } from './stage/keys.js';
 import { listenToPointer } from './stage/pointer.js';
 import { Stage } from './stage/stage.js';
 
-function embedded<Value>(id: string): Value {
-  return JSON.parse(document.getElementById(id)?.textContent ?? '');
-}
-
 const app = new App(embedded<string>('worker'));
 const intake = new Intake(app);
 const drafts = new Drafts(app);
 const problems = problemsOf(app);
-addEventListener('DOMContentLoaded', () => void intake.start(() => embedded<PageData>('data')));
+void intake.start();
 
 const body = select(document.body);
 const [header, columns] = [add(body, 'header'), add(body, 'div', 'columns')];

@@ -35,6 +35,8 @@ export interface Gathered {
 const SPECIFICATIONS = ['.leadsto', '.lt', '.fm'];
 /** A page holds no more of an experiment's traces than this many bytes, or a browser could not open it. */
 const MOST_BYTES = 200e6;
+/** The page inflates one piece while it reads the next. */
+const PIECE_BYTES = 1 << 20;
 
 /** Collects all that the viewer needs to show some files: what models use, and what an experiment's folder holds. */
 export function gatherFiles(paths: readonly string[], options: GatherOptions): Gathered {
@@ -76,7 +78,7 @@ class Gatherer {
     const folder = sharedFolder([...this.contents.keys()]);
     const files = [...this.contents].map(([path, bytes]) => ({
       name: relative(folder, path).replaceAll(sep, '/'),
-      content: gzipSync(bytes, { level: 4 }).toString('base64'),
+      pieces: piecesOf(bytes),
     }));
     const { modelErrors, fileErrors, notes } = this;
     return { data: { files, notes }, paths: [...this.paths], modelErrors, fileErrors };
@@ -148,6 +150,12 @@ class Gatherer {
       `The page holds ${chosen.size} of the experiment's ${kept.length} traces. Its Experiment tab makes any other again.`,
     );
   }
+}
+
+function piecesOf(bytes: Uint8Array): string[] {
+  return Array.from({ length: Math.ceil(bytes.length / PIECE_BYTES) }, (_, i) =>
+    gzipSync(bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES), { level: 4 }).toString('base64'),
+  );
 }
 
 function collect(errors: Diagnostic[], work: () => void): void {

@@ -22,6 +22,13 @@ function embed(id: string, value: unknown): string {
   return `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll('<', '\\u003c')}</script>`;
 }
 
+function embedData(data: PageData): string {
+  const elements: string[] = [];
+  const place = (piece: string): number => elements.push(`<script type="application/gzip">${piece}</script>\n`) - 1;
+  const files = data.files.map(({ name, pieces }) => ({ name, pieces: pieces.map(place) }));
+  return elements.join('') + embed('data', { ...data, files } satisfies PageData<number>);
+}
+
 /** The viewer and its data, as one HTML file. The data comes last, so that the worker starts while it is being read. */
 export function viewerPage(data: PageData): string {
   return `<!doctype html>
@@ -38,7 +45,7 @@ export function viewerPage(data: PageData): string {
 <noscript>This page needs JavaScript. Save it, and open it in a browser.</noscript>
 ${embed('worker', built('worker.js'))}
 <script>${built('main.js').replaceAll('<!--', '\\x3c!--')}</script>
-${embed('data', data)}
+${embedData(data)}
 </body>
 </html>
 `;

@@ -13,9 +13,11 @@ test('a page holds what a model uses, but no folder above it and no column that 
     'study/drill.csv': 'atom,start,end,address\nalarm,1,2,High Street\n',
   });
   expect(leadsto(['view', join(cwd, 'study/m.leadsto'), 'study/drill.csv', '-o', 'p.html'], { cwd }).status).toBe(0);
-  const { files } = JSON.parse(/id="data">(.*?)<\/script>/.exec(readFileSync(join(cwd, 'p.html'), 'utf8'))![1]);
+  const page = readFileSync(join(cwd, 'p.html'), 'utf8');
+  const { files } = JSON.parse(/id="data">(.*?)<\/script>/.exec(page)![1]);
+  const pieces = [...page.matchAll(/^<script type="application\/gzip">(.*)<\/script>$/gm)].map((match) => match[1]);
   expect(files.map(({ name }) => name)).toEqual(['m.leadsto', 'parts/alarm.leadsto', 'drill.jsonl']);
-  const trace = gunzipSync(Buffer.from(files[2].content, 'base64')).toString();
+  const trace = gunzipSync(Buffer.from(pieces[files[2].pieces[0]], 'base64')).toString();
   expect(trace).toContain('alarm');
   expect(trace).not.toContain('High Street');
 });

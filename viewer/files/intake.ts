@@ -1,24 +1,13 @@
 import { select } from 'd3';
-import { traceFormatOf, type PageData, type PageFile } from '../../src/internal.js';
+import { traceFormatOf, type PageData } from '../../src/internal.js';
 import type { App } from '../app.js';
+import { inflate } from '../work/inflate.js';
 import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
 import { readDropped } from './dropped.js';
+import { readEmbedded, unpack, type Delivery } from './embedded.js';
 
 const SERVER_GONE = 'The command that serves this page has stopped, so the page does not follow its files.';
 const DAMAGED = 'This page is cut short or damaged, so its files cannot be read. Copy it again, or write it again.';
-
-function fromBase64(content: string): Uint8Array<ArrayBuffer> {
-  // Newer browsers have it built in, and several times faster.
-  const { fromBase64: builtIn } = Uint8Array as { fromBase64?: typeof fromBase64 };
-  if (builtIn) return builtIn(content);
-  const text = atob(content);
-  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-}
-
-async function inflate({ name, content }: PageFile): Promise<GivenFile> {
-  const stream = new Response(fromBase64(content)).body?.pipeThrough(new DecompressionStream('gzip'));
-  return { name, bytes: new Uint8Array(await new Response(stream).arrayBuffer()) };
-}
 
 function isSame({ bytes }: GivenFile, other: GivenFile): boolean {
   return bytes.length === other.bytes.length && bytes.every((byte, i) => byte === other.bytes[i]);
@@ -26,7 +15,7 @@ function isSame({ bytes }: GivenFile, other: GivenFile): boolean {
 
 /** The page's files: those that came with it, as they now are on disk, and those that were dropped on it. */
 export class Intake {
-  private own: GivenFile[] = [];
+  private own: readonly GivenFile[] = [];
   private dropped: GivenFile[] = [];
   private notes: readonly string[] = [];
 
@@ -45,11 +34,11 @@ export class Intake {
     body.on('dragover drop', onDrag, { capture: true });
   }
 
-  async start(readData: () => PageData): Promise<void> {
+  async start(): Promise<void> {
     try {
-      const data = readData();
+      const data = await readEmbedded(this.app.engine);
       if (data.served) this.follow();
-      else await this.receive(data);
+      else this.receive(data);
     } catch {
       this.app.notify(DAMAGED);
       this.app.workbench.open(this.files());
@@ -61,7 +50,7 @@ export class Intake {
     const events = new EventSource('changes');
     let queue = Promise.resolve();
     events.onmessage = () => {
-      queue = queue.then(async () => this.receive(await (await fetch('files')).json())).catch(() => {});
+      queue = queue.then(() => this.fetchFiles()).catch(() => {});
     };
     events.onerror = () => {
       events.close();
@@ -90,8 +79,12 @@ export class Intake {
     return [...new Map([...this.own, ...this.dropped].map((file) => [file.name, file])).values()];
   }
 
-  private async receive({ files, notes }: PageData): Promise<void> {
-    const own = await Promise.all(files.map(inflate));
+  private async fetchFiles(): Promise<void> {
+    const data: PageData = await (await fetch('files')).json();
+    this.receive(await unpack(data, inflate));
+  }
+
+  private receive({ files: own, notes }: Delivery): void {
     const isNew = (file: GivenFile): boolean => !this.own.some((old) => old.name === file.name && isSame(old, file));
     const renewed = own.filter(isNew).map(({ name }) => name);
     this.dropped = this.dropped.filter(({ name }) => !renewed.includes(name));

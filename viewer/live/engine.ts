@@ -27,7 +27,7 @@ export class Engine {
     name: Name,
     args: Parameters<Jobs[Name]>,
     needed: readonly string[] = [],
-  ): Promise<ReturnType<Jobs[Name]>> {
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     for (const key of needed.filter((each) => !this.shared.has(each))) {
       this.worker.postMessage({ id: -1, name: 'keep', args: [key, this.traces.get(key)?.data] });
       this.shared.add(key);

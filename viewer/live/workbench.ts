@@ -15,6 +15,7 @@ export class Workbench {
   status: 'working' | 'done' | 'stopped' = 'working';
   faults: readonly Diagnostic[] = [];
   private unopened?: readonly GivenFile[];
+  private hasFiles = false;
   private outdated = false;
   private isAtWork = false;
   private impatience?: ReturnType<typeof setTimeout>;
@@ -29,12 +30,12 @@ export class Workbench {
     store.subscribe(() => {
       const changed = (['edits', 'adjustments', 'added'] as const).some((part) => before[part] !== store.state[part]);
       before = store.state;
-      if (changed) this.refresh();
+      if (changed && this.hasFiles) this.refresh();
     });
   }
 
   open(files: readonly GivenFile[]): void {
-    this.unopened = files;
+    [this.unopened, this.hasFiles] = [files, true];
     this.refresh();
   }
 

@@ -29,6 +29,7 @@ import {
   type Window,
 } from '../../src/internal.js';
 import { csvOf } from './csv.js';
+import { inflate } from './inflate.js';
 import { openFiles } from './open.js';
 import { revive } from './revive.js';
 import { verdictOf, type Verdict } from './verdicts.js';
@@ -102,6 +103,7 @@ function attempt<Value>(work: (problems: Diagnostic[]) => Value): Outcome<Value>
 export const jobs = {
   keep: (key: string, data?: TraceData): void => void (data && traces.set(key, revive(data))),
   forget: (keys: readonly string[]): void => keys.forEach((key) => traces.delete(key)),
+  inflate,
   open: openFiles,
 
   outline(loading: Loading): Outline {

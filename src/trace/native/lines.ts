@@ -22,7 +22,7 @@ export function* linesOf(pieces: Iterable<Uint8Array>): Generator<string> {
   else if (held.some(({ length }) => length > 0)) yield decodeNarrow(joined(held));
 }
 
-function joined(pieces: readonly Uint8Array[]): Uint8Array {
+export function joined(pieces: readonly Uint8Array[]): Uint8Array {
   if (pieces.length === 1) return pieces[0];
   const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
