@@ -1,9 +1,10 @@
+import { copyInto } from '../core/columns.js';
 import { LeadstoError } from '../core/diagnostic.js';
 import type { TermTable } from '../core/term-table.js';
 import { AtomScanner, endOfArgument, type ScannedState } from '../trace/atom-scanner.js';
 import { ByteCache } from '../trace/byte-cache.js';
 import { scanNumber } from '../trace/scan-number.js';
-import { copyInto, TRUTHS } from '../trace/table.js';
+import { TRUTHS } from '../trace/table.js';
 import { descendants, termOf, type Node } from './syntax/node.js';
 import { Reader } from './syntax/reader.js';
 

@@ -1,5 +1,5 @@
-import { TermTable } from '../core/term-table.js';
-import { signature, type Term } from '../core/term.js';
+import { TermTable, type StoredTerms } from '../core/term-table.js';
+import { signature } from '../core/term.js';
 import { Resolution } from '../core/time.js';
 import type { Property } from '../model/property.js';
 import { Table } from '../trace/table.js';
@@ -11,7 +11,7 @@ import { describeErrors, diagnosticsOf, verdictOn, type Runner, type RunnerOptio
 /** What the properties across runs need of one trace, as plain data that can pass between threads. */
 export interface Excerpt extends Omit<TraceData, 'terms' | 'tables' | 'resolution' | 'replay' | 'hints'> {
   readonly decimals: number;
-  readonly terms: readonly Term[];
+  readonly terms: StoredTerms;
   readonly tables: readonly Pick<Table, 'name' | 'arity' | 'length' | 'args' | 'start' | 'end' | 'truth'>[];
 }
 
@@ -31,7 +31,7 @@ export function excerptOf(trace: Trace, states: ReadonlySet<string> | undefined)
   return {
     ...{ name, start, end, closed, open, valued, parameters, seed },
     decimals: resolution.decimals,
-    terms: terms.terms,
+    terms: terms.copy(),
     tables: tables
       .filter((table) => states?.has(signature(table.name, table.arity)) ?? true)
       .map(({ name, arity, length, ...columns }) => ({
@@ -46,17 +46,14 @@ export function excerptOf(trace: Trace, states: ReadonlySet<string> | undefined)
 
 /** Roughly what an excerpt takes in memory. */
 export function bytesOf({ terms, tables }: Excerpt): number {
-  return tables.reduce((sum, { length, arity }) => sum + (length * 8 + 200) * (arity + 3), 1000 + terms.length * 100);
+  return tables.reduce((sum, { length, arity }) => sum + (length * 8 + 200) * (arity + 3), 1000 + terms.size * 100);
 }
 
 function traceOf({ decimals, terms, tables, ...rest }: Excerpt): Trace {
-  // Terms that are encoded in their old order get their old codes.
-  const table = new TermTable();
-  for (const term of terms) table.encode(term);
   return new Trace({
     ...rest,
     resolution: new Resolution(decimals),
-    terms: table,
+    terms: TermTable.from(terms),
     tables: tables.map((columns) => Object.assign(new Table(columns.name, columns.arity, 0), columns)),
   });
 }

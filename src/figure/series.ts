@@ -2,7 +2,7 @@ import { group } from 'd3';
 import { argsOf, compareTerms, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
 import type { Table } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
-import { splitByAtom, splitByLastNumber } from './split.js';
+import { hasOverlaps, splitByAtom, splitByLastNumber } from './split.js';
 import { HOLE, isConstant, labelOf, type Track } from './track.js';
 
 /** One atom or number, with its track in each run. */
@@ -57,11 +57,11 @@ function holdsNumbers(trace: Trace, table: Table): boolean {
   const { valued } = trace.data;
   const declared = valued?.includes(signature(table.name, table.arity));
   if (valued?.length && !declared) return false;
-  const { tracks, overlaps } = splitByLastNumber(trace, table);
-  const numbers = tracks.filter((track) => track.numeric);
+  if (hasOverlaps(trace, table)) return false;
+  const numbers = splitByLastNumber(trace, table).tracks.filter((track) => track.numeric);
   const isValue = (track: Track): boolean =>
     track.value.length >= (argsOf(track.atom).at(-1) === HOLE ? 1 : CHANGES_OF_A_NESTED_NUMBER);
-  return !overlaps && (numbers.length === 0 || numbers.some(isValue));
+  return numbers.length === 0 || numbers.some(isValue);
 }
 
 /** Everything in the runs: a series for each number that has one value at a time, and for each other atom. */

@@ -1,14 +1,11 @@
 import { VALUE } from '../core/hints.js';
 import { coverage, formatPattern, isPatternVariable, matches, type Pattern } from '../core/pattern.js';
-import { FIRST_SYMBOL, indexOfCode, TermTable } from '../core/term-table.js';
 import { makeAtom, type Term } from '../core/term.js';
 import { gather, groupRows } from '../trace/rows.js';
 import { FALSE, Table, TRUE, UNKNOWN } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
+import { takeNumbers, type Route } from './hollow.js';
 import { HOLE, type Track } from './track.js';
-
-/** Finds the number in a term: gives the term with HOLE in its place, and the number. */
-type Hollow = (term: Term) => [Term, number] | undefined;
 
 export interface Split {
   readonly tracks: readonly Track[];
@@ -18,6 +15,8 @@ export interface Split {
 
 /** In the order of TRUTHS. */
 const TRUTH_VALUES = [1, 0, NaN];
+
+const FIRST_ROWS = 500;
 
 const splits = new WeakMap<Table, Map<string, Split>>();
 
@@ -36,7 +35,18 @@ export function splitByAtom(trace: Trace, table: Table): Split {
 /** A numeric track for the atoms that differ only in a number at their end, and a track for each other atom. */
 export function splitByLastNumber(trace: Trace, table: Table): Split {
   if (table.arity === 0) return splitByAtom(trace, table);
-  return remembered(table, 'last', () => split(trace, table, { column: table.arity - 1, hollow: hollowLast }));
+  return remembered(table, 'last', () => splitAtLast(trace, table));
+}
+
+/** Whether atoms that differ only in a number at their end ever hold together. The first rows usually settle it. */
+export function hasOverlaps(trace: Trace, table: Table): boolean {
+  const first = Object.assign(new Table(table.name, table.arity, 0), table, { length: FIRST_ROWS });
+  if (table.arity > 0 && table.length > 10 * FIRST_ROWS && splitAtLast(trace, first).overlaps) return true;
+  return splitByLastNumber(trace, table).overlaps;
+}
+
+function splitAtLast(trace: Trace, table: Table): Split {
+  return split(trace, table, { column: table.arity - 1, route: (arity) => arity - 1 });
 }
 
 /** The tracks that a hint's pattern matches, with what its variables stand for. They are numeric if it has VALUE. */
@@ -70,46 +80,17 @@ function splitAtValue(trace: Trace, table: Table, pattern: Pattern): Split {
   const [column, ...route] = routeToValue(pattern) ?? [];
   if (column === undefined) return splitByAtom(trace, table);
   if (column === table.arity - 1 && route.length === 0) return splitByLastNumber(trace, table);
-  const hollow: Hollow = (term) => hollowAlong(term, (_, depth) => route[depth]);
-  return remembered(table, formatPattern(pattern), () => split(trace, table, { column, hollow }));
+  return remembered(table, formatPattern(pattern), () =>
+    split(trace, table, { column, route: (_, depth) => route[depth] }),
+  );
 }
 
-const hollowLast: Hollow = (term) => hollowAlong(term, (arity) => arity - 1);
-
-function hollowAlong(term: Term, choose: (arity: number, depth: number) => number, depth = 0): ReturnType<Hollow> {
-  if (typeof term !== 'object') return typeof term === 'number' ? [HOLE, term] : undefined;
-  const position = choose(term.args.length, depth);
-  const found = position < term.args.length ? hollowAlong(term.args[position], choose, depth + 1) : undefined;
-  return found && [{ name: term.name, args: term.args.with(position, found[0]) }, found[1]];
-}
-
-interface Numbers {
-  /** For each row, the number that was taken out, or NaN. */
-  readonly numbers: Float64Array;
-  /** For each row, the position in `stems` of what was left. */
-  readonly stemOf: Float64Array;
-  readonly stems: readonly Term[];
-}
-
-function takeNumbers(trace: Trace, codes: Float64Array, hollow: Hollow): Numbers {
-  const stems = new TermTable();
-  stems.encode(HOLE);
-  const [stemOf, numbers] = [new Float64Array(codes.length), codes.slice()];
-  for (let row = 0; row < codes.length; row++) {
-    if (codes[row] < FIRST_SYMBOL) continue;
-    const term = trace.data.terms.decode(codes[row]);
-    const [stem, number] = hollow(term) ?? [term, NaN];
-    [stemOf[row], numbers[row]] = [indexOfCode(stems.encode(stem)), number];
-  }
-  return { numbers, stemOf, stems: stems.terms };
-}
-
-function split(trace: Trace, table: Table, place?: { column: number; hollow: Hollow }): Split {
+function split(trace: Trace, table: Table, place?: { column: number; route: Route }): Split {
   const { terms } = trace.data;
-  const taken = place && takeNumbers(trace, table.args[place.column].subarray(0, table.length), place.hollow);
+  const taken = place && takeNumbers(table.args[place.column].subarray(0, table.length), terms, place.route);
   const keys = new Table(table.name, table.arity, 0);
   keys.length = table.length;
-  keys.args = taken ? table.args.with(place.column, taken.stemOf) : table.args;
+  keys.args = taken ? table.args.with(place.column, taken.stems) : table.args;
   const span = { from: trace.start, to: trace.end };
   const isAllTrue = !table.has(FALSE) && !table.has(UNKNOWN);
   // The tracks share three arrays, since thousands of small ones take longer to make than to fill.
@@ -117,7 +98,7 @@ function split(trace: Trace, table: Table, place?: { column: number; hollow: Hol
   let [filled, overlaps] = [0, false];
   const tracks = groupRows(keys, table.arity, terms).map((group): Track => {
     const codes = keys.args.map((column) => column[group[0]]);
-    const args = codes.map((code, i) => (taken && i === place.column ? taken.stems[code] : terms.decode(code)));
+    const args = codes.map((code, i) => (taken && i === place.column ? taken.stemAt(code) : terms.decode(code)));
     const atom = makeAtom(table.name, args);
     const numeric = taken !== undefined && !Number.isNaN(taken.numbers[group[0]]);
     const rows = numeric && !isAllTrue ? group.filter((row) => table.truth[row] === TRUE) : group;

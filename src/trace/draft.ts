@@ -1,7 +1,8 @@
+import { copyInto } from '../core/columns.js';
 import type { Code, TermTable } from '../core/term-table.js';
 import type { Time } from '../core/time.js';
 import { areEqualRows, canonicalOrder, compareRows, gather, selectRows, slotOfRow, slotsOfRows } from './rows.js';
-import { copyInto, Table } from './table.js';
+import { Table } from './table.js';
 
 /** A log has few rows at one time. Among this many, looking at each is quicker than sorting or hashing. */
 const NEAR_ROWS = 16;

@@ -1,17 +1,10 @@
+import { hashWith } from '../core/columns.js';
 import { FIRST_SYMBOL, type TermTable } from '../core/term-table.js';
 import { Table } from './table.js';
 
-const float = new Float64Array(1);
-const words = new Int32Array(float.buffer);
-
 export function hashOfRow(columns: readonly Float64Array[], row: number): number {
   let hash = 0;
-  for (let i = 0; i < columns.length; i++) {
-    float[0] = columns[i][row];
-    hash = Math.imul(hash ^ words[1], 0x9e3779b1);
-    hash = Math.imul(hash ^ (hash >>> 15) ^ words[0], 0x85ebca6b);
-    hash ^= hash >>> 13;
-  }
+  for (let i = 0; i < columns.length; i++) hash = hashWith(hash, columns[i][row]);
   return hash;
 }
 

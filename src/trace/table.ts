@@ -1,3 +1,4 @@
+import { copyInto } from '../core/columns.js';
 import type { Code } from '../core/term-table.js';
 import type { Time } from '../core/time.js';
 
@@ -54,12 +55,4 @@ export class Table {
     this.end = copyInto(new Float64Array(capacity), this.end);
     this.truth = copyInto(new Uint8Array(capacity), this.truth);
   }
-}
-
-export function copyInto<Column extends Float64Array | Int32Array | Uint8Array>(
-  larger: Column,
-  column: Column,
-): Column {
-  larger.set(column);
-  return larger;
 }

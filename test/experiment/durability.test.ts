@@ -1,5 +1,15 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  readdirSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import { describe, expect, test } from 'vitest';
 import { namesIn } from '../../src/node/experiment/layout.js';
 import { attempt } from '../../src/node/experiment/lock.js';
@@ -100,6 +110,19 @@ describe('a killed command', () => {
     writeFileSync(join(cwd, 'out/traces/.run-002.jsonl.k3x.tmp'), '{"format"');
     rmSync(join(cwd, 'out/.work/excerpts'), { recursive: true });
     expect(experiment(cwd, ...COMMAND).stderr).toContain('Resuming: 60 runs done, 60 runs to go.');
+    expect(filesIn(join(cwd, 'out'))).toEqual(reference().files);
+  });
+
+  test('may leave excerpts that list their terms as objects, whose runs are then made again', () => {
+    const cwd = scratch({ 'model.leadsto': STUDY });
+    experiment(cwd, ...COMMAND, '--shard', '1/2');
+    const folder = join(cwd, 'out/.work/excerpts');
+    expect(readdirSync(folder)).toHaveLength(60);
+    for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+      const excerpt = deserialize(readFileSync(path));
+      writeFileSync(path, serialize({ ...excerpt, terms: excerpt.terms.symbols }));
+    }
+    experiment(cwd, ...COMMAND);
     expect(filesIn(join(cwd, 'out'))).toEqual(reference().files);
   });
 

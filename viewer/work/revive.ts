@@ -6,7 +6,7 @@ export function revive(data: TraceData): Trace {
   return new Trace({
     ...data,
     resolution: new Resolution(resolution.decimals),
-    terms: Object.assign(new TermTable(), terms),
+    terms: TermTable.from(terms),
     tables: tables.map((table) => Object.assign(new Table(table.name, table.arity, 0), table)),
     replay: replay && { ...replay, inputs: replay.inputs.map((input) => revive(input.data)) },
   });
@@ -14,7 +14,10 @@ export function revive(data: TraceData): Trace {
 
 /** The memory behind the columns of some traces, each piece once. */
 export function buffersOf(traces: Iterable<TraceData>): ArrayBufferLike[] {
-  const tables = [...traces].flatMap((trace) => trace.tables);
-  const columns = tables.flatMap(({ args, start, end, truth }) => [...args, start, end, truth]);
+  const columns = [...traces].flatMap(({ tables, terms }) => [
+    ...tables.flatMap(({ args, start, end, truth }) => [...args, start, end, truth]),
+    terms.offsets,
+    terms.parts,
+  ]);
   return [...new Set(columns.map(({ buffer }) => buffer))];
 }

@@ -95,9 +95,10 @@ export class GoalCoder {
     if (pattern.kind === 'slot' && !out.names.has(pattern)) {
       out.names.set(pattern, out.constant(code));
     } else if (pattern.kind === 'compound') {
-      const parts = out.constant(`${out.object(this.context.support)}.parts(${code})`);
-      out.rejectIf(`${parts}.length !== ${pattern.args.length + 1} || ${parts}[0] !== ${pattern.functor}`);
-      pattern.args.forEach((arg, i) => this.match(arg, `${parts}[${i + 1}]`));
+      const terms = out.object(this.context.support.runtime.terms);
+      const at = out.constant(`${terms}.argumentsOf(${code}, ${pattern.functor}, ${pattern.args.length})`);
+      out.rejectIf(`${at} < 0`);
+      pattern.args.forEach((arg, i) => this.match(arg, `${terms}.parts[${at} + ${i}]`));
     } else {
       out.rejectIf(`${code} !== ${this.values.checked(pattern)}`);
     }

@@ -1,13 +1,12 @@
+import { copyInto } from '../../core/columns.js';
 import { fail, textOf, type Span } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
-import { FIRST_SYMBOL, indexOfCode, type Code } from '../../core/term-table.js';
+import { codeOfIndex, FIRST_SYMBOL, indexOfCode, type Code } from '../../core/term-table.js';
 import { formatTerm, makeAtom } from '../../core/term.js';
 import { isMember, membersOf } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
-import { copyInto } from '../../trace/table.js';
 import type { Origin, Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
-import { Relation } from '../store/relation.js';
 
 /** A place in generated code that can go wrong, with the names of the variables that are bound there. */
 export interface Site {
@@ -41,30 +40,7 @@ class CodeSort {
 
   private ask(index: number): number {
     if (index >= this.answers.length) this.answers = copyInto(new Uint8Array(index * 2 + 16), this.answers);
-    return (this.answers[index] = isMember(this.runtime.terms.terms[index], this.sort) ? 2 : 1);
-  }
-}
-
-/** Makes the compounds of one name and arity, without going through text for those it has made before. */
-class CompoundMaker {
-  readonly args: Float64Array;
-  private readonly made: Relation;
-  private readonly codes: Code[] = [];
-
-  constructor(
-    private readonly support: Support,
-    private readonly functor: Code,
-    arity: number,
-  ) {
-    this.args = new Float64Array(arity);
-    this.made = new Relation(arity);
-  }
-
-  /** The compound of the codes in `args`. */
-  make(origin: Origin): Code {
-    const row = this.made.intern(this.args, 0);
-    if (row === this.codes.length) this.codes.push(this.support.compound([this.functor, ...this.args], origin));
-    return this.codes[row];
+    return (this.answers[index] = isMember(this.runtime.terms.decode(codeOfIndex(index)), this.sort) ? 2 : 1);
   }
 }
 
@@ -73,8 +49,8 @@ export class Support {
   /** A stack of the records that aggregates and branches gather. */
   readonly scratch = new Cells();
   private readonly sorts = new Map<Sort, CodeSort>();
-  private readonly makers = new Map<string, CompoundMaker>();
-  private readonly shapes = new Map<Code, { depth: number; size: number }>();
+  /** The depth and the size of each compound that a rule has made, at twice its position. */
+  private shapes = new Float64Array(0);
   private cause: string | undefined = undefined;
 
   constructor(readonly runtime: Runtime) {}
@@ -84,29 +60,24 @@ export class Support {
     return this.sorts.get(sort) as CodeSort;
   }
 
-  maker(functor: Code, arity: number): CompoundMaker {
-    const key = `${functor}/${arity}`;
-    if (!this.makers.has(key)) this.makers.set(key, new CompoundMaker(this, functor, arity));
-    return this.makers.get(key) as CompoundMaker;
-  }
-
-  /** The codes of a compound's name and arguments; none for any other term. */
-  parts(code: Code): readonly Code[] {
-    return code < FIRST_SYMBOL ? NO_PARTS : this.runtime.terms.parts[indexOfCode(code) | 0];
-  }
-
-  compound(parts: readonly Code[], origin: Origin): Code {
-    const shape = { depth: 1, size: 1 };
-    for (const part of parts) {
-      shape.depth = Math.max(shape.depth, 1 + (this.shapes.get(part)?.depth ?? 0));
-      shape.size += this.shapes.get(part)?.size ?? 1;
-    }
+  /** The compound of a name's and arguments' codes. The limits are checked when it is first made. */
+  compound(parts: Float64Array, origin: Origin): Code {
     const { limits, terms } = this.runtime;
-    if (shape.depth > limits.nesting) this.refuse(origin, 'nesting', `builds a term more than ${limits.nesting} deep`);
-    if (shape.size > limits.expansion)
-      this.refuse(origin, 'expansion', `builds a term of over ${limits.expansion} parts`);
     const code = terms.compound(parts);
-    this.shapes.set(code, shape);
+    const at = 2 * (indexOfCode(code) | 0);
+    if (at >= this.shapes.length) this.shapes = copyInto(new Float64Array(2 * at + 16), this.shapes);
+    const { shapes } = this;
+    if (shapes[at] > 0) return code;
+    let [depth, size] = [1, 1];
+    for (let i = 0; i < parts.length; i++) {
+      const inner = parts[i] < FIRST_SYMBOL ? -1 : 2 * (indexOfCode(parts[i]) | 0);
+      if (inner >= 0) depth = Math.max(depth, 1 + shapes[inner]);
+      size += inner >= 0 ? shapes[inner + 1] || 1 : 1;
+    }
+    if (depth > limits.nesting) this.refuse(origin, 'nesting', `builds a term more than ${limits.nesting} deep`);
+    if (size > limits.expansion) this.refuse(origin, 'expansion', `builds a term of over ${limits.expansion} parts`);
+    shapes[at] = depth;
+    shapes[at + 1] = size;
     return code;
   }
 
@@ -159,5 +130,3 @@ export class Support {
     });
   }
 }
-
-const NO_PARTS: readonly Code[] = [];

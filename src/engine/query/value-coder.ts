@@ -60,9 +60,10 @@ export class ValueCoder {
         return this.builtin(value);
       case 'compound': {
         const args = value.args.map((arg) => this.checked(arg));
-        const maker = out.object(goals.context.support.maker(value.functor, args.length));
-        args.forEach((arg, i) => out.line(`${maker}.args[${i}] = ${arg};`));
-        return out.constant(`${maker}.make(${out.object(goals.context.origin)})`);
+        const parts = out.object(new Float64Array(args.length + 1).fill(value.functor));
+        args.forEach((arg, i) => out.line(`${parts}[${i + 1}] = ${arg};`));
+        const { support, origin } = goals.context;
+        return out.constant(`${out.object(support)}.compound(${parts}, ${out.object(origin)})`);
       }
       case 'if': {
         const condition = goals.holds(value.condition);

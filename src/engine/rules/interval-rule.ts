@@ -1,5 +1,5 @@
+import { copyInto } from '../../core/columns.js';
 import type { IntervalTiming, Rule } from '../../model/model.js';
-import { copyInto } from '../../trace/table.js';
 import type { Sleeper } from '../agenda.js';
 import { temporary } from '../query/goal.js';
 import { Draft, Lowering } from '../query/lower.js';

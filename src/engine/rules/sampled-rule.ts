@@ -1,7 +1,7 @@
+import { copyInto } from '../../core/columns.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { formatTerm } from '../../core/term.js';
 import type { Rule, SampledTiming } from '../../model/model.js';
-import { copyInto } from '../../trace/table.js';
 import type { Sleeper } from '../agenda.js';
 import { putInOrder } from '../store/order.js';
 import { compileComputation, compileQuery, widthOf, type Computation, type Query } from '../query/compile.js';

@@ -1,4 +1,4 @@
-import { copyInto } from '../../trace/table.js';
+import { copyInto } from '../../core/columns.js';
 
 /** Effects travel as records in Cells: a header, the number of their source, then the atom's arguments. */
 export const EFFECT_HEAD = 2;

@@ -1,6 +1,7 @@
+import { copyInto } from '../../core/columns.js';
 import { coverage, matches, type Pattern } from '../../core/pattern.js';
 import type { Time } from '../../core/time.js';
-import { copyInto, FALSE, TRUE, type Table } from '../../trace/table.js';
+import { FALSE, TRUE, type Table } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
 import type { State } from './state.js';
 

@@ -1,5 +1,5 @@
+import { copyInto } from '../../core/columns.js';
 import type { Code } from '../../core/term-table.js';
-import { copyInto } from '../../trace/table.js';
 import { Rows } from './cells.js';
 
 const float = new Float64Array(1);

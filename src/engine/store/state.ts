@@ -1,8 +1,8 @@
+import { copyInto } from '../../core/columns.js';
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
 import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
 import type { StateDeclaration } from '../../model/model.js';
-import { copyInto } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { EFFECT_HEAD, Rows } from './cells.js';

@@ -32,9 +32,10 @@ export function storeExcerpt(folder: string, run: number, excerpt: Excerpt): voi
   writeWhole(join(folder, LAYOUT.excerpts, String(run)), serialize(excerpt));
 }
 
-/** Nothing, if there is none or another version of Node wrote it. */
+/** Nothing, if there is none or it is in another version's form. Its run is then made again. */
 export function storedExcerpt(folder: string, run: number): Excerpt | undefined {
-  return attempt(() => deserialize(readFileSync(join(folder, LAYOUT.excerpts, String(run)))) as Excerpt);
+  const excerpt = attempt(() => deserialize(readFileSync(join(folder, LAYOUT.excerpts, String(run)))) as Excerpt);
+  return excerpt?.terms?.offsets instanceof Int32Array ? excerpt : undefined;
 }
 
 export function removeExcerpts(folder: string): void {

@@ -1,5 +1,5 @@
+import { copyInto } from '../../core/columns.js';
 import { formatTerm, type Term } from '../../core/term.js';
-import { copyInto } from '../table.js';
 import type { Sheet } from './sheet.js';
 import { argumentOfCell } from './state-names.js';
 import { syntaxOf } from './values.js';

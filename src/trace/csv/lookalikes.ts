@@ -8,7 +8,7 @@ import { truthOfWord } from './words.js';
 /** `Cloudy` and `cloudy` are two names, but in a file that people typed they are more often one name and a slip. */
 export function warnOfLookalikes({ terms, options, scanner }: Sheet, traces: readonly Trace[]): void {
   const states = new Set(traces.flatMap(({ data }) => data.tables.map(({ name }) => name)));
-  for (const names of [[...states], terms.terms.filter((term) => typeof term === 'string')]) {
+  for (const names of [[...states], terms.symbols]) {
     const pair = lookalikesIn(names)?.map((name) => shortened(formatName(name)));
     if (!pair) continue;
     const message = `${pair[0]} and ${pair[1]} are read as two different names`;

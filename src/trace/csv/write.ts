@@ -1,5 +1,4 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import type { Term } from '../../core/term.js';
 import { markFor, textCell } from '../cells.js';
 import type { TraceWriteOptions } from '../options.js';
 import { distinctNames } from '../queries.js';
@@ -29,7 +28,6 @@ export function* writeCsv(
 }
 
 function* namesIn(traces: readonly Trace[]): Generator<string> {
-  const isName = (term: Term): term is string => typeof term === 'string';
   for (const { tables } of traces.map(({ data }) => data)) for (const { name } of tables) yield name;
-  for (const table of new Set(traces.map(({ data }) => data.terms))) yield* table.terms.filter(isName);
+  for (const table of new Set(traces.map(({ data }) => data.terms))) yield* table.symbols;
 }

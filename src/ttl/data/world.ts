@@ -1,8 +1,9 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import { parseTerm } from '../../core/parse-term.js';
 import { coverage } from '../../core/pattern.js';
-import { codeOfIndex, FIRST_SYMBOL, indexOfCode, TermTable, type Code } from '../../core/term-table.js';
+import { FIRST_SYMBOL, TermTable, type Code } from '../../core/term-table.js';
 import type { Term } from '../../core/term.js';
+import { Translator } from '../../core/translator.js';
 import { Resolution, type Time } from '../../core/time.js';
 import { countIntervals } from '../../trace/queries.js';
 import type { Table } from '../../trace/table.js';
@@ -15,7 +16,7 @@ const ROWS_PER_TERM = 200;
 /** One trace, with its states in the codes of its world. */
 export class Run {
   private readonly relations = new Map<Table, Relation>();
-  private translations?: Float64Array;
+  private translator: Translator | undefined = undefined;
 
   constructor(
     readonly trace: Trace,
@@ -43,21 +44,16 @@ export class Run {
     let row = 0;
     while (row < length && column[row] < FIRST_SYMBOL) row++;
     if (row === length) return column;
-    const own = this.trace.data.terms.terms;
-    const translations = (this.translations ??= new Float64Array(own.length));
     const copy = column.slice(0, length);
-    for (; row < length; row++) {
-      if (copy[row] < FIRST_SYMBOL) continue;
-      const index = indexOfCode(copy[row]) | 0;
-      copy[row] = translations[index] ||= this.terms.encode(own[index]);
-    }
+    const translator = (this.translator ??= new Translator(this.trace.data.terms, this.terms));
+    for (; row < length; row++) copy[row] = translator.translate(copy[row]);
     return copy;
   }
 }
 
 /** The traces that one verdict is about, with one table of terms and one resolution of time for all of them. */
 export class World {
-  readonly terms = new TermTable();
+  readonly terms: TermTable;
   readonly runs: readonly Run[];
   readonly start: Time;
   readonly end: Time;
@@ -67,10 +63,9 @@ export class World {
   private readonly byCode = new Map<Code, Run>();
 
   constructor(traces: readonly Trace[], aliases: readonly (string | undefined)[] = []) {
-    const own = traces[0].data.terms.terms;
-    const isAdopted =
-      own.length * ROWS_PER_TERM < countIntervals(traces[0]) &&
-      own.every((term, i) => this.terms.encode(term) === codeOfIndex(i));
+    const own = traces[0].data.terms;
+    const isAdopted = own.size * ROWS_PER_TERM < countIntervals(traces[0]);
+    this.terms = isAdopted ? TermTable.from(own.copy()) : new TermTable();
     this.runs = traces.map((trace, i) => {
       const named = trace.name === undefined ? undefined : this.terms.encode(termOfName(trace.name));
       const isFree = named !== undefined && !this.byCode.has(named);

@@ -1,4 +1,4 @@
-import { FIRST_SYMBOL, indexOfCode, isUsableNumber, type Code, type TermTable } from '../../core/term-table.js';
+import { FIRST_SYMBOL, isUsableNumber, type Code, type TermTable } from '../../core/term-table.js';
 import { BUILTINS, type Builtin } from '../../model/builtins.js';
 import { isKnown, isTimed, type Value, type Var } from '../logic/value.js';
 import type { Machine } from './machine.js';
@@ -126,8 +126,7 @@ export function compileMatcher(value: Value, bound: Set<Var>, machine: Machine):
 
 export function compoundMatcher(functor: Code, args: readonly Matcher[], terms: TermTable): Matcher {
   return (code) => {
-    if (!(code >= FIRST_SYMBOL)) return false;
-    const parts = terms.parts[indexOfCode(code)];
-    return parts.length === args.length + 1 && parts[0] === functor && args.every((arg, i) => arg(parts[i + 1]));
+    const at = terms.argumentsOf(code, functor, args.length);
+    return at >= 0 && args.every((arg, i) => arg(terms.parts[at + i]));
   };
 }
