@@ -16,6 +16,7 @@ export { statesOf } from './model/walk.js';
 
 export { TraceBuilder } from './trace/builder.js';
 export { joined } from './trace/native/lines.js';
+export { isPacked, unpackTraces } from './trace/packed/traces.js';
 export { Table } from './trace/table.js';
 export { Trace, type TraceData } from './trace/trace.js';
 

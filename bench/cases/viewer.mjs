@@ -7,16 +7,33 @@ import { median, timeProcess } from '../timing.mjs';
 const SAM_TRAP = fileURLToPath(new URL('../../specs/sam-trap/model.leadsto', import.meta.url));
 const OPENINGS = 5;
 
-/** 5,000 numbers with 200 values each. Their digits are random, so the page cannot compress them away. */
-const LARGE = `sort Node = 1 to 5000
+/** Each makes 5,000 atoms and a million values. Their digits are random, so the page cannot compress them away. */
+const LARGE = {
+  numbers: `sort Node = 1 to 5000
 time 0 to 200
 state level(Node): real
 given level(N) = uniform(0, 1) initially
 rule drift: level(N) = L ->> level(N) = 0.9 * L + uniform(0, 0.1)
-`;
+`,
+  'nested numbers': `sort Agent = 1 to 50
+sort Topic = 1 to 100
+sort Level = level(Topic, real)
+time 0 to 200
+state belief(Agent, Level)
+given belief(A, level(T, 0.5)) during 0 to 1
+rule drift: belief(A, level(T, L)) ->> belief(A, level(T, 0.9 * L + uniform(0, 0.1)))
+`,
+  'random times': `sort Person = 1 to 2500
+time 0 to 800
+state awake(Person), asleep(Person)
+given awake(P) during 0 to 1
+rule tire: awake(P) ->>[0, 2, 1, 1] asleep(P)
+rule wake: asleep(P) ->>[0, 2, 1, 1] awake(P)
+`,
+};
 
-function largePage(folder) {
-  writeFileSync(join(folder, 'large.leadsto'), LARGE);
+function largePage(folder, shape = 'numbers') {
+  writeFileSync(join(folder, 'large.leadsto'), LARGE[shape]);
   timeProcess(['leadsto', 'run', 'large.leadsto', '-o', 'large.jsonl'], folder);
   return pageOf('large.jsonl', folder);
 }
@@ -93,20 +110,22 @@ const zooming = (name, group) => ({
     }),
 });
 
+const opening = (shape) => ({
+  name: `viewer: open a million ${shape}`,
+  measure: (folder) =>
+    withBrowser(async (open) => {
+      const [address, times] = [largePage(folder, shape), []];
+      for (let i = 0; i < OPENINGS; i++) {
+        const page = await open(address);
+        times.push(await page.evaluate(() => performance.now()));
+        await page.close();
+      }
+      return summary(times, 2000);
+    }),
+});
+
 export default [
-  {
-    name: 'viewer: open 5,000 atoms, a million values',
-    measure: (folder) =>
-      withBrowser(async (open) => {
-        const [address, times] = [largePage(folder), []];
-        for (let i = 0; i < OPENINGS; i++) {
-          const page = await open(address);
-          times.push(await page.evaluate(() => performance.now()));
-          await page.close();
-        }
-        return summary(times, 2000);
-      }),
-  },
+  ...Object.keys(LARGE).map(opening),
   zooming('curves', 'hints'),
   zooming('rows', 'state'),
   {

@@ -7,8 +7,9 @@ import { conditionCount, inputNames, runAt } from '../experiment/design.js';
 import { makePlan } from '../experiment/make-plan.js';
 import type { PageData } from '../figure/page-data.js';
 import { extensionOf, loadSpecification } from '../load/specification.js';
-import { traceFormatOf, writeTraces } from '../load/traces.js';
+import { traceFormatOf } from '../load/traces.js';
 import type { TraceReadOptions } from '../trace/options.js';
+import { packTraces } from '../trace/packed/traces.js';
 import { tracePaths } from './experiment/folder.js';
 import { LAYOUT, namesIn } from './experiment/layout.js';
 import { readManifest } from './experiment/manifest.js';
@@ -129,7 +130,15 @@ class Gatherer {
     ) {
       name = `${resolve(path)}.jsonl`;
     }
-    this.contents.set(name, Buffer.concat([...writeTraces(name, traces)].map((piece) => Buffer.from(piece))));
+    this.contents.set(name, packTraces(traces));
+  }
+
+  /** A damaged trace goes as it is, so that the page can name it and show the rest of its experiment. */
+  private addKeptTrace(path: string): void {
+    this.paths.add(path);
+    const { limits } = this.options;
+    collect([], () => this.contents.set(resolve(path), packTraces(readTraceFile(path, { limits }))));
+    if (!this.contents.has(resolve(path))) this.addFile(path);
   }
 
   private addExperiment(folder: string): void {
@@ -144,7 +153,7 @@ class Gatherer {
     let bytes = 0;
     const fits = (path: string): boolean => (bytes += statSync(path).size) <= MOST_BYTES;
     const chosen = new Set([...new Set([...early, ...kept])].slice(0, most).filter(fits));
-    for (const path of kept) if (chosen.has(path)) this.addFile(path);
+    for (const path of kept) if (chosen.has(path)) this.addKeptTrace(path);
     if (chosen.size === kept.length) return;
     this.notes.push(
       `The page holds ${chosen.size} of the experiment's ${kept.length} traces. Its Experiment tab makes any other again.`,

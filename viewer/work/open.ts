@@ -4,6 +4,7 @@ import {
   error,
   extensionOf,
   inputNames,
+  isPacked,
   loadSpecification,
   makePlan,
   parseRunTable,
@@ -11,6 +12,7 @@ import {
   signature,
   statesOf,
   traceFormatOf,
+  unpackTraces,
   withStandardLibrary,
   type Diagnostic,
   type Plan,
@@ -139,6 +141,7 @@ class Opener {
   }
 
   private read({ name, bytes }: GivenFile, keepFalse: boolean = false): Trace[] {
+    if (isPacked(bytes)) return unpackTraces(bytes);
     const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
     return readTraces(name, bytes, { signatures: this.signatures, keepFalse, onWarning });
   }
