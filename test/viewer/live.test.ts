@@ -93,6 +93,19 @@ inBrowser('live modelling', () => {
     await verdict(page, 'prompt fails in m');
   });
 
+  test('a question that takes long can be stopped, and asked again', async () => {
+    const page = await view({ 'm.leadsto': ALARM });
+    await page.workers()[0].evaluate('onmessage = null');
+    await openTab(page, 'Why');
+    await field(page, 'Atom').fill('flees');
+    await field(page, 'Time of the question').fill('5');
+    await press(page, 'Why');
+    await press(page, 'Stop');
+    await page.locator('.answer', { hasText: 'Stopped' }).waitFor();
+    await press(page, 'Why');
+    await page.locator('.answer', { hasText: 'flight' }).waitFor();
+  });
+
   test('a model that goes wrong shows its trace so far', async () => {
     const page = await view({ 'm.leadsto': ALARM.replace('L + 1', 'L + 1 + 0 / (6 - L)') });
     expect(await page.locator('.problem.error').textContent()).toMatch(/m\.leadsto:9/);

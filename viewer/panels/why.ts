@@ -42,7 +42,9 @@ export function mountWhy(app: App, box: Box): () => unknown {
   const explain = async (question: Question, { key, loading }: Result): Promise<void> => {
     const mine = (latest = {});
     if (!loading) return say(NO_MODEL);
-    say('Running the model again, to see why…');
+    rebuild(answer, () => {
+      link(add(answer, 'p', 'muted', 'Running the model again, to see why… '), 'Stop', () => app.engine.cancel());
+    });
     const { member } = app.evaluation.runs.find(({ id }) => id === question.run) ?? {};
     try {
       const { value, problems } = await app.engine.call(
