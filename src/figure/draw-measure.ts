@@ -2,7 +2,7 @@ import { fail } from '../core/diagnostic.js';
 import type { BandKind } from './band.js';
 import { heatMap } from './heat-map.js';
 import { lineChart, type Chart } from './measure-chart.js';
-import { estimate, groupRuns, isProperty, requireColumn, type RunTable } from './run-table.js';
+import { estimate, groupRuns, isProperty, requireColumn, requireReadable, type RunTable } from './run-table.js';
 import { drawSheet, PAGE_WIDTH, themeOf, type SheetOptions } from './sheet.js';
 
 export interface MeasureOptions extends SheetOptions {
@@ -25,6 +25,7 @@ export function usualAxes({ parameters }: RunTable): string[] {
 /** Draws an experiment's outcome against its parameters, as an SVG document. */
 export function drawMeasure(table: RunTable, options: MeasureOptions): string {
   const { measure, against = usualAxes(table), by, band = 'ci' } = options;
+  if (table.rows.length === 0) fail('nothing-to-draw', 'The table has no runs below its header.');
   requireColumn(measure, table.outcomes, 'measure or property');
   for (const name of [...against, ...(by ?? [])]) requireColumn(name, table.parameters, 'varied parameter');
   if (against.length === 0) fail('nothing-to-draw', `The experiment varies nothing to draw ${measure} against.`);
@@ -33,6 +34,7 @@ export function drawMeasure(table: RunTable, options: MeasureOptions): string {
       suggestion: 'Split the chart by further ones with --by.',
     });
   }
+  requireReadable(table, measure);
   if (!estimate(table.rows, measure, band)) fail('nothing-to-draw', `${measure} is not a number in any run.`);
   const chart: Chart = {
     ...groupRuns(table, against, by),

@@ -1,6 +1,6 @@
-import { CsvError, parse } from 'csv-parse/browser/esm/sync';
 import { groups, sum } from 'd3';
 import { fail } from '../core/diagnostic.js';
+import { shortened } from '../core/parse-term.js';
 import { didYouMean } from '../core/suggest.js';
 import { describe, wilson } from '../experiment/statistics.js';
 import { CONFIDENCE, type BandKind } from './band.js';
@@ -22,45 +22,6 @@ export interface Estimate {
   readonly high: number;
 }
 
-function recordsOf(text: string, file: string): string[][] {
-  if (/^[^,\n]*\bseed"?[;\t]/.test(text) || !/\.csv$/i.test(file)) {
-    fail('not-a-run-table', 'This is not a table of runs as leadsto experiment writes it.', {
-      file,
-      suggestion:
-        "Name the experiment's folder. If a spreadsheet has saved its runs.csv anew, run the experiment again.",
-    });
-  }
-  try {
-    return parse(text, { skip_empty_lines: true, skip_records_with_empty_values: true, trim: true });
-  } catch (thrown) {
-    if (!(thrown instanceof CsvError)) throw thrown;
-    return fail('bad-csv', `${thrown.message}.`, { file, line: Number(thrown.lines) });
-  }
-}
-
-export function parseRunTable(text: string, file: string): RunTable {
-  const [header = [], ...body] = recordsOf(text, file);
-  const [seed, status] = [header.indexOf('seed'), header.indexOf('status')];
-  if (seed < 0 || status < 0) {
-    fail('not-a-run-table', 'This is not the table of an experiment: it has no seed and status columns.', {
-      file,
-      line: 1,
-    });
-  }
-  const rows = body.map((cells) => Object.fromEntries(header.map((name, i) => [name, cells[i] ?? ''])));
-  const stray = rows.findIndex((row) => row.status !== 'ok' && row.status !== 'error');
-  if (stray >= 0)
-    fail('not-a-run-table', `Row ${stray + 1} below the header is no run: its status is not ok or error.`, { file });
-  // The last columns are remarks. A measure may have one of their names too, so they go by their place.
-  const remarks = !header.at(-1)?.includes('message') ? 0 : header.at(-2)?.includes('vacuous') ? 2 : 1;
-  const varies = (name: string): boolean => rows.some((row) => row[name] !== rows[0][name]);
-  return {
-    parameters: header.slice(0, seed).filter((name) => !['run', 'repeat', 'condition'].includes(name) && varies(name)),
-    outcomes: header.slice(Math.max(seed, status) + 1, header.length - remarks),
-    rows,
-  };
-}
-
 export function requireColumn(name: string, known: readonly string[], kind: string): void {
   if (known.includes(name)) return;
   fail('unknown-column', `The experiment has no ${kind} named ${name}.`, {
@@ -72,8 +33,27 @@ export function isNumeric(cell: string): boolean {
   return cell.trim() !== '' && Number.isFinite(Number(cell));
 }
 
+/** A column of truth values is a property too. */
+const VERDICTS = new Map([
+  ['holds', 1],
+  ['fails', 0],
+  ['true', 1],
+  ['false', 0],
+]);
+
 export function isProperty({ rows }: RunTable, outcome: string): boolean {
-  return rows.some((row) => row[outcome]) && rows.every((row) => ['holds', 'fails', ''].includes(row[outcome]));
+  return rows.some((row) => row[outcome]) && rows.every((row) => row[outcome] === '' || VERDICTS.has(row[outcome]));
+}
+
+/** A measure may be a name in some runs. But `0.5 s` or `01. Mai` was a number once, and leaving it out would bias the mean. */
+export function requireReadable({ rows }: RunTable, outcome: string): void {
+  const cells = rows.map((row) => row[outcome]);
+  const isName = (cell: string): boolean => !/^#|\d/.test(cell) || /^[a-z]\w*(\(.*\))?$/.test(cell);
+  const spoilt = cells.find((cell) => !isNumeric(cell) && !isName(cell));
+  if (spoilt === undefined || !cells.some(isNumeric)) return;
+  fail('bad-number', `${outcome} is a number in some runs, but ${shortened(spoilt)} in another.`, {
+    suggestion: 'Write it as a plain number, or leave the cell empty. A spreadsheet may have taken it for a date.',
+  });
 }
 
 /** A parameter's values: numbers in order, and names as the experiment lists them. */
@@ -85,9 +65,9 @@ export function levelsOf(rows: readonly RunRow[], parameter: string): string[] {
 /** A measure's mean or a property's share, with its band. Runs in which it is undefined are left out. */
 export function estimate(rows: readonly RunRow[], outcome: string, band: BandKind): Estimate | undefined {
   const cells = rows.map((row) => row[outcome]);
-  const verdicts = cells.filter((cell) => cell === 'holds' || cell === 'fails');
-  if (verdicts.length > 0) {
-    const holding = sum(verdicts, (cell) => Number(cell === 'holds'));
+  const verdicts = cells.flatMap((cell) => VERDICTS.get(cell) ?? []);
+  if (verdicts.length > 0 && !cells.some(isNumeric)) {
+    const holding = sum(verdicts);
     return { mean: holding / verdicts.length, ...wilson(holding, verdicts.length, CONFIDENCE) };
   }
   const { mean, sd = 0, low, high, min, max } = describe(cells.filter(isNumeric).map(Number), CONFIDENCE);

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { decodeText } from '../core/decode.js';
-import type { Limits } from '../core/limits.js';
-import { parseRunTable, type RunTable } from '../figure/run-table.js';
+import { parseRunTable } from '../figure/read-run-table.js';
+import type { RunTable } from '../figure/run-table.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
 import { readBytes } from './read.js';
@@ -18,7 +17,7 @@ export function readNamedTraces(paths: readonly string[], options?: TraceReadOpt
 }
 
 /** The table of runs in an experiment's folder, or in the file itself. */
-export function readRunTable(path: string, limits?: Partial<Limits>): RunTable {
+export function readRunTable(path: string, options: TraceReadOptions = {}): RunTable {
   const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'runs.csv') : path;
-  return parseRunTable(decodeText(readBytes(file, limits)), file);
+  return parseRunTable(readBytes(file, options.limits), file, options);
 }

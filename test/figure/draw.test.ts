@@ -7,7 +7,8 @@ import { drawMeasure } from '../../src/figure/draw-measure.js';
 import { drawTraces } from '../../src/figure/draw.js';
 import { layOutGraph } from '../../src/figure/graph-layout.js';
 import { choosePanels, isTimePanel, type Selection } from '../../src/figure/panels.js';
-import { estimate, parseRunTable } from '../../src/figure/run-table.js';
+import { parseRunTable } from '../../src/figure/read-run-table.js';
+import { estimate } from '../../src/figure/run-table.js';
 import { classicModel } from '../support/models.js';
 import { chase, stepsOf, sweep, textsOf, traceOf, weather } from './samples.js';
 

@@ -1,7 +1,7 @@
 import { VALUE, type Hints } from '../../src/core/hints.js';
 import { parseAtom, parsePattern } from '../../src/core/parse-term.js';
 import { WILDCARD, type CompoundPattern, type Pattern } from '../../src/core/pattern.js';
-import { parseRunTable } from '../../src/figure/run-table.js';
+import { parseRunTable } from '../../src/figure/read-run-table.js';
 import { TraceBuilder } from '../../src/trace/builder.js';
 import type { Truth } from '../../src/trace/table.js';
 import type { TraceData } from '../../src/trace/trace.js';

@@ -10,7 +10,7 @@ import { figureFormatOf, renderFigure } from '../../node/figures.js';
 import { readNamedTraces, readRunTable } from '../../node/figure-inputs.js';
 import { checkOutput, writeWhole } from '../../node/write.js';
 import type { Trace } from '../../trace/trace.js';
-import { limitsOf, withExamples, withLimits } from '../flags.js';
+import { withExamples, withLimits } from '../flags.js';
 import { inform, report } from '../output.js';
 import { traceOptionsOf, withTraceReading } from '../trace-options.js';
 import { withPlotOptions, type PlotFlags } from './plot-options.js';
@@ -43,7 +43,7 @@ async function plot(paths: string[], flags: PlotFlags): Promise<void> {
 
 function plotMeasure(paths: readonly string[], measure: string, flags: PlotFlags): string {
   if (paths.length > 1) fail('bad-usage', "--measure draws one experiment's folder, or its runs.csv.");
-  return drawMeasure(readRunTable(paths[0], limitsOf(flags)), { ...flags, measure });
+  return drawMeasure(readRunTable(paths[0], traceOptionsOf(flags)), { ...flags, measure });
 }
 
 function plotTraces(paths: readonly string[], flags: PlotFlags): string {
