@@ -2,6 +2,10 @@ import type { Time } from '../core/time.js';
 
 /** How far, in columns, a time may drift and still be on a column's edge. */
 const SLACK = 1e-6;
+const ROUND_STEPS = [1, 2, 2.5, 5, 10, 20];
+/** For when the roundest step would neither fill most of the room nor fit most of the changes. */
+const OTHER_STEPS = [1.5, 3, 4, 6, 8];
+const MOST = 0.75;
 
 /** A stretch of time cut into columns of text, each as long as a round number: for choice, one that the changes fit. */
 export class TextAxis {
@@ -16,10 +20,15 @@ export class TextAxis {
   ) {
     const power = 10 ** Math.floor(Math.log10((to - from) / room));
     const columnsOf = (step: number): number => Math.max(1, Math.ceil((to - from) / step - SLACK));
-    const steps = [1, 2, 2.5, 5, 10, 20].map((digit) => digit * power).filter((step) => columnsOf(step) <= room);
-    const isOnEdges = (step: number): boolean =>
-      changes.every((time) => Math.abs((time - from) / step - Math.round((time - from) / step)) < SLACK);
-    this.step = steps.slice(0, 2).find(isOnEdges) ?? steps[0];
+    const fitting = (digits: readonly number[]): number[] =>
+      digits.map((digit) => digit * power).filter((step) => columnsOf(step) <= room);
+    const steps = fitting(ROUND_STEPS);
+    const shareOnEdges = (step: number): number =>
+      changes.filter((time) => Math.abs((time - from) / step - Math.round((time - from) / step)) < SLACK).length /
+      changes.length;
+    const exact = steps.slice(0, 2).find((step) => changes.length === 0 || shareOnEdges(step) === 1);
+    const isWasteful = columnsOf(steps[0]) < MOST * room && shareOnEdges(steps[0]) < MOST;
+    this.step = exact ?? Math.min(steps[0], ...(isWasteful ? fitting(OTHER_STEPS) : []));
     this.columns = Math.min(room, columnsOf(this.step));
   }
 

@@ -4,7 +4,9 @@ import type { Time } from '../core/time.js';
 import type { History } from './histories.js';
 import { FALSE, TRUE, TRUTHS, UNKNOWN } from './table.js';
 import { TextAxis } from './text-axis.js';
+import { digitsBetween, LARGE, rounded } from './text-digits.js';
 import { chooseMatching, chooseTelling } from './text-rows.js';
+import { abridged, columnsOf } from './text-width.js';
 import type { Trace } from './trace.js';
 
 export interface TextTimelineOptions {
@@ -30,6 +32,7 @@ interface Row {
 
 const SIGNS = { true: '█', 'partly true': '▌', false: '·', unknown: '░' };
 const LEVELS = '▁▂▃▄▅▆▇█';
+const LEAST_LABEL_ROOM = 16;
 
 /** A row for each atom, and a line of bars for each number that changes, under a time axis. */
 export function textTimeline(trace: Trace, options: TextTimelineOptions = {}): string {
@@ -42,15 +45,19 @@ export function textTimeline(trace: Trace, options: TextTimelineOptions = {}): s
     : chooseTelling(trace, { from, to }, maxRows);
   const rows = shown.map(({ key, history }) => (history?.hasValues ? curveRow(history) : atomRow(trace, key, history)));
 
-  const widest = (texts: string[]): number => Math.max(0, ...texts.map((text) => text.length));
-  const labelWidth = Math.min(widest(['time', ...rows.map(({ label }) => label)]), Math.max(12, width * 0.4) | 0);
-  const noteWidth = widest(rows.map(({ note }) => note));
-  const room = Math.max(10, width - labelWidth - Math.max(noteWidth + 2, String(to).length) - 3);
+  const noteWidth = Math.max(String(to).length, ...rows.map(({ note }) => note.length + 2));
+  const labelWidth = labelWidthOf(rows, width, noteWidth);
+  const room = Math.max(10, width - labelWidth - noteWidth - 3);
   const changes = shown
     .flatMap(({ history }) => history ?? [])
     .flatMap(({ table, rows }) => [...rows.subarray(0, 100)].flatMap((row) => [table.start[row], table.end[row]]));
   const axis = new TextAxis(from, to, room, changes);
-  const line = (label: string, text: string): string => `${fitted(label, labelWidth)}  ${text}`.trimEnd();
+  const line = (label: string, text: string): string => {
+    const spare = labelWidth - columnsOf(label);
+    return spare < 0
+      ? `${abridged(label, width)}\n${line('', text)}`
+      : `${label}${' '.repeat(spare)}  ${text}`.trimEnd();
+  };
   const drawn = rows.map((row) => row.draw(axis));
   const lines = [line('time', axis.labels()), ...rows.map((row, i) => line(row.label, `${drawn[i]}  ${row.note}`))];
   if (left > 0) lines.push(`and ${left} more ${left === 1 ? 'row' : 'rows'}${advice}`);
@@ -58,6 +65,12 @@ export function textTimeline(trace: Trace, options: TextTimelineOptions = {}): s
   const used = Object.entries(SIGNS).filter(([, sign]) => bars.includes(sign));
   if (legend && used.length > 0) lines.push(line('', used.map(([name, sign]) => `${sign} ${name}`).join('   ')));
   return `${lines.join('\n')}\n`;
+}
+
+/** Labels leave half the width to the bars. One that is longer goes on a line of its own, above its bars. */
+function labelWidthOf(rows: readonly Row[], width: number, noteWidth: number): number {
+  const most = Math.max(LEAST_LABEL_ROOM, width / 2 - noteWidth - 3);
+  return Math.max('time'.length, ...rows.map(({ label }) => columnsOf(label)).filter((columns) => columns <= most));
 }
 
 function atomRow(trace: Trace, atom: Atom, history?: History): Row {
@@ -97,18 +110,17 @@ function curveRow({ key, table, rows }: History): Row {
     const levelOf = (peak: number): number => Math.round(low < high ? ((peak - low) / (high - low)) * 7 : 3);
     return Array.from(peaks, (peak) => LEVELS[peak < low ? -1 : levelOf(peak)] ?? ' ').join('');
   };
-  const [least, most] = [low, high].map((value) => (Number.isInteger(value) ? value : Number(value.toPrecision(4))));
+  const [least, most] = [low, high].map((value) => noted(value, digitsBetween(low, high, 4)));
   return { label: labelOf(key), note: low < high ? `${least} to ${most}` : `= ${least}`, draw };
+}
+
+function noted(value: number, digits: number): string {
+  if (Number.isSafeInteger(value)) return String(value);
+  const short = rounded(value, digits);
+  return Math.abs(value) >= Math.max(LARGE, 10 ** digits) ? short.toExponential() : String(short);
 }
 
 /** Control characters would move the terminal's cursor. */
 function labelOf(atom: Atom): string {
   return formatTerm(atom).replace(/[^ -~\u00a0-\uffff]/g, ' ');
-}
-
-/** The middle goes, since the atoms of one state differ at their ends. */
-function fitted(label: string, width: number): string {
-  if (label.length <= width) return label.padEnd(width);
-  const head = Math.ceil((width - 1) / 2);
-  return `${label.slice(0, head)}…${label.slice(head + 1 - width)}`;
 }

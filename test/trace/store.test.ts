@@ -95,6 +95,54 @@ describe('a text timeline', () => {
     ]);
   });
 
+  test('a long label goes whole on a line of its own, and leaves the bars their room', () => {
+    const long = 'believes(red,future(incoming_air_to_air_missile))';
+    expect(
+      textTimeline(
+        traceOf([
+          [long, 0, 72],
+          ['fires', 72, 150],
+        ]),
+        { width: 61, legend: false },
+      ).split('\n'),
+    ).toEqual([
+      'time   0         30        60        90        120       150',
+      long,
+      `       ${'█'.repeat(24)}${'·'.repeat(26)}`,
+      `fires  ${'·'.repeat(24)}${'█'.repeat(26)}`,
+      '',
+    ]);
+  });
+
+  test('bars line up after wide characters and separate accents', () => {
+    const text = textTimeline(
+      traceOf([
+        ['田中太郎', 0, 10],
+        ['zoe\u0308', 0, 10],
+      ]),
+      { width: 26, legend: false },
+    );
+    expect(text.normalize().split('\n').slice(1, 3).sort()).toEqual(['zoë       ██████████', '田中太郎  ██████████']);
+  });
+
+  test.each([
+    [500000.25, 500034.5, '500000 to 500035'],
+    [0.9999999971, 1, '0.9999999971 to 1'],
+    [1, 3.21990575581318e24, '1 to 3.22e+24'],
+    [0.5, 1234567.891, '0.5 to 1234568'],
+  ])('the range from %d to %d reads %s', (low, high, note) => {
+    const text = textTimeline(
+      traceOf(
+        [
+          [`x(${low})`, 0, 1],
+          [`x(${high})`, 1, 2],
+        ],
+        { valued: ['x/1'] },
+      ),
+    );
+    expect(text.trimEnd().split('  ').at(-1)).toBe(note);
+  });
+
   test('shares its rows out among the states', () => {
     const crowded = traceOf([...Array.from({ length: 50 }, (_, i) => [`at(p${i})`, 0, 1]), ['zap', 0, 1]]);
     const labels = textTimeline(crowded, { maxRows: 3, legend: false })
