@@ -1,6 +1,6 @@
 import { scaleLinear, type ScaleLinear } from 'd3';
 import { path, segmentPath, text } from './svg.js';
-import { formatNumber, SMALL, widest, widthOf } from './text.js';
+import { formatAlike, SMALL, widest, widthOf } from './text.js';
 import type { Theme } from './theme.js';
 
 export type Scale = ScaleLinear<number, number>;
@@ -14,9 +14,14 @@ export const AXIS_HEIGHT = 16;
 const TICK_LENGTH = 3;
 /** The most that a round end of an axis may lie beyond the values, as a share of their range. */
 const MOST_SLACK = 0.3;
+/** Values that differ by less than this share differ by rounding, which must not be drawn as a swing. */
+const NOISE = 1e-13;
+/** For smaller values, the pixels to a unit would overflow. */
+const LEAST_SCALED = 1e-290;
 
 function ticksOf(scale: Scale, count: number): Tick[] {
-  const ticks = scale.ticks(count).map((value) => ({ at: scale(value), label: formatNumber(value) }));
+  const values = scale.ticks(count);
+  const ticks = formatAlike(values).map((label, i) => ({ at: scale(values[i]), label }));
   return ticks.filter((tick, i) => tick.label !== ticks[i - 1]?.label);
 }
 
@@ -50,10 +55,11 @@ export function labelsOf(ticks: readonly Tick[]): string[] {
 
 /** A scale up from `height` to 0 that holds the values, with round ends, and from zero if they come near it. */
 export function valueScale([least, greatest]: readonly [number, number], height: number): Scale {
-  let [low, high] = least <= greatest ? [least, greatest] : [0, 1];
-  if (low > 0 && (low <= high / 2 || low === high)) low = 0;
-  if (high < 0 && (high >= low / 2 || low === high)) high = 0;
-  if (low === high) high = 1;
+  const size = Math.max(-least, greatest);
+  let [low, high] = least <= greatest && size > LEAST_SCALED ? [least, greatest] : [0, 1];
+  const isFlat = high - low <= NOISE * size;
+  if (low > 0 && (low <= high / 2 || isFlat)) low = 0;
+  if (high < 0 && (high >= low / 2 || isFlat)) high = 0;
   const round = scaleLinear([low, high], [height, 0]).nice(countUp(height)).domain();
   // A band that just passes 0 and 1 must not make the axis go from -0.5 to 1.5.
   const ends = [low, high].map((end, i) => (Math.abs(round[i] - end) > MOST_SLACK * (high - low) ? end : round[i]));

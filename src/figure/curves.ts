@@ -10,7 +10,7 @@ import { group, heightOf, path, segmentPath, text } from './svg.js';
 import { SMALL, wrap } from './text.js';
 import { paletteIndexes, strokeOf, type Stroke } from './theme.js';
 import { envelope, type Ruler } from './thin.js';
-import { extentOf, labelOf, valueAt, withoutValue, type Track, type Window } from './track.js';
+import { captionOf, extentOf, valueAt, withoutValue, type Track, type Window } from './track.js';
 
 /** Beyond this many curves, a legend is of no use and they are drawn alike. */
 export const MOST_NAMED = 24;
@@ -45,7 +45,7 @@ function shortLabels({ series, title }: TimePanel): string[] {
   const differs = args.map((arg, i) => atoms.some((atom) => !equalTerms(argsOf(atom)[i], arg)));
   return atoms.map((atom) =>
     argsOf(atom)
-      .flatMap((arg, i) => (differs[i] ? [labelOf(arg)] : []))
+      .flatMap((arg, i) => (differs[i] ? [captionOf(arg)] : []))
       .join(', '),
   );
 }
@@ -55,13 +55,17 @@ interface Style {
   draw(column: Column, ruler: Ruler, y: Scale): string;
 }
 
-function drawEach(panel: TimePanel, strokeFor: (series: number, run: number) => Stroke): Style['draw'] {
+function drawEach(
+  panel: TimePanel,
+  strokeFor: (series: number, run: number) => Stroke,
+  banded: boolean = true,
+): Style['draw'] {
   return (column, ruler, y) => {
     const lines = panel.series.flatMap(({ tracks }, i) =>
       column.runs.map((run) => [tracks[run], strokeFor(i, run)] as const),
     );
     return (
-      lines.map(([track, { stroke }]) => band(track, ruler, y, stroke)).join('') +
+      lines.map(([track, { stroke }]) => (banded ? band(track, ruler, y, stroke) : '')).join('') +
       lines.map(([track, stroke]) => curve(track, ruler, y, stroke)).join('')
     );
   };
@@ -81,7 +85,9 @@ function crowdStyle(panel: TimePanel, page: Page, count: number): Style {
   const stroke = strokeOf(page.theme, 0);
   if (count <= MOST_DRAWN) {
     const faint = { ...stroke, 'stroke-width': 0.7, 'stroke-opacity': 0.55 };
-    return { legend: [{ label: `${count} curves`, swatch: lineSwatch(faint) }], draw: drawEach(panel, () => faint) };
+    const label = `${count} ${page.bandLabel ? 'means' : 'curves'}`;
+    // So many bands of one colour would hide the curves.
+    return { legend: [{ label, swatch: lineSwatch(faint) }], draw: drawEach(panel, () => faint, false) };
   }
   const tracksOf = (column: Column): Track[] =>
     panel.series.flatMap(({ tracks }) => column.runs.map((run) => tracks[run]));

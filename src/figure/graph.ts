@@ -7,10 +7,10 @@ import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import { matchPlaces, stateName } from './plane-things.js';
 import { gauge } from './readouts.js';
 import { element, group, heightOf, path, rectanglePath, round, text, type Attributes, type Box } from './svg.js';
-import { formatNumber, SMALL, widest, wrap } from './text.js';
+import { formatRange, SMALL, widest, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
 import type { Point } from './thin.js';
-import { extentOf, isConstant, labelOf, valueAt, type Track } from './track.js';
+import { extentOf, isConstant, captionOf, valueAt, type Track } from './track.js';
 
 /** A node or an edge: the names that place it, and its track in each run. */
 interface Part {
@@ -30,7 +30,7 @@ function partsOf(pattern: Pattern, variables: number, page: Page): Map<string, P
   const parts = new Map<string, Part>();
   page.traces.forEach((trace, run) => {
     for (const { track, bindings } of matchPlaces(trace, pattern)) {
-      const names = [...bindings.values()].slice(0, variables).map(labelOf);
+      const names = [...bindings.values()].slice(0, variables).map(captionOf);
       if (names.length < variables) continue;
       const part = parts.get(names.join('\n')) ?? { names, tracks: [] };
       part.tracks[run] = track;
@@ -110,7 +110,7 @@ class Network {
   legend(): LegendEntry[] {
     const { theme, names } = this.page;
     const [runs] = this.pictures;
-    const bars = `${stateName(this.hint.nodes)}, ${this.values.map((value) => formatNumber(value, 2)).join(' to ')}`;
+    const bars = `${stateName(this.hint.nodes)}, ${formatRange(this.values[0], this.values[1], 2).join(' to ')}`;
     const weight = stateName(this.hint.edges);
     return [
       ...runs.map((run) => ({

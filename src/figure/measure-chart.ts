@@ -1,24 +1,14 @@
-import { extent, group as groupBy, line, max, min, scaleLinear } from 'd3';
-import {
-  AXIS_HEIGHT,
-  bottomAxis,
-  gridLines,
-  horizontalTicks,
-  leftAxis,
-  leftAxisWidth,
-  valueScale,
-  verticalTicks,
-  type Tick,
-} from './axis.js';
+import { area, group as groupBy, line, max, min } from 'd3';
+import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks } from './axis.js';
 import { BAND_LABELS, type BandKind } from './band.js';
 import { BAND_OPACITY } from './curve-shapes.js';
 import { heading, lineSwatch, mark, SWATCH_WIDTH } from './heading.js';
+import { parameterAxis } from './parameter-axis.js';
 import { estimate, isNumeric, levelsOf, type Estimate, type Grouping, type RunRow } from './run-table.js';
 import type { Body } from './sheet.js';
 import { group, heightOf, path, segmentPath, text } from './svg.js';
 import { BODY, SMALL, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
-import type { Point } from './thin.js';
 
 /** What a chart of an experiment's outcome is made from. */
 export interface Chart extends Grouping {
@@ -30,9 +20,14 @@ export interface Chart extends Grouping {
   readonly theme: Theme;
 }
 
+/** The runs at one value of the parameter. Where none has a value, the line breaks. */
+interface Spot {
+  readonly level: string;
+  readonly found?: Estimate;
+}
+
 /** More values than this come from a sample, in which neighbours differ in other ways too. */
 export const MOST_LEVELS = 25;
-const joined = line().digits(1);
 
 export function outcomeLabel({ outcome, isProperty }: Chart): string {
   return isProperty ? `share of runs in which ${outcome} holds` : outcome;
@@ -49,36 +44,12 @@ export function footnote(notes: readonly string[], { pooled, theme }: Chart, wid
   };
 }
 
-/** Names side by side, each wrapped to its share of the width. */
-export function nameAxis(names: readonly string[], width: number, theme: Theme): Body {
-  const pitch = width / names.length;
-  const labels = names.map((name) => wrap(name, pitch - 4, SMALL));
-  const style = { font: SMALL, anchor: 'middle', fill: theme.muted } as const;
-  return {
-    height: 5 + (max(labels, (lines) => heightOf(lines, SMALL)) as number),
-    draw: () =>
-      labels.map((lines, i) => text(lines, (i + 0.5) * pitch, 4 + heightOf(lines, SMALL) / 2, style)).join(''),
-  };
-}
-
-function parameterAxis(
-  levels: readonly string[],
-  width: number,
-  theme: Theme,
-): Body & { ticks: Tick[]; place(level: string): number } {
-  if (!levels.every(isNumeric)) {
-    const names = nameAxis(levels, width, theme);
-    const place = (level: string): number => ((levels.indexOf(level) + 0.5) * width) / levels.length;
-    return { height: names.height, draw: () => bottomAxis([], width, 0, theme) + names.draw(), ticks: [], place };
-  }
-  const scale = scaleLinear(extent(levels, Number) as [number, number], [10, width - 10]);
-  const ticks = horizontalTicks(scale);
-  return {
-    height: AXIS_HEIGHT,
-    draw: () => bottomAxis(ticks, width, 0, theme),
-    ticks,
-    place: (level) => scale(Number(level)),
-  };
+/** A mean over only the runs that have a value can mislead, unless the reader is told. */
+export function leftOut({ rows, outcome, isProperty }: Chart): string[] {
+  const count = rows.filter((row) => (isProperty ? row[outcome] === '' : !isNumeric(row[outcome]))).length;
+  return count > 0
+    ? [`Left out: ${count} of ${rows.length} runs, which have no ${isProperty ? 'verdict' : 'value'}.`]
+    : [];
 }
 
 /** An outcome against one parameter: a line with a band for each group, or points with bars where no line is apt. */
@@ -86,13 +57,14 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
   const { theme, outcome, band } = chart;
   const [parameter] = chart.against;
   const levels = levelsOf(chart.rows, parameter);
-  const series = chart.groups.map(({ rows }) => {
+  const spots = chart.groups.map(({ rows }) => {
     const byLevel = groupBy(rows, (row) => row[parameter]);
-    return levels.flatMap((level): (Estimate & { level: string })[] => {
-      const found = estimate(byLevel.get(level) ?? [], outcome, band);
-      return found ? [{ ...found, level }] : [];
+    return levels.flatMap((level): Spot[] => {
+      const runs = byLevel.get(level);
+      return runs ? [{ level, found: estimate(runs, outcome, band) }] : [];
     });
   });
+  const series = spots.map((some) => some.flatMap(({ found }) => found ?? []));
   const all = series.flat();
   const height = Math.min(260, width * 0.6) * stretch;
   const y = valueScale(
@@ -109,41 +81,51 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
     (isLine ? lineSwatch(strokeOf(theme, i)) : '') + mark([SWATCH_WIDTH / 2, 0], i, theme);
   const head = heading(
     undefined,
-    chart.groups.flatMap(({ label }, i) => (label ? [{ label, swatch: swatch(i) }] : [])),
+    chart.groups.flatMap(({ label }, i) =>
+      label ? [{ label: series[i].length > 0 ? label : `${label} (no value)`, swatch: swatch(i) }] : [],
+    ),
     width,
     left,
   );
   const bandLabel = chart.isProperty ? "Wilson's 95% interval" : BAND_LABELS[band];
   const note = footnote(
-    all.some(({ low, high }) => low < high) ? [`${isLine ? 'Bands' : 'Bars'}: ${bandLabel}.`] : [],
+    [
+      ...(all.some(({ low, high }) => low < high) ? [`${isLine ? 'Bands' : 'Bars'}: ${bandLabel}.`] : []),
+      ...leftOut(chart),
+    ],
     chart,
     width,
   );
-  const caption = wrap(parameter, plotWidth);
-  const drawSeries = (estimates: (typeof series)[number], i: number): [string, string] => {
+  const caption = wrap(axis.logarithmic ? `${parameter} (log scale)` : parameter, plotWidth);
+  const drawSeries = (some: readonly Spot[], i: number): [string, string] => {
     const stroke = strokeOf(theme, i);
     const dodge =
       axis.ticks.length > 0
         ? 0
         : (i - (series.length - 1) / 2) * Math.min(10, plotWidth / levels.length / (series.length + 1));
-    const points = (side: keyof Estimate): Point[] =>
-      estimates.map((each) => [axis.place(each.level) + dodge, y(each[side])]);
-    const [means, lows, highs] = [points('mean'), points('low'), points('high')];
-    const marks = isLine && levels.length > MOST_LEVELS ? '' : means.map((point) => mark(point, i, theme)).join('');
-    if (!isLine)
-      return [path(lows.map((low, k) => segmentPath(...low, ...highs[k])).join(''), { stroke: stroke.stroke }), marks];
-    const area = path(joined([...highs, ...lows.reverse()]) ?? '', {
-      fill: stroke.stroke,
-      'fill-opacity': BAND_OPACITY * 0.75,
-    });
-    return [area, path(joined(means) ?? '', stroke) + marks];
+    const across = ({ level }: Spot): number => axis.place(level) + dodge;
+    const up = (side: keyof Estimate) => (spot: Spot) => y((spot.found as Estimate)[side]);
+    const hasValue = (spot?: Spot): boolean => spot?.found !== undefined;
+    // A point with no neighbour has no line or band to show it.
+    const alone = some.filter(
+      (spot, k) => hasValue(spot) && !(isLine && (hasValue(some[k - 1]) || hasValue(some[k + 1]))),
+    );
+    const bars = alone.map((spot) => segmentPath(across(spot), up('low')(spot), across(spot), up('high')(spot)));
+    const marked = isLine && levels.length > MOST_LEVELS ? alone : some.filter(hasValue);
+    const marks = marked.map((spot) => mark([across(spot), up('mean')(spot)], i, theme)).join('');
+    const whiskers = path(bars.join(''), { stroke: stroke.stroke });
+    if (!isLine) return [whiskers, marks];
+    const outline = area(across, up('low'), up('high')).defined(hasValue).digits(1)(some);
+    const means = line(across, up('mean')).defined(hasValue).digits(1)(some);
+    const fill = { fill: stroke.stroke, 'fill-opacity': BAND_OPACITY * 0.75 };
+    return [path(outline ?? '', fill) + whiskers, path(means ?? '', stroke) + marks];
   };
   const top = head.height + 6;
   const bottom = top + height + axis.height + heightOf(caption) + 2;
   return {
     height: bottom + note.height,
     draw() {
-      const drawn = series.map(drawSeries);
+      const drawn = spots.map(drawSeries);
       const plot =
         gridLines(axis.ticks, ticks, plotWidth, height, theme) +
         leftAxis(ticks, theme) +

@@ -5,7 +5,7 @@ import { isOverlaid, type Page, type View } from './block.js';
 import { SWATCH_WIDTH, type LegendEntry } from './heading.js';
 import { stateName, type Cell } from './plane-things.js';
 import { path, rectanglePath, segmentPath, type Attributes } from './svg.js';
-import { formatNumber } from './text.js';
+import { formatRange } from './text.js';
 import type { Theme } from './theme.js';
 import { extentOf, valueAt } from './track.js';
 
@@ -37,7 +37,7 @@ export function cellLayer(hint: PlaneLayer, cells: Cell[][], index: number, page
     .map((shade, i) => path(rectanglePath(SWATCH_WIDTH - (i + 1) * size, -size / 2, size, size), paint(shade)))
     .join('');
   const name = (hint.label ?? stateName(hint.patterns[0])) + (isOverlaid(page) ? ` in ${page.names[0]}` : '');
-  const label = numeric ? `${name}, ${formatNumber(low, 2)} to ${formatNumber(high, 2)}` : name;
+  const label = numeric ? `${name}, ${formatRange(low, high, 2).join(' to ')}` : name;
   return {
     legend: low < high && tracks.length > 0 ? [{ label, swatch }] : [],
     draw(run, { x, y, view }) {

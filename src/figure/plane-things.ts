@@ -4,7 +4,7 @@ import { equalTerms, nameOf, type Term } from '../core/term.js';
 import type { Trace } from '../trace/trace.js';
 import { matchTracks } from './split.js';
 import type { Point } from './thin.js';
-import { labelOf, nextChange, valueAt, type Track, type Window } from './track.js';
+import { captionOf, labelOf, nextChange, valueAt, type Track, type Window } from './track.js';
 
 type Bindings = ReadonlyMap<string, Term>;
 
@@ -47,8 +47,8 @@ function agree(a: Bindings, b: Bindings): boolean {
 
 /** Without variables, as in `x(red), y(red)`, a thing goes by its layer's label or its first pattern's arguments. */
 function nameThing(layer: PlaneLayer, bindings: Bindings, { atom }: Track): string {
-  if (bindings.size > 0) return [...bindings.values()].map(labelOf).join(', ');
-  return layer.label ?? (typeof atom === 'string' ? '' : atom.args.slice(0, -1).map(labelOf).join(', '));
+  if (bindings.size > 0) return [...bindings.values()].map(captionOf).join(', ');
+  return layer.label ?? (typeof atom === 'string' ? '' : atom.args.slice(0, -1).map(captionOf).join(', '));
 }
 
 export function thingsOf(trace: Trace, layer: PlaneLayer): Thing[] {

@@ -1,7 +1,7 @@
-import { sum } from 'd3';
+import { cumsum, sum } from 'd3';
 import type { Page } from './block.js';
 import type { Layer } from './plane-layers.js';
-import { stateName } from './plane-things.js';
+import { stateName, type Thing } from './plane-things.js';
 import { group, heightOf, path, rectanglePath, text } from './svg.js';
 import { formatNumber, SMALL, widest, wrap } from './text.js';
 import type { Theme } from './theme.js';
@@ -31,14 +31,13 @@ export function gauge(
   return path(rectanglePath(x, y, width, height), { fill: theme.grid }) + path(filled, { fill });
 }
 
-function reading(track: Track, time: number): string {
+function reading(track: Track, time: number, [low, high]: readonly number[]): string {
   const value = valueAt(track, time);
   if (Number.isNaN(value)) return '–';
-  return track.numeric
-    ? formatNumber(Math.abs(value) < 10 ? Number(value.toFixed(2)) : value, 3)
-    : value
-      ? 'yes'
-      : 'no';
+  if (!track.numeric) return value ? 'yes' : 'no';
+  // What is left of a value that has died away reads as 0, but only beside larger ones.
+  const hasHundredths = Math.abs(value) < 10 && Math.max(-low, high) >= 0.1;
+  return formatNumber(hasHundredths ? Number(value.toFixed(2)) : value, 3);
 }
 
 function tableOf({ hint, things }: Layer, page: Page): Readouts {
@@ -50,7 +49,8 @@ function tableOf({ hint, things }: Layer, page: Page): Readouts {
   const cell = Math.min(CELL_WIDTH, (page.columnWidth - nameWidth) / titles.length);
   const headers = titles.map((title) => wrap(title, cell - 6, SMALL));
   const top = Math.max(...headers.map((lines) => heightOf(lines, SMALL))) + 2;
-  const rowHeight = Math.max(15, ...names.map((name) => heightOf(wrap(name, nameWidth - 8, SMALL), SMALL) + 2));
+  const heightFor = ({ name }: Thing): number => Math.max(15, heightOf(wrap(name, nameWidth - 8, SMALL), SMALL) + 2);
+  const ends = rows.map((some) => cumsum(some, heightFor));
   const extents = titles.map((_, i) =>
     extentOf(
       rows.flat().flatMap((thing) => thing.shown[i] ?? []),
@@ -62,11 +62,11 @@ function tableOf({ hint, things }: Layer, page: Page): Readouts {
     const [low, high] = [Math.min(0, extents[i][0]), Math.max(1, extents[i][1])];
     const x = nameWidth + i * cell;
     const bar = gauge((valueAt(track, time) - low) / (high - low), x, 4.5, cell - 6, 2.5, theme, theme.holds);
-    return text(reading(track, time), x, -1, { font: SMALL }) + bar;
+    return text(reading(track, time, extents[i]), x, -1, { font: SMALL }) + bar;
   };
   return {
     width: nameWidth + cell * titles.length,
-    height: top + rowHeight * Math.max(...rows.map((some) => some.length)) + 6,
+    height: top + Math.max(...ends.map((some) => some.at(-1) ?? 0)) + 6,
     draw(run, time) {
       const head = headers.map((lines, i) =>
         text(lines, nameWidth + i * cell, top / 2 - 1, { font: SMALL, fill: theme.muted }),
@@ -75,7 +75,7 @@ function tableOf({ hint, things }: Layer, page: Page): Readouts {
         const name = text(wrap(thing.name, nameWidth - 8, SMALL), 0, 0, { font: SMALL });
         return group(
           0,
-          top + (row + 0.5) * rowHeight,
+          top + ((ends[run][row - 1] ?? 0) + ends[run][row]) / 2,
           name + thing.shown.map((track, i) => drawCell(track, i, time)).join(''),
         );
       });

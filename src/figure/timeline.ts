@@ -6,7 +6,7 @@ import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import type { TimePanel } from './panels.js';
 import type { Series } from './series.js';
 import { heightOf, path, rectanglePath, segmentPath, text, type Attributes } from './svg.js';
-import { formatNumber, widest, wrap } from './text.js';
+import { formatNumber, formatRange, widest, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
 import { thinBars, type Ruler } from './thin.js';
 import { extentOf, type Track, type Window } from './track.js';
@@ -29,7 +29,7 @@ interface Row {
 function describe(series: Series, window: Window): Pick<Row, 'extent'> & { label: string } {
   const [low, high] = series.numeric ? extentOf(series.tracks, window) : [Infinity, -Infinity];
   if (low > high) return { label: series.label, extent: [0, 1] };
-  const range = low === high ? `= ${formatNumber(low, 4)}` : `[${formatNumber(low, 3)}, ${formatNumber(high, 3)}]`;
+  const range = low === high ? `= ${formatNumber(low, 4)}` : `[${formatRange(low, high, 3).join(', ')}]`;
   return { label: `${series.label} ${range}`, extent: low === high ? [low - 1, high + 1] : [low, high] };
 }
 

@@ -82,6 +82,11 @@ export function labelOf(term: Term): string {
   return formatTerm(typeof term === 'number' ? term : withoutValue(term)).replaceAll(WRITTEN_HOLE, '_');
 }
 
+/** An argument on its own, as in a legend. A proper name has its quotes only to tell it from a variable. */
+export function captionOf(term: Term): string {
+  return typeof term === 'string' && /^\p{Lu}[\p{L}\p{M}\d_ .'’-]*$/u.test(term) ? term : labelOf(term);
+}
+
 /** `mood(_, _)`, `mood(_)` and `mood` all select the curve of `mood(ann)`. */
 export function selects(pattern: Pattern, atom: Atom): boolean {
   return pattern === nameOf(atom) || matches(pattern, atom) || matches(pattern, withoutValue(atom));

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
-import { missingCharacters } from '../figure/text.js';
+import { BODY, missingCharacters } from '../figure/text.js';
 import { assetPath } from './assets.js';
 
 const FIGURE_FORMATS = ['.svg', '.png', '.pdf'] as const;
@@ -16,6 +16,8 @@ export interface RenderOptions {
 
 const PIXELS_PER_INCH = 96;
 const POINTS_PER_PIXEL = 0.75;
+/** Smaller text is hard to read in print. */
+const LEAST_TEXT_POINTS = 6;
 /** Viewers and journals refuse larger pictures, and each dot takes four bytes while it is drawn. */
 const MOST_DOTS = { side: 32_000, area: 200e6 };
 /** The largest page that PDF readers must open. */
@@ -37,6 +39,14 @@ function sizeOf(svg: string): [number, number] {
   return [Number(width), Number(height)];
 }
 
+function warnOfSmallText(svg: string, { onWarning }: RenderOptions): void {
+  const scale = sizeOf(svg)[0] / Number(/viewBox="0 0 ([\d.]+)/.exec(svg)?.[1]);
+  const points = Number((BODY.size * POINTS_PER_PIXEL * scale).toFixed(1));
+  if (!(points < LEAST_TEXT_POINTS)) return;
+  const suggestion = 'Allow a greater --width or --height, or draw less with --panel or --only.';
+  onWarning?.(warning('small-text', `To fit this size, the text is reduced to ${points} pt.`, { suggestion }));
+}
+
 function failTooLarge(format: string, size: string, remedy: string): never {
   fail('figure-too-large', `At ${size}, the figure is too large for a ${format}.`, {
     suggestion: `Draw fewer atoms with --only or --changing, ${remedy}, or write an SVG.`,
@@ -49,6 +59,7 @@ export async function renderFigure(
   format: FigureFormat,
   options: RenderOptions = {},
 ): Promise<string | Uint8Array> {
+  warnOfSmallText(svg, options);
   if (format === '.svg') return svg;
   const missing = missingCharacters(svg);
   if (missing.length > 0) {

@@ -1,6 +1,6 @@
 import { drawMeasure } from '../../src/figure/draw-measure.js';
 import { drawTraces } from '../../src/figure/draw.js';
-import { chase, stepsOf, sweep, traceOf, weather, type Row } from './samples.js';
+import { chase, stepsOf, sweep, tableOf, traceOf, weather, type Row } from './samples.js';
 
 const repeats = () =>
   [1, 2].flatMap((pace) =>
@@ -47,5 +47,29 @@ export const CROWDED = {
       { compare: 'overlay' },
     ),
   'a narrow chart': () => drawMeasure(sweep(), { measure: 'in_time', against: ['rate'], width: 260 }),
+  'sixty names': () =>
+    drawMeasure(
+      tableOf(
+        'who',
+        Array.from({ length: 60 }, (_, k) => [`participant_${k}`, k]),
+      ),
+      { measure: 'm', width: 320 },
+    ),
+  'long names across': () =>
+    drawMeasure(
+      tableOf(
+        'who,rate',
+        [1, 2, 3, 4, 5].map((k) => [`${LONG}_${k}`, k, 1e9 + k]),
+      ),
+      { measure: 'm', width: 320 },
+    ),
+  'twenty doublings': () =>
+    drawMeasure(
+      tableOf(
+        'size',
+        Array.from({ length: 20 }, (_, k) => [2 ** k, k]),
+      ),
+      { measure: 'm', width: 320 },
+    ),
   'a narrow map': () => drawMeasure(sweep(), { measure: 'in_time', against: ['mode', 'rate'], width: 260 }),
 };

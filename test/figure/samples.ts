@@ -94,6 +94,12 @@ export function sweep() {
   return parseRunTable(['mode,rate,gain,seed,status,delay,in_time', ...rows].join('\n'), 'runs.csv');
 }
 
+/** An experiment with one run for each row of settings, which ends in the measure `m`. */
+export function tableOf(parameters: string, rows: (string | number)[][]) {
+  const lines = rows.map((row) => [...row.slice(0, -1), 1, 'ok', row.at(-1)].join());
+  return parseRunTable([`${parameters},seed,status,m`, ...lines].join('\n'), 'runs.csv');
+}
+
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"' };
 
 /** What a figure says, line by line. */
