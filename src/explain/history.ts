@@ -1,26 +1,34 @@
 import type { Limits } from '../core/limits.js';
 import { matches, type Pattern } from '../core/pattern.js';
-import { formatTerm, type Atom } from '../core/term.js';
+import { formatTerm, nameOf, type Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import { Simulation } from '../engine/simulation.js';
 import type { Fact, Model, Rule } from '../model/model.js';
+import { literalsOf } from '../model/walk.js';
 import type { Trace } from '../trace/trace.js';
-import { Lookup, partsOfAtom } from './lookup.js';
+import { countWhile, Lookup, partsOfAtom } from './lookup.js';
 
 /** Of a run with more than twice as many firings, only about these many before the time in question are kept. */
 const MOST_FIRINGS = 400_000;
+/** A rule that fires no more often than this loses none: what happens seldom is what is asked about. */
+const FEW_FIRINGS = 2000;
+
+/** The firings that speak of one atom, in the order in which their effects start, each with the latest end so far. */
+interface Effects {
+  readonly firings: Firing[];
+  readonly reach: Time[];
+}
 
 /** A run made again, with all its atoms and firings. */
 export class History {
   readonly trace: Trace;
   readonly lookup: Lookup;
-  /** Firings that ended before this time may have been let go. */
-  readonly keptFrom: Time;
   readonly inputs: readonly Trace[];
+  /** Otherwise a busy rule's firings after the focus, and long before it, were let go. */
   readonly isWhole: boolean;
   private readonly byOrigin = new Map<Rule | Fact, Firing[]>();
-  private readonly byAtom = new Map<string, Firing[]>();
+  private readonly byState = new Map<string, Map<string, Effects>>();
 
   constructor(
     readonly model: Model,
@@ -31,23 +39,28 @@ export class History {
     let firings: Firing[] = [];
     let keptFrom = -Infinity;
     let room = 2 * MOST_FIRINGS;
+    const counts = new Map<Rule | Fact, number>();
+    const isRare = ({ origin }: Firing): boolean => (counts.get(origin) ?? 0) <= FEW_FIRINGS;
     const onFiring = (firing: Firing): void => {
-      if (keptFrom > -Infinity && firing.since > focus) return;
+      if ('timing' in firing.origin) counts.set(firing.origin, (counts.get(firing.origin) ?? 0) + 1);
+      if (keptFrom > -Infinity && firing.since > focus && !isRare(firing)) return;
       if (firings.push(firing) < room) return;
       const relevant = firings.filter(({ since }) => since <= focus);
       keptFrom = Math.min(relevant.at(-MOST_FIRINGS)?.until ?? model.start, focus);
-      firings = relevant.filter(({ until, effect }) => (effect?.end ?? until) >= keptFrom);
+      firings = firings.filter(
+        (each) => isRare(each) || (each.since <= focus && (each.effect?.end ?? each.until) >= keptFrom),
+      );
       room = firings.length + MOST_FIRINGS;
     };
     const { seed, replay } = original.data;
     const inputs = (this.inputs = replay?.inputs ?? []);
     this.trace = new Simulation(model, { seed, inputs, limits, onFiring }).finish(original.end);
     this.lookup = new Lookup(this.trace);
-    this.keptFrom = keptFrom;
     this.isWhole = keptFrom === -Infinity;
     for (const firing of firings.sort((a, b) => a.since - b.since)) {
-      listUnder(this.byOrigin, firing.origin, firing);
-      if (firing.effect) for (const { atom } of firing.literals) listUnder(this.byAtom, formatTerm(atom), firing);
+      const list = this.byOrigin.get(firing.origin);
+      if (list) list.push(firing);
+      else this.byOrigin.set(firing.origin, [firing]);
     }
   }
 
@@ -58,19 +71,49 @@ export class History {
 
   /** The firings that give an atom this truth at a time. The one whose effect started first leads. */
   causesOf(atom: Atom, truth: boolean, time: Time): Firing[] {
-    const started = (this.byAtom.get(formatTerm(atom)) ?? [])
-      .filter((firing) => effectOf(firing).start <= time && makes(firing, atom, truth))
-      .sort((a, b) => effectOf(a).start - effectOf(b).start);
-    if (!this.isPersistent(atom)) return started.filter((firing) => effectOf(firing).end > time);
+    const { firings, reach } = this.effectsOn(partsOfAtom(atom).name).get(formatTerm(atom)) ?? {
+      firings: [],
+      reach: [],
+    };
+    const persistent = this.isPersistent(atom);
     // A persistent atom is owed to the effect that changed it, and not to later ones that only repeat it.
-    const interval = this.lookup.at(atom, time).at(0);
-    const changedAt = interval?.start ?? this.lookup.all(atom).findLast(({ end }) => end <= time)?.end;
-    return started.filter((firing) => effectOf(firing).start === changedAt);
+    const latest = persistent ? (this.lookup.at(atom, time).at(0)?.start ?? this.lookup.last(atom, time)?.end) : time;
+    if (latest === undefined) return [];
+    const causes: Firing[] = [];
+    for (let i = countWhile(firings, (firing) => effectOf(firing).start <= latest) - 1; i >= 0; i--) {
+      const { start, end } = effectOf(firings[i]);
+      if (persistent ? start < latest : reach[i] <= time) break;
+      if ((persistent || end > time) && makes(firings[i], atom, truth)) causes.push(firings[i]);
+    }
+    return causes.reverse();
   }
 
   isPersistent(atom: Pattern): boolean {
     const { name, args } = partsOfAtom(atom);
     return this.model.states.some((state) => state.persistent && state.name === name && state.arity === args.length);
+  }
+
+  /** An answer touches few of a large model's states, so each is indexed when it is first asked about. */
+  private effectsOn(name: string): Map<string, Effects> {
+    let byAtom = this.byState.get(name);
+    if (byAtom) return byAtom;
+    this.byState.set(name, (byAtom = new Map<string, Effects>()));
+    const fired = [...this.byOrigin]
+      .filter(([{ consequent }]) => literalsOf(consequent).some(({ atom }) => atom.name === name))
+      .flatMap(([, firings]) => firings.filter(({ effect }) => effect))
+      .sort((a, b) => effectOf(a).start - effectOf(b).start || a.since - b.since);
+    for (const firing of fired) {
+      for (const { atom } of firing.literals) {
+        if (nameOf(atom) !== name) continue;
+        const key = formatTerm(atom);
+        const effects = byAtom.get(key) ?? { firings: [], reach: [] };
+        if (effects.firings.at(-1) === firing) continue;
+        effects.firings.push(firing);
+        effects.reach.push(Math.max(effects.reach.at(-1) ?? -Infinity, effectOf(firing).end));
+        byAtom.set(key, effects);
+      }
+    }
+    return byAtom;
   }
 }
 
@@ -80,10 +123,4 @@ export function effectOf(firing: Firing): NonNullable<Firing['effect']> {
 
 export function makes({ literals }: Firing, pattern: Pattern, truth: boolean): boolean {
   return literals.some((literal) => literal.truth === truth && matches(pattern, literal.atom));
-}
-
-function listUnder<Key>(lists: Map<Key, Firing[]>, key: Key, firing: Firing): void {
-  const list = lists.get(key);
-  if (!list) lists.set(key, [firing]);
-  else if (list.at(-1) !== firing) list.push(firing);
 }

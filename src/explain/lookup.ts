@@ -27,20 +27,24 @@ export class Lookup {
     const found = this.groupOf(pattern);
     if (!found) return [];
     const { table, rows, reach } = found;
-    let [low, high] = [0, rows.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (table.start[rows[middle]] <= time) low = middle + 1;
-      else high = middle;
-    }
+    const started = countWhile(rows, (row) => table.start[row] <= time);
     const holding: number[] = [];
-    for (let i = low - 1; i >= 0 && reach[i] > time; i--) if (table.end[rows[i]] > time) holding.push(rows[i]);
+    for (let i = started - 1; i >= 0 && reach[i] > time; i--) if (table.end[rows[i]] > time) holding.push(rows[i]);
     return this.intervalsOf(table, holding.reverse(), pattern);
   }
 
-  all(pattern: Pattern): Interval[] {
+  /** Of the intervals on which the pattern was true, the last that is over by the time. */
+  last(pattern: Pattern, time: Time): Interval | undefined {
     const found = this.groupOf(pattern);
-    return found ? this.intervalsOf(found.table, found.rows, pattern) : [];
+    if (!found) return undefined;
+    const { table, rows, reach } = found;
+    let last: Interval | undefined;
+    for (let i = countWhile(rows, (row) => table.start[row] <= time) - 1; i >= 0; i--) {
+      if (last && reach[i] <= last.end) break;
+      const [each] = this.intervalsOf(table, [rows[i]], pattern);
+      if (each?.truth === 'true' && each.end <= time && each.end > (last?.end ?? -Infinity)) last = each;
+    }
+    return last;
   }
 
   private intervalsOf(table: Table, rows: readonly number[], pattern: Pattern): Interval[] {
@@ -80,6 +84,17 @@ export class Lookup {
     }
     return grouping;
   }
+}
+
+/** How many items pass a test, where all that pass come first. */
+export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export function partsOfAtom(pattern: Pattern): { name: string; args: readonly Pattern[] } {

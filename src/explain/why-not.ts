@@ -59,9 +59,7 @@ function madeFalse(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
   const { history } = inquiry;
   const [row] = history.lookup.at(pattern, time);
   if (row) return [inquiry.holds(row.atom, time, false)];
-  const last = history.isPersistent(pattern)
-    ? history.lookup.all(pattern).findLast(({ end }) => end <= time)
-    : undefined;
+  const last = history.isPersistent(pattern) ? history.lookup.last(pattern, time) : undefined;
   const [firing] = last ? history.causesOf(last.atom, false, time) : [];
   if (!firing) return [];
   const follow = (): Lead[] => inquiry.leadsFor(groundsOf(history, firing, firing.since), firing.since);

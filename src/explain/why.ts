@@ -33,7 +33,7 @@ export class Why implements Inquiry {
     const causes = history.causesOf(atom, truth, time);
     // Of several causes, one that is not already being followed leads somewhere.
     const firing = causes.find((cause) => !path.some((link) => link.firing === cause)) ?? causes.at(0);
-    if (!firing) return { ...about, text: `${brief}: ${this.outsideCause(atom, time)}` };
+    if (!firing) return { ...about, text: `${brief}: ${this.outsideCause(atom, time, truth)}` };
     const link = { atom, time, firing };
     const folded = truth ? this.fold(link, path) : undefined;
     if (folded) return { ...about, ...folded };
@@ -102,10 +102,11 @@ export class Why implements Inquiry {
     return `${by}; its antecedent held ${stretchText(since, until, runEnd)}${wait}; its effect ${effect}`;
   }
 
-  private outsideCause(atom: Atom, time: Time): string {
-    const { inputs, keptFrom } = this.history;
-    const input = inputs.find((trace) => trace.truthAt(atom, time) === 'true');
-    if (!input && time <= keptFrom) return 'the run is too long to follow further back; ask about this time';
+  private outsideCause(atom: Atom, time: Time, truth: boolean): string {
+    const { history } = this;
+    const setAt = history.isPersistent(atom) ? history.lookup.at(atom, time)[0].start : time;
+    const input = history.inputs.find((trace) => trace.truthAt(atom, setAt) === String(truth));
+    if (!input && !history.isWhole) return `the run is too long to follow further back; ask about it at ${setAt}`;
     return `given by the input${input?.name === undefined ? '' : ` ${input.name}`}`;
   }
 

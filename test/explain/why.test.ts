@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { parsePattern } from '../../src/core/parse-term.js';
 import { formatTerm } from '../../src/core/term.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { createExplainer } from '../../src/explain/explain.js';
@@ -11,9 +10,7 @@ import { conditionOf } from '../../src/model/walk.js';
 import { randomClassicModel, randomModel } from '../engine/random-models.js';
 import { leadsto, scratch } from '../support/cli.js';
 import { classicModel, model } from '../support/models.js';
-
-const ask = (loaded, atom, time, options = {}) =>
-  formatExplanation(createExplainer(loaded, simulate(loaded)).why(parsePattern(atom), time, options));
+import { ask } from './support.js';
 
 const SONG = model(`time 0 to 30
 lambda 0.5
