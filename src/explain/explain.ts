@@ -2,7 +2,7 @@ import { fail } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
 import { formatPattern, isPatternVariable, matches, type Pattern } from '../core/pattern.js';
 import { didYouMean } from '../core/suggest.js';
-import { signature } from '../core/term.js';
+import { compareTerms, signature } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { statesOf } from '../model/walk.js';
@@ -57,7 +57,7 @@ function answer(why: Why, pattern: Pattern, time: Time): Lead {
   const atoms = new Snapshot(why.history.lookup, time).atoms(pattern);
   if (atoms.length === 0) return whyNot(why, pattern, time);
   if (atoms.length === 1) return why.holds(atoms[0], time);
-  const grounds = atoms.map((atom) => ({ atom, truth: true }));
+  const grounds = atoms.sort(compareTerms).map((atom) => ({ atom, truth: true }));
   return {
     text: `${atoms.length} atoms of ${termText(pattern)} hold at ${time}`,
     follow: () => why.leadsFor(grounds, time),

@@ -21,8 +21,10 @@ export interface Lead extends Omit<Explanation, 'children' | 'truncated'> {
   readonly identity?: unknown;
   /** Shown in place of the text where it was followed elsewhere. */
   readonly brief?: string;
-  /** Background, such as what never changes: followed only after everything else. */
-  readonly minor?: boolean;
+  /** Background, such as what never changes, is followed after the causes, and detail after that. */
+  readonly rank?: 'background' | 'detail';
+  /** It stands for further lines of its own level, which take its place when it is followed. */
+  readonly isRest?: boolean;
 }
 
 interface Growing {
@@ -33,30 +35,72 @@ interface Growing {
 
 /** Keeps the tree shallow enough to print and to walk, however long a chain of distinct causes is. */
 const DEEPEST = 200;
+const RANKS: readonly Lead['rank'][] = [undefined, 'background', 'detail'];
+/** The rest of a list comes this many lines at a time, so that it overruns the room by little. */
+const PAGE = 3;
+
+/** What the items left over from a list are called, and how soon they get room. */
+export interface Rest extends Pick<Lead, 'rank'> {
+  readonly name: string;
+}
+
+/** Leads for the first few items, and one that stands for the others. */
+export function paged<Item>(
+  items: readonly Item[],
+  shown: number,
+  leadOf: (item: Item) => Lead,
+  rest: Rest = { name: 'more', rank: 'background' },
+  from: number = 0,
+): Lead[] {
+  const left = items.length - from - shown;
+  // One line is no shorter than the line that it would stand for.
+  if (left <= 1) return items.slice(from).map(leadOf);
+  const follow = (): Lead[] => paged(items, PAGE, leadOf, rest, from + shown);
+  return [
+    ...items.slice(from, from + shown).map(leadOf),
+    { text: `and ${left} ${rest.name}`, rank: rest.rank, isRest: true, follow },
+  ];
+}
 
 /** Follows leads level by level, until the tree has about this many lines. */
 export function grow(root: Lead, lines: number): Explanation {
   const start = (lead: Lead): Growing => ({ lead, children: [], state: lead.follow ? 'waiting' : 'followed' });
   const top = start(root);
-  const queues: { node: Growing; depth: number }[][] = [[{ node: top, depth: 0 }], []];
+  const queues = RANKS.map((): { node: Growing; depth: number }[] => []);
+  queues[0].push({ node: top, depth: 0 });
   const followed = new Set<unknown>();
   let size = 1;
-  for (const queue of queues) {
+  for (const [rank, queue] of queues.entries()) {
+    // There is seldom an end to detail, so it does not pad an answer out to its full length.
+    const room = RANKS[rank] === 'detail' ? lines / 2 : lines;
     for (const { node, depth } of queue) {
-      const { follow, identity } = node.lead;
+      const { follow, identity, isRest } = node.lead;
       if (follow && followed.has(identity)) node.state = 'repeated';
-      if (node.state !== 'waiting' || (size >= lines && depth > 0) || depth >= DEEPEST) continue;
+      if (node.state !== 'waiting' || (size >= room && depth > 0) || depth >= DEEPEST) continue;
       if (identity !== undefined) followed.add(identity);
       node.state = 'followed';
+      if (isRest) size--;
       for (const lead of follow?.() ?? []) {
         const child = start(lead);
         node.children.push(child);
-        (lead.minor ? queues[1] : queue).push({ node: child, depth: depth + 1 });
+        queues[Math.max(rank, RANKS.indexOf(lead.rank))].push({ node: child, depth: isRest ? depth : depth + 1 });
         size++;
       }
     }
   }
   return finished(top);
+}
+
+/** A node's children, with each rest that was followed giving way to its lines. */
+function linesOf(children: readonly Growing[]): Growing[] {
+  const isOpen = ({ lead, state }: Growing): boolean => lead.isRest === true && state === 'followed';
+  const found: Growing[] = [];
+  const waiting = children.toReversed();
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (isOpen(node)) waiting.push(...node.children.toReversed());
+    else found.push(node);
+  }
+  return found;
 }
 
 function finished({ lead, children, state }: Growing): Explanation {
@@ -66,6 +110,6 @@ function finished({ lead, children, state }: Growing): Explanation {
     ...(atom !== undefined && { atom, time }),
     ...(span && { span }),
     ...(state === 'waiting' && { truncated: true }),
-    children: children.map(finished),
+    children: linesOf(children).map(finished),
   };
 }

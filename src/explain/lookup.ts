@@ -110,3 +110,9 @@ export function withAnyValue(atom: Pattern): Pattern {
   const { name, args } = partsOfAtom(atom);
   return { name, args: [...args.slice(0, -1), WILDCARD] };
 }
+
+/** `at(_, cell(_))` for `at(1, cell(2))`. */
+export function withAnyNumbers(atom: Pattern): Pattern {
+  if (typeof atom === 'number') return WILDCARD;
+  return typeof atom === 'object' && 'args' in atom ? { name: atom.name, args: atom.args.map(withAnyNumbers) } : atom;
+}

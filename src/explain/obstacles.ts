@@ -2,7 +2,8 @@ import { WILDCARD, type Pattern } from '../core/pattern.js';
 import { isFiniteSort, membersOf, type Bindings } from '../model/evaluate.js';
 import type { Variable } from '../model/formula.js';
 import { conjunctsOf, freeNames, type Goal } from './goal.js';
-import type { Ground, Snapshot } from './snapshot.js';
+import type { Ground } from './ground.js';
+import type { Snapshot } from './snapshot.js';
 import { fitSorts, hasBounds, isReady, nextBinder, search } from './solutions.js';
 
 /** A conjunct that is not met, and the state that makes it so. */
@@ -55,9 +56,41 @@ export function nearestMiss(
     if (obstacles.length > 0 && (!best || unmet < best.unmet)) best = { bindings, obstacles, unmet };
   };
   visit(conjuncts, given, []);
-  return (
-    best ?? { bindings: given, obstacles: [{ goal: { ...condition, span: condition.formula.span }, grounds: [] }] }
-  );
+  if (!best)
+    return { bindings: given, obstacles: [{ goal: { ...condition, span: condition.formula.span }, grounds: [] }] };
+  const { bindings } = best;
+  const obstacles = best.obstacles.map(({ goal, grounds }) => ({
+    goal,
+    grounds: [...grounds, ...groundsOfVariables(state, goal, conjuncts, bindings, given)],
+  }));
+  return { bindings, obstacles };
+}
+
+/** `X > 100` reads no state itself: it rests on the conjuncts that gave X its value. */
+function groundsOfVariables(
+  state: Snapshot,
+  unmet: Goal,
+  conjuncts: readonly Goal[],
+  bindings: Bindings,
+  given: Bindings,
+): Ground[] {
+  if (unmet.formula.kind !== 'compare' || !isReady(unmet.formula, bindings)) return [];
+  const grounds: Ground[] = [];
+  const names = new Set(freeNames(unmet.formula));
+  for (const name of names) {
+    if (given.has(name)) continue;
+    for (const goal of conjuncts) {
+      const { formula, truth } = goal;
+      const binds = truth && (formula.kind === 'atom' || (formula.kind === 'compare' && formula.operator === '='));
+      const own: Ground[] = [];
+      if (!binds || !freeNames(formula).includes(name) || !isReady(formula, bindings)) continue;
+      if (!state.meets(goal, bindings, own)) continue;
+      grounds.push(...own);
+      if (formula.kind === 'compare') for (const further of freeNames(formula)) names.add(further);
+      break;
+    }
+  }
+  return grounds;
 }
 
 function enumerated(variables: readonly Variable[], waiting: readonly Goal[], bindings: Bindings): Bindings[] {

@@ -3,16 +3,14 @@ import { argsOf, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { BUILTINS } from '../model/builtins.js';
 import { compare, isMember, type Bindings } from '../model/evaluate.js';
-import type { Aggregate, AtomExpr, Expr, Formula } from '../model/formula.js';
+import type { Aggregate, AtomExpr, Expr, Formula, Variable } from '../model/formula.js';
 import { conjunctsOf, partsOf, type Goal } from './goal.js';
+import type { Ground, Member } from './ground.js';
 import { atomPattern, type Lookup } from './lookup.js';
 import { solutions } from './solutions.js';
 
-/** What an answer rests on: an atom that is true, or a pattern of which no atom is. */
-export interface Ground {
-  readonly atom: Pattern;
-  readonly truth: boolean;
-}
+/** An aggregate with no more members than this is shown by its members alone. */
+const FEW_MEMBERS = 2;
 
 /** Evaluates the parts of rules in the state at one time, noting in `grounds` what each answer rests on. */
 export class Snapshot {
@@ -23,6 +21,10 @@ export class Snapshot {
 
   atoms(pattern: Pattern, truth: boolean = true): Atom[] {
     return this.lookup.at(pattern, this.time).flatMap((row) => (row.truth === String(truth) ? [row.atom] : []));
+  }
+
+  isUnknown(atom: Pattern): boolean {
+    return isGround(atom) && !this.lookup.trace.isClosed(atom as Atom) && this.lookup.at(atom, this.time).length === 0;
   }
 
   /** The atom with a hole for each argument that has no value. */
@@ -44,9 +46,9 @@ export class Snapshot {
       case 'atom': {
         const atom = this.patternOf(formula.atom, bindings, grounds);
         const holds = isGround(atom) && this.atoms(atom).length > 0;
-        grounds.push({ atom, truth: holds });
-        if (truth || holds) return truth === holds;
-        return !isGround(atom) || this.lookup.trace.isClosed(atom as Atom) || this.atoms(atom, false).length > 0;
+        const notFalse = !truth && !holds && this.isUnknown(atom);
+        grounds.push({ atom, truth: holds, notFalse });
+        return truth === holds && !notFalse;
       }
       case 'compare': {
         const [left, right] = [formula.left, formula.right].map((side) => this.valueOf(side, bindings, grounds));
@@ -154,36 +156,48 @@ export class Snapshot {
       }
       gathered.push(...own);
     }
-    const [first] = guards;
-    if (gathered.length === 0 && first?.formula.kind === 'atom') {
-      const atom = this.patternOf(first.formula.atom, outer);
-      if (this.atoms(atom).length === 0) gathered.push({ atom, truth: false });
-    }
-    for (const ground of gathered) grounds.push(ground);
+    for (const ground of gathered.length > 0 ? gathered : this.missing(guards, variables, bindings))
+      grounds.push(ground);
     return needsAll;
   }
 
-  private aggregate(
-    { operator, variables, where, value }: Aggregate,
-    bindings: Bindings,
-    grounds: Ground[],
-  ): Term | undefined {
-    const goal = { formula: where, truth: true };
-    const items = solutions(this, variables, [goal], bindings).flatMap((each) => {
-      const own: Ground[] = [];
-      this.meets(goal, each, own);
-      const item = operator === 'count' ? 1 : this.valueOf(value, each, own);
-      if (typeof item !== 'number') return [];
-      grounds.push(...own);
-      return [{ item, first: each.get(variables[0]?.name) }];
-    });
-    if (operator === 'product') return items.reduce((total, { item }) => total * item, 1);
-    const sum = items.reduce((total, { item }) => total + item, 0);
-    if (operator === 'sum' || operator === 'count') return sum;
-    if (items.length === 0) return undefined;
-    if (operator === 'avg') return sum / items.length;
-    const sign = operator.endsWith('max') ? 1 : -1;
-    const best = items.reduce((a, b) => (sign * b.item > sign * a.item ? b : a));
-    return operator.startsWith('arg') ? best.first : best.item;
+  /** Where variables range over nothing, the first of their guards that no atom fits. */
+  private missing(guards: readonly Goal[], variables: readonly Variable[], bindings: Bindings): Ground[] {
+    const outer = new Map([...bindings].filter(([name]) => !variables.some((variable) => variable.name === name)));
+    const atom = guards
+      .flatMap(({ formula, truth }) => {
+        if (truth && formula.kind === 'atom') return [this.patternOf(formula.atom, outer)];
+        if (!truth || formula.kind !== 'compare' || formula.left.kind !== 'value') return [];
+        return [this.patternOf(formula.left.atom, outer, [], [WILDCARD])];
+      })
+      .find((pattern) => this.atoms(pattern).length === 0);
+    return atom === undefined ? [] : [{ atom, truth: false }];
   }
+
+  private aggregate(aggregate: Aggregate, outer: Bindings, grounds: Ground[]): Term | undefined {
+    const { operator, variables, where, value: term } = aggregate;
+    const goal = { formula: where, truth: true };
+    const members = solutions(this, variables, [goal], outer).flatMap((bindings) => {
+      const own: Ground[] = [];
+      this.meets(goal, bindings, own);
+      const item = operator === 'count' ? 1 : this.valueOf(term, bindings, own);
+      return typeof item === 'number' ? [{ bindings, item, grounds: own }] : [];
+    });
+    const value = combined(aggregate, members);
+    if (value === undefined || members.length === 0) grounds.push(...this.missing(conjunctsOf(goal), variables, outer));
+    else if (members.length <= FEW_MEMBERS) grounds.push(...members.flatMap((member) => member.grounds));
+    else if (members.some((member) => member.grounds.length > 0)) grounds.push({ aggregate, value, members });
+    return value;
+  }
+}
+
+function combined({ operator, variables }: Aggregate, members: readonly Member[]): Term | undefined {
+  if (operator === 'product') return members.reduce((total, { item }) => total * item, 1);
+  const sum = members.reduce((total, { item }) => total + item, 0);
+  if (operator === 'sum' || operator === 'count') return sum;
+  if (members.length === 0) return undefined;
+  if (operator === 'avg') return sum / members.length;
+  const sign = operator.endsWith('max') ? 1 : -1;
+  const best = members.reduce((a, b) => (sign * b.item > sign * a.item ? b : a));
+  return operator.startsWith('arg') ? best.bindings.get(variables[0].name) : best.item;
 }

@@ -1,71 +1,89 @@
-import { formatPattern, type Pattern } from '../core/pattern.js';
+import { formatPattern, matches, type Pattern } from '../core/pattern.js';
 import { equalTerms } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import type { Bindings } from '../model/evaluate.js';
 import type { Expr, Variable } from '../model/formula.js';
-import type { Rule } from '../model/model.js';
+import type { Consequent, Rule, SampledTiming } from '../model/model.js';
 import { conditionOf, variablesOf, literalsOf } from '../model/walk.js';
-import { distinct } from './causes.js';
-import type { Lead } from './explanation.js';
+import { groundsOf } from './causes.js';
+import { sidesText } from './comparison.js';
+import { paged, type Lead } from './explanation.js';
+import type { Goal } from './goal.js';
+import { distinct, isReading, keyOf } from './ground.js';
 import { effectOf, makes } from './history.js';
 import type { Inquiry } from './inquiry.js';
 import { partsOfAtom } from './lookup.js';
 import { nearestMiss, type NearestMiss } from './obstacles.js';
+import { lastSample } from './samples.js';
 import { Snapshot } from './snapshot.js';
 import { fitSorts, unify } from './solutions.js';
 import { atomText, bindingText, isInstant, originText, quoted, stretchText } from './words.js';
 
-/** A rule that could make an atom of the pattern, with the variables that the pattern settles. */
+/** A rule that could give an atom of the pattern this truth, with the variables that the pattern settles. */
 interface Candidate {
   readonly rule: Rule;
   readonly variables: readonly Variable[];
   readonly given: Bindings;
   readonly pattern: Pattern;
+  readonly truth: boolean;
 }
 
 /** The first attempts after the last success show how a value was lost; the rest follow from that. */
 const MOST_ATTEMPTS = 2;
+const MOST_RULES = 8;
 
-/** For each rule that could make the pattern hold, what kept it from doing so at a time. */
-export function stoppedRules(inquiry: Inquiry, pattern: Pattern, time: Time, except?: unknown): Lead[] {
+/** For each rule that could give the pattern this truth, what kept it from doing so at a time. */
+export function stoppedRules(
+  inquiry: Inquiry,
+  pattern: Pattern,
+  truth: boolean,
+  time: Time,
+  among: (rule: Rule) => boolean = () => true,
+): Lead[] {
   const { model, lookup } = inquiry.history;
   const { name, args } = partsOfAtom(pattern);
-  return model.rules.flatMap((rule) => {
+  const candidates = model.rules.filter(among).flatMap((rule) => {
     const variables = variablesOf(rule);
     const bindings = literalsOf(rule.consequent)
-      .filter(({ atom, truth }) => truth && atom.name === name && atom.args.length === args.length)
+      .filter((literal) => literal.truth === truth)
+      .filter(({ atom }) => atom.name === name && atom.args.length === args.length)
       .flatMap(({ atom }) => unify(new Snapshot(lookup, time), atom.args, args, new Map()) ?? [])
       .map((found) => new Map([...found].filter(([bound]) => variables.some((variable) => variable.name === bound))))
-      .filter((given) => rule !== except && fitSorts(variables, given));
+      .filter((given) => fitSorts(variables, given));
     const distinctBindings = new Map(bindings.map((given) => [bindingText(given), given])).values();
-    return [...distinctBindings].map((given) => whatStopped(inquiry, { rule, variables, given, pattern }, time));
+    return [...distinctBindings].map((given) => ({ rule, variables, given, pattern, truth }));
   });
+  return paged(candidates, MOST_RULES, (candidate) => whatStopped(inquiry, candidate, time));
 }
 
 function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
-  const { rule, given, pattern } = candidate;
+  const { rule, given, pattern, truth } = candidate;
   const { history } = inquiry;
   const fitting = history
     .firingsOf(rule)
     .filter(({ binding }) => [...given].every(([name, value]) => equalTerms(binding[name], value)));
-  const making = fitting.filter((firing) => makes(firing, pattern, true));
-  const pending = making.find(({ since, effect }) => since <= time && effect && effect.start > time);
+  const making = fitting.filter((firing) => makes(firing, pattern, truth));
+  const state = new Snapshot(history.lookup, time);
+  // An effect that only repeats what holds is nothing to wait for.
+  const isNews = ({ literals }: Firing): boolean =>
+    literals.some(({ atom }) => matches(pattern, atom) && state.atoms(atom, truth).length === 0);
+  const pending = making.find((each) => each.since <= time && each.effect && each.effect.start > time && isNews(each));
   const ended = making.findLast(({ effect }) => effect && effect.start <= time);
   const attempts = making.filter(
     ({ effect, since }) => !effect && since <= time && since >= (ended?.since ?? -Infinity),
   );
   const astray = fitting.find(({ effect }) => effect && effect.start <= time && time < effect.end);
-  const later = making.find(({ since }) => since > time);
+  const isAstray = astray !== undefined && !making.includes(astray);
+  const later = making.find((each) => each.since > time && isNews(each));
 
   const leads: Lead[] = [];
+  if (isAstray) leads.push(wentAstray(inquiry, rule, astray));
   if (pending)
     leads.push({ text: `${heldText(inquiry, pending)}, but its effect starts later, at ${effectOf(pending).start}` });
-  if (astray && !making.includes(astray))
-    leads.push({ text: `${heldText(inquiry, astray)}, but ${outcomeText(inquiry, astray)}` });
   const shown = attempts.length > MOST_ATTEMPTS ? [attempts[0], attempts[attempts.length - 1]] : attempts;
   leads.push(...shown.map((firing) => cutShort(inquiry, candidate, firing)));
-  if (leads.length === 0) leads.push(...blocked(inquiry, candidate, time, ended !== undefined));
+  if (leads.length === 0) leads.push(...blocked(inquiry, candidate, time, fitting, ended !== undefined));
   if (ended && !history.isPersistent(pattern)) {
     leads.push({
       text: `its last effect has ended: it lasted from ${effectOf(ended).start} to ${effectOf(ended).end}`,
@@ -75,7 +93,7 @@ function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
     leads.push(
       later.effect
         ? { text: `its next effect starts at ${later.effect.start}` }
-        : cutShort(inquiry, candidate, later, 'later '),
+        : { ...cutShort(inquiry, candidate, later, 'later '), rank: 'background' },
     );
   }
   const label = `${originText(rule)}${bindingText(given)}`;
@@ -88,9 +106,24 @@ function heldText({ history }: Inquiry, { origin, since, until }: Firing): strin
   return isSampled ? `it fired at ${since}` : `its antecedent held ${stretchText(since, until, history.trace.end)}`;
 }
 
-function outcomeText({ history }: Inquiry, { literals }: Firing): string {
+/** What a firing read accounts for its outcome, unless chance does. */
+function wentAstray(inquiry: Inquiry, rule: Rule, firing: Firing): Lead {
+  const grounds = chooses(rule.consequent) ? [] : groundsOf(inquiry.history, firing, firing.since);
+  const made = literalsText(inquiry, firing);
+  return {
+    text: `${heldText(inquiry, firing)}, but it gave ${made ? `${made} instead` : 'nothing'}`,
+    follow: grounds.length > 0 ? () => inquiry.leadsFor(grounds, firing.since) : undefined,
+  };
+}
+
+function chooses(consequent: Consequent): boolean {
+  if (consequent.kind === 'all') return consequent.parts.some(chooses);
+  return consequent.kind === 'each' ? chooses(consequent.body) : consequent.kind === 'choice';
+}
+
+function literalsText({ history }: Inquiry, { literals }: Firing): string {
   const made = literals.slice(0, 3).map(({ atom, truth }) => `${truth ? '' : 'not '}${atomText(history.model, atom)}`);
-  return `it gave ${made.length > 0 ? `${made.join(' and ')} instead` : 'nothing'}`;
+  return made.join(' and ');
 }
 
 function cutShort(inquiry: Inquiry, candidate: Candidate, firing: Firing, prefix: string = ''): Lead {
@@ -109,12 +142,23 @@ function cutShort(inquiry: Inquiry, candidate: Candidate, firing: Firing, prefix
   const changed =
     miss.obstacles.length > 0 && goesOn && missAt(state, candidate, candidate.given).obstacles.length === 0;
   const trap = changed ? '. What it reads changed in mid-step, and a new binding starts the count again' : '';
-  const lead = obstacleLead(inquiry, miss, until, 'stopped holding');
-  return { ...lead, text: `${text}: ${lead.text}${trap}` };
+  const lead = obstacleLead(inquiry, miss, until, readsOnly(miss) ? 'changed' : 'stopped holding');
+  // That the pattern itself ran out is what the lines around this one account for.
+  const grounds = miss.obstacles.flatMap((obstacle) => obstacle.grounds);
+  const isOwn = grounds.every(
+    (each) => isReading(each) && !each.truth && keyOf(each) === formatPattern(candidate.pattern),
+  );
+  return { ...(!isOwn && lead), text: `${text}: ${lead.text}${trap}` };
 }
 
 /** The antecedent must hold from `e + g` before the time for `g`. This finds the first time in there at which it fails. */
-function blocked(inquiry: Inquiry, candidate: Candidate, time: Time, hasEnded: boolean): Lead[] {
+function blocked(
+  inquiry: Inquiry,
+  candidate: Candidate,
+  time: Time,
+  firings: readonly Firing[],
+  hasEnded: boolean,
+): Lead[] {
   const { lookup, trace, model } = inquiry.history;
   const { rule, given } = candidate;
   const { timing } = rule;
@@ -125,46 +169,79 @@ function blocked(inquiry: Inquiry, candidate: Candidate, time: Time, hasEnded: b
     (sum, part) => sum + (timeOf(now, part, given) ?? (timing.kind === 'sampled' ? (model.step ?? 0) : 0)),
     0,
   );
-  const readAt = trace.data.resolution.round(time - lag);
-  if (readAt < trace.start)
+  const latest = trace.data.resolution.round(time - lag);
+  if (latest < trace.start)
     return [{ text: `it can have no effect before ${trace.data.resolution.round(trace.start + lag)}` }];
+  const sample = timing.kind === 'sampled' ? lastSample(new Snapshot(lookup, latest), timing, given) : undefined;
+  const readAt = sample ?? latest;
   const miss = missAt(new Snapshot(lookup, readAt), candidate, given);
   if (miss.obstacles.length === 0) {
-    const isSampled = timing.kind === 'sampled';
-    if (hasEnded && !isSampled) return [];
-    return [
-      {
-        text: `its antecedent held at ${readAt}, but ${isSampled ? 'it did not sample then' : 'that firing does not give it at this time'}`,
-      },
-    ];
+    if (timing.kind === 'sampled') return [sampledLead(inquiry, candidate, timing, firings, readAt)];
+    return hasEnded
+      ? []
+      : [{ text: `its antecedent held at ${readAt}, but that firing does not give it at this time` }];
   }
-  const lead = obstacleLead(inquiry, miss, readAt, 'did not hold', isInstant(rule));
+  const verb = readsOnly(miss) ? 'had no value' : 'did not hold';
+  const lead = obstacleLead(inquiry, miss, readAt, verb, isInstant(rule));
   const further = bindingText([...miss.bindings].filter(([name]) => !given.has(name)));
-  return [{ ...lead, text: `${lead.text}${further && `, at best,${further}`}` }];
+  return [
+    {
+      ...lead,
+      text: `${lead.text}${sample === undefined ? '' : ', when it sampled'}${further && `, at best,${further}`}`,
+    },
+  ];
+}
+
+/** A sampled rule whose condition holds has either given something else, or not been due. */
+function sampledLead(
+  inquiry: Inquiry,
+  { rule, pattern, truth }: Candidate,
+  { trigger, period }: SampledTiming,
+  firings: readonly Firing[],
+  time: Time,
+): Lead {
+  const last = firings.findLast(({ since }) => since <= time);
+  if (!last) return { text: `its antecedent held at ${time}, but it did not sample then` };
+  if (!makes(last, pattern, truth)) return wentAstray(inquiry, rule, last);
+  if (!period)
+    return { text: `it samples only when ${quoted(trigger.span)} becomes true, and last did at ${last.since}` };
+  return { text: `it last fired at ${last.since}, and gave ${literalsText(inquiry, last)}` };
 }
 
 function missAt(state: Snapshot, { rule, variables }: Candidate, given: Bindings): NearestMiss {
   return nearestMiss(state, variables, { formula: conditionOf(rule), truth: true }, given);
 }
 
+/** What a consequent reads joins the antecedent as an equation, whose text is only that of the value. */
+function readsOnly({ obstacles }: NearestMiss): boolean {
+  return obstacles.every(
+    ({ goal: { formula } }) => formula.kind === 'compare' && formula.span && formula.span === formula.left.span,
+  );
+}
+
 function obstacleLead(
   inquiry: Inquiry,
-  { obstacles }: NearestMiss,
+  { obstacles, bindings }: NearestMiss,
   time: Time,
   verb: string,
   isNow: boolean = false,
 ): Lead {
-  const conjuncts = [...new Set(obstacles.map(({ goal }) => quoted(goal.span)))].join(' and ');
+  const state = new Snapshot(inquiry.history.lookup, time);
+  const named = (goal: Goal): string => {
+    const sides = sidesText(state, goal, bindings);
+    return `${quoted(goal.span)}${sides ? ` (${sides})` : ''}`;
+  };
+  const conjuncts = [...new Set(obstacles.map(({ goal }) => named(goal)))].join(' and ');
   const grounds = distinct(obstacles.flatMap((obstacle) => obstacle.grounds));
   // One obstacle is enough to stop a rule, so the first is followed furthest.
   const leading = distinct(obstacles[0]?.grounds ?? []).length;
   const follow = (): Lead[] => [
     ...inquiry.leadsFor(grounds.slice(0, leading), time),
-    ...inquiry.leadsFor(grounds.slice(leading), time).map((lead) => ({ ...lead, minor: true })),
+    ...inquiry.leadsFor(grounds.slice(leading), time).map((lead) => ({ ...lead, rank: lead.rank ?? 'background' })),
   ];
   return {
     text: obstacles.length === 0 ? 'a new step began' : `${conjuncts} ${verb}${isNow ? '' : ` at ${time}`}`,
-    identity: `${grounds.map(({ atom }) => formatPattern(atom)).join()} at ${time}`,
+    identity: `${grounds.map(keyOf).join()} at ${time}`,
     follow: grounds.length > 0 ? follow : undefined,
   };
 }

@@ -1,76 +1,114 @@
+import { isGround } from '../core/pattern.js';
 import { formatTerm, type Atom } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import { familyOf, groundsOf, readingTime, unwind, type Link } from './causes.js';
-import type { Lead } from './explanation.js';
+import { sidesText } from './comparison.js';
+import { paged, type Lead } from './explanation.js';
+import { conjunctsOf } from './goal.js';
+import { isReading, keyOf, readingsOf, type Ground } from './ground.js';
 import { effectOf, type History } from './history.js';
 import type { Inquiry } from './inquiry.js';
 import { withAnyValue } from './lookup.js';
-import type { Ground } from './snapshot.js';
+import { Snapshot } from './snapshot.js';
 import { stoppedRules } from './stopped.js';
-import { whyNot } from './why-not.js';
-import { atomText, firingText, isInstant, keyAndValue, originText, stretchText } from './words.js';
+import { tallyLead } from './tally.js';
+import { whyNot, whyNotFalse } from './why-not.js';
+import { atomText, firingText, isInstant, keyAndValue, originText, quoted, stretchText } from './words.js';
 
-const MOST_GROUNDS = 20;
+const MOST_GROUNDS = 8;
 const MOST_FIXED = 2;
 const LEAST_FOLDED = 2;
 
 /** Accounts for atoms by the firings that made them, down to the facts. */
 export class Why implements Inquiry {
-  constructor(readonly history: History) {}
+  constructor(
+    readonly history: History,
+    readonly absences: ReadonlyMap<string, Time> = new Map(),
+    private readonly numbers: Map<Firing, number> = new Map(),
+  ) {}
 
-  /** `path` holds the links that led here, so that a cycle shows. */
-  holds(atom: Atom, time: Time, truth: boolean = true, path: readonly Link[] = []): Lead {
+  beneath(absence: string, time: Time): Why {
+    return new Why(this.history, new Map(this.absences).set(absence, time), this.numbers);
+  }
+
+  /** `path` holds the links that led here, so that a cycle shows. Without one, the atom is the question or an obstacle. */
+  holds(atom: Atom, time: Time, truth: boolean = true, path?: readonly Link[]): Lead {
     const { history } = this;
     const { model, trace } = history;
+    const above = path ?? [];
     const [interval] = history.lookup.at(atom, time);
     const always = this.holdsThroughout(atom, time);
     const when = always ? 'throughout' : stretchText(interval.start, interval.end, trace.end);
     const verb = !truth ? 'is false ' : keyAndValue(model, atom) ? '' : 'holds ';
     const brief = `${atomText(model, atom)} ${verb}${when}`;
-    const isOwnPast = path.some((link) => familyOf(history, link.atom) === familyOf(history, atom));
-    const about = { atom: formatTerm(atom), time, brief, minor: path.length > 0 && (always || isOwnPast) };
+    const isOwnPast = above.some((link) => familyOf(history, link.atom) === familyOf(history, atom));
+    const rank = above.length > 0 && (always || isOwnPast) ? ('background' as const) : undefined;
+    const about = { atom: formatTerm(atom), time, brief, rank };
     const causes = history.causesOf(atom, truth, time);
     // Of several causes, one that is not already being followed leads somewhere.
-    const firing = causes.find((cause) => !path.some((link) => link.firing === cause)) ?? causes.at(0);
+    const fresh = causes.find((cause) => !above.some((link) => link.firing === cause));
+    const firing = fresh ?? causes.at(0);
     if (!firing) return { ...about, text: `${brief}: ${this.outsideCause(atom, time, truth)}` };
     const link = { atom, time, firing };
-    const folded = truth ? this.fold(link, path) : undefined;
-    if (folded) return { ...about, ...folded };
-    const others = causes.length > 1 ? ` (one of ${causes.length} causes)` : '';
-    const readAt = readingTime(history, link);
+    // A firing that rests on its own effect is accounted for by what began it.
+    const readAt = fresh ? readingTime(history, link) : firing.since;
     const grounds = groundsOf(history, firing, readAt);
-    const unchanged = path.length === 0 ? this.unchanged(link) : [];
-    const follow = (): Lead[] => [...this.leadsFor(grounds, readAt, [...path, link]), ...unchanged];
+    const identity = `${this.numberOf(firing)} ${fresh ? '' : 'began'} ${grounds.map(keyOf).join()}`;
+    const { span } = firing.origin;
+    const folded = truth && fresh ? this.fold(link, above) : undefined;
+    if (folded) return { ...about, span, identity, rank: undefined, ...folded };
+    const others = causes.length > 1 ? ` (one of ${causes.length} causes)` : '';
+    const story = fresh
+      ? `${this.firingStory(firing, history.isPersistent(atom))}${this.thresholdText(firing, readAt)}${others}`
+      : `${originText(firing.origin)} has kept it going since ${firing.since}`;
+    const unchanged = !path && truth ? this.unchanged(link) : [];
+    const follow = (): Lead[] => [...this.leadsFor(grounds, readAt, [...above, link]), ...unchanged];
     return {
       ...about,
-      text: `${brief}: ${this.firingStory(firing, history.isPersistent(atom))}${others}`,
-      span: firing.origin.span,
-      identity: firing,
+      ...(!fresh && { rank: undefined }),
+      text: `${brief}: ${story}`,
+      span,
+      identity,
       follow: grounds.length + unchanged.length > 0 ? follow : undefined,
     };
   }
 
-  leadsFor(grounds: readonly Ground[], time: Time, path: readonly Link[] = []): Lead[] {
-    const isFixed = ({ atom, truth }: Ground): boolean => truth && this.holdsThroughout(atom as Atom, time);
-    const fixed = grounds.filter(isFixed);
-    if (fixed.length > MOST_FIXED && fixed.length < grounds.length) {
-      const text = `and ${fixed.length} atoms that hold throughout`;
-      const others = this.leadsFor(
-        grounds.filter((ground) => !isFixed(ground)),
-        time,
-        path,
-      );
-      return [...others, { text, minor: true, follow: () => this.leadsFor(fixed, time, path) }];
+  leadsFor(grounds: readonly Ground[], time: Time, path?: readonly Link[]): Lead[] {
+    const leadOf = (ground: Ground): Lead => this.leadFor(ground, time, path);
+    const fixed = grounds.filter((ground) => isReading(ground) && this.isFixed(ground, time));
+    if (fixed.length <= MOST_FIXED || fixed.length === grounds.length) return paged(grounds, MOST_GROUNDS, leadOf);
+    const inFixed = new Set(fixed);
+    const others = grounds.filter((ground) => !inFixed.has(ground));
+    const text = `and ${fixed.length} atoms that hold throughout`;
+    const follow = (): Lead[] => paged(fixed, MOST_GROUNDS, leadOf);
+    return [...paged(others, MOST_GROUNDS, leadOf), { text, rank: 'background', follow }];
+  }
+
+  private leadFor(ground: Ground, time: Time, path?: readonly Link[]): Lead {
+    if (!isReading(ground)) {
+      const lead = tallyLead(ground, (grounds) => this.leadsFor(grounds, time, path));
+      const identity = `the members of ${keyOf(ground)} at ${time}`;
+      return { ...lead, identity, rank: path && this.isFixed(ground, time) ? 'background' : lead.rank };
     }
-    const leads = grounds.slice(0, MOST_GROUNDS).map(({ atom, truth }) => {
-      if (truth) return this.holds(atom as Atom, time, true, path);
-      // What stood in the way of an effect is the question; what merely stayed away is background.
-      return { ...whyNot(this, atom, time), minor: path.length > 0 };
-    });
-    const rest = grounds.slice(MOST_GROUNDS);
-    const follow = (): Lead[] => this.leadsFor(rest, time, path);
-    return rest.length === 0 ? leads : [...leads, { text: `and ${rest.length} more`, minor: true, follow }];
+    const { atom, truth, notFalse } = ground;
+    if (truth) return this.holds(atom as Atom, time, true, path);
+    if (notFalse) return whyNotFalse(this, atom, time);
+    if (!path) return whyNot(this, atom, time);
+    // An open atom is false only because something says so, which is a cause like any other.
+    const [denied] = isGround(atom) ? new Snapshot(this.history.lookup, time).atoms(atom, false) : [];
+    if (denied) return this.holds(denied, time, false, path);
+    // What stood in the way of an effect is the question; what merely stayed away is background.
+    return { ...whyNot(this, atom, time), rank: 'background' };
+  }
+
+  private numberOf(firing: Firing): number {
+    if (!this.numbers.has(firing)) this.numbers.set(firing, this.numbers.size);
+    return this.numbers.get(firing) as number;
+  }
+
+  private isFixed(ground: Ground, time: Time): boolean {
+    return readingsOf([ground]).every(({ atom, truth }) => truth && this.holdsThroughout(atom as Atom, time));
   }
 
   private holdsThroughout(atom: Atom, time: Time): boolean {
@@ -78,13 +116,31 @@ export class Why implements Inquiry {
     return lookup.at(atom, time).some(({ start, end }) => start === trace.start && end === trace.end);
   }
 
-  /** Of a value that was set long ago, the question is as much why nothing has set it since. */
+  /** Of what was set long ago and persists, the question is as much why nothing has changed it since. */
   private unchanged({ atom, time, firing }: Link): Lead[] {
     const { history } = this;
     const isOld = time - effectOf(firing).start > (history.model.step ?? 0);
-    if (!isOld || !history.isPersistent(atom) || !keyAndValue(history.model, atom)) return [];
-    const leads = stoppedRules(this, withAnyValue(atom), time, firing.origin);
-    return leads.length > 0 ? [{ text: 'nothing has changed it since', follow: () => leads }] : [];
+    if (!isOld || !history.isPersistent(atom)) return [];
+    const isValue = keyAndValue(history.model, atom) !== undefined;
+    const leads = stoppedRules(
+      this,
+      isValue ? withAnyValue(atom) : atom,
+      isValue,
+      time,
+      (rule) => rule !== firing.origin,
+    );
+    return leads.length > 0
+      ? [{ text: `nothing has ${isValue ? 'changed' : 'ended'} it since`, follow: () => leads }]
+      : [];
+  }
+
+  /** A definition that is a threshold and no more, as `surprised` is, says which. */
+  private thresholdText({ origin, binding }: Firing, time: Time): string {
+    if (!('timing' in origin) || !isInstant(origin)) return '';
+    const [goal, other] = conjunctsOf({ formula: origin.antecedent, truth: true });
+    const state = new Snapshot(this.history.lookup, time);
+    const sides = goal && !other && sidesText(state, goal, new Map(Object.entries(binding)));
+    return sides ? `, as ${quoted(goal.span)} (${sides})` : '';
   }
 
   private firingStory(firing: Firing, persistent: boolean): string {
@@ -111,26 +167,22 @@ export class Why implements Inquiry {
   }
 
   /** A cause of the same family and rule as one of its own effects is a chain that sustains itself. */
-  private fold(
-    link: Link,
-    path: readonly Link[],
-  ): Pick<Lead, 'text' | 'span' | 'identity' | 'minor' | 'follow'> | undefined {
+  private fold(link: Link, path: readonly Link[]): Pick<Lead, 'text' | 'follow'> | undefined {
     const { history } = this;
     const family = familyOf(history, link.atom);
     const first = path.findLastIndex(
       ({ atom, firing }) => firing.origin === link.firing.origin && familyOf(history, atom) === family,
     );
     if (first < 0) return undefined;
-    const { atom, time, rounds } = unwind(history, path.slice(first), link);
+    // In a network the path comes round through neighbours, though each value also rests on its own last.
+    const direct = unwind(history, [link], link);
+    const isDirect = direct.rounds >= LEAST_FOLDED || first === path.length - 1;
+    const { atom, time, rounds } = isDirect ? direct : unwind(history, path.slice(first), link);
     if (rounds < LEAST_FOLDED) return undefined;
-    const { origin } = link.firing;
-    const chain = `${rounds} rounds of ${originText(origin)}, each resting on the one before, back to ${time}`;
+    const chain = `${rounds} rounds of ${originText(link.firing.origin)}, each resting on the one before, back to ${time}`;
     return {
       text: `${atomText(history.model, link.atom)} at ${link.time}: ${chain}`,
-      span: origin.span,
-      identity: link.firing,
-      minor: false,
-      follow: () => [{ ...this.holds(atom, time), minor: true }],
+      follow: () => [{ ...this.holds(atom, time, true, []), rank: 'background' }],
     };
   }
 }

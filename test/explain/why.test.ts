@@ -20,11 +20,12 @@ given cheerful(ann) during 2 to 20
 given busy(ann) during 6 to 19.5
 rule song: cheerful(A) and not busy(A) ->>[1, 3, 2, 1] sings(A)`);
 
+// With g and the delay both 2, it is the antecedent from 3 to 5 that gives the effect at 7.
 test('a true atom is traced to its rule, bindings, interval, delay and facts', () => {
   expect(ask(SONG, 'sings(ann)', 7)).toMatchInlineSnapshot(`
     "sings(ann) holds from 6 to 9: by the rule song with A = ann; its antecedent held from 2 to 6; the delay was 2; its effect lasts from 6 to 9 [model.leadsto:7]
     ├ cheerful(ann) holds from 2 to 20: given [model.leadsto:5]
-    └ busy(ann) does not hold at 2
+    └ busy(ann) does not hold at 3
       └ a fact gives it from 6 to 19.5 [model.leadsto:6]"
   `);
 });
@@ -154,6 +155,14 @@ describe('the command', () => {
       line: 3,
       children: [{ text: expect.stringMatching(/rain holds from 2 to 4: given by the input/) }],
     });
+  });
+
+  test('says when an input gives an atom', () => {
+    const cwd = scratch(files);
+    leadsto(['run', 'm.leadsto', '--input', 'rain.csv', '-o', 't.jsonl'], { cwd });
+    expect(leadsto(['why', 't.jsonl', 'rain', '--at', '6'], { cwd }).stdout).toContain(
+      'the input gives it from 2 to 4',
+    );
   });
 
   test.each([

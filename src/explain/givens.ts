@@ -1,0 +1,40 @@
+import type { Span } from '../core/diagnostic.js';
+import type { Pattern } from '../core/pattern.js';
+import type { Time } from '../core/time.js';
+import type { Lead } from './explanation.js';
+import { effectOf, makes, type History } from './history.js';
+import { stretchText } from './words.js';
+
+interface Stretch {
+  readonly start: Time;
+  readonly end: Time;
+  /** The fact's place. An input has none. */
+  readonly span?: Span;
+}
+
+/** When facts and inputs give a pattern this truth: only the nearest stretch on each side of a time, of however many. */
+export function givenAtOtherTimes(history: History, pattern: Pattern, truth: boolean, time: Time): Lead[] {
+  let before: Stretch | undefined;
+  let after: Stretch | undefined;
+  for (const each of stretchesOf(history, pattern, truth)) {
+    if (each.start <= time && each.end > (before?.end ?? -Infinity)) before = each;
+    if (each.start > time && each.start < (after?.start ?? Infinity)) after = each;
+  }
+  const persistent = history.isPersistent(pattern);
+  const verb = !truth ? 'makes it false' : persistent ? 'sets it' : 'gives it';
+  const when = ({ start, end }: Stretch): string =>
+    persistent ? `at ${start}` : stretchText(start, end, history.trace.end);
+  const nearest = [before, after].filter((each) => each !== undefined);
+  return [...new Set(nearest.map(({ span }) => span))].map((span) => {
+    const times = nearest.filter((each) => each.span === span).map(when);
+    return { text: `${span ? 'a fact' : 'the input'} ${verb} ${times.join(' and ')}`, span };
+  });
+}
+
+function* stretchesOf(history: History, pattern: Pattern, truth: boolean): Generator<Stretch> {
+  for (const fact of history.model.facts)
+    for (const firing of history.firingsOf(fact))
+      if (makes(firing, pattern, truth)) yield { ...effectOf(firing), span: fact.span };
+  for (const input of history.inputs)
+    for (const interval of input.intervals(pattern)) if (interval.truth === String(truth)) yield interval;
+}
