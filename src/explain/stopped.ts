@@ -160,7 +160,7 @@ function blocked(
   hasEnded: boolean,
 ): Lead[] {
   const { lookup, trace, model } = inquiry.history;
-  const { rule, given } = candidate;
+  const { rule, given, pattern, truth } = candidate;
   const { timing } = rule;
   const now = new Snapshot(lookup, time);
   const parts =
@@ -177,9 +177,11 @@ function blocked(
   const miss = missAt(new Snapshot(lookup, readAt), candidate, given);
   if (miss.obstacles.length === 0) {
     if (timing.kind === 'sampled') return [sampledLead(inquiry, candidate, timing, firings, readAt)];
-    return hasEnded
-      ? []
-      : [{ text: `its antecedent held at ${readAt}, but that firing does not give it at this time` }];
+    // The binding that held would have given another value, and so was not among the attempts.
+    const other = firings.find((each) => each.since <= readAt && readAt < each.until && !makes(each, pattern, truth));
+    if (other) return [other.effect ? wentAstray(inquiry, rule, other) : cutShort(inquiry, candidate, other)];
+    const text = `its antecedent held at ${readAt}, but that firing does not give it at this time`;
+    return hasEnded ? [] : [{ text }];
   }
   const verb = readsOnly(miss) ? 'had no value' : 'did not hold';
   const lead = obstacleLead(inquiry, miss, readAt, verb, isInstant(rule));

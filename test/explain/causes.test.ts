@@ -138,3 +138,12 @@ leadsto([x:real], and(sees(food(apple), x), x > 100), feast, efgh(0,0,1,1)).`);
     expect(ask(loaded, 'feast', 5)).toMatch(/`x > 100`.*\n.*sees\(food\(apple\),3\) holds from 4 to 5/);
   });
 });
+
+test('a value that was lost in mid-step is shown to be, whichever value is asked for', () => {
+  const loaded = model(`state level: real, inflow: real
+given level = 0 initially
+given inflow = 1 during 0 to 3.5
+given inflow = 2 from 3.5
+rule: level = L and inflow = I ->> level = L + I`);
+  expect(ask(loaded, 'level = 9', 4.2)).toMatch(/from 3 to 3.5, for 0.5 of the needed 1.*in mid-step/);
+});
