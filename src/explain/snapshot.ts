@@ -2,7 +2,7 @@ import { isGround, WILDCARD, type Pattern } from '../core/pattern.js';
 import { argsOf, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { BUILTINS } from '../model/builtins.js';
-import { compare, isMember, type Bindings } from '../model/evaluate.js';
+import { compare, isFiniteSort, isMember, type Bindings } from '../model/evaluate.js';
 import type { Aggregate, AtomExpr, Expr, Formula, Variable } from '../model/formula.js';
 import { conjunctsOf, partsOf, type Goal } from './goal.js';
 import type { Ground, Member } from './ground.js';
@@ -141,10 +141,14 @@ export class Snapshot {
   ): boolean {
     const needsAll = (kind === 'forall') === truth;
     const outer = new Map([...bindings].filter(([name]) => !variables.some((variable) => variable.name === name)));
-    // Only the bindings that pass the body's guards can decide it.
-    const guards = conjunctsOf({ formula: body, truth: kind === 'exists' }).filter(
-      (goal) => goal.truth && (goal.formula.kind === 'atom' || goal.formula.kind === 'compare'),
-    );
+    // Only the bindings that pass the body's guards can decide it. An open atom is no guard, as it may be unknown.
+    const canList = variables.every(({ sort }) => isFiniteSort(sort));
+    const isGuard = ({ formula, truth }: Goal): boolean =>
+      truth &&
+      (formula.kind === 'atom'
+        ? !canList || this.lookup.trace.isClosedState(formula.atom.name, formula.atom.args.length)
+        : formula.kind === 'compare');
+    const guards = conjunctsOf({ formula: body, truth: kind === 'exists' }).filter(isGuard);
     const leading = kind === 'forall' ? guards.filter(({ formula }) => formula.kind === 'atom') : [];
     const searched = needsAll ? leading : [{ formula: body, truth }];
     const gathered: Ground[] = [];

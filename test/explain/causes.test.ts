@@ -147,3 +147,15 @@ given inflow = 2 from 3.5
 rule: level = L and inflow = I ->> level = L + I`);
   expect(ask(loaded, 'level = 9', 4.2)).toMatch(/from 3 to 3.5, for 0.5 of the needed 1.*in mid-step/);
 });
+
+test.each(['forall A: not ill(A) or calm', 'not (exists A: ill(A))'])(
+  'an unknown atom is found inside `%s`',
+  (formula) => {
+    const loaded = model(`sort A = ann, bo
+open state ill(A)
+state calm, safe
+given not ill(ann)
+rule: (${formula}) ->> safe`);
+    expect(ask(loaded, 'safe', 5)).toContain('ill(bo) is unknown at 4, and a negation needs it to be false');
+  },
+);
