@@ -1,12 +1,16 @@
 import { Resolution, Table, TermTable, Trace, type TraceData } from '../../src/internal.js';
 
+/** The traces of one file share their terms, and go on sharing them. */
+const termTables = new WeakMap<object, TermTable>();
+
 /** A trace from its data, which lost its classes in passing between the page and the worker. */
 export function revive(data: TraceData): Trace {
   const { resolution, terms, tables, replay } = data;
+  if (!termTables.has(terms)) termTables.set(terms, TermTable.from(terms));
   return new Trace({
     ...data,
     resolution: new Resolution(resolution.decimals),
-    terms: TermTable.from(terms),
+    terms: termTables.get(terms) as TermTable,
     tables: tables.map((table) => Object.assign(new Table(table.name, table.arity, 0), table)),
     replay: replay && { ...replay, inputs: replay.inputs.map((input) => revive(input.data)) },
   });
