@@ -51,7 +51,7 @@ export class TermTable implements StoredTerms {
 
   /** A table with the same codes, which takes the arrays for its own. */
   static from({ size, symbols, offsets, parts }: StoredTerms): TermTable {
-    const table = Object.assign(new TermTable(), { size, symbols: [...symbols], offsets, parts });
+    const table = Object.assign(new TermTable(), { size, symbols, offsets, parts });
     table.#decoded = new Array<Term | undefined>(size);
     for (let index = 0, found = 0; found < symbols.length; index++) {
       if (offsets[index] < offsets[index + 1]) continue;

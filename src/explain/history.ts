@@ -1,3 +1,4 @@
+import { bisector } from 'd3';
 import type { Limits } from '../core/limits.js';
 import { matches, type Pattern } from '../core/pattern.js';
 import { formatTerm, nameOf, type Atom } from '../core/term.js';
@@ -7,12 +8,13 @@ import { Simulation } from '../engine/simulation.js';
 import type { Fact, Model, Rule } from '../model/model.js';
 import { literalsOf } from '../model/walk.js';
 import type { Trace } from '../trace/trace.js';
-import { countWhile, Lookup, partsOfAtom } from './lookup.js';
+import { Lookup, partsOfAtom } from './lookup.js';
 
 /** Of a run with more than twice as many firings, only about these many before the time in question are kept. */
 const MOST_FIRINGS = 400_000;
 /** A rule that fires no more often than this loses none: what happens seldom is what is asked about. */
 const FEW_FIRINGS = 2000;
+const byStart = bisector((firing: Firing) => effectOf(firing).start);
 
 /** The firings that speak of one atom, in the order in which their effects start, each with the latest end so far. */
 interface Effects {
@@ -80,7 +82,7 @@ export class History {
     const latest = persistent ? (this.lookup.at(atom, time).at(0)?.start ?? this.lookup.last(atom, time)?.end) : time;
     if (latest === undefined) return [];
     const causes: Firing[] = [];
-    for (let i = countWhile(firings, (firing) => effectOf(firing).start <= latest) - 1; i >= 0; i--) {
+    for (let i = byStart.right(firings, latest) - 1; i >= 0; i--) {
       const { start, end } = effectOf(firings[i]);
       if (persistent ? start < latest : reach[i] <= time) break;
       if ((persistent || end > time) && makes(firings[i], atom, truth)) causes.push(firings[i]);

@@ -1,3 +1,4 @@
+import { bisector } from 'd3';
 import { isGround, matches, WILDCARD, type Pattern } from '../core/pattern.js';
 import type { Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
@@ -27,7 +28,7 @@ export class Lookup {
     const found = this.groupOf(pattern);
     if (!found) return [];
     const { table, rows, reach } = found;
-    const started = countWhile(rows, (row) => table.start[row] <= time);
+    const started = countStarted(table, rows, time);
     const holding: number[] = [];
     for (let i = started - 1; i >= 0 && reach[i] > time; i--) if (table.end[rows[i]] > time) holding.push(rows[i]);
     return this.intervalsOf(table, holding.reverse(), pattern);
@@ -39,7 +40,7 @@ export class Lookup {
     if (!found) return undefined;
     const { table, rows, reach } = found;
     let last: Interval | undefined;
-    for (let i = countWhile(rows, (row) => table.start[row] <= time) - 1; i >= 0; i--) {
+    for (let i = countStarted(table, rows, time) - 1; i >= 0; i--) {
       if (last && reach[i] <= last.end) break;
       const [each] = this.intervalsOf(table, [rows[i]], pattern);
       if (each?.truth === 'true' && each.end <= time && each.end > (last?.end ?? -Infinity)) last = each;
@@ -86,15 +87,9 @@ export class Lookup {
   }
 }
 
-/** How many items pass a test, where all that pass come first. */
-export function countWhile<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(items[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** How many of some rows, which are in order of start, have started by a time. */
+function countStarted({ start }: Table, rows: readonly number[], time: Time): number {
+  return bisector((row: number) => start[row]).right(rows, time);
 }
 
 export function partsOfAtom(pattern: Pattern): { name: string; args: readonly Pattern[] } {

@@ -140,7 +140,7 @@ export class Snapshot {
     grounds: Ground[],
   ): boolean {
     const needsAll = (kind === 'forall') === truth;
-    const outer = new Map([...bindings].filter(([name]) => !variables.some((variable) => variable.name === name)));
+    const outer = without(bindings, variables);
     // Only the bindings that pass the body's guards can decide it. An open atom is no guard, as it may be unknown.
     const canList = variables.every(({ sort }) => isFiniteSort(sort));
     const isGuard = ({ formula, truth }: Goal): boolean =>
@@ -167,7 +167,7 @@ export class Snapshot {
 
   /** Where variables range over nothing, the first of their guards that no atom fits. */
   private missing(guards: readonly Goal[], variables: readonly Variable[], bindings: Bindings): Ground[] {
-    const outer = new Map([...bindings].filter(([name]) => !variables.some((variable) => variable.name === name)));
+    const outer = without(bindings, variables);
     const atom = guards
       .flatMap(({ formula, truth }) => {
         if (truth && formula.kind === 'atom') return [this.patternOf(formula.atom, outer)];
@@ -193,6 +193,11 @@ export class Snapshot {
     else if (members.some((member) => member.grounds.length > 0)) grounds.push({ aggregate, value, members });
     return value;
   }
+}
+
+/** A quantifier's or an aggregate's own variables hide those of the same names around it. */
+function without(bindings: Bindings, variables: readonly Variable[]): Bindings {
+  return new Map([...bindings].filter(([name]) => !variables.some((variable) => variable.name === name)));
 }
 
 function combined({ operator, variables }: Aggregate, members: readonly Member[]): Term | undefined {

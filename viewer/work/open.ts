@@ -184,7 +184,7 @@ class Opener {
       project: this.addProject(plan.sources, false),
       plan,
       inputs: Object.fromEntries(inputs.map(({ name, file }) => [name, this.addInput(`${folder}inputs/${file}`)])),
-      table: runsFile && parseRunTable(decodeText(runsFile.bytes), runsFile.name),
+      table: runsFile && parseRunTable(runsFile.bytes, runsFile.name),
     };
     if (plan.propertySources.length > 0) this.addProject(plan.propertySources, true);
     this.workspace.studies.push(study);
