@@ -11,6 +11,7 @@ export type { ExperimentResult, ExperimentRun } from './experiment/run-experimen
 export type { Explanation } from './explain/explanation.js';
 export { formatExplanation } from './explain/format.js';
 export { check, type CheckOptions } from './library/check.js';
+export { compile, type CompiledFile } from './library/compile.js';
 export { draw, type DrawOptions } from './library/draw.js';
 export { runExperiment, type ExperimentOptions } from './library/experiment.js';
 export { explain, type ExplainOptions } from './library/explain.js';

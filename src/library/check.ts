@@ -2,7 +2,7 @@ import { LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import type { Trace } from '../trace/trace.js';
 import { check as checkProperties, type CheckOptions as CheckerOptions, type CheckResult } from '../ttl/check.js';
 import { adapterFor, chosenProperties } from '../ttl/choose.js';
-import { reload, type LoadedFile } from './load.js';
+import { withSettings, type LoadedFile } from '../load/settings.js';
 
 export interface CheckOptions extends Pick<CheckerOptions, 'evidence' | 'examples' | 'labels' | 'limits'> {
   /** Check only the properties of these names. */
@@ -17,7 +17,7 @@ export function check(file: LoadedFile, traces: Trace | readonly Trace[], option
     ...options,
     settings,
     limits: { ...file.options.limits, ...options.limits },
-    adapt: adapterFor(file, (recorded) => reload(file, { settings: { ...recorded, ...settings } })),
+    adapt: adapterFor(file, (recorded) => withSettings(file, { settings: { ...recorded, ...settings } })),
   });
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) throw new LeadstoError(errors);

@@ -1,16 +1,13 @@
 import { fail, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { lintSpecification } from '../load/lint.js';
+import type { LoadedFile } from '../load/settings.js';
 import { loadSpecification } from '../load/specification.js';
-import type { LoadOptions, Specification } from '../model/specification.js';
+import type { LoadOptions } from '../model/specification.js';
 
 /** Put in by the build: the JSON text of the standard library's files, by name. */
 declare const STANDARD_LIBRARY: string;
 
-/** A file with all that it uses, parsed and checked. */
-export interface LoadedFile extends Specification {
-  /** Those with which it was loaded. */
-  readonly options: LoadOptions;
-}
+export type { LoadedFile };
 
 let standardLibrary: Readonly<Record<string, string>> | undefined;
 
@@ -40,17 +37,6 @@ export function load(source: string | Source, options: LoadOptions = {}): Loaded
 /** The `read` that gives a file's own copies of what it uses, so that later changes on disk do not reach it. */
 export function readAgain({ sources, options }: LoadedFile): (name: string) => string | undefined {
   return withStandardLibrary((name) => sources.find((source) => source.name === name)?.text ?? options.read?.(name));
-}
-
-/** The same file under further settings, or with another end. */
-export function reload(file: LoadedFile, { settings, until }: Pick<LoadOptions, 'settings' | 'until'>): LoadedFile {
-  if (settings === undefined && until === undefined) return file;
-  return load(file.sources[0], {
-    ...file.options,
-    settings: { ...file.options.settings, ...settings },
-    until: until ?? file.options.until,
-    read: readAgain(file),
-  });
 }
 
 /** The likely mistakes in a file, and the errors that show only when its rules are compiled. */

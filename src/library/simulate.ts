@@ -6,21 +6,21 @@ import type { LoadOptions } from '../model/specification.js';
 import { statesOf } from '../model/walk.js';
 import { completePattern } from '../trace/complete-pattern.js';
 import type { Trace } from '../trace/trace.js';
-import { reload, type LoadedFile } from './load.js';
+import { withSettings, type LoadedFile } from '../load/settings.js';
 import { toPattern } from './text.js';
 
 export interface RunOptions extends Pick<LoadOptions, 'settings' | 'until'>, Omit<SimulationOptions, 'onFiring'> {}
 
 /** Runs a model from its start to its end. */
 export function simulate(file: LoadedFile, options: RunOptions = {}): Trace {
-  const loaded = reload(file, options);
+  const loaded = withSettings(file, options);
   soleModelOf(loaded);
   return runSpecification(loaded, loaded.options, simulationOptionsOf(loaded, options))[0];
 }
 
 /** One trace for each run of a classic `model(...)` family. Any other model gives one. */
 export function simulateFamily(file: LoadedFile, options: RunOptions = {}): Trace[] {
-  const loaded = reload(file, options);
+  const loaded = withSettings(file, options);
   return runSpecification(loaded, loaded.options, simulationOptionsOf(loaded, options));
 }
 

@@ -10,7 +10,7 @@ import type { Model } from '../model/model.js';
 import { TraceBuilder } from '../trace/builder.js';
 import { selectRows } from '../trace/rows.js';
 import type { Interval, Trace } from '../trace/trace.js';
-import { reload, type LoadedFile } from './load.js';
+import { withSettings, type LoadedFile } from '../load/settings.js';
 import { simulationOptionsOf, soleModelOf, type RunOptions } from './simulate.js';
 import { anyValueOf, toAtom, toPattern, valueIn } from './text.js';
 
@@ -42,7 +42,7 @@ export interface Run {
 
 /** Begins a run that the caller advances. */
 export function start(file: LoadedFile, options: RunOptions = {}): Run {
-  const loaded = reload(file, options);
+  const loaded = withSettings(file, options);
   const model = soleModelOf(loaded);
   const simulationOptions = simulationOptionsOf(loaded, options);
   const simulation = new Simulation(model, simulationOptions);

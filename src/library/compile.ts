@@ -1,0 +1,27 @@
+import { withSettings, type LoadedFile, type Setting } from '../load/settings.js';
+import type { Trace } from '../trace/trace.js';
+import type { CheckResult } from '../ttl/result.js';
+import { check, type CheckOptions } from './check.js';
+import { simulate, simulateFamily, type RunOptions } from './simulate.js';
+import { start, type Run } from './step.js';
+
+/** A file that is ready to run and to check many times, with other settings, seeds and inputs. */
+export interface CompiledFile {
+  readonly file: LoadedFile;
+  run(options?: RunOptions): Trace;
+  /** One trace for each run of a classic `model(...)` family. Any other model gives one. */
+  runFamily(options?: RunOptions): Trace[];
+  /** Begins a run that the caller advances. */
+  start(options?: RunOptions): Run;
+  check(traces: Trace | readonly Trace[], options?: CheckOptions & Pick<Setting, 'settings'>): CheckResult[];
+}
+
+export function compile(file: LoadedFile): CompiledFile {
+  return {
+    file,
+    run: (options) => simulate(file, options),
+    runFamily: (options) => simulateFamily(file, options),
+    start: (options) => start(file, options),
+    check: (traces, options = {}) => check(withSettings(file, { settings: options.settings }), traces, options),
+  };
+}
