@@ -1,4 +1,5 @@
 import { basename, join, relative } from 'node:path';
+import { LAZY_DISTRIBUTIONS } from './lazy-distributions.mjs';
 import { filesIn, MANIFEST, ROOT, standardLibrary } from './project.mjs';
 import { QUICK_START } from './quick-start.mjs';
 
@@ -11,6 +12,7 @@ const COMMON = {
   logLevel: 'warning',
   logLimit: 3,
   legalComments: 'none',
+  plugins: [LAZY_DISTRIBUTIONS],
   loader: { '.html': 'text', '.ttf': 'dataurl', '.woff2': 'dataurl' },
 };
 
@@ -90,6 +92,7 @@ function commandOptions(name, out) {
   return {
     ...nodeOptions(out),
     ...QUICK_START,
+    plugins: [...COMMON.plugins, ...QUICK_START.plugins],
     stdin: { contents, resolveDir: join(ROOT, 'src/cli'), sourcefile: `${name}-entry.js` },
     outfile: join(out, 'commands', `${name}.cjs`),
   };
@@ -103,6 +106,7 @@ function libraryOptions(out) {
     entryPoints: { index: 'src/index.ts', node: 'src/node/index.ts' },
     outdir: join(out, 'library'),
     platform: 'neutral',
+    mainFields: ['module', 'main'],
     format: 'esm',
     target: 'es2022',
     splitting: true,

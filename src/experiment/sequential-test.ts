@@ -1,5 +1,6 @@
+import betaCdf from '@stdlib/stats-base-dists-beta-cdf';
+import betaLogDensity from '@stdlib/stats-base-dists-beta-logpdf';
 import type { PlannedClaim } from './plan.js';
-import { logPartialBeta } from './statistics.js';
 
 export type Decision = 'supported' | 'refuted' | 'undecided';
 
@@ -21,6 +22,5 @@ export function decide({ bound, share, confidence }: PlannedClaim, inFavour: num
 
 /** The logarithm of the outcomes' likelihood, averaged over all chances below `chance`, over that at `chance`. */
 function evidenceBelow(chance: number, hits: number, misses: number): number {
-  const averaged = logPartialBeta(chance, hits + 1, misses + 1) - Math.log(chance);
-  return averaged - hits * Math.log(chance) - misses * Math.log1p(-chance);
+  return Math.log(betaCdf(chance, hits + 1, misses + 1) / chance) - betaLogDensity(chance, hits + 1, misses + 1);
 }
