@@ -10,7 +10,7 @@ import { SimulationError, type SimulationOptions } from './options.js';
 import { buildProgram, type RunningRule } from './program.js';
 import { giveAtom } from './rules/given.js';
 import { IntervalRule } from './rules/interval-rule.js';
-import { misfitOf } from './rules/misfit.js';
+import { misfitOf } from '../model/misfit.js';
 import { Runtime } from './runtime.js';
 import { endEffects, startEffects } from './store/effects.js';
 

@@ -1,7 +1,7 @@
 import { anyAtomOf, isGround, type Pattern } from '../core/pattern.js';
 import { nearest } from '../core/suggest.js';
 import { formatName, makeAtom, type Term } from '../core/term.js';
-import { misfitOf } from '../engine/rules/misfit.js';
+import { misfitOf } from '../model/misfit.js';
 import type { History } from './history.js';
 import { partsOfAtom } from './lookup.js';
 

@@ -75,6 +75,7 @@ export class TraceBuilder {
       sortDraft(draft, this.terms);
       if (!areSurelyApart(draft.table)) this.merge(draft, empty);
       if (hasDefaults) dropDefaults(draft, empty);
+      if (this.options.file !== undefined) draft.table.origin = { file: this.options.file, lines: draft.lines };
       return draft.table;
     });
     return empty.with({ tables: tables.filter((table) => table.length > 0).sort(compareTables) });

@@ -21,6 +21,8 @@ export class Table {
   start: Float64Array;
   end: Float64Array;
   truth: Uint8Array;
+  /** Of a table that was read from a file: the line that each row stood on, or 0. */
+  declare origin?: { readonly file: string; readonly lines: Int32Array };
 
   constructor(
     readonly name: string,

@@ -4,7 +4,7 @@ import { TRUTHS } from '../../trace/table.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Runtime } from '../runtime.js';
 import { giveAtom } from './given.js';
-import { misfitOf } from './misfit.js';
+import { misfitOf } from '../../model/misfit.js';
 
 /** For each state. */
 const MOST_WARNINGS = 10;

@@ -1,8 +1,8 @@
-import { didYouMean } from '../../core/suggest.js';
-import { argsOf, formatTerm, nameOf, signature, type Atom, type Term } from '../../core/term.js';
-import { isMember, partsOfSort } from '../../model/evaluate.js';
-import type { Sort } from '../../model/formula.js';
-import type { Model } from '../../model/model.js';
+import { didYouMean } from '../core/suggest.js';
+import { argsOf, formatTerm, nameOf, signature, type Atom, type Term } from '../core/term.js';
+import { isMember, partsOfSort } from './evaluate.js';
+import type { Sort } from './formula.js';
+import type { Model } from './model.js';
 
 export interface Misfit {
   readonly code: 'unknown-state' | 'wrong-sort';
@@ -11,7 +11,7 @@ export interface Misfit {
 }
 
 /** Why no rule can ever read an atom that comes from outside. A classic model declares nothing, so all atoms fit. */
-export function misfitOf({ states }: Model, atom: Atom): Misfit | undefined {
+export function misfitOf({ states }: Pick<Model, 'states'>, atom: Atom): Misfit | undefined {
   if (states.length === 0) return undefined;
   const args = argsOf(atom);
   const state = states.find(({ name, arity }) => name === nameOf(atom) && arity === args.length);
