@@ -63,4 +63,21 @@ export default [
       return { ours: CONVERT, baseline: READ, agree: (_, sum) => agree(folder, sum) };
     },
   },
+  {
+    name: 'classic trace, 500k values: run and write',
+    target: 3,
+    prepare(folder) {
+      writeModel(folder);
+      const atomsIn = (file) =>
+        readFileSync(join(folder, file), 'latin1')
+          .match(/^atom_trace.*/gm)
+          .sort()
+          .join();
+      return {
+        ours: ['leadsto', 'run', 'chaos.lt', '--until', '500', '-o', 'chaos.tr'],
+        baseline: ['node', BASELINE, 'classic', 'plain.tr', String(NODES), '500'],
+        agree: () => atomsIn('chaos.tr') === atomsIn('plain.tr'),
+      };
+    },
+  },
 ];

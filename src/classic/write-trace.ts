@@ -1,12 +1,15 @@
 import { LeadstoError } from '../core/diagnostic.js';
 import { VALUE, type Hints } from '../core/hints.js';
 import { parseTerm } from '../core/parse-term.js';
-import { formatPattern, isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
-import { argsOf, equalTerms, formatName, formatTerm, nameOf, type Atom, type Term } from '../core/term.js';
+import { coverage, formatPattern, isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
+import { argsOf, equalTerms, formatName, formatTerm, nameOf, quoteName, type Atom, type Term } from '../core/term.js';
+import { atomTexts, orderByAtom } from '../trace/by-atom.js';
 import { distinctNames } from '../trace/queries.js';
-import { groupRows } from '../trace/rows.js';
+import { areEqualRows, selectRows } from '../trace/rows.js';
 import { TRUTHS, type Table } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
+
+const PIECE_LENGTH = 1 << 16;
 
 /** The text of a `.tr` file, in pieces. `times` comes last in each trace, so a file that is cut short shows it. */
 export function* writeClassicTraces(traces: readonly Trace[]): Iterable<string> {
@@ -22,38 +25,44 @@ export function* writeClassicTraces(traces: readonly Trace[]): Iterable<string> 
 }
 
 function* traceLines(trace: Trace, prefix: string): Iterable<string> {
-  const { tables, terms, closed, open = [] } = trace.data;
-  const line = (atom: Atom, ranges: string): string => {
-    const text = formatTerm(atom);
-    return `atom_trace(${prefix}${formatName(text)}, ${text}, [${ranges}]).\n`;
-  };
+  const { tables, closed, open = [] } = trace.data;
   // The format has no exceptions to cwa, but an atom can be listed as unknown throughout.
-  const unlisted = new Map(open.filter(isGround).map((atom) => [formatTerm(atom as Atom), atom as Atom]));
-  for (const table of tables) {
-    for (const rows of groupRows(table, table.arity, terms)) {
-      const atom = trace.atomOf(table, rows[0]);
-      if (unlisted.size > 0) unlisted.delete(formatTerm(atom));
-      yield line(atom, rangesOf(trace, table, rows, trace.defaultOf(atom)));
-    }
-  }
-  for (const atom of unlisted.values()) yield line(atom, `range(${trace.start}, ${trace.end}, unknown)`);
+  const unlisted = new Set(open.filter(isGround).map((atom) => formatTerm(atom as Atom)));
+  for (const table of tables) yield* stateLines(trace, table, prefix, unlisted);
+  for (const text of unlisted)
+    yield `atom_trace(${prefix}${formatName(text)}, ${text}, [range(${trace.start}, ${trace.end}, unknown)]).\n`;
   // The argument of cwa would be read as a term's text if it were a quoted name.
   for (const pattern of closed) yield `cwa(${prefix}${patternText(pattern)}${isQuoted(pattern) ? '/0' : ''}).\n`;
   yield `times(${prefix}${trace.start}, ${trace.end}, ${trace.end}).\n`;
 }
 
-/** Latest first, with the gaps filled. */
-function rangesOf(trace: Trace, { start, end, truth }: Table, rows: Int32Array, otherwise: string): string {
-  const ranges: string[] = [];
-  let reached = trace.end;
-  for (let i = rows.length - 1; i >= 0; i--) {
-    const row = rows[i];
-    if (end[row] < reached) ranges.push(`range(${end[row]}, ${reached}, ${otherwise})`);
-    ranges.push(`range(${start[row]}, ${end[row]}, ${TRUTHS[truth[row]]})`);
-    reached = start[row];
+/** A line for each atom of a state, with its ranges latest first and the gaps filled. Strikes them off `unlisted`. */
+function* stateLines(trace: Trace, table: Table, prefix: string, unlisted: Set<string>): Iterable<string> {
+  const sorted = selectRows(table, orderByAtom(table, trace.data.terms));
+  const { name, arity, args, start, end, truth, length } = sorted;
+  const textOf = atomTexts(trace, sorted);
+  const isAllClosed = trace.isClosedState(name, arity);
+  const isAllOpen = coverage(trace.data.closed, name, arity) === 'none';
+  const quote = arity === 0 ? formatName : quoteName;
+  let lines = '';
+  for (let first = 0, next = 1; first < length; first = next++) {
+    while (next < length && areEqualRows(args, first, next)) next++;
+    const text = textOf(first);
+    if (unlisted.size > 0) unlisted.delete(text);
+    const otherwise = isAllClosed ? 'false' : isAllOpen ? 'unknown' : trace.defaultOf(trace.atomOf(sorted, first));
+    lines += `atom_trace(${prefix}${quote(text)}, ${text}, [`;
+    let reached = trace.end;
+    for (let row = next - 1; row >= first; row--) {
+      if (end[row] < reached) lines += `range(${end[row]}, ${reached}, ${otherwise}), `;
+      reached = start[row];
+      lines += `range(${reached}, ${end[row]}, ${TRUTHS[truth[row]]}${row > first ? '), ' : ')'}`;
+    }
+    lines += trace.start < reached ? `, range(${trace.start}, ${reached}, ${otherwise})]).\n` : ']).\n';
+    if (lines.length < PIECE_LENGTH) continue;
+    yield lines;
+    lines = '';
   }
-  if (trace.start < reached) ranges.push(`range(${trace.start}, ${reached}, ${otherwise})`);
-  return ranges.join(', ');
+  yield lines;
 }
 
 function* displayLines({ panels = [], hidden = [], order }: Hints): Iterable<string> {

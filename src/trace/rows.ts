@@ -103,12 +103,27 @@ export function orderOfValues(values: Float64Array, length: number): Int32Array 
     if (i > 0 && values[i - 1] > values[i]) isSorted = false;
   }
   if (isSorted) return order;
-  // Sorting bare floats and looking each one up is several times quicker than sorting with a comparison function.
-  const sorted = values.slice(0, length).sort();
-  const taken = new Int32Array(length);
-  for (let i = 0; i < length; i++) {
-    const first = countBelow(sorted, length, values[i]);
-    order[first + taken[first]++] = i;
+  return sortByBits(values.slice(0, length), order);
+}
+
+/** A radix sort, a byte at a time. It is several times quicker than sorting the floats and looking each one up. */
+function sortByBits(keys: Float64Array, rows: Int32Array): Int32Array {
+  const bytes = new Uint8Array(keys.buffer);
+  for (let i = 0; i < keys.length; i++) {
+    // With these bits turned, the bytes of floats are in the order of their values.
+    const isNegative = (keys[i] += 0) < 0;
+    if (isNegative) for (let at = 8 * i; at < 8 * i + 8; at++) bytes[at] ^= 255;
+    else bytes[8 * i + 7] ^= 128;
+  }
+  let [order, spare]: Int32Array[] = [rows, new Int32Array(rows.length)];
+  const digits = new Uint8Array(keys.length);
+  for (let byte = 0; byte < 8; byte++) {
+    const places = new Int32Array(257);
+    for (let i = 0; i < digits.length; i++) places[(digits[i] = bytes[8 * i + byte]) + 1]++;
+    if (places.includes(digits.length)) continue;
+    for (let digit = 1; digit < 256; digit++) places[digit] += places[digit - 1];
+    for (let i = 0; i < order.length; i++) spare[places[digits[order[i]]]++] = order[i];
+    [order, spare] = [spare, order];
   }
   return order;
 }

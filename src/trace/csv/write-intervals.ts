@@ -1,10 +1,10 @@
 import { warning, type Diagnostic } from '../../core/diagnostic.js';
 import { anyAtomOf, formatPattern, isGround } from '../../core/pattern.js';
-import { FIRST_SYMBOL } from '../../core/term-table.js';
-import { formatName, formatTerm, nameOf, argsOf, type Atom } from '../../core/term.js';
+import { formatTerm, nameOf, argsOf, type Atom } from '../../core/term.js';
+import { atomTexts } from '../by-atom.js';
 import type { TraceWriteOptions } from '../options.js';
 import { canonicalTables, groupRows } from '../rows.js';
-import { FALSE, TRUTHS, UNKNOWN, type Table } from '../table.js';
+import { FALSE, TRUTHS, UNKNOWN } from '../table.js';
 import type { Trace } from '../trace.js';
 
 /** The header and the rows of the interval layout. A term's text never starts as a formula does. */
@@ -50,23 +50,6 @@ export function* intervalRows(
 /** How to read a file back so that a state is unknown where it has no row. */
 export function openingHint({ data: { closed } }: Trace, name: string, arity: number): string {
   return `Read it back with --open "${closed.length === 0 ? '_' : formatPattern(anyAtomOf(name, arity))}"`;
-}
-
-/** `formatTerm` of each row's atom, without making the atom. */
-function atomTexts(trace: Trace, table: Table): (row: number) => string {
-  const opening = `${formatName(table.name)}(`;
-  if (table.arity === 0 || opening.startsWith("'")) return (row) => formatTerm(trace.atomOf(table, row));
-  const texts = new Map<number, string>();
-  const textOf = (code: number): string => {
-    if (code < FIRST_SYMBOL) return String(code);
-    if (!texts.has(code)) texts.set(code, formatTerm(trace.data.terms.decode(code)));
-    return texts.get(code) as string;
-  };
-  return (row) => {
-    let text = opening + textOf(table.args[0][row]);
-    for (let i = 1; i < table.arity; i++) text += `,${textOf(table.args[i][row])}`;
-    return `${text})`;
-  };
 }
 
 /** An atom that is unknown at some time, and has no false row to tell a reader so. */
