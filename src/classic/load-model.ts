@@ -7,7 +7,7 @@ import { checkSettings, defineConstants, keyOf } from './lower/constants.js';
 import { Context, Scope } from './lower/context.js';
 import { familyConstants, runsOf } from './lower/family.js';
 import { lowerModel } from './lower/model.js';
-import { MODEL_STATEMENTS, outlineOf, refusalOf } from './lower/outline.js';
+import { MODEL_STATEMENTS, outlineOf, passesOver, refusalOf } from './lower/outline.js';
 import { Vocabulary } from './lower/vocabulary.js';
 import { diagnosticsOf, MOST_ERRORS, readStatements } from './syntax/statements.js';
 
@@ -24,8 +24,8 @@ export function loadClassicModel(source: Source, options: LoadOptions = {}): Spe
   const warnings: Diagnostic[] = [];
   if (statements.length === 0) warnings.push(warning('empty-model', 'This model is empty.', { file: source.name }));
   for (const statement of outline.foreign) {
-    if (statement.name !== 'denotes') errors.push(refusalOf(statement, base));
-    else warnings.push(warning('misplaced', MISPLACED, { span: base.span(statement) }));
+    if (statement.name === 'denotes') warnings.push(warning('misplaced', MISPLACED, { span: base.span(statement) }));
+    else if (!passesOver(statement, base)) errors.push(refusalOf(statement, base));
   }
 
   function open(values: Settings): { vocabulary: Vocabulary; parameters: Parameter[] } {
@@ -54,7 +54,7 @@ export function loadClassicModel(source: Source, options: LoadOptions = {}): Spe
       return runs.length > 0 ? { ...model, runName: runs[i].name } : model;
     });
     const [{ vocabulary, parameters }] = opened;
-    warnings.push(...vocabulary.file.warnings);
+    warnings.push(...base.warnings, ...vocabulary.file.warnings);
     return { sources: [source], parameters, models, properties: [], experiments: [], warnings };
   }
 

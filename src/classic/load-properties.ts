@@ -6,7 +6,7 @@ import type { LoadOptions, Parameter, Specification } from '../model/specificati
 import { checkSettings, defineConstants, keyOf } from './lower/constants.js';
 import { Context } from './lower/context.js';
 import { Definitions, nameOfUnreadable, type Definition } from './lower/definitions.js';
-import { MODEL_STATEMENTS, outlineOf, refusalOf, subjectOf, type Outline } from './lower/outline.js';
+import { MODEL_STATEMENTS, outlineOf, passesOver, refusalOf, subjectOf, type Outline } from './lower/outline.js';
 import { placeholders, PropertyLowering } from './lower/properties.js';
 import { diagnosticsOf, readStatements, type Unreadable } from './syntax/statements.js';
 
@@ -45,6 +45,7 @@ export function gatherDefinitions(file: Context, outline: Outline, unreadable: r
   }
   for (const statement of outline.own) definitions.add(statement);
   for (const statement of outline.foreign) {
+    if (passesOver(statement, file)) continue;
     const name = subjectOf(statement);
     const diagnostic = refusalOf(statement, file);
     if (MODEL_STATEMENTS.includes(statement.name))

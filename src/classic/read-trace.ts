@@ -1,17 +1,18 @@
-import { fail, LeadstoError, positionOf, type Source } from '../core/diagnostic.js';
-import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
+import { fail, LeadstoError, positionOf, type Diagnostic, type Source } from '../core/diagnostic.js';
+import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { Pattern } from '../core/pattern.js';
 import { TermTable } from '../core/term-table.js';
 import { formatTerm, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import { TraceBuilder } from '../trace/builder.js';
 import type { DraftTable } from '../trace/draft.js';
+import type { TraceReadOptions } from '../trace/options.js';
 import { TRUTHS, type Truth } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
 import { removeDrift } from './drift.js';
 import { Context, Scope } from './lower/context.js';
 import { Display } from './lower/display.js';
-import { refusalOf } from './lower/outline.js';
+import { passesOver, refusalOf } from './lower/outline.js';
 import { atomPattern } from './lower/patterns.js';
 import { ENDLESS } from './lower/rules.js';
 import { TraceSkimmer } from './skim-trace.js';
@@ -36,7 +37,7 @@ interface Draft {
 }
 
 /** Reads a `.tr` file. It stops at the first fault, and holds only one statement at a time. */
-export function readClassicTraces(source: Source, limits: Partial<Limits> = {}): Trace[] {
+export function readClassicTraces(source: Source, { limits, onWarning }: TraceReadOptions = {}): Trace[] {
   const file = new Context(source, { ...DEFAULT_LIMITS, ...limits });
   const reader = new Reader(source, file.limits.nesting);
   const traces = new TraceFile(file);
@@ -59,6 +60,7 @@ export function readClassicTraces(source: Source, limits: Partial<Limits> = {}):
       });
     }
   }
+  for (const found of file.warnings) if (found.code === 'unknown-statement') onWarning?.(found);
   return traces.build();
 }
 
@@ -108,7 +110,8 @@ class TraceFile {
     else if (name === 'd' || name === 'display') this.display.addDirective(directiveOf(statement, 2));
     else if (name === 'dnr' || name === 'display_number_range') this.display.addGraph(directiveOf(statement, 4));
     else if (is(statement, 'qterm', 1)) this.add(termInQuotes(args[0], this.file.source, this.file.limits.nesting));
-    else if (!isMeaningless(statement) && !is(statement, 'model', 1)) throw new LeadstoError([this.refusal(statement)]);
+    else if (!isMeaningless(statement) && !is(statement, 'model', 1) && !passesOver(statement, this.file))
+      throw new LeadstoError([this.refusal(statement)]);
   }
 
   build(): Trace[] {
@@ -203,11 +206,11 @@ class TraceFile {
     return this.line;
   }
 
-  private refusal(statement: Node): ReturnType<typeof refusalOf> {
+  private refusal(statement: Node): Diagnostic {
     const diagnostic = refusalOf(statement, this.file);
     if (diagnostic.code === 'prolog') return diagnostic;
     const message = `${this.file.show(statement)} does not belong in a trace.`;
-    return { ...diagnostic, code: 'unknown-statement', message, suggestion: undefined };
+    return { ...diagnostic, code: 'unknown-statement', message };
   }
 
   private refuseEndless(name?: Node): never {

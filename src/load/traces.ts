@@ -31,7 +31,7 @@ export function readTraces(name: string, content: string | Uint8Array, options: 
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
   if (format === 'csv') return readCsv(bytes, name, options);
   if (format === 'native') return readNativeTraces(name, [bytes], options);
-  return withinSpan(readClassicTraces({ name, text: decodeText(bytes) }, options.limits), name, options);
+  return withinSpan(readClassicTraces({ name, text: decodeText(bytes) }, options), name, options);
 }
 
 /** The traces in a `.jsonl` file that is read a piece at a time. */

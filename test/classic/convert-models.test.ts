@@ -29,6 +29,13 @@ function expectSameTraces(classic, seed = 1, settings = {}) {
 describe('a converted model gives the same trace', () => {
   test.each(conformanceFiles('.lt'))('$name', ({ text }) => void expectSameTraces(text));
 
+  test('older spellings, and a statement that is passed over', () => {
+    const text = expectSameTraces(
+      'author(kim).\nconstant(t, 2).\nat([i:between(1, 2)], t*i, p(i)).\nat([], 0.1, r).\nbetween(1, 3, q).',
+    );
+    expect(text).toContain('#   author(kim).');
+  });
+
   test.each([cell, organisation, colony])('%o, in short lines', (model) => {
     const lines = expectSameTraces(model(), 5).split('\n');
     expect(lines.filter((line) => line.length > 110)).toEqual([]);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { simulate } from '../../src/engine/simulate.js';
 import { linesOf } from '../support/models.js';
-import { atomsOf, brief, loadModel, run } from './support.js';
+import { atomsOf, brief, errorsOf, loadModel, loadProperties, run } from './support.js';
 
 describe('facts and rules', () => {
   test('a run lasts from 0 to 200 unless it says otherwise', () => {
@@ -14,6 +14,38 @@ describe('facts and rules', () => {
     '%s',
     (fact) => expect(run(`${fact}.`)).toEqual(['p 1 2 true']),
   );
+
+  test.each([
+    ['at([], 1, p)', ['p 1 2 true']],
+    ['at(0.1, p)', ['p 0.1 1.1 true']],
+    ['at([i:between(1, 2)], 3*i, p(i))', ['p(1) 3 4 true', 'p(2) 6 7 true']],
+    ['between([], 1, 3, p)', ['p 1 3 true']],
+    ['between(1, 3, and(p, not(q)))', ['p 1 3 true', 'q 1 3 false']],
+    ['between([i:between(1, 2)], i, 5, p(i))', ['p(1) 1 5 true', 'p(2) 2 5 true']],
+  ])('the older %s', (fact, lines) => expect(run(`${fact}.`)).toEqual(lines));
+
+  test('an unknown statement is passed over with a warning', () => {
+    const text = 'author(kim).\nat([], 1, p).\ncat(tom).\nverbose.';
+    expect(run(text)).toEqual(['p 1 2 true']);
+    expect(loadModel(text).warnings.map(brief)).toEqual(
+      ['1: author/1', '3: cat/1', '4: verbose/0'].map(
+        (start) => `${start} is not a known statement, and is passed over.`,
+      ),
+    );
+    const { properties, warnings } = loadProperties('author(kim).\ndenotes(p, true).\ndenote(q, true).');
+    expect(warnings.map(({ code }) => code)).toEqual(['unknown-statement']);
+    expect(properties.map(({ errors }) => errors?.[0].suggestion)).toEqual([undefined, 'Did you mean denotes?']);
+  });
+
+  test.each([
+    'att([], 1, p)',
+    'cwb(_)',
+    'endtime(5)',
+    'end_time = 5',
+    'end_time',
+    'cwa(_), end_time(5)',
+    'times(0, 1, 1)',
+  ])('what looks like a slip is refused: %s', (text) => expect(errorsOf(() => loadModel(`${text}.`))).toHaveLength(1));
 
   test.each(['periodic([], range(1, 2), 3, p)', 'periodic([], 1, 2, 3, p)', 'periodic(1, 2, 3, p)'])('%s', (fact) => {
     expect(run(`end_time(7.5). ${fact}.`)).toEqual(['p 1 2 true', 'p 4 5 true', 'p 7 7.5 true']);

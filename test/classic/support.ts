@@ -11,7 +11,7 @@ export const SCALE = Number(process.env.FUZZ ?? 1);
 
 export const loadModel = (text, options) => loadClassicModel({ name: 'model.lt', text }, options);
 export const loadProperties = (text, options) => loadClassicProperties({ name: 'properties.fm', text }, options);
-export const readTraces = (text, limits) => readClassicTraces({ name: 'run.tr', text }, limits);
+export const readTraces = (text, options) => readClassicTraces({ name: 'run.tr', text }, options);
 
 export const run = (text, options) => linesOf(simulate(classicModel(text, options), options).intervals());
 

@@ -92,6 +92,15 @@ describe('reading', () => {
     expect(errorsOf(() => readTraces(text))).toEqual([expect.stringMatching(message)]),
   );
 
+  test('an unknown statement is passed over with a warning, and a misspelt one is refused', () => {
+    const warnings = [];
+    const [trace] = readTraces('saved_by(kim).\ntimes(0, 3, 3).', {
+      onWarning: ({ message }) => warnings.push(message),
+    });
+    expect([trace.end, warnings]).toEqual([3, ['saved_by/1 is not a known statement, and is passed over.']]);
+    expect(errorsOf(() => readTraces('atom_trac(a, a, []).'))[0]).toMatch(/Did you mean atom_trace/);
+  });
+
   test('a file that is cut anywhere is refused', () => {
     const text = conformanceFiles('family.tr')[0].text.trimEnd();
     for (let length = 0; length < text.length; length++)

@@ -8,7 +8,7 @@ import { defineConstants } from '../lower/constants.js';
 import { Scope } from '../lower/context.js';
 import { familyConstants } from '../lower/family.js';
 import { lowerModel } from '../lower/model.js';
-import { MODEL_STATEMENTS } from '../lower/outline.js';
+import { FACT_STATEMENTS, MODEL_STATEMENTS } from '../lower/outline.js';
 import { Vocabulary } from '../lower/vocabulary.js';
 import type { Node } from '../syntax/node.js';
 import { Constants } from './constants.js';
@@ -61,7 +61,7 @@ export function convertModel(source: Source, runs: readonly Model[], limits: Lim
   for (const statement of named('global_lambda').slice(0, 1))
     document.add(statement, `lambda ${option(statement.name, 0)}`);
 
-  const acting = named('interval', 'periodic', 'leadsto');
+  const acting = named(...FACT_STATEMENTS, 'leadsto');
   const origins = new Map([...model.facts, ...model.rules].map((origin) => [origin.span.from, origin]));
   for (const statement of acting) {
     const origin = origins.get(statement.from) as Fact | Rule;
@@ -88,7 +88,10 @@ export function convertModel(source: Source, runs: readonly Model[], limits: Lim
       'A family becomes an experiment: `leadsto experiment` makes all its runs, and `leadsto run` the first.',
     );
   }
-  for (const statement of outline.foreign) document.leaveOut(statement, 'A property belongs in a .fm file.');
+  for (const statement of outline.foreign) {
+    if (statement.name === 'denotes') document.leaveOut(statement, 'A property belongs in a .fm file.');
+    else document.keep(statement);
+  }
 
   const declarations = states.declarations(printer);
   const before = acting[0] ?? { from: source.text.length, to: source.text.length };

@@ -7,6 +7,7 @@ import type { Node } from '../../model/walk.js';
 import { gatherDefinitions } from '../load-properties.js';
 import { defineConstants } from '../lower/constants.js';
 import type { Definition } from '../lower/definitions.js';
+import { MODEL_STATEMENTS } from '../lower/outline.js';
 import { PropertyLowering } from '../lower/properties.js';
 import { attempt, Constants, valueOf } from './constants.js';
 import { Conversion, readOriginal } from './conversion.js';
@@ -80,8 +81,8 @@ export function convertProperties(source: Source, loaded: Specification, limits:
   }
   for (const { span, diagnostics } of definitions.broken) document.leaveOut(span, diagnostics[0].message);
   for (const statement of outline.foreign) {
-    if (!definitions.broken.some(({ span }) => span.from === statement.from))
-      document.leaveOut(statement, 'It belongs in a model.');
+    if (MODEL_STATEMENTS.includes(statement.name)) document.leaveOut(statement, 'It belongs in a model.');
+    else if (!definitions.broken.some(({ span }) => span.from === statement.from)) document.keep(statement);
   }
   const before = outline.own[0] ?? { from: source.text.length, to: source.text.length };
   document.setPreamble(before, conversion.finish());

@@ -10,6 +10,7 @@ import { Scope } from './context.js';
 import { Display } from './display.js';
 import { FlatFacts } from './flat-facts.js';
 import { withoutIdleEffects } from './idle.js';
+import { FACT_STATEMENTS } from './outline.js';
 import { lowerFact, lowerRule } from './rules.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -36,7 +37,7 @@ export function lowerModel(
   function add(statement: Node): void {
     const { name, args } = statement;
     if (statement.kind === 'flat') facts.push(flatFacts.lower(statement));
-    else if (name === 'interval' || name === 'periodic') facts.push(lowerFact(statement, scope, vocabulary));
+    else if (FACT_STATEMENTS.includes(name)) facts.push(lowerFact(statement, scope, vocabulary));
     else if (name === 'leadsto') rules.push(lowerRule(statement, scope, vocabulary));
     else if (name === 'display') display.addDirective(statement);
     else if (name === 'display_number_range') display.addGraph(statement);

@@ -1,14 +1,16 @@
 import { error, type Diagnostic } from '../../core/diagnostic.js';
-import { didYouMean } from '../../core/suggest.js';
+import { didYouMean, nearest } from '../../core/suggest.js';
 import { formatName, signature } from '../../core/term.js';
-import { is, list, type Node } from '../syntax/node.js';
+import { is, isName, list, type Node } from '../syntax/node.js';
+import { INFIX } from '../syntax/operators.js';
 import type { Context } from './context.js';
 import type { SortDefinition } from './sorts.js';
 
+export const FACT_STATEMENTS: readonly string[] = ['interval', 'periodic', 'between', 'at'];
+
 export const MODEL_STATEMENTS: readonly string[] = [
-  'interval',
+  ...FACT_STATEMENTS,
   'leadsto',
-  'periodic',
   'cwa',
   'start_time',
   'end_time',
@@ -71,6 +73,27 @@ const SHAPES: ReadonlyMap<string, string> = new Map([
   ['qterm', 'qterm(Term)'],
 ]);
 
+const TRACE_STATEMENTS = ['atom_trace', 'times', 'trace'];
+const STATEMENTS = [...MODEL_STATEMENTS, ...SHAPES.keys(), ...TRACE_STATEMENTS, 'denotes', 'sort_element', 'external'];
+/** Many words are one letter away from these, so only their number of arguments shows that they were meant. */
+const SHORT_STATEMENTS: Readonly<Record<string, number>> = { at: 3, cwa: 1 };
+
+function lookalikesOf({ args }: Node): string[] {
+  return STATEMENTS.filter((name) => (SHORT_STATEMENTS[name] ?? args.length) === args.length);
+}
+
+/**
+ * Warns of a statement that is nothing like one of ours, and says so. The original passes over these too. A term with an
+ * operator is never one: it is Prolog, or two statements with a comma for a full stop.
+ */
+export function passesOver(statement: Node, file: Context): boolean {
+  const { name, kind } = statement;
+  const isPlain = (kind === 'compound' || isName(statement)) && !INFIX.has(name) && !isDirective(statement);
+  if (!isPlain || STATEMENTS.includes(name) || nearest(name, lookalikesOf(statement))) return false;
+  file.warn(statement, 'unknown-statement', `${subjectOf(statement)} is not a known statement, and is passed over.`);
+  return true;
+}
+
 export function refusalOf(statement: Node, file: Context): Diagnostic {
   const span = file.span(statement);
   const shape = SHAPES.get(statement.name);
@@ -87,7 +110,9 @@ export function refusalOf(statement: Node, file: Context): Diagnostic {
     });
   }
   if (statement.name === 'external') return refusalOfExternal(statement, file);
-  const suggestion = didYouMean(statement.name, [...MODEL_STATEMENTS, ...SHAPES.keys(), 'denotes']);
+  if (TRACE_STATEMENTS.includes(statement.name))
+    return error('unknown-statement', `${subjectOf(statement)} belongs in a trace, whose name ends in .tr.`, { span });
+  const suggestion = didYouMean(statement.name, lookalikesOf(statement));
   const subject = statement.kind === 'compound' ? subjectOf(statement) : file.show(statement);
   return error('unknown-statement', `${subject} is not a statement of a classic file.`, { span, suggestion });
 }

@@ -19,6 +19,12 @@ export const ENDLESS: ReadonlyMap<string, number> = new Map([
   ['maxinf', Infinity],
 ]);
 
+const SPANS: Readonly<Record<string, string>> = {
+  at: 'Time',
+  between: 'From, To',
+  periodic: 'range(From, To), Period',
+};
+
 const NO_VARIABLES: Fact['variables'] = [];
 
 /** `leadsto(Variables, If, Then, Delay)`, with or without the variables. */
@@ -49,21 +55,25 @@ function lowerDelay(node: Node, scope: Scope, { file, expressions }: Vocabulary)
   return { kind: 'interval', e, f, g, h };
 }
 
-/** `interval(Variables, range(A, B), F)` and `periodic(Variables, range(A, B), Period, F)`, and their shorter forms. */
+/**
+ * `interval(Variables, range(A, B), F)` and `periodic(Variables, range(A, B), Period, F)`, and their shorter forms.
+ * `between` is `interval`, and `at(Variables, T, F)` lasts from T to T + 1.
+ */
 export function lowerFact(node: Node, outer: Scope, vocabulary: Vocabulary): Fact {
   const { file, expressions } = vocabulary;
-  const { args } = node;
-  const repeats = node.name === 'periodic';
+  const { name, args } = node;
+  const repeats = name === 'periodic';
   const afterSpan = args.length - (repeats ? 2 : 1);
   const range = afterSpan > 0 ? outer.resolve(args[afterSpan - 1]) : node;
-  const isRange = is(range, 'range', 2);
-  const beforeSpan = afterSpan - (isRange ? 1 : 2);
+  const isRange = name !== 'at' && is(range, 'range', 2);
+  const beforeSpan = afterSpan - (isRange || name === 'at' ? 1 : 2);
   if (beforeSpan !== 0 && beforeSpan !== 1)
-    refuseShape(node, vocabulary, `${node.name}(Variables, range(From, To), ${repeats ? 'Period, ' : ''}Formula)`);
+    refuseShape(node, vocabulary, `${name}(Variables, ${SPANS[name] ?? 'range(From, To)'}, Formula)`);
   const declarations = declare(beforeSpan === 1 ? args[0] : undefined, outer, vocabulary);
   const { scope, guards } = declarations;
-  const from = lowerTime(isRange ? range.args[0] : args[beforeSpan], scope, vocabulary);
-  const to = lowerTime(isRange ? range.args[1] : args[beforeSpan + 1], scope, vocabulary);
+  const [first, last] = isRange ? range.args : args.slice(beforeSpan);
+  const from = name === 'at' ? expressions.number(first, scope, 'A time') : lowerTime(first, scope, vocabulary);
+  const to = name === 'at' ? expressions.builtin('+', [from, constant(1)], first) : lowerTime(last, scope, vocabulary);
   const period = repeats ? expressions.number(args[afterSpan], scope, 'A period') : undefined;
   const consequent = lowerConsequent(args[args.length - 1], scope, vocabulary);
   const variables = scope === outer ? NO_VARIABLES : vocabulary.needed(declarations);
