@@ -1,13 +1,31 @@
 import { scaleLinear, type ScaleLinear } from 'd3';
+import { fail } from '../core/diagnostic.js';
 import { path, segmentPath, text } from './svg.js';
 import { formatAlike, SMALL, widest, widthOf } from './text.js';
 import type { Theme } from './theme.js';
 
 export type Scale = ScaleLinear<number, number>;
 
+export type Range = readonly [low: number, high: number];
+
+/** What replaces a figure's own labels and ranges. */
+export interface AxisOptions {
+  readonly xLabel?: string;
+  readonly yLabel?: string;
+  readonly xRange?: Range;
+  readonly yRange?: Range;
+}
+
 export interface Tick {
   readonly at: number;
   readonly label: string;
+}
+
+export function requireRanges({ xRange, yRange }: Pick<AxisOptions, 'xRange' | 'yRange'>): void {
+  for (const [low, high] of [xRange, yRange].filter((range) => range !== undefined)) {
+    if (low < high && Number.isFinite(high - low)) continue;
+    fail('empty-range', `An axis cannot go from ${low} to ${high}.`, { suggestion: 'Give the lower end first.' });
+  }
 }
 
 export const AXIS_HEIGHT = 16;
@@ -39,12 +57,12 @@ export function horizontalTicks(scale: Scale): Tick[] {
   }
 }
 
-function countUp(height: number): number {
+function verticalTickCount(height: number): number {
   return Math.max(2, Math.round(Math.sqrt(height / 7)));
 }
 
 export function verticalTicks(scale: Scale): Tick[] {
-  const ticks = ticksOf(scale, countUp(lengthOf(scale)));
+  const ticks = ticksOf(scale, verticalTickCount(lengthOf(scale)));
   const crowded = ticks.length > 1 && Math.abs(ticks[1].at - ticks[0].at) < SMALL.size + 2;
   return crowded ? ticks.filter((_, i) => i % 2 === 0) : ticks;
 }
@@ -54,13 +72,14 @@ export function labelsOf(ticks: readonly Tick[]): string[] {
 }
 
 /** A scale up from `height` to 0 that holds the values, with round ends, and from zero if they come near it. */
-export function valueScale([least, greatest]: readonly [number, number], height: number): Scale {
+export function valueScale([least, greatest]: Range, height: number, chosen?: Range): Scale {
+  if (chosen) return scaleLinear(chosen, [height, 0]);
   const size = Math.max(-least, greatest);
   let [low, high] = least <= greatest && size > LEAST_SCALED ? [least, greatest] : [0, 1];
   const isFlat = high - low <= NOISE * size;
   if (low > 0 && (low <= high / 2 || isFlat)) low = 0;
   if (high < 0 && (high >= low / 2 || isFlat)) high = 0;
-  const round = scaleLinear([low, high], [height, 0]).nice(countUp(height)).domain();
+  const round = scaleLinear([low, high], [height, 0]).nice(verticalTickCount(height)).domain();
   // A band that just passes 0 and 1 must not make the axis go from -0.5 to 1.5.
   const ends = [low, high].map((end, i) => (Math.abs(round[i] - end) > MOST_SLACK * (high - low) ? end : round[i]));
   return scaleLinear(ends, [height, 0]);

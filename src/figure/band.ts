@@ -14,7 +14,7 @@ export type BandKind = keyof typeof BAND_LABELS;
 export const CONFIDENCE = 0.95;
 
 /** Every time at which one of the tracks can change, in order. */
-function boundaries(tracks: readonly Track[]): Float64Array {
+function changeTimes(tracks: readonly Track[]): Float64Array {
   const lists = tracks.flatMap(({ start, end, span }) => [start, end, [span.from, span.to]]);
   const times = new Float64Array(lists.reduce((count, list) => count + list.length, 0));
   let filled = 0;
@@ -26,7 +26,7 @@ function boundaries(tracks: readonly Track[]): Float64Array {
 }
 
 /** The values that runs have between neighbouring times, summed up by Welford's method. */
-function tally(
+function momentsBetween(
   tracks: readonly Track[],
   times: Float64Array,
 ): Record<'n' | 'mean' | 'squares' | 'low' | 'high', Float64Array> {
@@ -57,8 +57,8 @@ function tally(
 
 /** A number's mean over runs, with its band; or the share of runs in which an atom holds. */
 export function meanOver(tracks: readonly Track[], kind: BandKind): Track {
-  const times = boundaries(tracks);
-  const { n, mean, squares, low, high } = tally(tracks, times);
+  const times = changeTimes(tracks);
+  const { n, mean, squares, low, high } = momentsBetween(tracks, times);
   const pieces = Float64Array.from(n.keys()).filter((piece) => n[piece] > 0);
   const margin = (piece: number): number => {
     if (n[piece] < 2) return 0;
@@ -77,4 +77,11 @@ export function meanOver(tracks: readonly Track[], kind: BandKind): Track {
     span: { from: min(tracks, ({ span }) => span.from) as number, to: max(tracks, ({ span }) => span.to) as number },
     band: tracks[0].numeric ? { lower: edge(low, -1), upper: edge(high, 1) } : undefined,
   };
+}
+
+/** Runs of one repeat share their seed, so a confidence interval counts their mean as one observation. */
+export function meanOfRepeats(repeats: readonly (readonly Track[])[], kind: BandKind): Track {
+  if (kind !== 'ci' || !repeats[0][0].numeric) return meanOver(repeats.flat(), kind);
+  const independent = repeats.map((runs) => (runs.length === 1 ? runs[0] : meanOver(runs, 'range')));
+  return meanOver(independent, kind);
 }

@@ -6,7 +6,7 @@ import { band, BAND_OPACITY, curve } from './curve-shapes.js';
 import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import type { TimePanel } from './panels.js';
 import type { Series } from './series.js';
-import { group, heightOf, path, segmentPath, text } from './svg.js';
+import { clipped, group, heightOf, path, segmentPath, text } from './svg.js';
 import { SMALL, wrap } from './text.js';
 import { paletteIndexes, strokeOf, type Stroke } from './theme.js';
 import { envelope, type Ruler } from './thin.js';
@@ -24,7 +24,7 @@ function plotHeight(panel: TimePanel, stretch: number): number {
 
 function scaleOf(panel: TimePanel, window: Window, stretch: number): Scale {
   const tracks = panel.series.flatMap((series) => series.tracks);
-  return valueScale(extentOf(tracks, window), plotHeight(panel, stretch));
+  return valueScale(extentOf(tracks, window), plotHeight(panel, stretch), panel.axisRange);
 }
 
 function axisLabel(panel: TimePanel, stretch: number): string[] {
@@ -75,10 +75,11 @@ function namedStyle(panel: TimePanel, page: Page): Style {
   const labels = shortLabels(panel);
   const strokes = paletteIndexes(labels).map((index) => strokeOf(page.theme, index));
   const legend = labels[0] === panel.title ? [] : labels.map((label, i) => ({ label, swatch: lineSwatch(strokes[i]) }));
-  if (page.bandLabel) {
-    legend.push({ label: page.bandLabel, swatch: boxSwatch({ fill: page.theme.muted, 'fill-opacity': BAND_OPACITY }) });
-  }
-  return { legend, draw: drawEach(panel, (i) => strokes[i]) };
+  return { legend: [...legend, ...bandLegend(page)], draw: drawEach(panel, (i) => strokes[i]) };
+}
+
+function bandLegend({ bandLabel: label, theme }: Page): LegendEntry[] {
+  return label ? [{ label, swatch: boxSwatch({ fill: theme.muted, 'fill-opacity': BAND_OPACITY }) }] : [];
 }
 
 function crowdStyle(panel: TimePanel, page: Page, count: number): Style {
@@ -107,7 +108,8 @@ function styleOf(panel: TimePanel, page: Page): Style {
   const count = panel.series.length * page.columns[0].runs.length;
   if (count > MOST_NAMED) return crowdStyle(panel, page, count);
   if (!isOverlaid(page)) return namedStyle(panel, page);
-  return { legend: runLegend(page), draw: drawEach(panel, (_, run) => strokeOf(page.theme, run)) };
+  const legend = [...runLegend(page), ...bandLegend(page)];
+  return { legend, draw: drawEach(panel, (_, run) => strokeOf(page.theme, run)) };
 }
 
 /** Overlaid runs take the colours, so each number gets a panel of its own. */
@@ -136,7 +138,10 @@ export function curvesBlock(panel: TimePanel, page: Page): Block {
       const frame =
         gridLines(timeTicks(page, view), ticks, width, height, theme) +
         path(segmentPath(0, 0, 0, height), { stroke: theme.axis, 'stroke-width': 0.7 });
-      const plots = inColumns(page, plotTop, (column) => frame + style.draw(column, { ...view, width }, y));
+      const plots = inColumns(page, plotTop, (column) => {
+        const curves = style.draw(column, { ...view, width }, y);
+        return frame + (panel.axisRange ? clipped(width, height, curves) : curves);
+      });
       return head.content + group(page.gutter, plotTop, axis) + plots;
     },
     rowOf: (key) => (panel.series.some((series) => series.key === key) ? { top: plotTop, height } : undefined),

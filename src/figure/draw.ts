@@ -4,6 +4,7 @@ import { didYouMean } from '../core/suggest.js';
 import { signature } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Trace } from '../trace/trace.js';
+import { requireRanges, type AxisOptions } from './axis.js';
 import type { View } from './block.js';
 import { arrange, layOut, spanOf, type Arrangement } from './layout.js';
 import { choosePanels, hintsOf, type Panel, type Selection } from './panels.js';
@@ -11,7 +12,7 @@ import { drawSheet, PAGE_WIDTH, themeOf, type SheetOptions } from './sheet.js';
 import { group } from './svg.js';
 import type { Window } from './track.js';
 
-export interface DrawOptions extends Selection, Arrangement, SheetOptions {
+export interface DrawOptions extends Selection, Arrangement, SheetOptions, AxisOptions {
   /** The window of time. Each end is the runs' own unless given. */
   readonly from?: Time;
   readonly to?: Time;
@@ -28,8 +29,14 @@ const ROOM = { labels: 158, column: 140 };
 
 /** Draws runs as an SVG document, in the way that their model's hints ask. */
 export function drawTraces(traces: readonly Trace[], options: DrawOptions = {}): string {
+  requireRanges(options);
   const window = windowOf(traces, options);
-  const arranged = arrange(panelsOf(traces, options), traces, options);
+  const panels = panelsOf(traces, options).map((panel) =>
+    panel.kind === 'curves'
+      ? { ...panel, axisLabel: options.yLabel ?? panel.axisLabel, axisRange: options.yRange }
+      : panel,
+  );
+  const arranged = arrange(panels, traces, options);
   if (arranged.panels.length === 0) failEmpty(traces, options);
   const { length: labels } = options.labels ?? [];
   if (labels > arranged.names.length) {
@@ -40,9 +47,10 @@ export function drawTraces(traces: readonly Trace[], options: DrawOptions = {}):
     PAGE_WIDTH,
     ROOM.labels + ROOM.column * Math.min(arranged.columns.length, options.columns ?? 1),
   );
+  const [timeLabel, theme] = [options.timeLabel ?? options.xLabel, themeOf(options)];
   const title = options.title ?? hintsOf(traces).title;
   return drawSheet({ ...options, title }, usualWidth, (width, stretch) => {
-    const { height, placed } = layOut(arranged, { ...options, width, stretch, window, theme: themeOf(options) });
+    const { height, placed } = layOut(arranged, { ...options, timeLabel, width, stretch, window, theme });
     return { height, draw: () => placed.map(({ block, y }) => group(0, y, block.draw(view))).join('') };
   });
 }
@@ -56,7 +64,8 @@ export function viewOf({ from, to }: Window, at: Time | undefined, grain: number
 function windowOf(traces: readonly Trace[], options: DrawOptions): Window {
   if (traces.length === 0) fail('nothing-to-draw', 'There is no run to draw.');
   const span = spanOf(traces);
-  const { from = span.from, to = span.to, at = from } = options;
+  const [start, end] = options.xRange ?? [span.from, span.to];
+  const { from = start, to = end, at = from } = options;
   const suggestion = `The ${traces.length === 1 ? 'run goes' : 'runs go'} from ${span.from} to ${span.to}.`;
   if (!(from < to && from < span.to && to > span.from)) {
     fail('empty-window', `There is nothing to draw from ${from} to ${to}.`, { suggestion });

@@ -24,7 +24,7 @@ const LAYER_GAP = 32;
 type Place = { x: number; y: number };
 
 /** The nodes of a layer are equally deep, so a link that runs only between layers and along free lanes meets none. */
-function layered({ sizes, links }: GraphShape, rankdir: 'LR' | 'TB'): GraphLayout {
+function layeredLayout({ sizes, links }: GraphShape, rankdir: 'LR' | 'TB'): GraphLayout {
   const [along, across] = rankdir === 'LR' ? (['x', 'y'] as const) : (['y', 'x'] as const);
   const [depth, breadth] = rankdir === 'LR' ? (['width', 'height'] as const) : (['height', 'width'] as const);
   const reach = (max(sizes, (size) => size[depth]) as number) / 2;
@@ -54,7 +54,7 @@ function layered({ sizes, links }: GraphShape, rankdir: 'LR' | 'TB'): GraphLayou
   }
   const routes = stops.map((way, link) => {
     const [from, to] = links[link];
-    if (from === to) return loop(boxes[from]);
+    if (from === to) return selfLoop(boxes[from]);
     const direction = Math.sign(centres[to][along] - centres[from][along]);
     const shifted = ({ x, y }: Place, by: number): Point =>
       along === 'x' ? [x + direction * by, y] : [x, y + direction * by];
@@ -75,7 +75,7 @@ function boxAt({ width, height }: GraphShape['sizes'][number], x: number, y: num
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
-function loop({ x, y, width }: Box): Point[] {
+function selfLoop({ x, y, width }: Box): Point[] {
   const middle = x + width / 2;
   return [
     [middle - 5, y],
@@ -86,13 +86,13 @@ function loop({ x, y, width }: Box): Point[] {
 }
 
 /** Where the line from a box's centre to a point leaves the box. */
-function exit({ x, y, width, height }: Box, [towardsX, towardsY]: Point): Point {
+function borderPoint({ x, y, width, height }: Box, [towardsX, towardsY]: Point): Point {
   const [dx, dy] = [towardsX - x - width / 2, towardsY - y - height / 2];
   const share = Math.min(width / 2 / Math.abs(dx), height / 2 / Math.abs(dy));
   return [x + width / 2 + dx * share, y + height / 2 + dy * share];
 }
 
-function ring({ sizes, links }: GraphShape): GraphLayout {
+function ringLayout({ sizes, links }: GraphShape): GraphLayout {
   const pitch = greatest(sizes.map(({ width, height }) => Math.hypot(width, height))) as number;
   const radius = (pitch + 6) / 2 / Math.sin(Math.PI / Math.max(2, sizes.length));
   const centre = radius + pitch / 2 + LOOP;
@@ -102,11 +102,11 @@ function ring({ sizes, links }: GraphShape): GraphLayout {
   });
   const boxes = sizes.map((size, i) => boxAt(size, ...places[i]));
   const routes = links.map(([from, to]) => {
-    if (from === to) return loop(boxes[from]);
+    if (from === to) return selfLoop(boxes[from]);
     // Each link bends to its own side, so that two opposite ones stay apart.
     const [[x1, y1], [x2, y2]] = [places[from], places[to]];
     const bend: Point = [(x1 + x2) / 2 + (y2 - y1) * 0.12, (y1 + y2) / 2 - (x2 - x1) * 0.12];
-    return [exit(boxes[from], bend), bend, exit(boxes[to], bend)];
+    return [borderPoint(boxes[from], bend), bend, borderPoint(boxes[to], bend)];
   });
   return { width: 2 * centre, height: 2 * centre, boxes, routes };
 }
@@ -121,7 +121,10 @@ export function layOutGraph(shape: GraphShape, width: number): GraphLayout {
     const { length: nodes } = shape.sizes;
     const isDense = nodes > 2 && shape.links.length > 0.6 * nodes * (nodes - 1);
     const isLarge = nodes > MOST_LAYERED.nodes || shape.links.length > MOST_LAYERED.links;
-    latest = { key, layouts: isDense || isLarge ? [ring(shape)] : [layered(shape, 'LR'), layered(shape, 'TB')] };
+    latest = {
+      key,
+      layouts: isDense || isLarge ? [ringLayout(shape)] : [layeredLayout(shape, 'LR'), layeredLayout(shape, 'TB')],
+    };
   }
   return greatest(latest.layouts, (layout) => Math.min(1, width / layout.width)) as GraphLayout;
 }

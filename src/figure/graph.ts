@@ -13,7 +13,7 @@ import type { Point } from './thin.js';
 import { extentOf, isConstant, captionOf, valueAt, type Track } from './track.js';
 
 /** A node or an edge: the names that place it, and its track in each run. */
-interface Part {
+interface GraphElement {
   readonly names: readonly string[];
   readonly tracks: (Track | undefined)[];
 }
@@ -24,25 +24,25 @@ const PEAK_OPACITY = 0.3;
 const GAP = 14;
 /** The most runs whose values fit in one node. */
 const MOST_GAUGES = 8;
-const route = line().curve(curveBasis).digits(1);
+const smoothLine = line().curve(curveBasis).digits(1);
 
-function partsOf(pattern: Pattern, variables: number, page: Page): Map<string, Part> {
-  const parts = new Map<string, Part>();
+function graphElements(pattern: Pattern, variables: number, page: Page): Map<string, GraphElement> {
+  const elements = new Map<string, GraphElement>();
   page.traces.forEach((trace, run) => {
     for (const { track, bindings } of matchPlaces(trace, pattern)) {
       const names = [...bindings.values()].slice(0, variables).map(captionOf);
       if (names.length < variables) continue;
-      const part = parts.get(names.join('\n')) ?? { names, tracks: [] };
-      part.tracks[run] = track;
-      parts.set(names.join('\n'), part);
+      const each = elements.get(names.join('\n')) ?? { names, tracks: [] };
+      each.tracks[run] = track;
+      elements.set(names.join('\n'), each);
     }
   });
-  return parts;
+  return elements;
 }
 
-function extent(parts: readonly Part[], page: Page): [number, number] {
+function valueRange(elements: readonly GraphElement[], page: Page): [number, number] {
   return extentOf(
-    parts.flatMap((part) => part.tracks.flatMap((track) => track ?? [])),
+    elements.flatMap((each) => each.tracks.flatMap((track) => track ?? [])),
     page.window,
   );
 }
@@ -62,12 +62,12 @@ function arrow(points: readonly Point[], weight: number, theme: Theme): string {
   const stroke = edgeStroke(weight, theme);
   const shaft = points.with(-1, [x - 4 * Math.cos(angle), y - 4 * Math.sin(angle)]);
   const transform = `translate(${round(x)},${round(y)})rotate(${round((angle * 180) / Math.PI)})`;
-  return path(route(shaft) ?? '', stroke) + path('M0,0l-5.5,2.6v-5.2z', { transform, fill: stroke.stroke });
+  return path(smoothLine(shaft) ?? '', stroke) + path('M0,0l-5.5,2.6v-5.2z', { transform, fill: stroke.stroke });
 }
 
 /** Runs can share one picture, with a bar for each in every node, if their edges are the same throughout. */
-function shareEdges(edges: readonly Part[], runs: readonly number[]): boolean {
-  const isShared = ({ tracks }: Part): boolean =>
+function shareEdges(edges: readonly GraphElement[], runs: readonly number[]): boolean {
+  const isShared = ({ tracks }: GraphElement): boolean =>
     runs.every((run) => tracks[run] && isConstant(tracks[run]) && tracks[run].value[0] === tracks[runs[0]]?.value[0]);
   return runs.length <= MOST_GAUGES && edges.every(isShared);
 }
@@ -76,8 +76,8 @@ class Network {
   readonly layout: GraphLayout;
   /** The runs of each picture. */
   readonly pictures: readonly (readonly number[])[];
-  private readonly nodes: Part[];
-  private readonly edges: Part[];
+  private readonly nodes: GraphElement[];
+  private readonly edges: GraphElement[];
   private readonly labels: string[][];
   private readonly values: [number, number];
   private readonly weights: [number, number];
@@ -86,17 +86,17 @@ class Network {
     private readonly hint: GraphHint,
     private readonly page: Page,
   ) {
-    const nodes = partsOf(hint.nodes, 1, page);
-    this.edges = [...partsOf(hint.edges, 2, page).values()];
+    const nodes = graphElements(hint.nodes, 1, page);
+    this.edges = [...graphElements(hint.edges, 2, page).values()];
     for (const name of this.edges.flatMap((edge) => edge.names))
       nodes.set(name, nodes.get(name) ?? { names: [name], tracks: [] });
     this.nodes = [...nodes.values()];
     const runs = page.columns.flatMap((column) => column.runs);
     this.pictures = shareEdges(this.edges, runs) ? [runs] : runs.map((run) => [run]);
     this.labels = this.nodes.map(({ names }) => wrap(names[0], LABEL_WIDTH, SMALL));
-    const [low, high] = extent(this.nodes, page);
+    const [low, high] = valueRange(this.nodes, page);
     this.values = [Math.min(0, low), high > 0.5 || high <= 0 ? Math.max(1, high) : high];
-    this.weights = extent(this.edges, page);
+    this.weights = valueRange(this.edges, page);
     const positions = new Map([...nodes.keys()].map((name, i) => [name, i]));
     const gauges = this.pictures[0].length * (GAUGE + 0.5);
     const sizes = this.labels.map((lines) => ({

@@ -103,7 +103,7 @@ export function heatMap(chart: Chart, width: number, stretch: number): Body {
   const height = Math.max(leastRow * names.length, Math.min(260, (0.6 * width) / perLine, 44 * names.length) * stretch);
   const rowHeight = height / names.length;
   const upTicks = spacedTicks(up, rowHeight, SMALL.size + 2);
-  const upLabel = wrap(against[1], height + 12);
+  const upLabel = wrap(chart.yLabel ?? against[1], height + 12);
   const left = heightOf(upLabel) + widest(up.numeric ? labelsOf(upTicks) : names.flat(), SMALL) + 10;
   const mapWidth = (width - left - 6 + GAP) / perLine - GAP;
   const cellWidth = mapWidth / across.labels.length;
@@ -116,7 +116,7 @@ export function heatMap(chart: Chart, width: number, stretch: number): Body {
   const [axis, key] = [acrossAxis(across, mapWidth, theme), colourKey(chart, [low, high], width - left)];
   const titles = groups.map(({ label }) => (label ? wrap(label, mapWidth, HEADING) : []));
   const top = (max(titles, (lines) => heightOf(lines, HEADING)) as number) + 4;
-  const caption = wrap(against[0], mapWidth);
+  const caption = wrap(chart.xLabel ?? against[0], mapWidth);
   const pitch = top + height + axis.height + heightOf(caption) + 8;
   const hasGaps = maps.some((cells) => cells.length < across.labels.length * names.length);
   const note = footnote([...(hasGaps ? ['A blank cell has no value.'] : []), ...leftOut(chart)], chart, width);

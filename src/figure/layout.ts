@@ -1,22 +1,23 @@
 import { max, min, range } from 'd3';
 import type { Trace } from '../trace/trace.js';
 import { AXIS_HEIGHT, bottomAxis } from './axis.js';
-import { BAND_LABELS, meanOver, type BandKind } from './band.js';
+import { BAND_LABELS, meanOfRepeats, type BandKind } from './band.js';
 import { inColumns, timeTicks, type Block, type Page } from './block.js';
 import { curvesBlock, curvesGutter, onePerSeries } from './curves.js';
 import { graphBlock } from './graph.js';
 import { isTimePanel, type Panel } from './panels.js';
 import { planeBlock } from './plane.js';
 import { conditionsOf, runNames } from './run-names.js';
+import type { Series } from './series.js';
 import { heightOf, path, segmentPath, text } from './svg.js';
 import { HEADING, SMALL, widthOf, wrap } from './text.js';
 import type { Theme } from './theme.js';
 import { timelineBlock, timelineGutter } from './timeline.js';
-import type { Window } from './track.js';
+import type { Track, Window } from './track.js';
 
 export interface Arrangement {
-  /** Several runs go side by side, on the same axes, or into a mean for each condition. */
-  readonly compare?: 'side' | 'overlay' | 'mean';
+  /** Several runs go side by side, on the same axes, or into a mean for each condition, which may share axes too. */
+  readonly compare?: 'side' | 'overlay' | 'mean' | 'mean-overlay';
   /** What the band around a mean shows. */
   readonly band?: BandKind;
   /** The most columns side by side. The others go below. */
@@ -64,35 +65,39 @@ interface Arranged {
 /** Decides which runs share a column. A mean stands in for its condition's runs, and has no plane or graph. */
 export function arrange(panels: readonly Panel[], traces: readonly Trace[], options: Arrangement): Arranged {
   const { compare, band = 'ci', labels = [] } = options;
-  const sideBySide = (names: string[]): Pick<Arranged, 'names' | 'columns'> => ({
-    names,
-    columns: names.map((title, run) => ({ title, runs: [run] })),
-  });
-  if (compare === 'mean') {
-    const conditions = conditionsOf(traces);
-    const means = panels.filter(isTimePanel).map((panel) => ({
-      ...panel,
-      series: panel.series.map((series) => ({
-        ...series,
-        tracks: conditions.map(({ runs }) =>
-          meanOver(
-            runs.map((run) => series.tracks[run]),
-            band,
-          ),
-        ),
-      })),
-    }));
-    return {
-      panels: means,
-      traces: conditions.map(({ runs }) => traces[runs[0]]),
-      ...sideBySide(conditions.map(({ title }, i) => labels[i] ?? title)),
-    };
+  if (!isMean(compare)) {
+    const names = traces.length === 1 ? [''] : runNames(traces);
+    return inColumnsOrOverlaid({ panels, traces, names: names.map((name, i) => labels[i] ?? name) }, compare);
   }
-  const names = runNames(traces).map((name, i) => labels[i] ?? name);
-  if (traces.length === 1) return { panels, traces, ...sideBySide([labels[0] ?? '']) };
-  if (compare !== 'overlay') return { panels, traces, ...sideBySide(names) };
+  const conditions = conditionsOf(traces);
+  const meansOf = ({ tracks }: Series): Track[] =>
+    conditions.map(({ repeats }) =>
+      meanOfRepeats(
+        repeats.map((runs) => runs.map((run) => tracks[run])),
+        band,
+      ),
+    );
+  const means = {
+    panels: panels
+      .filter(isTimePanel)
+      .map((panel) => ({ ...panel, series: panel.series.map((series) => ({ ...series, tracks: meansOf(series) })) })),
+    traces: conditions.map(({ repeats }) => traces[repeats[0][0]]),
+    names: conditions.map(({ title }, i) => labels[i] ?? title),
+  };
+  return inColumnsOrOverlaid(means, compare);
+}
+
+function isMean(compare: Arrangement['compare']): boolean {
+  return compare === 'mean' || compare === 'mean-overlay';
+}
+
+function inColumnsOrOverlaid(shown: Omit<Arranged, 'columns'>, compare: Arrangement['compare']): Arranged {
+  const { panels, names } = shown;
+  if (names.length === 1 || (compare !== 'overlay' && compare !== 'mean-overlay')) {
+    return { ...shown, columns: names.map((title, run) => ({ title, runs: [run] })) };
+  }
   const split = panels.flatMap((panel): Panel[] => (panel.kind === 'curves' ? onePerSeries(panel) : [panel]));
-  return { panels: split, traces, names, columns: [{ title: '', runs: range(traces.length) }] };
+  return { ...shown, panels: split, columns: [{ title: '', runs: range(names.length) }] };
 }
 
 export function columnTitles(page: Page): Block {
@@ -150,7 +155,7 @@ function pagesOf({ traces, names, columns }: Arranged, gutter: number, options: 
   const shared = { traces, names, width, gutter, window, stretch, theme, columnWidth: pitch - COLUMN_GAP };
   return range(0, columns.length, perLine).map((first) => ({
     ...shared,
-    bandLabel: compare === 'mean' ? BAND_LABELS[band] : undefined,
+    bandLabel: isMean(compare) ? BAND_LABELS[band] : undefined,
     columns: columns.slice(first, first + perLine).map((column, i) => ({ ...column, x: gutter + i * pitch })),
   }));
 }

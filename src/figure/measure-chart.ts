@@ -1,17 +1,17 @@
 import { area, group as groupBy, line, max, min } from 'd3';
-import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks } from './axis.js';
+import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks, type AxisOptions } from './axis.js';
 import { BAND_LABELS, type BandKind } from './band.js';
 import { BAND_OPACITY } from './curve-shapes.js';
 import { heading, lineSwatch, mark, SWATCH_WIDTH } from './heading.js';
 import { parameterAxis } from './parameter-axis.js';
 import { estimate, isNumeric, levelsOf, type Estimate, type Grouping, type RunRow } from './run-table.js';
 import type { Body } from './sheet.js';
-import { group, heightOf, path, segmentPath, text } from './svg.js';
+import { clipped, group, heightOf, path, segmentPath, text } from './svg.js';
 import { BODY, SMALL, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
 
 /** What a chart of an experiment's outcome is made from. */
-export interface Chart extends Grouping {
+export interface Chart extends Grouping, AxisOptions {
   readonly rows: readonly RunRow[];
   readonly outcome: string;
   readonly isProperty: boolean;
@@ -70,12 +70,13 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
   const y = valueScale(
     chart.isProperty ? [0, 1] : [min(all, ({ low }) => low) ?? 0, max(all, ({ high }) => high) ?? 1],
     height,
+    chart.yRange,
   );
   const ticks = verticalTicks(y);
-  const label = wrap(outcomeLabel(chart), height);
+  const label = wrap(chart.yLabel ?? outcomeLabel(chart), height);
   const left = heightOf(label) + 4 + leftAxisWidth(ticks);
   const plotWidth = width - left - 6;
-  const axis = parameterAxis(levels, plotWidth, theme);
+  const axis = parameterAxis(levels, plotWidth, theme, chart.xRange);
   const isLine = axis.ticks.length > 0 && (levels.length <= MOST_LEVELS || chart.pooled.length === 0);
   const swatch = (i: number): string =>
     (isLine ? lineSwatch(strokeOf(theme, i)) : '') + mark([SWATCH_WIDTH / 2, 0], i, theme);
@@ -88,15 +89,19 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
     left,
   );
   const bandLabel = chart.isProperty ? "Wilson's 95% interval" : BAND_LABELS[band];
+  const paired = chart.pooled.length > 0 && (band === 'ci' || chart.isProperty) ? ', allowing for shared seeds' : '';
+  const [bottomValue, topValue] = y.domain();
+  const isCut = chart.yRange && all.some(({ low, high }) => low < bottomValue || high > topValue);
   const note = footnote(
     [
-      ...(all.some(({ low, high }) => low < high) ? [`${isLine ? 'Bands' : 'Bars'}: ${bandLabel}.`] : []),
+      ...(all.some(({ low, high }) => low < high) ? [`${isLine ? 'Bands' : 'Bars'}: ${bandLabel}${paired}.`] : []),
+      ...(isCut ? ['Some values lie beyond the vertical axis.'] : []),
       ...leftOut(chart),
     ],
     chart,
     width,
   );
-  const caption = wrap(axis.logarithmic ? `${parameter} (log scale)` : parameter, plotWidth);
+  const caption = wrap(chart.xLabel ?? (axis.logarithmic ? `${parameter} (log scale)` : parameter), plotWidth);
   const drawSeries = (some: readonly Spot[], i: number): [string, string] => {
     const stroke = strokeOf(theme, i);
     const dodge =
@@ -126,11 +131,12 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
     height: bottom + note.height,
     draw() {
       const drawn = spots.map(drawSeries);
+      const content = [0, 1].map((layer) => drawn.map((layers) => layers[layer]).join('')).join('');
       const plot =
         gridLines(axis.ticks, ticks, plotWidth, height, theme) +
         leftAxis(ticks, theme) +
         group(0, height, axis.draw()) +
-        [0, 1].map((layer) => drawn.map((layers) => layers[layer]).join('')).join('');
+        (isCut ? clipped(plotWidth, height, content) : content);
       return (
         head.content +
         group(left, top, plot) +

@@ -1,5 +1,5 @@
 import { extent, max, median, scaleLinear, scaleLog } from 'd3';
-import { AXIS_HEIGHT, bottomAxis, horizontalTicks, type Tick } from './axis.js';
+import { AXIS_HEIGHT, bottomAxis, horizontalTicks, type Range, type Tick } from './axis.js';
 import { isNumeric } from './run-table.js';
 import type { Body } from './sheet.js';
 import { heightOf, text } from './svg.js';
@@ -64,15 +64,16 @@ function ticksAt(values: readonly number[], scale: (value: number) => number): T
 }
 
 /** The axis for a parameter's values, which are in order. Those that would pile up at its start get a logarithmic one. */
-export function parameterAxis(levels: readonly string[], width: number, theme: Theme): ParameterAxis {
+export function parameterAxis(levels: readonly string[], width: number, theme: Theme, chosen?: Range): ParameterAxis {
   if (!levels.every(isNumeric)) {
     const names = nameAxis(levels, width, theme);
     const place = (level: string): number => ((levels.indexOf(level) + 0.5) * width) / levels.length;
     return { height: names.height, draw: () => bottomAxis([], width, 0, theme) + names.draw(), ticks: [], place };
   }
   const values = levels.map(Number);
-  const logarithmic = isGeometric(values);
-  const [domain, range] = [extent(values) as [number, number], [INSET, width - INSET]];
+  const domain = chosen ?? (extent(values) as [number, number]);
+  const logarithmic = domain[0] > 0 && isGeometric(values);
+  const range = [INSET, width - INSET];
   const scale = logarithmic ? scaleLog(domain, range) : scaleLinear(domain, range);
   const ticks = logarithmic ? ticksAt(values, scale) : horizontalTicks(scale);
   return {

@@ -4,7 +4,7 @@ import { equalTerms, nameOf, type Term } from '../core/term.js';
 import type { Trace } from '../trace/trace.js';
 import { matchTracks } from './split.js';
 import type { Point } from './thin.js';
-import { captionOf, labelOf, nextChange, valueAt, type Track, type Window } from './track.js';
+import { captionOf, labelOf, sortByAtom, nextChange, valueAt, type Track, type Window } from './track.js';
 
 type Bindings = ReadonlyMap<string, Term>;
 
@@ -40,7 +40,7 @@ export function matchPlaces(trace: Trace, pattern: Pattern): { track: Track; bin
   ];
 }
 
-function agree(a: Bindings, b: Bindings): boolean {
+function areCompatible(a: Bindings, b: Bindings): boolean {
   for (const [variable, term] of b) if (!equalTerms(a.get(variable) ?? term, term)) return false;
   return true;
 }
@@ -57,7 +57,7 @@ export function thingsOf(trace: Trace, layer: PlaneLayer): Thing[] {
     const found = matchPlaces(trace, pattern);
     joined = joined.flatMap((sofar) =>
       found
-        .filter(({ bindings }) => agree(sofar.bindings, bindings))
+        .filter(({ bindings }) => areCompatible(sofar.bindings, bindings))
         .map(({ bindings, track }) => ({
           bindings: new Map([...sofar.bindings, ...bindings]),
           tracks: [...sofar.tracks, track],
@@ -65,10 +65,10 @@ export function thingsOf(trace: Trace, layer: PlaneLayer): Thing[] {
     );
   }
   const showing = (layer.showing ?? []).map((pattern) => matchPlaces(trace, pattern));
-  return joined.map(({ bindings, tracks }) => ({
+  return sortByAtom(joined, ({ tracks }) => tracks[0].atom).map(({ bindings, tracks }) => ({
     name: nameThing(layer, bindings, tracks[0]),
     tracks,
-    shown: showing.map((found) => found.find((each) => agree(bindings, each.bindings))?.track),
+    shown: showing.map((found) => found.find((each) => areCompatible(bindings, each.bindings))?.track),
   }));
 }
 

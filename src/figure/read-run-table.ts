@@ -55,7 +55,7 @@ function findHeader(bytes: Uint8Array, file: string, { delimiter }: RunTableOpti
   for (const sign of delimiter ? [delimiter] : DELIMITERS) {
     const scanner = new Scanner(bytes, sign.charCodeAt(0), file);
     const titles = findTitles(scanner);
-    if (titles) return interpret(scanner, titles);
+    if (titles) return headerFrom(scanner, titles);
   }
   return fail('not-a-run-table', 'This is not the table of an experiment: it has no seed and status columns.', {
     file,
@@ -81,7 +81,7 @@ function findTitles(scanner: Scanner): string[] | undefined {
 }
 
 /** The seed stands in for a trace's time: it is the number that every row of data has. */
-function interpret(scanner: Scanner, titles: readonly string[]): Header {
+function headerFrom(scanner: Scanner, titles: readonly string[]): Header {
   const { file, line } = scanner;
   const [seed, status] = [titles.indexOf('seed'), titles.indexOf('status')];
   if (status < seed) {
@@ -91,10 +91,10 @@ function interpret(scanner: Scanner, titles: readonly string[]): Header {
       suggestion: 'Put the parameters first, then seed and status, then the measures and properties.',
     });
   }
-  const twin = titles.find((title, i) => title !== '' && titles.indexOf(title) < i);
-  if (twin !== undefined) {
+  const repeated = titles.find((title, i) => title !== '' && titles.indexOf(title) < i);
+  if (repeated !== undefined) {
     const suggestion = 'Rename or remove one of them.';
-    fail('duplicate-column', `Two columns are both ${shortened(twin)}.`, { file, line, suggestion });
+    fail('duplicate-column', `Two columns are both ${shortened(repeated)}.`, { file, line, suggestion });
   }
   // A measure may have the name of a remark, which then comes after it.
   const message = titles.findLastIndex((title) => keyOf(title) === 'message');

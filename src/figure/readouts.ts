@@ -31,7 +31,7 @@ export function gauge(
   return path(rectanglePath(x, y, width, height), { fill: theme.grid }) + path(filled, { fill });
 }
 
-function reading(track: Track, time: number, [low, high]: readonly number[]): string {
+function formatValueAt(track: Track, time: number, [low, high]: readonly number[]): string {
   const value = valueAt(track, time);
   if (Number.isNaN(value)) return '–';
   if (!track.numeric) return value ? 'yes' : 'no';
@@ -40,7 +40,7 @@ function reading(track: Track, time: number, [low, high]: readonly number[]): st
   return formatNumber(hasHundredths ? Number(value.toFixed(2)) : value, 3);
 }
 
-function tableOf({ hint, things }: Layer, page: Page): Readouts {
+function readoutTable({ hint, things }: Layer, page: Page): Readouts {
   const { theme } = page;
   const titles = (hint.showing ?? []).map(stateName);
   const rows = things.map((some) => some.filter((thing) => thing.shown.some(Boolean)).slice(0, MOST_ROWS));
@@ -62,7 +62,7 @@ function tableOf({ hint, things }: Layer, page: Page): Readouts {
     const [low, high] = [Math.min(0, extents[i][0]), Math.max(1, extents[i][1])];
     const x = nameWidth + i * cell;
     const bar = gauge((valueAt(track, time) - low) / (high - low), x, 4.5, cell - 6, 2.5, theme, theme.holds);
-    return text(reading(track, time, extents[i]), x, -1, { font: SMALL }) + bar;
+    return text(formatValueAt(track, time, extents[i]), x, -1, { font: SMALL }) + bar;
   };
   return {
     width: nameWidth + cell * titles.length,
@@ -85,7 +85,7 @@ function tableOf({ hint, things }: Layer, page: Page): Readouts {
 }
 
 export function readoutsOf(layers: readonly Layer[], page: Page): Readouts {
-  const tables = layers.filter((layer) => layer.hint.showing?.length).map((layer) => tableOf(layer, page));
+  const tables = layers.filter((layer) => layer.hint.showing?.length).map((layer) => readoutTable(layer, page));
   const topOf = (index: number): number => sum(tables.slice(0, index), (table) => table.height);
   return {
     width: Math.max(0, ...tables.map((table) => table.width)),

@@ -1,8 +1,8 @@
-import { groups, sum } from 'd3';
+import { groups, rollup, sum } from 'd3';
 import { fail } from '../core/diagnostic.js';
 import { shortened } from '../core/parse-term.js';
 import { didYouMean } from '../core/suggest.js';
-import { describe, wilson } from '../experiment/statistics.js';
+import { describe, studentCritical, wilson } from '../experiment/statistics.js';
 import { CONFIDENCE, type BandKind } from './band.js';
 
 export type RunRow = Readonly<Record<string, string>>;
@@ -20,6 +20,11 @@ export interface Estimate {
   readonly mean: number;
   readonly low: number;
   readonly high: number;
+}
+
+interface Observed {
+  readonly value: number;
+  readonly seed?: string;
 }
 
 export function requireColumn(name: string, known: readonly string[], kind: string): void {
@@ -62,18 +67,54 @@ export function levelsOf(rows: readonly RunRow[], parameter: string): string[] {
   return levels.every(isNumeric) ? levels.sort((a, b) => Number(a) - Number(b)) : levels;
 }
 
+/**
+ * The variance of the values' mean, and how many independent observations it rests on. Runs that share a seed share
+ * their luck, so each seed's deviations are added up before they are squared: the cluster-robust estimate.
+ */
+function varianceOfMean(observed: readonly Observed[], mean: number): { variance: number; seeds: number } {
+  const bySeed = rollup(
+    observed,
+    (runs) => sum(runs, ({ value }) => value - mean),
+    ({ seed }, i) => seed ?? i,
+  );
+  return { variance: sum(bySeed.values(), (total) => total ** 2) / observed.length ** 2, seeds: bySeed.size };
+}
+
+/** Wilson's interval, for as many independent runs as would give the share the variance that it has. */
+function estimateShare(observed: readonly Observed[]): Estimate {
+  const share = sum(observed, ({ value }) => value) / observed.length;
+  const { variance, seeds } = varianceOfMean(observed, share);
+  const equivalent = variance > Number.EPSILON ** 2 ? (share * (1 - share)) / variance : seeds;
+  const trials = Math.max(seeds, Math.min(observed.length, equivalent));
+  return { mean: share, ...wilson(share * trials, trials, CONFIDENCE) };
+}
+
 /** A measure's mean or a property's share, with its band. Runs in which it is undefined are left out. */
 export function estimate(rows: readonly RunRow[], outcome: string, band: BandKind): Estimate | undefined {
-  const cells = rows.map((row) => row[outcome]);
-  const verdicts = cells.flatMap((cell) => VERDICTS.get(cell) ?? []);
-  if (verdicts.length > 0 && !cells.some(isNumeric)) {
-    const holding = sum(verdicts);
-    return { mean: holding / verdicts.length, ...wilson(holding, verdicts.length, CONFIDENCE) };
+  const read = (valueOf: (cell: string) => number | undefined): Observed[] =>
+    rows.flatMap((row) => {
+      const value = valueOf(row[outcome]);
+      return value === undefined ? [] : [{ value, seed: row.seed }];
+    });
+  const numbers = read((cell) => (isNumeric(cell) ? Number(cell) : undefined));
+  const {
+    mean,
+    sd = 0,
+    min,
+    max,
+  } = describe(
+    numbers.map(({ value }) => value),
+    CONFIDENCE,
+  );
+  if (mean === undefined) {
+    const verdicts = read((cell) => VERDICTS.get(cell));
+    return verdicts.length > 0 ? estimateShare(verdicts) : undefined;
   }
-  const { mean, sd = 0, low, high, min, max } = describe(cells.filter(isNumeric).map(Number), CONFIDENCE);
-  if (mean === undefined) return undefined;
-  const [lower = mean, upper = mean] = { ci: [low, high], sd: [mean - sd, mean + sd], range: [min, max] }[band];
-  return { mean, low: lower, high: upper };
+  if (band === 'range') return { mean, low: min ?? mean, high: max ?? mean };
+  const { variance, seeds } = varianceOfMean(numbers, mean);
+  const margin = seeds < 2 ? 0 : studentCritical(CONFIDENCE, seeds - 1) * Math.sqrt((variance * seeds) / (seeds - 1));
+  const reach = band === 'sd' ? sd : margin;
+  return { mean, low: mean - reach, high: mean + reach };
 }
 
 export interface Grouping {

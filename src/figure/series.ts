@@ -1,9 +1,9 @@
 import { group } from 'd3';
-import { argsOf, compareTerms, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
+import { argsOf, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
 import type { Table } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
 import { hasOverlaps, splitByAtom, splitByLastNumber } from './split.js';
-import { HOLE, isConstant, labelOf, type Track } from './track.js';
+import { HOLE, isConstant, labelOf, sortByAtom, type Track } from './track.js';
 
 /** One atom or number, with its track in each run. */
 export interface Series {
@@ -24,11 +24,6 @@ function emptyTrack(trace: Trace, { atom, numeric }: Pick<Track, 'atom' | 'numer
   return { atom, numeric, start: NOTHING, end: NOTHING, value: NOTHING, otherwise, span };
 }
 
-export function byName(a: Series, b: Series): number {
-  const [first, second] = [nameOf(a.atom), nameOf(b.atom)];
-  return first === second ? compareTerms(a.atom, b.atom) : first < second ? -1 : 1;
-}
-
 /** Pairs the tracks of several runs by their atoms, in order of name. */
 export function gatherSeries(traces: readonly Trace[], tracksOf: (trace: Trace) => readonly Track[]): Series[] {
   const found = new Map<string, Track[]>();
@@ -44,7 +39,7 @@ export function gatherSeries(traces: readonly Trace[], tracksOf: (trace: Trace) 
     const tracks = traces.map((trace, run) => some[run] ?? emptyTrack(trace, example));
     return { key, atom: example.atom, label: labelOf(example.atom), numeric: example.numeric, tracks };
   });
-  return series.sort(byName);
+  return sortByAtom(series, ({ atom }) => atom);
 }
 
 /** The series of an atom that no run records. */

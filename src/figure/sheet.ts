@@ -1,3 +1,4 @@
+import { cumsum } from 'd3';
 import { fail } from '../core/diagnostic.js';
 import { group, heightOf, svgDocument, text } from './svg.js';
 import { TITLE, wrap } from './text.js';
@@ -19,6 +20,8 @@ export interface Body {
 
 /** 190 mm, the width of a journal's page. */
 export const PAGE_WIDTH = 718;
+/** 140 mm, a column and a half of a journal. */
+export const CHART_WIDTH = 530;
 const MARGIN = 10;
 /** A narrower figure is this one, reduced. */
 const NARROWEST = 260;
@@ -26,6 +29,16 @@ const STRETCH = { least: 0.75, most: 8 };
 
 export function themeOf({ dark }: SheetOptions): Theme {
   return dark ? DARK : LIGHT;
+}
+
+/** One below the other. */
+export function stacked(bodies: readonly Body[], gap: number = 14): Body {
+  if (bodies.length === 1) return bodies[0];
+  const ends = cumsum(bodies, ({ height }) => height + gap);
+  return {
+    height: ends[ends.length - 1] - gap,
+    draw: () => bodies.map((body, i) => group(0, ends[i - 1] ?? 0, body.draw())).join(''),
+  };
 }
 
 /** Finds, by halving, the greatest number in a range that passes a test which the lower end passes. */

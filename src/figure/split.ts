@@ -4,7 +4,7 @@ import { makeAtom, type Term } from '../core/term.js';
 import { gather, groupRows } from '../trace/rows.js';
 import { FALSE, Table, TRUE, UNKNOWN } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
-import { takeNumbers, type Route } from './hollow.js';
+import { takeNumbers, type Route } from './take-numbers.js';
 import { HOLE, type Track } from './track.js';
 
 export interface Split {
@@ -20,7 +20,7 @@ const FIRST_ROWS = 500;
 
 const splits = new WeakMap<Table, Map<string, Split>>();
 
-function remembered(table: Table, key: string, compute: () => Split): Split {
+function cachedSplit(table: Table, key: string, compute: () => Split): Split {
   const known = splits.get(table) ?? new Map<string, Split>();
   splits.set(table, known);
   if (!known.has(key)) known.set(key, compute());
@@ -29,13 +29,13 @@ function remembered(table: Table, key: string, compute: () => Split): Split {
 
 /** A track for each ground atom. */
 export function splitByAtom(trace: Trace, table: Table): Split {
-  return remembered(table, 'atom', () => split(trace, table));
+  return cachedSplit(table, 'atom', () => split(trace, table));
 }
 
 /** A numeric track for the atoms that differ only in a number at their end, and a track for each other atom. */
 export function splitByLastNumber(trace: Trace, table: Table): Split {
   if (table.arity === 0) return splitByAtom(trace, table);
-  return remembered(table, 'last', () => splitAtLast(trace, table));
+  return cachedSplit(table, 'last', () => splitAtLast(trace, table));
 }
 
 /** Whether atoms that differ only in a number at their end ever hold together. The first rows usually settle it. */
@@ -62,7 +62,7 @@ export function matchTracks(trace: Trace, pattern: Pattern): { track: Track; bin
     });
 }
 
-function partsOf(pattern: Pattern): readonly Pattern[] {
+function argumentPatterns(pattern: Pattern): readonly Pattern[] {
   return typeof pattern === 'object' && !isPatternVariable(pattern) ? pattern.args : [];
 }
 
@@ -71,7 +71,7 @@ function routeToValue(pattern: Pattern): number[] | undefined {
   if (typeof pattern === 'object' && isPatternVariable(pattern)) {
     return pattern.variable === VALUE.variable ? [] : undefined;
   }
-  const routes = partsOf(pattern).map(routeToValue);
+  const routes = argumentPatterns(pattern).map(routeToValue);
   const first = routes.findIndex(Boolean);
   return first < 0 ? undefined : [first, ...(routes[first] as number[])];
 }
@@ -80,7 +80,7 @@ function splitAtValue(trace: Trace, table: Table, pattern: Pattern): Split {
   const [column, ...route] = routeToValue(pattern) ?? [];
   if (column === undefined) return splitByAtom(trace, table);
   if (column === table.arity - 1 && route.length === 0) return splitByLastNumber(trace, table);
-  return remembered(table, formatPattern(pattern), () =>
+  return cachedSplit(table, formatPattern(pattern), () =>
     split(trace, table, { column, route: (_, depth) => route[depth] }),
   );
 }

@@ -37,6 +37,13 @@ export function group(x: number, y: number, content: string): string {
   return element('g', { transform: `translate(${round(x)},${round(y)})` }, `\n${content}`);
 }
 
+/** Cuts off what lies outside a box at the origin. The id is the size, so figures on one page cannot disagree about it. */
+export function clipped(width: number, height: number, content: string): string {
+  const id = `clip-${round(width)}-${round(height)}`;
+  const box = element('rect', { x: -1, y: -1, width: width + 2, height: height + 2 });
+  return element('clipPath', { id }, box) + element('g', { 'clip-path': `url(#${id})` }, content);
+}
+
 export function path(d: string, attributes: Attributes): string {
   return d && element('path', { d, fill: 'none', ...attributes });
 }

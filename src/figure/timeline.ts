@@ -1,6 +1,6 @@
 import { bisectRight, scaleLinear } from 'd3';
 import { gridLines } from './axis.js';
-import { inColumns, isOverlaid, timeTicks, type Block, type Page } from './block.js';
+import { inColumns, isOverlaid, runLegend, timeTicks, type Block, type Page } from './block.js';
 import { areaUnder, curve } from './curve-shapes.js';
 import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import type { TimePanel } from './panels.js';
@@ -26,7 +26,7 @@ interface Row {
 }
 
 /** A number in a row has no axis, so its label gives its range. A share of runs always goes from 0 to 1. */
-function describe(series: Series, window: Window): Pick<Row, 'extent'> & { label: string } {
+function labelAndExtent(series: Series, window: Window): Pick<Row, 'extent'> & { label: string } {
   const [low, high] = series.numeric ? extentOf(series.tracks, window) : [Infinity, -Infinity];
   if (low > high) return { label: series.label, extent: [0, 1] };
   const range = low === high ? `= ${formatNumber(low, 4)}` : `[${formatRange(low, high, 3).join(', ')}]`;
@@ -34,7 +34,7 @@ function describe(series: Series, window: Window): Pick<Row, 'extent'> & { label
 }
 
 export function timelineGutter(panel: TimePanel, window: Window): number {
-  return widest(panel.series.map((series) => describe(series, window).label)) + LABEL_GAP + 1;
+  return widest(panel.series.map((series) => labelAndExtent(series, window).label)) + LABEL_GAP + 1;
 }
 
 function layRows(panel: TimePanel, page: Page): Row[] {
@@ -42,7 +42,7 @@ function layRows(panel: TimePanel, page: Page): Row[] {
   const usual = Math.max(ROW, lanes * LANE + 5) * page.stretch;
   let top = 0;
   return panel.series.map((series) => {
-    const { label, extent } = describe(series, page.window);
+    const { label, extent } = labelAndExtent(series, page.window);
     const lines = wrap(label, page.gutter - LABEL_GAP);
     const height = Math.max(usual, heightOf(lines) + (lines.length > 1 ? 3 : 0));
     top += height;
@@ -62,7 +62,11 @@ function legendOf(panel: TimePanel, page: Page): LegendEntry[] {
   const { theme } = page;
   const atoms = panel.series.filter((series) => !series.numeric);
   if (atoms.length === 0) return [];
-  if (page.bandLabel) return [{ label: 'share of runs in which it holds', swatch: boxSwatch({ fill: theme.holds }) }];
+  if (page.bandLabel) {
+    const label = 'share of runs in which it holds';
+    if (!isOverlaid(page)) return [{ label, swatch: boxSwatch({ fill: theme.holds }) }];
+    return [...runLegend(page), { label: `height: ${label}`, swatch: '' }];
+  }
   const holds =
     isOverlaid(page) && page.names.length <= MOST_LANES
       ? page.names.map((label, run) => ({ label, swatch: boxSwatch({ fill: strokeOf(theme, run).stroke }) }))
@@ -101,7 +105,8 @@ function drawRow({ series, extent, top, height }: Row, runs: readonly number[], 
     if (!track.numeric) return bars(track, ruler, y + (lane * inner) / runs.length, inner / runs.length, colour, theme);
     const scale = scaleLinear(extent, [y + inner, y]);
     const area = runs.length > 1 ? '' : areaUnder(track, ruler, scale, { fill: series.numeric ? theme.fails : colour });
-    return area + curve(track, ruler, scale, { stroke: colour, 'stroke-width': series.numeric ? 0.9 : 0.4 });
+    const thin = { stroke: colour, 'stroke-width': series.numeric ? 0.9 : 0.4 };
+    return area + curve(track, ruler, scale, page.bandLabel && ownColours ? strokeOf(theme, run) : thin);
   };
   return runs.map(drawRun).join('');
 }

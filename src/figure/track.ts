@@ -1,6 +1,6 @@
 import { bisectRight } from 'd3';
 import { matches, type Pattern } from '../core/pattern.js';
-import { argsOf, formatTerm, makeAtom, nameOf, type Atom, type Term } from '../core/term.js';
+import { argsOf, compareTerms, formatTerm, makeAtom, nameOf, type Atom, type Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 
 /** Stands where the number was, in the atom of a numeric track. */
@@ -74,6 +74,21 @@ export function withoutValue(atom: Atom): Atom {
 export function withValue(term: Term, value: number): Term {
   if (typeof term !== 'object') return term === HOLE ? value : term;
   return { name: term.name, args: term.args.map((arg) => withValue(arg, value)) };
+}
+
+/** With zeros before the numbers in its names, so that `agent2` sorts before `agent10`. */
+function padded(term: Term): Term {
+  if (typeof term === 'number') return term;
+  const name = nameOf(term).replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+  return makeAtom(name, argsOf(term).map(padded));
+}
+
+/** In the order of a legend: by the state's name, and then by the arguments. */
+export function sortByAtom<T>(items: readonly T[], atomOf: (item: T) => Atom): T[] {
+  return items
+    .map((item) => ({ item, key: padded(atomOf(item)) as Atom }))
+    .sort((a, b) => compareTerms(nameOf(a.key), nameOf(b.key)) || compareTerms(a.key, b.key))
+    .map(({ item }) => item);
 }
 
 const WRITTEN_HOLE = formatTerm(HOLE);

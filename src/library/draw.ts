@@ -18,13 +18,16 @@ export interface DrawOptions {
   readonly to?: Time;
   /** The instant that planes and graphs show. */
   readonly at?: Time;
-  readonly compare?: 'side' | 'overlay' | 'mean';
+  readonly compare?: 'side' | 'overlay' | 'mean' | 'mean-overlay';
   readonly band?: 'ci' | 'sd' | 'range';
   readonly columns?: number;
   /** A name for each run. */
   readonly labels?: readonly string[];
   readonly title?: string;
   readonly timeLabel?: string;
+  /** The label and the ends of the axis of values, in every panel of curves. */
+  readonly yLabel?: string;
+  readonly yRange?: readonly [low: number, high: number];
   /** In CSS pixels, 96 to the inch. */
   readonly width?: number;
   readonly height?: number;

@@ -14,6 +14,16 @@ export const GALLERY = {
   'side-by-side': () => drawTraces([chase(1), chase(1.5), chase(2)]),
   overlay: () => drawTraces([chase(1), chase(2)], { compare: 'overlay' }),
   mean: () => drawTraces(repeats(), { compare: 'mean' }),
+  'mean-overlay': () => drawTraces(repeats(), { compare: 'mean-overlay', yLabel: 'strength', yRange: [0, 0.8] }),
+  'two-measures': () =>
+    drawMeasure(sweep(), {
+      measure: ['delay', 'in_time'],
+      against: ['rate'],
+      by: ['mode'],
+      xLabel: 'Rate (1/s)',
+      yLabel: 'Delay (s)',
+      xRange: [0, 0.3],
+    }),
   'window-dark': () => drawTraces([chase(1)], { from: 10, to: 30, at: 20, dark: true, width: 340 }),
   measure: () => drawMeasure(sweep(), { measure: 'delay', against: ['rate'] }),
   share: () => drawMeasure(sweep(), { measure: 'in_time', against: ['mode'], by: ['gain'] }),

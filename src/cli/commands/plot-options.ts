@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Pattern } from '../../core/pattern.js';
+import type { Range } from '../../figure/axis.js';
 import { BAND_LABELS, type BandKind } from '../../figure/band.js';
 import { parseCount, parseNumber, repeated } from '../flags.js';
 import { onlyOption } from '../term-flags.js';
@@ -19,11 +20,15 @@ export interface PlotFlags {
   readonly band?: BandKind;
   readonly columns?: number;
   readonly label?: string[];
-  readonly measure?: string;
+  readonly measure?: string[];
   readonly against?: string[];
   readonly by?: string[];
   readonly title?: string;
   readonly timeLabel?: string;
+  readonly xLabel?: string;
+  readonly yLabel?: string[];
+  readonly xRange?: Range;
+  readonly yRange?: Range;
   readonly width?: number;
   readonly height?: number;
   readonly dpi?: number;
@@ -41,6 +46,12 @@ function parseLength(text: string): number {
   throw new InvalidArgumentError(
     `It must be from ${LENGTHS.least} to ${LENGTHS.most} pixels. For print, add a unit, as in 90mm.`,
   );
+}
+
+function parseAxisRange(text: string): Range {
+  const ends = text.split(':');
+  if (ends.length !== 2) throw new InvalidArgumentError('Write it as LOW:HIGH, such as 0:1.');
+  return [parseNumber(ends[0]), parseNumber(ends[1])];
 }
 
 const ABOUT_TRACES = [
@@ -61,7 +72,10 @@ const ABOUT_TRACES = [
 export function withPlotOptions(command: Command): Command {
   const texts = repeated((text) => text);
   const hide = new Option('--hide <pattern>', 'leave out the atoms that match (repeatable)');
-  const measure = new Option('--measure <name>', 'draw a measure, or the share of runs in which a property holds');
+  const measure = new Option(
+    '--measure <name>',
+    'draw a measure, or the share of runs in which a property holds (repeatable)',
+  );
   return command
     .requiredOption('-o, --output <file>', 'the figure: .svg, .png or .pdf')
     .optionsGroup('What to draw:')
@@ -74,7 +88,7 @@ export function withPlotOptions(command: Command): Command {
     .option('--to <time>', 'end the time axis here', parseNumber)
     .option('--at <time>', 'the instant that planes and graphs show (default: the last)', parseNumber)
     .optionsGroup('Several runs (side by side by default):')
-    .addOption(new Option('--overlay', 'draw them on the same axes').conflicts(['mean', 'band']))
+    .option('--overlay', 'draw them, or with --mean their means, on the same axes')
     .option('--mean', 'draw the mean of the repeats of each condition, with a band')
     .addOption(
       new Option('--band <kind>', 'what the band around a mean shows (default: ci)').choices(Object.keys(BAND_LABELS)),
@@ -82,12 +96,20 @@ export function withPlotOptions(command: Command): Command {
     .option('--columns <n>', 'the most runs side by side', parseCount)
     .option('--label <text>', 'the name of the next run or condition (repeatable)', texts)
     .optionsGroup("An experiment's results:")
-    .addOption(measure.conflicts(ABOUT_TRACES))
+    .addOption(measure.argParser(texts).conflicts(ABOUT_TRACES))
     .option('--against <name>', 'the parameter across; a second one makes a heat map', texts)
     .option('--by <name>', 'a line or a map for each value of this parameter (repeatable)', texts)
     .optionsGroup('Appearance:')
     .option('--title <text>', "the title (default: the model's)")
     .option('--time-label <text>', 'the label of the time axis (default: time)')
+    .addOption(new Option('--x-label <text>', 'the label of the horizontal axis').conflicts('timeLabel'))
+    .option('--y-label <text>', 'the label of the vertical axis; with several measures, of the next one', texts)
+    .addOption(
+      new Option('--x-range <low:high>', 'the ends of the horizontal axis')
+        .argParser(parseAxisRange)
+        .conflicts(['from', 'to']),
+    )
+    .option('--y-range <low:high>', 'the ends of the vertical axis', parseAxisRange)
     .option('--width <length>', 'in pixels, or with mm, cm, in or pt', parseLength)
     .option('--height <length>', 'likewise (default: what the panels need)', parseLength)
     .option('--dpi <n>', 'dots to the inch of a PNG (default: 300)', parseCount)

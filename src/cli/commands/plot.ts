@@ -41,7 +41,7 @@ async function plot(paths: string[], flags: PlotFlags): Promise<void> {
   inform(`Wrote ${flags.output}.`);
 }
 
-function plotMeasure(paths: readonly string[], measure: string, flags: PlotFlags): string {
+function plotMeasure(paths: readonly string[], measure: readonly string[], flags: PlotFlags): string {
   if (paths.length > 1) fail('bad-usage', "--measure draws one experiment's folder, or its runs.csv.");
   return drawMeasure(readRunTable(paths[0], traceOptionsOf(flags)), { ...flags, measure });
 }
@@ -51,13 +51,20 @@ function plotTraces(paths: readonly string[], flags: PlotFlags): string {
     fail('bad-usage', '--against and --by need a measure to draw.', { suggestion: 'Name it with --measure.' });
   }
   const traces = readNamedTraces(paths.flatMap(traceFilesOf), traceOptionsOf(flags));
-  const compare = flags.overlay ? 'overlay' : flags.mean || flags.band ? 'mean' : 'side';
+  const [yLabel, another] = flags.yLabel ?? [];
+  if (another !== undefined) {
+    fail('bad-usage', 'All curves take one --y-label.', {
+      suggestion: 'Give each panel its own in a draw curves hint.',
+    });
+  }
+  const isMean = flags.mean || flags.band;
+  const compare = flags.overlay ? (isMean ? 'mean-overlay' : 'overlay') : isMean ? 'mean' : 'side';
   if (compare === 'side' && traces.length > MOST_SIDE_BY_SIDE && flags.columns === undefined) {
     fail('too-many-runs', `${traces.length} runs are too many to draw side by side.`, {
       suggestion: 'Add --mean, --overlay or --measure NAME; or draw them all the same with --columns 4.',
     });
   }
-  const svg = drawTraces(traces, { ...flags, compare, panels: flags.panel, labels: flags.label });
+  const svg = drawTraces(traces, { ...flags, compare, yLabel, panels: flags.panel, labels: flags.label });
   report(unmatched(traces, flags));
   return svg;
 }

@@ -6,7 +6,7 @@ import { HOLE } from './track.js';
 /** Which argument of a compound, so deep in a term, leads to its number. */
 export type Route = (arity: number, depth: number) => number | undefined;
 
-export interface Hollowed {
+export interface TakenNumbers {
   /** For each term, the number that was taken out, or NaN. */
   readonly numbers: Float64Array;
   /** For each term, a position that stands for what was left. That of a bare number is 0. */
@@ -16,14 +16,14 @@ export interface Hollowed {
 }
 
 /** Takes the number out of each term. It works on codes, since there may be a million terms and a few stems. */
-export function takeNumbers(codes: Float64Array, terms: TermTable, route: Route): Hollowed {
+export function takeNumbers(codes: Float64Array, terms: TermTable, route: Route): TakenNumbers {
   const table = new TermTable();
   const hole = table.encode(HOLE);
   const translator = new Translator(terms, table);
   const { offsets, parts } = terms;
   const scratch: Float64Array[] = [];
   let number: number;
-  const hollow = (code: Code, depth: number): Code => {
+  const replaceNumber = (code: Code, depth: number): Code => {
     if (code < FIRST_SYMBOL) {
       number = code;
       return hole;
@@ -32,7 +32,7 @@ export function takeNumbers(codes: Float64Array, terms: TermTable, route: Route)
     const arity = terms.partCount(code) - 1;
     const position = arity > 0 ? (route(arity, depth) ?? arity) : arity;
     if (position >= arity) return translator.translate(code);
-    const inner = hollow(parts[from + position + 1], depth + 1);
+    const inner = replaceNumber(parts[from + position + 1], depth + 1);
     const stem = (scratch[arity] ??= new Float64Array(arity + 1));
     for (let i = 0; i <= arity; i++) stem[i] = i === position + 1 ? inner : translator.translate(parts[from + i]);
     return table.compound(stem);
@@ -41,7 +41,7 @@ export function takeNumbers(codes: Float64Array, terms: TermTable, route: Route)
   for (let row = 0; row < codes.length; row++) {
     if (codes[row] < FIRST_SYMBOL) continue;
     number = NaN;
-    stems[row] = indexOfCode(hollow(codes[row], 0));
+    stems[row] = indexOfCode(replaceNumber(codes[row], 0));
     numbers[row] = number;
   }
   return { numbers, stems, stemAt: (position) => table.decode(codeOfIndex(position)) };
