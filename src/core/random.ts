@@ -1,3 +1,5 @@
+import { ELEMENTARY } from './math/elementary.js';
+
 const float = new Float64Array(1);
 const words = new Uint32Array(float.buffer);
 
@@ -33,8 +35,8 @@ export class DrawKey {
 
   /** Standard normal, by the Box-Muller transform. */
   normal(): number {
-    const radius = Math.sqrt(-2 * Math.log(1 - this.uniform()));
-    return radius * Math.cos(2 * Math.PI * this.withWords(0, 3).uniform());
+    const radius = Math.sqrt(-2 * ELEMENTARY.log(1 - this.uniform()));
+    return radius * ELEMENTARY.cos(2 * Math.PI * this.withWords(0, 3).uniform());
   }
 
   private withWords(first: number, second: number): DrawKey {

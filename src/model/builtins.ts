@@ -1,3 +1,5 @@
+import { ELEMENTARY } from '../core/math/elementary.js';
+
 export interface Builtin {
   /** min and max take this many or more. */
   readonly arity: number;
@@ -13,7 +15,7 @@ export const BUILTINS = {
   '-': binary((x, y) => x - y),
   '*': binary((x, y) => x * y),
   '/': binary((x, y) => (y === 0 ? NaN : x / y)),
-  '^': binary((x, y) => x ** y),
+  '^': binary(ELEMENTARY.pow),
   negate: unary((x) => 0 - x),
   /** Takes the divisor's sign. */
   mod: binary((x, y) => {
@@ -22,19 +24,19 @@ export const BUILTINS = {
   }),
   min: binary(Math.min),
   max: binary(Math.max),
-  exp: unary(Math.exp),
+  exp: unary(ELEMENTARY.exp),
   sqrt: unary(Math.sqrt),
   abs: unary(Math.abs),
-  log: unary((x) => (x === 0 ? NaN : Math.log(x))),
-  log10: unary((x) => (x === 0 ? NaN : Math.log10(x))),
-  sin: unary(Math.sin),
-  cos: unary(Math.cos),
-  tan: unary(Math.tan),
-  tanh: unary(Math.tanh),
-  asin: unary(Math.asin),
-  acos: unary(Math.acos),
-  atan: unary(Math.atan),
-  atan2: binary(Math.atan2),
+  log: unary((x) => (x === 0 ? NaN : ELEMENTARY.log(x))),
+  log10: unary((x) => (x === 0 ? NaN : ELEMENTARY.log10(x))),
+  sin: unary(ELEMENTARY.sin),
+  cos: unary(ELEMENTARY.cos),
+  tan: unary(ELEMENTARY.tan),
+  tanh: unary(ELEMENTARY.tanh),
+  asin: unary(ELEMENTARY.asin),
+  acos: unary(ELEMENTARY.acos),
+  atan: unary(ELEMENTARY.atan),
+  atan2: binary(ELEMENTARY.atan2),
   hypot: binary((x, y) => Math.sqrt(x * x + y * y)),
   sign: unary(Math.sign),
   /** Halves go away from zero. */
