@@ -1,6 +1,5 @@
 import type { Span } from '../core/diagnostic.js';
 import type { Formula } from '../model/formula.js';
-import { childrenOf, type Node } from '../model/walk.js';
 
 /** A formula with the truth that is asked of it. */
 export interface Goal {
@@ -35,19 +34,4 @@ export function conjunctsOf(goal: Goal): Goal[] {
   return parts.length > 0 && (formula.kind === 'and') === truth
     ? parts.flatMap(conjunctsOf)
     : [{ formula, truth, span }];
-}
-
-const freeCache = new WeakMap<Node, readonly string[]>();
-
-export function freeNames(node: Node): readonly string[] {
-  if (node.kind === 'variable') return [node.name];
-  let free = freeCache.get(node);
-  if (!free) {
-    const declared = 'variables' in node ? node.variables : [];
-    const bounds = declared.flatMap(({ sort }) => (sort.kind === 'range' ? [sort.low, sort.high] : []));
-    const inside = [...(node.kind === 'call' ? node.args : childrenOf(node)), ...bounds].flatMap(freeNames);
-    free = [...new Set(inside)].filter((name) => !declared.some((variable) => variable.name === name));
-    freeCache.set(node, free);
-  }
-  return free;
 }

@@ -1,7 +1,8 @@
 import { WILDCARD, type Pattern } from '../core/pattern.js';
 import { isFiniteSort, membersOf, type Bindings } from '../model/evaluate.js';
 import type { Variable } from '../model/formula.js';
-import { conjunctsOf, freeNames, type Goal } from './goal.js';
+import { freeNames } from '../model/walk.js';
+import { conjunctsOf, type Goal } from './goal.js';
 import type { Ground } from './ground.js';
 import type { Snapshot } from './snapshot.js';
 import { fitSorts, hasBounds, isReady, nextBinder, search } from './solutions.js';

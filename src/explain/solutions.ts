@@ -3,7 +3,8 @@ import { argsOf, compareTerms, equalTerms, type Atom, type Term } from '../core/
 import { isFiniteSort, isMember, membersOf, type Bindings } from '../model/evaluate.js';
 import type { AtomExpr, Expr, Variable } from '../model/formula.js';
 import type { Node } from '../model/walk.js';
-import { conjunctsOf, freeNames, partsOf, type Goal } from './goal.js';
+import { freeNames } from '../model/walk.js';
+import { conjunctsOf, partsOf, type Goal } from './goal.js';
 
 /** What a search asks of the state. */
 export interface Reader {

@@ -5,7 +5,7 @@ import type { Firing } from '../engine/options.js';
 import type { Bindings } from '../model/evaluate.js';
 import type { Expr, Variable } from '../model/formula.js';
 import type { Consequent, Rule, SampledTiming } from '../model/model.js';
-import { conditionOf, variablesOf, literalsOf } from '../model/walk.js';
+import { branchesOf, hasKind, conditionOf, variablesOf, literalsOf } from '../model/walk.js';
 import { groundsOf } from './causes.js';
 import { sidesText } from './comparison.js';
 import { paged, type Lead } from './explanation.js';
@@ -117,8 +117,8 @@ function wentAstray(inquiry: Inquiry, rule: Rule, firing: Firing): Lead {
 }
 
 function chooses(consequent: Consequent): boolean {
-  if (consequent.kind === 'all') return consequent.parts.some(chooses);
-  return consequent.kind === 'each' ? chooses(consequent.body) : consequent.kind === 'choice';
+  const drawsItsBranch = consequent.kind === 'if' && hasKind(consequent.condition, 'draw');
+  return drawsItsBranch || consequent.kind === 'choice' || branchesOf(consequent).some(chooses);
 }
 
 function literalsText({ history }: Inquiry, { literals }: Firing): string {

@@ -7,11 +7,24 @@ import type { Comparison, Expr, Formula, Sort } from './formula.js';
 
 export type Bindings = ReadonlyMap<string, Term>;
 
-const NO_BINDINGS: Bindings = new Map();
+export const NO_BINDINGS: Bindings = new Map();
+
+/** The values in force of a model's parameters. */
+export type ParameterValues = Readonly<Record<string, Term>>;
+
+/** Whether an expression has one value for a whole run: it is a constant, or follows from parameters alone. */
+export function isFixed(expr: Expr): boolean {
+  return expr.kind === 'constant' || expr.fixed === true;
+}
+
+/** That value, if there is one. */
+export function fixedValue(expr: Expr, parameters: ParameterValues): Term | undefined {
+  return isFixed(expr) ? compute(expr, NO_BINDINGS, parameters) : undefined;
+}
 
 /** The value of an expression that reads no state; nothing if it needs a state, a draw or an unbound variable. */
-export function evaluate(expr: Expr, bindings: Bindings = NO_BINDINGS): Term | undefined {
-  const value = compute(expr, bindings);
+export function evaluate(expr: Expr, bindings: Bindings = NO_BINDINGS, parameters?: ParameterValues): Term | undefined {
+  const value = compute(expr, bindings, parameters);
   if (expr.kind === 'builtin' && typeof value === 'number' && !isUsableNumber(value)) {
     fail('not-finite', 'this has no finite value', {
       span: expr.span,
@@ -21,28 +34,32 @@ export function evaluate(expr: Expr, bindings: Bindings = NO_BINDINGS): Term | u
   return value;
 }
 
-function compute(expr: Expr, bindings: Bindings): Term | undefined {
+function compute(expr: Expr, bindings: Bindings, parameters?: ParameterValues): Term | undefined {
   switch (expr.kind) {
     case 'constant':
       return expr.value;
     case 'variable':
       return bindings.get(expr.name);
+    case 'parameter':
+      return expr.fixed ? parameters?.[expr.name] : undefined;
     case 'compound': {
-      const args = allDefined(expr.args.map((arg) => evaluate(arg, bindings)));
+      const args = allDefined(expr.args.map((arg) => evaluate(arg, bindings, parameters)));
       return args && { name: expr.name, args };
     }
     case 'builtin': {
-      const args = allDefined(expr.args.map((arg) => compute(arg, bindings)));
+      const args = allDefined(expr.args.map((arg) => compute(arg, bindings, parameters)));
       return args && applyBuiltin(expr.name, args, expr.span);
     }
     case 'call': {
-      const args = allDefined(expr.args.map((arg) => evaluate(arg, bindings)));
-      const { parameters, body } = expr.definition;
-      return args && evaluate(body, new Map(parameters.map((name, i) => [name, args[i]])));
+      const args = allDefined(expr.args.map((arg) => evaluate(arg, bindings, parameters)));
+      const { parameters: names, body } = expr.definition;
+      return args && evaluate(body, new Map(names.map((name, i) => [name, args[i]])), parameters);
     }
     case 'if': {
-      const condition = decide(expr.condition, bindings);
-      return condition === undefined ? undefined : evaluate(condition ? expr.then : expr.otherwise, bindings);
+      const condition = decide(expr.condition, bindings, parameters);
+      return condition === undefined
+        ? undefined
+        : evaluate(condition ? expr.then : expr.otherwise, bindings, parameters);
     }
     default:
       return undefined;
@@ -67,33 +84,38 @@ export function compare(operator: Comparison, left: Term, right: Term): boolean 
 }
 
 /** The truth of a formula without quantifiers; nothing if it depends on a state or an unbound variable. */
-export function decide(formula: Formula, bindings: Bindings = NO_BINDINGS): boolean | undefined {
+export function decide(
+  formula: Formula,
+  bindings: Bindings = NO_BINDINGS,
+  parameters?: ParameterValues,
+): boolean | undefined {
   switch (formula.kind) {
     case 'truth':
       return formula.value;
     case 'compare': {
-      const sides = allDefined([evaluate(formula.left, bindings), evaluate(formula.right, bindings)]);
+      const sides = allDefined([formula.left, formula.right].map((side) => evaluate(side, bindings, parameters)));
       return sides && compare(formula.operator, sides[0], sides[1]);
     }
     case 'member': {
-      const value = evaluate(formula.value, bindings);
+      const value = evaluate(formula.value, bindings, parameters);
       return value === undefined ? undefined : isMember(value, formula.sort, bindings);
     }
     case 'not': {
-      const operand = decide(formula.operand, bindings);
+      const operand = decide(formula.operand, bindings, parameters);
       return operand === undefined ? undefined : !operand;
     }
     case 'implies':
       return decide(
         { kind: 'or', operands: [{ kind: 'not', operand: formula.premise }, formula.conclusion] },
         bindings,
+        parameters,
       );
     case 'and':
     case 'or': {
       const decisive = formula.kind === 'or';
       let open = false;
       for (const operand of formula.operands) {
-        const value = decide(operand, bindings);
+        const value = decide(operand, bindings, parameters);
         if (value === decisive) return decisive;
         open ||= value === undefined;
       }

@@ -1,7 +1,7 @@
 import type { Span } from '../core/diagnostic.js';
 import type { Term } from '../core/term.js';
 import type { BuiltinName } from './builtins.js';
-import type { TemporalExpr, TemporalFormula } from './property.js';
+import type { OnTrace, TemporalExpr, TemporalFormula } from './property.js';
 
 /** Where a node came from, for messages and evidence. */
 export interface Located {
@@ -47,11 +47,25 @@ export interface Aggregate extends Located {
   readonly value: Expr;
 }
 
+interface MaybeFixed {
+  /**
+   * Marks a parameter of a rule or fact, and whatever follows from such parameters and constants alone: `rate`,
+   * `1 - rate`, `f(rate)`. It has one value for a whole run, which `fixedValue` gives, and is never absent.
+   */
+  readonly fixed?: boolean;
+}
+
 /** An expression gives a term, or is absent. Absence spreads outwards, and makes a comparison false. */
 export type Expr = Located &
+  MaybeFixed &
   (
     | { readonly kind: 'constant'; readonly value: Term }
     | { readonly kind: 'variable'; readonly name: string }
+    /**
+     * `rate`. In a rule or fact, its value is in the model's `parameters`. A property reads it, or `g.rate`, from the
+     * trace, and the fallback serves a trace that records no parameters.
+     */
+    | (OnTrace & { readonly kind: 'parameter'; readonly name: string; readonly fallback?: Term })
     /** `before(X, y)`: builds a term, or takes one apart where it stands in an atom or an equation. */
     | { readonly kind: 'compound'; readonly name: string; readonly args: readonly Expr[] }
     /** `X + 1`, `exp(X)` */

@@ -50,6 +50,8 @@ export type Consequent = Located &
         readonly guard: Formula;
         readonly body: Consequent;
       }
+    /** The condition is decided once, so one that draws takes just one of the branches. */
+    | { readonly kind: 'if'; readonly condition: Formula; readonly then: Consequent; readonly otherwise?: Consequent }
     /** One option, with a chance in proportion to its weight. */
     | { readonly kind: 'choice'; readonly options: readonly { readonly weight: Expr; readonly body: Consequent }[] }
   );

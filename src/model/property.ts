@@ -86,8 +86,6 @@ export type TemporalPattern =
 export type TemporalExpr =
   /** `mood(bo) at t in g` */
   | (OnTrace & { readonly kind: 'at'; readonly value: Expr; readonly time: Expr })
-  /** `g.rate`. The fallback serves a trace that records no parameters. */
-  | (OnTrace & { readonly kind: 'parameter'; readonly name: string; readonly fallback?: Term })
   /** `start`, `end` */
   | (OnTrace & { readonly kind: 'bound'; readonly side: 'start' | 'end' })
   /** `first time p` is where p first starts, `last time p` where it last ends; `episodes` counts its intervals. */

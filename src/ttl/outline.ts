@@ -1,8 +1,7 @@
 import type { Expr, Formula } from '../model/formula.js';
 import type { Property } from '../model/property.js';
-import { childrenOf, literalsOf, type Node } from '../model/walk.js';
+import { conditionOf, descendants, literalsOf, type Node } from '../model/walk.js';
 import { signature } from '../core/term.js';
-import type { Rule } from '../model/model.js';
 
 /** What a property is about, as far as its text tells. */
 export interface Outline {
@@ -19,7 +18,7 @@ const OUTLINES = new WeakMap<Property, Outline>();
 
 export function outlineOf(property: Property): Outline {
   let outline = OUTLINES.get(property);
-  if (!outline) OUTLINES.set(property, (outline = outlineOfNodes([...nodesIn(property.formula, new Set())])));
+  if (!outline) OUTLINES.set(property, (outline = outlineOfNodes(nodesIn(property.formula))));
   return outline;
 }
 
@@ -53,24 +52,11 @@ function traceArguments(node: Node): Expr[] {
   return node.kind === 'named' ? node.args.filter((_, i) => node.parameters[i].sort.kind === 'trace') : [];
 }
 
-function nodesIn(node: Node, found: Set<Node>): Set<Node> {
-  if (found.has(node)) return found;
-  found.add(node);
-  for (const child of [...childrenOf(node), ...temporalChildrenOf(node)]) nodesIn(child, found);
-  return found;
-}
-
-/** Every field of a temporal node that holds a formula or an expression. */
-function temporalChildrenOf(node: Node): Node[] {
-  if (node.kind === 'obeys') return node.rules.flatMap(conditionsOf);
-  if (node.kind === 'constant' || node.kind === 'parameter' || childrenOf(node).length > 0) return [];
-  const fields: unknown[] = [
-    ...Object.values(node),
-    ...(node.kind === 'pattern' ? Object.values(node.pattern) : []),
-  ].flat();
-  return fields.filter((field): field is Node => typeof field === 'object' && field !== null && 'kind' in field);
-}
-
-function conditionsOf({ antecedent, timing }: Rule): Formula[] {
-  return timing.kind === 'sampled' ? [antecedent, timing.trigger] : [antecedent];
+/** With the conditions of the rules that are obeyed. */
+function nodesIn(formula: Formula): Node[] {
+  const nodes = descendants(formula);
+  for (const node of nodes) {
+    if (node.kind === 'obeys') for (const rule of node.rules) descendants(conditionOf(rule), nodes);
+  }
+  return [...nodes];
 }

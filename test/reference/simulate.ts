@@ -7,7 +7,7 @@ import { Chance, DELAY_SITE } from '../../src/engine/chance.js';
 import { resolutionFor } from '../../src/engine/resolution.js';
 import { childrenOf, literalsOf } from '../../src/model/walk.js';
 import { TraceBuilder } from '../../src/trace/builder.js';
-import { Refusal, solutions, valueOf } from './formulas.js';
+import { Refusal, solutions, truthOf, valueOf } from './formulas.js';
 
 export function referenceSimulate(model, { seed = 1 } = {}) {
   const resolution = resolutionFor(model, []);
@@ -48,6 +48,10 @@ export function referenceSimulate(model, { seed = 1 } = {}) {
       if (part.kind === 'literal') {
         const args = part.atom.args.map((arg) => valueOf(arg, env, world));
         return args.includes(undefined) ? [] : [{ atom: makeAtom(part.atom.name, args), truth: part.truth }];
+      }
+      if (part.kind === 'if') {
+        const taken = truthOf(part.condition, env, world) ? part.then : part.otherwise;
+        return taken ? expand(taken, env, over) : [];
       }
       if (part.kind === 'each') {
         return solutions(part.variables, part.guard, env, world).flatMap((each) =>
@@ -243,5 +247,10 @@ function drawSites(part) {
   if (part.kind === 'literal') return literalsOf(part).flatMap(({ atom }) => atom.args.flatMap(within));
   if (part.kind === 'all') return part.parts.flatMap(drawSites);
   if (part.kind === 'each') return [...within(part.guard), ...drawSites(part.body)];
+  if (part.kind === 'if') {
+    const own = within(part.condition);
+    if (!part.otherwise) return [...own, ...drawSites(part.then)];
+    return [...(own.length > 0 ? [part] : []), ...own, ...drawSites(part.then), ...drawSites(part.otherwise)];
+  }
   return [part, ...part.options.flatMap(({ weight, body }) => [...within(weight), ...drawSites(body)])];
 }

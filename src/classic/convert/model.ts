@@ -4,6 +4,7 @@ import type { Limits } from '../../core/limits.js';
 import type { Pattern } from '../../core/pattern.js';
 import { constant } from '../../model/formula.js';
 import type { Consequent, Fact, Model, Rule } from '../../model/model.js';
+import { branchesOf } from '../../model/walk.js';
 import { defineConstants } from '../lower/constants.js';
 import { Scope } from '../lower/context.js';
 import { familyConstants } from '../lower/family.js';
@@ -101,10 +102,8 @@ export function convertModel(source: Source, runs: readonly Model[], limits: Lim
 
 /** An effect that was dropped keeps its place in the text, which `true` and an empty `@nil` do not have. */
 function hasIdlePart(effect: Consequent): boolean {
-  if (effect.kind === 'literal') return false;
-  if (effect.kind === 'each') return hasIdlePart(effect.body);
-  if (effect.kind === 'choice') return effect.options.some(({ body }) => hasIdlePart(body));
-  return effect.parts.length === 0 ? effect.span !== undefined : effect.parts.some(hasIdlePart);
+  const isEmpty = effect.kind === 'all' && effect.parts.length === 0;
+  return isEmpty ? effect.span !== undefined : branchesOf(effect).some(hasIdlePart);
 }
 
 function printHints({ panels = [], hidden = [], order }: Hints, printer: Printer): string[] {

@@ -1,54 +1,16 @@
 import type { Expr, Formula, Sort, Variable } from '../../model/formula.js';
-import type { Node } from '../../model/walk.js';
+import { mapChildren, type Change, type Node } from '../../model/walk.js';
 
 export type Named = Extract<Formula, { kind: 'named' }>;
-type Change = <Part extends Node>(part: Part) => Part;
 
 /** A node of a classic property with its parts changed. The body of a named property is no part of its use. */
 export function mapParts<Whole extends Node>(whole: Whole, change: Change): Whole {
   const node: Node = whole;
-  const changed = ((): Partial<Node> | undefined => {
-    switch (node.kind) {
-      case 'compound':
-      case 'builtin':
-      case 'named':
-        return { args: node.args.map(change) };
-      case 'atom':
-        return { atom: { ...node.atom, args: node.atom.args.map(change) } };
-      case 'if':
-        return { condition: change(node.condition), then: change(node.then), otherwise: change(node.otherwise) };
-      case 'aggregate':
-        return { where: change(node.where), value: change(node.value) };
-      case 'piece':
-        return { arg: change(node.arg) };
-      case 'compare':
-        return { left: change(node.left), right: change(node.right) };
-      case 'member':
-        return { value: change(node.value), sort: mapBounds(node.sort, change) };
-      case 'not':
-        return { operand: change(node.operand) };
-      case 'and':
-      case 'or':
-        return { operands: node.operands.map(change) };
-      case 'implies':
-        return { premise: change(node.premise), conclusion: change(node.conclusion) };
-      case 'forall':
-      case 'exists':
-        return { body: change(node.body) };
-      case 'holds':
-        return { trace: node.trace && change(node.trace), time: change(node.time), state: change(node.state) };
-      default:
-        return undefined;
-    }
-  })();
+  if (node.kind === 'named') return mapChildren(whole, (part) => (part === node.body ? part : change(part)));
+  const changed = mapChildren(whole, change);
+  const sort = node.kind === 'member' && mapBounds(node.sort, change);
   // What has not changed keeps its identity, by which constants are known.
-  return changed && partsIn(changed).some((part, i) => part !== partsIn(changed, node)[i])
-    ? { ...whole, ...changed }
-    : whole;
-}
-
-function partsIn(keys: object, holder: object = keys): unknown[] {
-  return Object.keys(keys).flatMap((key) => (holder as Record<string, unknown>)[key]);
+  return sort && sort !== node.sort ? { ...changed, sort } : changed;
 }
 
 export function partsOf(node: Node): Node[] {

@@ -37,7 +37,7 @@ function timingOf(rule: Rule, printer: Printer): string[] {
 export function printFact(fact: Fact, start: string, printer: Printer): string[] {
   const { variables, guard, from, to, period } = fact;
   printer.declare(variables);
-  const parts = partsOf(fact.consequent);
+  const parts = activeParts(fact.consequent);
   const [begins, ends] = [from, to].map((time) => valueOf(time) as number | undefined);
   if (parts.length === 0) return [];
   if ((begins ?? NaN) >= (ends ?? NaN) || begins === Infinity || ends === -Infinity)
@@ -56,17 +56,17 @@ export function printFact(fact: Fact, start: string, printer: Printer): string[]
 }
 
 /** The parts of a conjunction that do anything. */
-function partsOf(effect: Consequent): Consequent[] {
-  if (effect.kind === 'each' && partsOf(effect.body).length === 0) return [];
-  return effect.kind === 'all' ? effect.parts.flatMap(partsOf) : [effect];
+function activeParts(effect: Consequent): Consequent[] {
+  if (effect.kind === 'each' && activeParts(effect.body).length === 0) return [];
+  return effect.kind === 'all' ? effect.parts.flatMap(activeParts) : [effect];
 }
 
 function printEffect(whole: Consequent, printer: Printer): Printed {
-  const parts = partsOf(whole);
+  const parts = activeParts(whole);
   if (parts.length === 0) return ['nothing', PRIMARY];
   if (parts.length > 1)
     return [parts.map((part) => bracket(printEffect(part, printer), NOT)).join(`${BREAK}and `), AND];
-  const [effect] = parts as Exclude<Consequent, { kind: 'all' }>[];
+  const [effect] = parts as Exclude<Consequent, { kind: 'all' | 'if' }>[];
   if (effect.kind === 'literal') return [`${effect.truth ? '' : 'not '}${printer.atom(effect.atom)}`, NOT];
   if (effect.kind === 'choice') {
     const options = effect.options.map(({ weight, body }) => {

@@ -3,7 +3,7 @@ import { signature, type Term } from '../../core/term.js';
 import { isMember } from '../../model/evaluate.js';
 import { constant, type AtomExpr, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
 import type { Consequent, Model, Rule } from '../../model/model.js';
-import { childrenOf, descendants, literalsOf } from '../../model/walk.js';
+import { branchesOf, childrenOf, descendants, literalsOf } from '../../model/walk.js';
 import { yieldOfSort } from '../lower/arithmetic.js';
 import { valueOf } from './constants.js';
 import { BREAK } from './layout.js';
@@ -96,8 +96,7 @@ export class States {
   private visitEffect(effect: Consequent, sorts: Sorts): void {
     if (effect.kind === 'literal') this.visitAtom(effect.atom, sorts);
     else if (effect.kind === 'each') this.visitEffect(effect.body, within(sorts, effect.variables));
-    else if (effect.kind === 'all') for (const part of effect.parts) this.visitEffect(part, sorts);
-    else for (const { body } of effect.options) this.visitEffect(body, sorts);
+    else for (const part of branchesOf(effect)) this.visitEffect(part, sorts);
   }
 
   private visitPattern(pattern: Pattern): void {

@@ -2,6 +2,7 @@ import { matches, type Pattern } from '../../core/pattern.js';
 import { makeAtom, type Term } from '../../core/term.js';
 import type { AtomExpr, Expr } from '../../model/formula.js';
 import type { Consequent } from '../../model/model.js';
+import { mapConsequent } from '../../model/walk.js';
 
 /** Making a closed-world atom false has no effect, so an effect that can do nothing else becomes an empty one. */
 export function withoutIdleEffects<Origin extends { readonly consequent: Consequent }>(
@@ -10,16 +11,8 @@ export function withoutIdleEffects<Origin extends { readonly consequent: Consequ
 ): Origin[] {
   if (closed.length === 0) return [...origins];
   function prune(part: Consequent): Consequent {
-    switch (part.kind) {
-      case 'literal':
-        return part.truth || !closed.some((pattern) => covers(pattern, part.atom)) ? part : idle(part);
-      case 'all':
-        return { ...part, parts: part.parts.map(prune) };
-      case 'each':
-        return { ...part, body: prune(part.body) };
-      case 'choice':
-        return { ...part, options: part.options.map(({ weight, body }) => ({ weight, body: prune(body) })) };
-    }
+    if (part.kind !== 'literal') return mapConsequent(part, (node) => node, prune);
+    return part.truth || !closed.some((pattern) => covers(pattern, part.atom)) ? part : idle(part);
   }
   return origins.map((origin) => {
     const consequent = prune(origin.consequent);

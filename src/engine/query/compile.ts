@@ -116,6 +116,12 @@ function perform(coder: GoalCoder, action: Action, source: number, count: string
         coder.spend(count, coder.context.support.runtime.limits.expansion);
         perform(coder, action.action, source, count);
       });
+    case 'if':
+      out.line(`if (${coder.holds(action.condition)}) {`);
+      perform(coder, action.then, source, count);
+      out.line('} else {');
+      perform(coder, action.otherwise, source, count);
+      return out.line('}');
     case 'choice':
       return out.block((leave) => {
         const weights = action.options.map(({ weight }) => out.constant(values.number(weight)));

@@ -76,6 +76,7 @@ export type Action =
   | { readonly kind: 'effect'; readonly targets: readonly Target[]; readonly args: readonly Value[] }
   | { readonly kind: 'sequence'; readonly actions: readonly Action[] }
   | { readonly kind: 'each'; readonly goal: Conjunction; readonly action: Action }
+  | { readonly kind: 'if'; readonly condition: Goal; readonly then: Action; readonly otherwise: Action }
   | {
       readonly kind: 'choice';
       readonly draw: Value;
@@ -150,6 +151,7 @@ export function temporary(): Slot {
 export function effectsOf(action: Action): (Action & { kind: 'effect' })[] {
   if (action.kind === 'effect') return [action];
   if (action.kind === 'each') return effectsOf(action.action);
+  if (action.kind === 'if') return [action.then, action.otherwise].flatMap(effectsOf);
   const inner = action.kind === 'sequence' ? action.actions : action.options.map((option) => option.action);
   return inner.flatMap(effectsOf);
 }

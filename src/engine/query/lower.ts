@@ -3,6 +3,7 @@ import { raiseLimit } from '../../core/limits.js';
 import { evaluate, partsOfSort } from '../../model/evaluate.js';
 import type { AtomExpr, Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Consequent } from '../../model/model.js';
+import { hasKind } from '../../model/walk.js';
 import type { Runtime } from '../runtime.js';
 import { all, equation, freeSlots, isPattern, temporary } from './goal.js';
 import type { Action, Conjunction, Goal, Slot, Value } from './goal.js';
@@ -117,6 +118,17 @@ export class Lowering {
         const action = this.action(consequent.body, within);
         this.drawnOver = outer;
         return { kind: 'each', goal: draft.done(), action };
+      }
+      case 'if': {
+        const { condition, then, otherwise } = consequent;
+        // A seed's draws are promised for good, and in their numbering an `if` that draws and has an `else` counts too.
+        if (otherwise && hasKind(condition, 'draw')) this.drawSites++;
+        return {
+          kind: 'if',
+          condition: this.goal(condition, true, scope),
+          then: this.action(then, scope),
+          otherwise: this.action(otherwise ?? { kind: 'all', parts: [] }, scope),
+        };
       }
       case 'choice': {
         const draw = this.draw(false);

@@ -2,10 +2,8 @@ import { warning, type Diagnostic } from '../../core/diagnostic.js';
 import type { Expr, Formula } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Property } from '../../model/property.js';
-import type { Node } from '../../model/walk.js';
+import { childrenOf, conditionOf, nodesOfConsequent, type Node } from '../../model/walk.js';
 import { writtenText } from '../syntax/tree.js';
-import { conditionOf } from '../../model/walk.js';
-import { nodesOfConsequent, partsOf } from './parts.js';
 import { Grader, IS_ROUNDED, type Variables } from './rounding.js';
 
 /** `=` between reals of which one is computed: 0.1 + 0.2 is not 0.3. */
@@ -38,7 +36,7 @@ export function exactComparisons(model: Model, properties: readonly Property[]):
     }
     if (node.kind === 'compare' && !binders.has(node) && isFragile(node, grader, grades))
       warnings.push(warnOf(node, model));
-    for (const part of partsOf(node)) visit(part, grades);
+    for (const part of childrenOf(node)) visit(part, grades);
   };
 
   for (const rule of model.rules) {

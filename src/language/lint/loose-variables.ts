@@ -1,8 +1,8 @@
 import { warning, type Diagnostic } from '../../core/diagnostic.js';
 import type { Model } from '../../model/model.js';
 import { mentions } from '../lower/dependence.js';
-import { conditionOf, variablesOf } from '../../model/walk.js';
-import { conjunctsOf, nodesOfConsequent } from './parts.js';
+import { conditionOf, nodesOfConsequent, variablesOf } from '../../model/walk.js';
+import { conjunctsOf } from './parts.js';
 
 /** `not hears(A, B) ->> lonely(A)` reads as "hears nobody", and means "does not hear somebody". */
 export function looseVariables({ rules, states }: Model): Diagnostic[] {

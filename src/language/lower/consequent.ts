@@ -1,7 +1,8 @@
 import type { Span } from '../../core/diagnostic.js';
 import { matches } from '../../core/pattern.js';
 import { makeAtom } from '../../core/term.js';
-import { TRUE, type AtomExpr, type Expr, type Formula, type Variable } from '../../model/formula.js';
+import { TRUE, type AtomExpr } from '../../model/formula.js';
+import type { Consequent } from '../../model/model.js';
 import type { State } from '../declare/states.js';
 import { isWord, ungroup, writtenText, type NameNode, type Node } from '../syntax/tree.js';
 import { lowerAtom, stateOf } from './atom.js';
@@ -11,16 +12,7 @@ import { lowerFormula, skip } from './formula.js';
 import type { Slot } from './slot.js';
 import { conjoin, withBinders } from './variables.js';
 
-/** A consequent as it is written, which may still read states. */
-export type Effect = { readonly span?: Span } & (
-  | { readonly kind: 'literal'; readonly atom: AtomExpr; readonly truth: boolean }
-  | { readonly kind: 'all'; readonly parts: readonly Effect[] }
-  | { readonly kind: 'each'; readonly variables: readonly Variable[]; readonly guard: Formula; readonly body: Effect }
-  | { readonly kind: 'if'; readonly condition: Formula; readonly then: Effect; readonly otherwise?: Effect }
-  | { readonly kind: 'choice'; readonly options: readonly { readonly weight: Expr; readonly body: Effect }[] }
-);
-
-const NOTHING: Effect = { kind: 'all', parts: [] };
+const NOTHING: Consequent = { kind: 'all', parts: [] };
 const ADVICE: Partial<Record<Node['kind'], string>> = {
   or: 'To pick one by chance, write: choose(0.5: p, 0.5: q)',
   implies: 'Write: if p then q',
@@ -28,7 +20,8 @@ const ADVICE: Partial<Record<Node['kind'], string>> = {
   compare: 'Give a state its value with =.',
 };
 
-export function lowerEffect(written: Node, context: Context): Effect {
+/** The consequent as it is written, which may still read states. */
+export function lowerEffect(written: Node, context: Context): Consequent {
   const node = ungroup(written);
   const { span } = node;
   switch (node.kind) {
@@ -74,7 +67,7 @@ export function lowerEffect(written: Node, context: Context): Effect {
   }
 }
 
-function lowerLiteral(node: Node, truth: boolean, outer: Context, span: Span): Effect {
+function lowerLiteral(node: Node, truth: boolean, outer: Context, span: Span): Consequent {
   const { pass } = outer;
   const assigns = node.kind === 'compare' && node.operators.length === 1 && node.operators[0] === '=';
   const [head, value] = assigns ? [ungroup(node.operands[0]), node.operands[1]] : [node];
@@ -101,7 +94,7 @@ function lowerLiteral(node: Node, truth: boolean, outer: Context, span: Span): E
       suggestion,
     );
   }
-  const body: Effect = { kind: 'literal', atom, truth, span };
+  const body: Consequent = { kind: 'literal', atom, truth, span };
   return wildcards.length === 0
     ? body
     : { kind: 'each', variables: wildcards.map((slot) => slot.settle()), guard: TRUE, body, span };

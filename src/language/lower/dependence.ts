@@ -1,5 +1,5 @@
 import type { Variable } from '../../model/formula.js';
-import { childrenOf, type Node } from '../../model/walk.js';
+import { boundsOf, childrenOf, freeNames, type Node } from '../../model/walk.js';
 
 const reading = new WeakMap<Node, boolean>();
 
@@ -12,25 +12,9 @@ export function readsStates(node: Node): boolean {
   return reads;
 }
 
-export function boundsOf(variables: readonly Pick<Variable, 'sort'>[]): Node[] {
-  return variables.flatMap(({ sort }) => (sort.kind === 'range' ? [sort.low, sort.high] : []));
-}
-
-/**
- * Whether a node uses one of the names. `draw`, `now` and `period` go under their kind with a colon before it, which no
- * variable has.
- */
+/** Whether a node uses one of the variables. */
 export function mentions(node: Node, names: ReadonlySet<string>): boolean {
-  if (node.kind === 'variable') return names.has(node.name);
-  if (names.has(`:${node.kind}`)) return true;
-  if ('variables' in node) {
-    const outer = new Set(names);
-    for (const { name } of node.variables) outer.delete(name);
-    return [...boundsOf(node.variables), ...childrenOf(node)].some((child) => mentions(child, outer));
-  }
-  const parts =
-    node.kind === 'call' ? node.args : node.kind === 'member' ? [node.value, ...boundsOf([node])] : childrenOf(node);
-  return parts.some((part) => mentions(part, names));
+  return freeNames(node).some((name) => names.has(name));
 }
 
 /** Those of the variables that the nodes use, with those that their ranges do. */

@@ -7,7 +7,7 @@ import type { Node } from '../syntax/tree.js';
 import { lowerEffect } from './consequent.js';
 import { baseContext, reading, type Context, type Refusal } from './context.js';
 import { builtin, lowerNumber } from './expression.js';
-import { partsOf } from './firings.js';
+import { splitFirings } from './firings.js';
 import { lowerFormula } from './formula.js';
 import { Hoister, type Site } from './hoist.js';
 import { plainFact } from './plain-fact.js';
@@ -48,7 +48,8 @@ function lowerFact({ binders, where, when }: FactSyntax, item: Node, span: Span,
   const guard = conjoin([...scoped.bounds, scoped.result.guard]);
   if (variables.length > 0 && base.pass.faults === 0)
     refuseUnbound(variables, guard, variables, base, 'condition after where');
-  const consequent = effect.kind === 'literal' ? effect : partsOf(effect, new Hoister(base.pass), SITE)[0].consequent;
+  const consequent =
+    effect.kind === 'literal' ? effect : splitFirings(effect, new Hoister(base.pass), SITE)[0].consequent;
   return { span, variables, guard, consequent, ...times };
 }
 

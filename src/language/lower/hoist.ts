@@ -1,5 +1,5 @@
 import { constant, TRUE, type Expr, type Formula, type Variable } from '../../model/formula.js';
-import type { Node } from '../../model/walk.js';
+import { hasKind, type Node } from '../../model/walk.js';
 import { ANY } from '../declare/sort-algebra.js';
 import type { Reporter } from '../report.js';
 import { writtenText } from '../syntax/tree.js';
@@ -12,7 +12,7 @@ export interface Site {
   readonly path: readonly Formula[];
   /** Chance decides whether it is needed, so the rule must fire without it too. */
   readonly optional: boolean;
-  /** What the antecedent cannot know, for `mentions`. */
+  /** The variables that the antecedent cannot know. */
   readonly late: ReadonlySet<string>;
   /** Inside a function's body: restates an expression in the terms of the rule. */
   readonly outward?: (expr: Expr) => Expr;
@@ -29,7 +29,12 @@ const NO_VALUE: Expr = {
   value: NO,
 };
 
-export function oneIf(condition: Formula): Expr {
+/** Whether the antecedent cannot know what a node needs: a draw, the time of the firing, or a late variable. */
+export function isLate(node: Node, { late }: Site): boolean {
+  return mentions(node, late) || hasKind(node, 'draw') || hasKind(node, 'now');
+}
+
+function oneIf(condition: Formula): Expr {
   return { kind: 'if', condition, then: YES, otherwise: NO, span: condition.span };
 }
 
@@ -70,7 +75,7 @@ export class Hoister {
     if (!readsStates(expr)) return expr;
     if (expr.kind === 'builtin' || expr.kind === 'compound')
       return { ...expr, args: expr.args.map((arg) => this.expr(arg, site)) };
-    if (!mentions(expr, site.late)) return site.optional ? this.bindOptional(expr, site) : this.bind(expr, site);
+    if (!isLate(expr, site)) return site.optional ? this.bindOptional(expr, site) : this.bind(expr, site);
     const maybe = { ...site, optional: true };
     switch (expr.kind) {
       case 'draw':
@@ -101,7 +106,7 @@ export class Hoister {
   branches(written: Formula, site: Site): { condition: Formula; then: Site; otherwise: Site } {
     const condition = this.formula(written, site);
     const chancy = { ...site, optional: true };
-    if (mentions(written, site.late) || site.outward) return { condition, then: chancy, otherwise: chancy };
+    if (isLate(written, site) || site.outward) return { condition, then: chancy, otherwise: chancy };
     const under = (formula: Formula): Site => ({ ...site, path: [...site.path, formula] });
     return { condition, then: under(condition), otherwise: under({ kind: 'not', operand: condition }) };
   }
@@ -109,7 +114,7 @@ export class Hoister {
   /** The result has two truth values. It agrees with the formula on whether that has the one given. */
   formula(formula: Formula, site: Site, truth = true): Formula {
     if (!readsStates(formula)) return formula;
-    if (!mentions(formula, site.late)) {
+    if (!isLate(formula, site)) {
       const holds = this.bind(oneIf(truth ? formula : { kind: 'not', operand: formula }), site);
       return equation(holds, truth ? YES : NO);
     }
@@ -141,7 +146,7 @@ export class Hoister {
   /** A function that reads states and is given a draw. What it reads becomes further arguments. */
   private call(call: Expr & { kind: 'call' }, site: Site): Expr {
     const { definition } = call;
-    const isEarly = call.args.map((arg) => !mentions(arg, site.late));
+    const isEarly = call.args.map((arg) => !isLate(arg, site));
     const early = <Item>(items: readonly Item[]): Item[] => items.filter((_, i) => isEarly[i]);
     const late = new Set(definition.parameters.filter((_, i) => !isEarly[i]));
     const outward = (body: Expr): Expr => {

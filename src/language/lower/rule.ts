@@ -9,14 +9,14 @@ import { present, type RuleSyntax } from '../syntax/tree.js';
 import { lowerEffect } from './consequent.js';
 import { baseContext, reading, type Context } from './context.js';
 import { variablesIn } from './dependence.js';
-import { partsOf } from './firings.js';
+import { splitFirings } from './firings.js';
 import { lowerFormula } from './formula.js';
 import { Hoister, type Site } from './hoist.js';
 import type { Slot } from './slot.js';
 import { checkTiming, lowerTiming } from './timing.js';
 import { conjoin, settleFree, withBinders } from './variables.js';
 
-/** Mostly one rule: see `partsOf`. A rule in a property takes states as properties do. */
+/** Mostly one rule: see `splitFirings`. A rule in a property takes states as properties do. */
 export function lowerRule(syntax: RuleSyntax, program: Program, temporal = false): Rule[] | undefined {
   return reading({ ...baseContext(program), temporal }, (base) => {
     const free = new Map<string, Slot>();
@@ -32,7 +32,7 @@ export function lowerRule(syntax: RuleSyntax, program: Program, temporal = false
     });
     const all = [...settleFree(free, base), ...scoped.variables];
     const hoister = new Hoister(base.pass, new Set(all.map(({ name }) => name)));
-    const site: Site = { path: [], optional: false, late: new Set([':draw', ':now']) };
+    const site: Site = { path: [], optional: false, late: new Set() };
     const timing = hoistTiming(scoped.result.timing, all, (expr) => hoister.expr(expr, site));
     const clocked = timing.kind === 'sampled' ? timing.variables : [];
     const variables = all.filter((variable) => !clocked.includes(variable));
@@ -44,7 +44,7 @@ export function lowerRule(syntax: RuleSyntax, program: Program, temporal = false
       base,
     );
     if (base.pass.faults === 0) refuseUnbound(variables, written, all, base, 'antecedent');
-    return partsOf(scoped.result.effect, hoister, site).map((part) => ({
+    return splitFirings(scoped.result.effect, hoister, site).map((part) => ({
       name: syntax.name?.name,
       span: syntax.span,
       variables: [...variables, ...part.variables],

@@ -9,7 +9,7 @@ import {
   type Variable,
 } from '../../model/formula.js';
 import type { Consequent, Model } from '../../model/model.js';
-import { descendants, type Node } from '../../model/walk.js';
+import { hasKind, type Node } from '../../model/walk.js';
 import { all, any, at, call, exists, forall, implies, is, not, own, quote, quoted } from './build.js';
 
 const T = own('t');
@@ -26,6 +26,12 @@ export function effectOf(consequent: Consequent, onset: Expr, length: Expr, mode
       return draws(consequent.guard)
         ? TRUE
         : forall(consequent.variables, implies(consequent.guard, inner(consequent.body)));
+    case 'if': {
+      const { condition, then, otherwise, span } = consequent;
+      if (draws(condition)) return otherwise ? { ...any(inner(then), inner(otherwise)), span } : TRUE;
+      const when = (guard: Formula, body: Consequent): Formula => inner({ kind: 'each', variables: [], guard, body });
+      return all(when(condition, then), otherwise && when(not(condition), otherwise));
+    }
     case 'choice': {
       const options = consequent.options.map(({ weight, body }) =>
         all(draws(weight) ? undefined : is(weight, '>', constant(0)), inner(body)),
@@ -46,7 +52,7 @@ export function effectOf(consequent: Consequent, onset: Expr, length: Expr, mode
 }
 
 function draws(node: Node): boolean {
-  return [...descendants(node)].some(({ kind }) => kind === 'draw');
+  return hasKind(node, 'draw');
 }
 
 function madeTrue(atom: AtomExpr): Formula {
