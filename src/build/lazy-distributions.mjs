@@ -1,8 +1,8 @@
 import { ROOT } from './project.mjs';
 
 /**
- * Each @stdlib package is one function, which takes up to 30 ms to load with all that it requires. Bundled behind a
- * function of ours, it loads at its first call, and is left out of a bundle that never calls it.
+ * Each @stdlib distribution, and string-width, is one function that takes some 30 ms to load with all that it requires.
+ * Bundled behind a function of ours, it loads at its first call, and is left out of a bundle that never calls it.
  */
 export const LAZY_DISTRIBUTIONS = {
   name: 'lazy-distributions',

@@ -76,8 +76,4 @@ export function report(diagnostics: readonly Diagnostic[]): void {
   }
 }
 
-/** `1 rule`, `12,000 rules` */
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  // toLocaleString would load the locale data, which takes longer than a small run.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? singular : plural}`;
-}
+export { counted } from '../core/text.js';

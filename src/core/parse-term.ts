@@ -1,8 +1,9 @@
-import { fail } from './diagnostic.js';
+import { fail, LeadstoError } from './diagnostic.js';
 import { DEFAULT_LIMITS, raiseLimit } from './limits.js';
 import { anyAtomOf, isPatternVariable, type Pattern } from './pattern.js';
 import { isUsableNumber } from './term-table.js';
 import { INFIX, LIST, type Atom, type Term } from './term.js';
+import { shortened } from './text.js';
 
 export interface TermSyntax {
   /** As in recorded data: a name may hold spaces and punctuation without being quoted. */
@@ -18,6 +19,16 @@ export interface TermSyntax {
 /** Reads what `formatTerm` writes, and what people type: `mood( Kim ) = 0.7` is `mood('Kim',0.7)`. */
 export function parseTerm(text: string, syntax: TermSyntax = {}): Term {
   return new TermParser(text, syntax, false).whole() as Term;
+}
+
+/** As `parseTerm`, but nothing where the text is no term. */
+export function tryParseTerm(text: string, syntax: TermSyntax = {}): Term | undefined {
+  try {
+    return parseTerm(text, syntax);
+  } catch (thrown) {
+    if (thrown instanceof LeadstoError) return undefined;
+    throw thrown;
+  }
 }
 
 export function parseAtom(text: string, syntax: TermSyntax = {}): Atom {
@@ -173,8 +184,4 @@ class TermParser {
   }
 }
 
-/** A user's text, fit to be shown in a message. */
-export function shortened(text: string): string {
-  const shown = text.length > 60 ? `${text.slice(0, 57)}...` : text;
-  return shown.replace(/[^ -~\u00a0-\uffff]/g, ' ').trim();
-}
+export { shortened };

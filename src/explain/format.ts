@@ -1,4 +1,5 @@
 import { placeOf } from '../core/diagnostic.js';
+import { wrapWords } from '../core/text.js';
 import type { Explanation } from './explanation.js';
 
 export interface ExplanationFormat {
@@ -14,7 +15,7 @@ export function formatExplanation(explanation: Explanation, { width = Infinity }
   const add = ({ text, span, truncated, children }: Explanation, first: string, rest: string): void => {
     const whole = `${text}${span ? ` [${placeOf(span)}]` : ''}${truncated ? ' ...' : ''}`;
     const hanging = `${rest}${children.length > 0 ? '│ ' : '  '}`;
-    wrap(whole, Math.max(NARROWEST, width - hanging.length)).forEach((line, i) =>
+    wrapWords(whole, Math.max(NARROWEST, width - hanging.length)).forEach((line, i) =>
       lines.push((i ? hanging : first) + line),
     );
     children.forEach((child, i) => {
@@ -24,13 +25,4 @@ export function formatExplanation(explanation: Explanation, { width = Infinity }
   };
   add(explanation, '', '');
   return lines.join('\n');
-}
-
-function wrap(text: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(' ')) {
-    if (lines.length > 0 && lines[lines.length - 1].length + word.length < width) lines[lines.length - 1] += ` ${word}`;
-    else lines.push(word);
-  }
-  return lines;
 }

@@ -1,6 +1,7 @@
 import { textOf, type Span } from '../core/diagnostic.js';
 import { formatPattern, isGround, type Pattern } from '../core/pattern.js';
 import { equalTerms, formatTerm, type Term } from '../core/term.js';
+import { shortened } from '../core/text.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import type { Fact, Model, Rule } from '../model/model.js';
@@ -66,7 +67,7 @@ export function firingText({ origin, binding, literals }: Firing): string {
 export function quoted(span: Span | undefined): string {
   const text = span ? textOf(span).replace(/\s+/g, ' ') : '';
   if (text === '') return 'a condition';
-  return `\`${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 3)}...` : text}\``;
+  return `\`${shortened(text, LONGEST_QUOTE)}\``;
 }
 
 export function stretchText(from: Time, to: Time, end: Time): string {

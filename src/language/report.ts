@@ -113,8 +113,3 @@ class TooManyErrors extends LeadstoError {}
 function isStackOverflow(thrown: unknown): boolean {
   return thrown instanceof Error && /call stack|too much recursion/.test(thrown.message);
 }
-
-/** `1 argument`, `2 arguments` */
-export function countOf(count: number, noun: string): string {
-  return `${count === 0 ? 'no' : count} ${noun}${count === 1 ? '' : 's'}`;
-}

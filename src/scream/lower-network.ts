@@ -1,6 +1,7 @@
+import { quoteName } from '../core/term.js';
 import { ofKind } from './syntax.js';
 import type { ExpansionStatement, Link, Name, PatternStatement, SpreadingStatement, Statement } from './syntax.js';
-import { anyInstance, linkTerm, quote, type Line } from './terms.js';
+import { anyInstance, linkTerm, type Line } from './terms.js';
 import { unifyingGroups } from './unify.js';
 import type { Entry, Vocabulary } from './vocabulary.js';
 
@@ -26,7 +27,7 @@ export function* lowerNetwork(statements: readonly Statement[], names: Vocabular
   // The using model may tie any concept to an emotion, so each one gets this definition.
   for (const [concept, { span }] of names.emotions.size > 0 ? names.concepts : []) {
     const instance = instanceOf(concept);
-    const condition = `scream_association(A, ${quote(concept)}, E, W, T) and scream_active(A, ${instance})`;
+    const condition = `scream_association(A, ${quoteName(concept)}, E, W, T) and scream_active(A, ${instance})`;
     yield { text: `define scream_evokes(A, E, ${instance}, W, T): ${condition} and ${isAgent}`, span };
   }
 }
@@ -70,7 +71,7 @@ function* lowerSpreading(
   const source = instanceOf(name.text);
   for (const { name: target, quantity } of targets) {
     const { span } = target;
-    const [concept, instance] = [quote(target.text), instanceOf(target.text)];
+    const [concept, instance] = [quoteName(target.text), instanceOf(target.text)];
     const weight = `W = ${quantity.value} * scream_setting(A, 'spreading-gain')`;
     const spreads = `scream_spreads(A, ${concept}, ${source}, W)`;
     yield { text: `define ${spreads}: scream_active(A, ${source}) and ${isAgent} and ${weight}`, span };

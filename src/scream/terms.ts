@@ -1,4 +1,5 @@
 import type { Span } from '../core/diagnostic.js';
+import { quoteName } from '../core/term.js';
 import type { Link, Name } from './syntax.js';
 
 /** One declaration of the generated text, and the words of the .scream file that it stands for. */
@@ -8,12 +9,8 @@ export interface Line {
 }
 
 /** Always in quotes, so that no name of the user's can be read as a keyword, a variable, a parameter or a state. */
-export function quote(name: string): string {
-  return `'${name.replace(/[\\']/g, '\\$&')}'`;
-}
-
 export function term(name: string, args: readonly string[]): string {
-  return args.length === 0 ? quote(name) : `${quote(name)}(${args.join(', ')})`;
+  return args.length === 0 ? quoteName(name) : `${quoteName(name)}(${args.join(', ')})`;
 }
 
 /** `'eats'(Slot1, Slot2)`: every instance of a concept. */
@@ -28,7 +25,7 @@ export function anyInstance(name: string, slots: number): string {
 export function linkTerm(link: Link, slots: readonly Name[]): { instance: string; others: string[] } {
   const others = new Map<string, string>();
   const args = link.args.map((arg) => {
-    if ('entity' in arg) return typeof arg.entity === 'number' ? String(arg.entity) : quote(arg.entity);
+    if ('entity' in arg) return typeof arg.entity === 'number' ? String(arg.entity) : quoteName(arg.entity);
     const place = slots.findIndex(({ text }) => text === arg.text);
     if (place >= 0) return `Slot${place + 1}`;
     if (!others.has(arg.text)) others.set(arg.text, `Other${others.size + 1}`);

@@ -1,4 +1,5 @@
 import { fail, LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
+import { quoteName } from '../core/term.js';
 import type { ForeignFile, Include } from '../model/specification.js';
 import { checkStatements } from './check.js';
 import { lowerNetwork } from './lower-network.js';
@@ -6,7 +7,7 @@ import { lowerParameters, lowerSorts } from './lower-parameters.js';
 import { parseScream } from './parse.js';
 import { SETTINGS } from './settings.js';
 import type { Statement } from './syntax.js';
-import { quote, type Line } from './terms.js';
+import { type Line } from './terms.js';
 import { Vocabulary } from './vocabulary.js';
 
 const MOST_FILES = 200;
@@ -23,7 +24,7 @@ export function translateScream(source: Source, sortName: string, include: Inclu
   const lines = [
     { text: 'use scream', span: file },
     { text: `sort ScreamAgent += ${sortName}`, span: file },
-    { text: `sort ScreamSetting += ${[...SETTINGS.keys()].map(quote).join(', ')}`, span: file },
+    { text: `sort ScreamSetting += ${[...SETTINGS.keys()].map(quoteName).join(', ')}`, span: file },
     ...lowerSorts(statements, names),
     ...lowerParameters(statements, names, sortName, file),
     ...lowerNetwork(statements, names, sortName),

@@ -1,5 +1,6 @@
 import { error, warning, type Diagnostic, type Span } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
+import { countedOrNo } from '../core/text.js';
 import { DEFAULT_FUZZY_SETS, DEFAULT_FUZZY_WIDTH } from './settings.js';
 import { ofKind, type Name, type Statement } from './syntax.js';
 
@@ -77,7 +78,7 @@ export class Vocabulary {
     const first = entries.get(text);
     if (first === undefined) entries.set(text, { slots, span });
     else if (first.slots !== slots) {
-      const message = `${text} has ${countSlots(first.slots)}, and is used here with ${countSlots(slots)}.`;
+      const message = `${text} has ${countedOrNo(first.slots, 'slot')}, and is used here with ${countedOrNo(slots, 'slot')}.`;
       const notes = [{ message: 'It gets its slots here.', span: first.span }];
       this.diagnostics.push(error('scream-slots', message, { span, notes }));
     }
@@ -94,8 +95,4 @@ function undeclared({ text, span }: Name, slots: number, declared: readonly stri
   }
   const message = `${text} is not declared, and is taken as an input concept.`;
   return warning('scream-undeclared', message, { span, suggestion: `Declare it: ${declaration}` });
-}
-
-function countSlots(count: number): string {
-  return count === 1 ? '1 slot' : `${count || 'no'} slots`;
 }

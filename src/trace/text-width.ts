@@ -1,15 +1,9 @@
-/** Hangul, kana, ideographs, full-width forms and emoji. */
-const WIDE =
-  /[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/u;
-
-let invisible: RegExp | undefined;
+import stringWidth from 'string-width';
 
 /** The columns that a text takes in a terminal. */
 export function columnsOf(text: string): number {
-  if (/^[ -~]*$/.test(text)) return text.length;
-  // Built on demand: Unicode classes are slow to compile, and most runs never need them.
-  invisible ??= new RegExp('[\\p{Mn}\\p{Me}\\p{Cf}]', 'gu');
-  return [...text.replace(invisible, '')].reduce((count, character) => count + (WIDE.test(character) ? 2 : 1), 0);
+  // string-width takes 70 ms to load and start, so Latin letters, which are one column each, go without it.
+  return /^[ -~\u00ae-\u02af…±]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 /** The middle goes, since the atoms of one state differ at their ends. */

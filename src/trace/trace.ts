@@ -4,6 +4,7 @@ import { coverage, matches, type Pattern } from '../core/pattern.js';
 import type { TermTable } from '../core/term-table.js';
 import { argsOf, makeAtom, nameOf, signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
+import type { Calendar } from './calendar.js';
 import { PatternSet } from './pattern-set.js';
 import { TRUTHS, type Table, type Truth } from './table.js';
 
@@ -31,6 +32,10 @@ export interface TraceData {
   readonly open?: readonly Pattern[];
   /** Signatures of the states declared to have a value. */
   readonly valued?: readonly string[];
+  /** Signatures of the states that were observed at instants. Each row of one is an observation, one tick long. */
+  readonly observed?: readonly string[];
+  /** For a recording with timestamps or clock times: what its times stand for. */
+  readonly calendar?: Calendar;
   readonly parameters?: Readonly<Record<string, Term>>;
   readonly seed?: number;
   readonly hints?: Hints;
@@ -72,6 +77,10 @@ export class Trace {
 
   table(name: string, arity: number): Table | undefined {
     return this.bySignature.get(signature(name, arity));
+  }
+
+  isObserved(name: string, arity: number): boolean {
+    return this.data.observed?.includes(signature(name, arity)) ?? false;
   }
 
   atomOf(table: Table, row: number): Atom {

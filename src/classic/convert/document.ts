@@ -1,7 +1,8 @@
 import { warning, type Diagnostic, type Source } from '../../core/diagnostic.js';
+import { wrapWords } from '../../core/text.js';
 import type { Node } from '../syntax/node.js';
 import type { Comment } from '../syntax/scanner.js';
-import { layOut, NEW_LINE, wrap } from './layout.js';
+import { layOut, NEW_LINE, WIDTH } from './layout.js';
 
 type Place = Pick<Node, 'from' | 'to'>;
 
@@ -122,7 +123,7 @@ function isEntry(item: Place): item is Entry {
 }
 
 function linesOf({ remarks, declarations }: Entry): string[] {
-  const wrapped = remarks.flatMap((remark) => (remark.startsWith(' ') ? [remark] : wrap(remark)));
+  const wrapped = remarks.flatMap((remark) => (remark.startsWith(' ') ? [remark] : wrapWords(remark, WIDTH - 2)));
   const lines = declarations.flatMap((text) => text.split(NEW_LINE).flatMap((part, i) => layOut(part, i > 0 ? 2 : 0)));
   return [...wrapped.map((line) => `# ${line}`.trimEnd()), ...lines];
 }

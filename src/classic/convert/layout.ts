@@ -6,7 +6,7 @@ export const BREAK = '\n';
 /** Starts an indented line of a declaration, whatever the room. */
 export const NEW_LINE = '\r';
 
-const WIDTH = 110;
+export const WIDTH = 110;
 const QUOTED_OR_BRACKET = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[()[\]\n]/g;
 
 /** The kinds of break within one pair of brackets, in the order in which they are taken. */
@@ -30,11 +30,6 @@ export function layOut(text: string, indent: number = 0, hanging: number = inden
     hasRoom = own.length === 1 && kind !== BETWEEN_CLAUSES;
   }
   return lines;
-}
-
-/** The lines of a sentence. */
-export function wrap(sentence: string): string[] {
-  return sentence.match(new RegExp(`\\S.{0,${WIDTH - 3}}(?=\\s|$)|\\S+`, 'g')) ?? [];
 }
 
 function loosestPieces(text: string): { pieces: string[]; kind: number } {

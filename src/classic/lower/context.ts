@@ -1,6 +1,7 @@
 import { fail, warning, type Diagnostic, type Source, type Span } from '../../core/diagnostic.js';
 import { raiseLimit, type Limits } from '../../core/limits.js';
 import { formatTerm } from '../../core/term.js';
+import { shortened } from '../../core/text.js';
 import type { Expr, Variable } from '../../model/formula.js';
 import { descendants, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
 
@@ -32,8 +33,7 @@ export class Context {
 
   /** A node in few enough characters for a message. */
   show(node: Node): string {
-    const text = this.source.text.slice(node.from, Math.min(node.to, node.from + 200)).replace(/\s+/g, ' ');
-    return text.length > 60 ? `${text.slice(0, 57)}...` : text;
+    return shortened(this.source.text.slice(node.from, Math.min(node.to, node.from + 200)).replace(/\s+/g, ' '));
   }
 
   fail(node: Node, code: string, message: string, suggestion?: string): never {

@@ -1,7 +1,7 @@
 import { formatName } from '../../core/term.js';
+import { countedOrNo } from '../../core/text.js';
 import type { AtomExpr } from '../../model/formula.js';
 import { undeclaredState, type State } from '../declare/states.js';
-import { countOf } from '../report.js';
 import { writtenText, type NameNode, type Node } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { lowerExpression } from './expression.js';
@@ -45,7 +45,7 @@ export function refuseArity({ name, args, span }: NameNode, { program, pass }: C
   const suggestion = states.syntaxOf(name, args.length - 1)?.value
     ? `Its value comes after =, as in: ${name}${args.length > 1 ? `(${texts.slice(0, -1).join(', ')})` : ''} = ${texts.at(-1)}`
     : `It is declared as ${states.spellings(name).join(' and as ')}.`;
-  const message = `${name} takes ${countOf(head.args.length, 'argument')}, but here it has ${args.length || 'none'}.`;
+  const message = `${name} takes ${countedOrNo(head.args.length, 'argument')}, but here it has ${args.length || 'none'}.`;
   pass.error('wrong-arity', message, span, suggestion);
 }
 

@@ -1,8 +1,8 @@
 import { VALUE, type Hints, type PanelHint, type PlaneLayer } from '../../core/hints.js';
 import { isPatternVariable, WILDCARD, type Pattern } from '../../core/pattern.js';
+import { countedOrNo } from '../../core/text.js';
 import type { Expr } from '../../model/formula.js';
 import type { Program } from '../declare/program.js';
-import { countOf } from '../report.js';
 import type { HintSyntax, LayerSyntax } from '../syntax/declarations.js';
 import { present, ungroup, type Node } from '../syntax/tree.js';
 import { lowerAtom, stateOf } from './atom.js';
@@ -33,7 +33,7 @@ export function lowerPattern(written: Node, program: Program, last: Pattern, nee
     };
     const args = lowerAtom(node, state, context).args.map(patternOf);
     if (args.flatMap(holesOf).length < (needs.variables ?? 0))
-      refuse(`This needs ${countOf(needs.variables!, 'variable')}.`);
+      refuse(`This needs ${countedOrNo(needs.variables!, 'variable')}.`);
     const marked = context.free!.has(VALUE.variable);
     if (needs.value && !state.value && !marked) {
       base.pass.error(
@@ -95,7 +95,7 @@ const SHAPES = {
 function lowerLayer({ kind, label, patterns, showing, span }: LayerSyntax, program: Program): PlaneLayer {
   const shape = SHAPES[kind];
   if (patterns.length !== shape.length) {
-    const message = `${kind} takes ${countOf(shape.length, 'state')}, but here it has ${patterns.length}.`;
+    const message = `${kind} takes ${countedOrNo(shape.length, 'state')}, but here it has ${patterns.length}.`;
     program.report.error('bad-pattern', message, span, `As in: ${kind} ${shape.join(', ')}`);
   }
   return {

@@ -1,11 +1,11 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import { signature } from '../../core/term.js';
+import { countedOrNo } from '../../core/text.js';
 import { BUILTINS, isBuiltin } from '../../model/builtins.js';
 import { evaluate } from '../../model/evaluate.js';
 import { constant, type Expr } from '../../model/formula.js';
 import { contentsOf, isNumeric, REAL, TIME } from '../declare/sort-algebra.js';
 import { undeclaredState, type State } from '../declare/states.js';
-import { countOf } from '../report.js';
 import type { NameNode } from '../syntax/tree.js';
 import { lowerAtom, mayRead } from './atom.js';
 import type { Context } from './context.js';
@@ -142,7 +142,7 @@ function lowerMathematics({ name, args, span }: NameNode, context: Context): Typ
   const arity = isBuiltin(name) ? BUILTINS[name].arity : 2;
   const open = name === 'min' || name === 'max';
   if (open ? args.length < arity : args.length !== arity) {
-    const message = `${name} takes ${open ? 'at least ' : ''}${countOf(arity, 'argument')}, but here it has ${args.length}.`;
+    const message = `${name} takes ${open ? 'at least ' : ''}${countedOrNo(arity, 'argument')}, but here it has ${args.length}.`;
     context.pass.error('wrong-arity', message, span, open ? `Over a set, write: ${name}(mood(B) for B)` : undefined);
     return BROKEN;
   }

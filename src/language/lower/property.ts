@@ -1,10 +1,10 @@
+import { countedOrNo } from '../../core/text.js';
 import { TRUE, type Formula } from '../../model/formula.js';
 import type { Model, Rule } from '../../model/model.js';
 import type { Property } from '../../model/property.js';
 import type { Program } from '../declare/program.js';
 import { ANY, TIME, TRACE } from '../declare/sort-algebra.js';
 import { Table } from '../declare/table.js';
-import { countOf } from '../report.js';
 import type { Deferred, PropertySyntax, Vocabulary } from '../syntax/declarations.js';
 import type { NameNode, RuleSyntax, Word } from '../syntax/tree.js';
 import { baseContext, reading, type Context } from './context.js';
@@ -72,7 +72,7 @@ export function lowerPropertyUse({ name, args, span }: NameNode, context: Contex
   if (args.length !== parameters.length) {
     pass.error(
       'wrong-arity',
-      `${name} takes ${countOf(parameters.length, 'argument')}, but here it has ${args.length || 'none'}.`,
+      `${name} takes ${countedOrNo(parameters.length, 'argument')}, but here it has ${args.length || 'none'}.`,
       span,
     );
     return TRUE;

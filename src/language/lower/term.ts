@@ -1,10 +1,10 @@
 import { textOf } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatName, makeAtom, signature } from '../../core/term.js';
+import { countedOrNo } from '../../core/text.js';
 import { BUILTINS } from '../../model/builtins.js';
 import { constant } from '../../model/formula.js';
 import { ANY, contentsOf, describeSort, isNumeric } from '../declare/sort-algebra.js';
-import { countOf } from '../report.js';
 import { writtenText, type NameNode } from '../syntax/tree.js';
 import { refuseArity } from './atom.js';
 import type { Context } from './context.js';
@@ -90,7 +90,7 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
     const arity = called?.binders.length ?? [...functors.values()][functorNames.indexOf(name)].length;
     pass.error(
       'wrong-arity',
-      `${name} takes ${countOf(arity, 'argument')}, but here it has ${args.length || 'none'}.`,
+      `${name} takes ${countedOrNo(arity, 'argument')}, but here it has ${args.length || 'none'}.`,
       span,
     );
   } else if (wantsValue && program.states.names().includes(name)) {

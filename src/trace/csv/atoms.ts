@@ -1,5 +1,4 @@
-import { LeadstoError } from '../../core/diagnostic.js';
-import { parseTerm } from '../../core/parse-term.js';
+import { tryParseTerm } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
 import { argsOf, nameOf } from '../../core/term.js';
 import { AtomScanner, type ScannedState } from '../atom-scanner.js';
@@ -36,13 +35,9 @@ export class AtomReader {
   }
 
   private parseArgument(text: string): Code | undefined {
-    try {
-      return this.sheet.terms.encode(parseTerm(text, syntaxOf(this.sheet)));
-    } catch (thrown) {
-      // The message about the whole atom says more.
-      if (thrown instanceof LeadstoError) return undefined;
-      throw thrown;
-    }
+    // Where this fails, the message about the whole atom says more.
+    const term = tryParseTerm(text, syntaxOf(this.sheet));
+    return term === undefined ? undefined : this.sheet.terms.encode(term);
   }
 
   private parseWhole(text: string): { name: string; codes: Code[] } | undefined {

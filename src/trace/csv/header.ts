@@ -1,6 +1,6 @@
 import { fail, LeadstoError } from '../../core/diagnostic.js';
-import { shortened } from '../../core/parse-term.js';
 import { didYouMean } from '../../core/suggest.js';
+import { abridgedList, shortened } from '../../core/text.js';
 import type { Layout, Role, TraceReadOptions } from '../options.js';
 import { Scanner } from './scanner.js';
 import {
@@ -173,7 +173,7 @@ function check(
   }
   const keys = titles.map(keyOf);
   for (const title of Object.keys(columns).filter((each) => !keys.includes(keyOf(each)))) {
-    const suggestion = didYouMean(title, titles) ?? `Its columns are ${listed(titles)}.`;
+    const suggestion = didYouMean(title, titles) ?? `Its columns are ${abridgedList(titles)}.`;
     fail('unknown-column', `the header in row ${line} has no column ${shortened(title)}`, { file, line, suggestion });
   }
   for (const column of Object.values(roles)) {
@@ -193,14 +193,10 @@ function refuse(widest: Candidate | undefined, bytes: Uint8Array, file: string, 
   const { titles, scanner } = widest;
   const needed = options.readAs ? NEEDED[options.readAs] : Object.values(NEEDED).join('; or ');
   const slips = titles.map((title) => didYouMean(keyOf(title), ['atom', 'start', 'end', 'time', 'event']));
-  return fail('no-header', `no row names the columns of a trace: row ${scanner.line} has ${listed(titles)}`, {
+  return fail('no-header', `no row names the columns of a trace: row ${scanner.line} has ${abridgedList(titles)}`, {
     file,
     line: scanner.line,
     notes: [{ message: `The header needs these columns: ${needed}.` }],
     suggestion: slips.find(Boolean) ?? 'Add such a header, or say what a column holds, as in --column step=time.',
   });
-}
-
-function listed(titles: readonly string[]): string {
-  return titles.slice(0, 8).map(shortened).join(', ') + (titles.length > 8 ? ', ...' : '');
 }

@@ -1,6 +1,6 @@
 import { warning } from '../../core/diagnostic.js';
-import { shortened } from '../../core/parse-term.js';
 import { formatName } from '../../core/term.js';
+import { shortened } from '../../core/text.js';
 import type { Trace } from '../trace.js';
 import type { Sheet } from './sheet.js';
 import { truthOfWord } from './words.js';

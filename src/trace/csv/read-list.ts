@@ -1,4 +1,4 @@
-import { shortened } from '../../core/parse-term.js';
+import { shortened } from '../../core/text.js';
 import type { ScannedState } from '../atom-scanner.js';
 import { DraftTable } from '../draft.js';
 import { extentOf } from '../span.js';

@@ -1,6 +1,6 @@
-import { shortened } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
 import { argsOf, formatTerm, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
+import { shortened } from '../../core/text.js';
 import { resolutionOf } from '../span.js';
 import { orderOfValues } from '../rows.js';
 import { FALSE, TRUE, UNKNOWN } from '../table.js';

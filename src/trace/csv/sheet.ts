@@ -1,6 +1,6 @@
 import { fail, warning } from '../../core/diagnostic.js';
-import { shortened } from '../../core/parse-term.js';
 import { TermTable } from '../../core/term-table.js';
+import { shortened } from '../../core/text.js';
 import { textOfCell } from '../cells.js';
 import type { TraceReadOptions } from '../options.js';
 import { ByteCache } from '../byte-cache.js';

@@ -1,5 +1,5 @@
 import { fail } from '../../core/diagnostic.js';
-import { shortened } from '../../core/parse-term.js';
+import { shortened } from '../../core/text.js';
 import type { Time } from '../../core/time.js';
 import { extentOf, resolutionOf } from '../span.js';
 import { SECONDS_IN } from '../options.js';

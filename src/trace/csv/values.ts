@@ -1,7 +1,7 @@
-import { LeadstoError } from '../../core/diagnostic.js';
-import { parseTerm, shortened, type TermSyntax } from '../../core/parse-term.js';
+import { parseTerm, tryParseTerm, type TermSyntax } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
 import { formatTerm, type Term } from '../../core/term.js';
+import { shortened } from '../../core/text.js';
 import { FALSE, TRUE, UNKNOWN } from '../table.js';
 import { ByteCache } from '../byte-cache.js';
 import type { Sheet } from './sheet.js';
@@ -119,13 +119,8 @@ export class ValueReader {
   private termOf(text: string): Term | undefined {
     if (/^(['‘].*['’](\(.*\))?$|[a-z]\w*\()/s.test(text)) return parseTerm(text, syntaxOf(this.sheet));
     if (/^\d/.test(text) || !/[([|:*/+-]/.test(text)) return undefined;
-    try {
-      const term = parseTerm(text, syntaxOf(this.sheet));
-      return formatTerm(term) === text ? term : undefined;
-    } catch (thrown) {
-      if (thrown instanceof LeadstoError) return undefined;
-      throw thrown;
-    }
+    const term = tryParseTerm(text, syntaxOf(this.sheet));
+    return term !== undefined && formatTerm(term) === text ? term : undefined;
   }
 }
 

@@ -1,3 +1,4 @@
+import { safeParse } from 'valibot';
 import { fail } from '../../core/diagnostic.js';
 import { DEFAULT_LIMITS, raiseLimit, type Limits } from '../../core/limits.js';
 import { TermTable } from '../../core/term-table.js';
@@ -7,16 +8,7 @@ import { Table, TRUTHS } from '../table.js';
 import { Trace, type Replay, type TraceData } from '../trace.js';
 import { ColumnDecoder } from './columns.js';
 import { linesOf } from './lines.js';
-import {
-  END_FIELDS,
-  faultyField,
-  FORMAT,
-  isRecord,
-  ROWS_FIELDS,
-  STATE_FIELDS,
-  TRACE_FIELDS,
-  VERSION,
-} from './schema.js';
+import { FORMAT, isRecord, lineSchemas, VERSION, type LineType } from './schema.js';
 
 type Fields = Record<string, unknown>;
 
@@ -39,12 +31,15 @@ class NativeReader {
   private records = 0;
   private unpacked = 0;
   private record: Fields | undefined;
+  private readonly schemas: ReturnType<typeof lineSchemas>;
 
   constructor(
     private readonly lines: Iterator<string>,
     private readonly file: string,
     private readonly limits: Limits,
-  ) {}
+  ) {
+    this.schemas = lineSchemas(limits.nesting);
+  }
 
   /** Files may be joined end to end. */
   read(): Trace[] {
@@ -55,7 +50,7 @@ class NativeReader {
       this.records = 1;
       this.advance();
       while (this.record?.type === 'trace') traces.push(this.trace());
-      const { lines } = this.expect('end', END_FIELDS);
+      const { lines } = this.expect('end');
       if (lines !== this.records) this.damaged(`it has ${this.records} lines, where its last line counts ${lines}`);
       this.advance();
     } while (this.record);
@@ -72,8 +67,9 @@ class NativeReader {
   }
 
   private trace(): Trace {
-    const fields = this.expect(this.record?.type as string, TRACE_FIELDS);
-    const { name, start, end, closed, open, valued, parameters, seed, hints } = fields as unknown as TraceData;
+    const fields = this.expect(this.record?.type as LineType);
+    const { name, start, end, closed, open, valued, observed, calendar, parameters, seed, hints } =
+      fields as unknown as TraceData;
     if (end < start) this.damaged('the trace ends before it starts');
     const terms = new TermTable();
     const tables = new Map<string, Table>();
@@ -86,14 +82,15 @@ class NativeReader {
     const inputs: Trace[] = [];
     while (fields.type === 'trace' && this.record?.type === 'input') inputs.push(this.trace());
     return new Trace({
-      ...{ name, start, end, closed, open, valued, parameters, seed, hints, terms, tables: [...tables.values()] },
+      ...{ name, start, end, closed, open, valued, observed, calendar, parameters, seed, hints, terms },
+      tables: [...tables.values()],
       resolution: new Resolution(fields.decimals as number),
       replay: fields.replay ? { ...(fields.replay as Replay), inputs } : undefined,
     });
   }
 
   private table(start: number, end: number, decoder: ColumnDecoder): Table {
-    const { name, arity, rows } = this.expect('state', STATE_FIELDS) as { name: string; arity: number; rows: number };
+    const { name, arity, rows } = this.expect('state') as { name: string; arity: number; rows: number };
     this.unpacked += (rows + 32) * (arity * 8 + 17);
     if (this.unpacked > this.limits.fileSize * UNPACKED_FACTOR * 1e6) {
       const message = `unpacked, this trace would take more than ${this.limits.fileSize * UNPACKED_FACTOR} MB`;
@@ -111,7 +108,7 @@ class NativeReader {
   }
 
   private block(table: Table, decoder: ColumnDecoder): void {
-    const fields = this.expect('rows', ROWS_FIELDS);
+    const fields = this.expect('rows');
     const [from, to] = [table.length, table.length + (fields.count as number)];
     const args = fields.args as unknown[];
     if (to > table.start.length || args.length !== table.arity) this.damaged(`these rows do not fit ${table.name}`);
@@ -130,10 +127,10 @@ class NativeReader {
     table.length = to;
   }
 
-  private expect(type: string, shapes: typeof TRACE_FIELDS): Fields {
+  private expect(type: LineType): Fields {
     if (!this.record) this.truncated();
     if (this.record.type !== type) this.damaged(`a line of type "${type}" should stand here`);
-    const field = faultyField(this.record, shapes, this.limits.nesting);
+    const field = safeParse(this.schemas[type], this.record).issues?.[0].path?.[0].key;
     return field ? this.damaged(`its field "${field}" is not valid`) : this.record;
   }
 

@@ -23,6 +23,8 @@ function* recordsOf(trace: Trace, type: 'trace' | 'input'): Generator<object> {
   const replay = type === 'trace' ? trace.data.replay : undefined;
   yield {
     ...{ type, name, start, end, decimals: resolution.decimals, closed, open, valued, parameters, seed, hints },
+    observed: trace.data.observed,
+    calendar: trace.data.calendar,
     replay: replay && {
       settings: replay.settings,
       until: replay.until,

@@ -1,5 +1,4 @@
-import { LeadstoError } from '../../core/diagnostic.js';
-import { parseTerm } from '../../core/parse-term.js';
+import { tryParseTerm } from '../../core/parse-term.js';
 import { coverage } from '../../core/pattern.js';
 import { FIRST_SYMBOL, TermTable, type Code } from '../../core/term-table.js';
 import type { Term } from '../../core/term.js';
@@ -125,10 +124,5 @@ export class World {
 
 /** `post(2)` is a term. A name that is none, such as `rate=0.1 #3`, is a symbol. */
 function termOfName(name: string): Term {
-  try {
-    return parseTerm(name);
-  } catch (thrown) {
-    if (thrown instanceof LeadstoError) return name;
-    throw thrown;
-  }
+  return tryParseTerm(name) ?? name;
 }

@@ -1,4 +1,5 @@
 import { formatTerm } from '../../core/term.js';
+import { shortened } from '../../core/text.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Binding, CheckResult, Example, Premise } from '../result.js';
 import { timelineOf } from './timeline.js';
@@ -61,7 +62,7 @@ export function evidenceFor(result: CheckResult, traces: readonly Trace[], optio
 }
 
 function describePremise({ within, formula, applied }: Premise): string {
-  return `${applied === 0 ? 'never held' : `applied ${times(applied)}`}${partOf(within)}: ${shortened(formula.text)}`;
+  return `${applied === 0 ? 'never held' : `applied ${times(applied)}`}${partOf(within)}: ${shortened(formula.text, 200)}`;
 }
 
 function partOf(within: readonly string[]): string {
@@ -74,7 +75,7 @@ function describe(kind: string, example: Example, { cutShort }: CheckResult): st
   const heading = `${kind}${partOf(within)}${remark}${bindings.length > 0 ? `: ${bindings.map(describeBinding).join(', ')}` : ''}`;
   return [
     ...(heading === 'violation' ? [] : [heading]),
-    `  ${truth}: ${shortened(formula.text)}   (${formula.file}:${formula.line})`,
+    `  ${truth}: ${shortened(formula.text, 200)}   (${formula.file}:${formula.line})`,
     ...values.map((value) => `  ${describeValue(value)}`),
   ];
 }
@@ -84,7 +85,7 @@ function brief({ bindings, within, values }: Example): string {
 }
 
 function describeValue({ text, value }: Example['values'][number]): string {
-  return `${shortened(text)} ${value === null ? 'has no value' : `is ${formatTerm(value)}`}`;
+  return `${shortened(text, 200)} ${value === null ? 'has no value' : `is ${formatTerm(value)}`}`;
 }
 
 function describeBinding({ name, value, during, isTrace }: Binding): string {
@@ -92,8 +93,4 @@ function describeBinding({ name, value, during, isTrace }: Binding): string {
     during &&
     ` (${during.isPiece ? 'the interval' : 'and all of'} ${during.hasFrom ? '[' : '('}${during.from}, ${during.to}${during.hasTo ? ']' : ')'})`;
   return `${name} = ${isTrace ? value : formatTerm(value)}${stretch ?? ''}`;
-}
-
-function shortened(text: string): string {
-  return text.length > 200 ? `${text.slice(0, 199)}…` : text;
 }
