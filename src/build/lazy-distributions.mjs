@@ -1,17 +1,17 @@
 import { ROOT } from './project.mjs';
 
 /**
- * Each @stdlib distribution, and string-width, is one function that takes some 30 ms to load with all that it requires.
+ * Each @stdlib package, and string-width, is one function that takes up to 30 ms to load with all that it requires.
  * Bundled behind a function of ours, it loads at its first call, and is left out of a bundle that never calls it.
  */
 export const LAZY_DISTRIBUTIONS = {
   name: 'lazy-distributions',
   setup(build) {
-    build.onResolve({ filter: /^@stdlib\// }, ({ path, kind }) =>
+    build.onResolve({ filter: /^(@stdlib\/|string-width$)/ }, ({ path, kind }) =>
       kind === 'import-statement' ? { path, namespace: 'distribution' } : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'distribution' }, ({ path }) => ({
-      contents: `let loaded; export default (...args) => (loaded ??= require(${JSON.stringify(path)}))(...args);`,
+      contents: `let loaded; export default (...args) => (loaded ??= require(${JSON.stringify(path)})${path === 'string-width' ? '.default' : ''})(...args);`,
       resolveDir: ROOT,
     }));
     // They log through `debug`, which needs Node, and prints wherever the variable DEBUG is set.
