@@ -1,7 +1,9 @@
+import type { Term } from '../core/term.js';
 import { withSettings, type LoadedFile, type Setting } from '../load/settings.js';
 import type { Trace } from '../trace/trace.js';
 import type { CheckResult } from '../ttl/result.js';
 import { check, type CheckOptions } from './check.js';
+import { measure, type MeasureOptions } from './measure.js';
 import { simulate, simulateFamily, type RunOptions } from './simulate.js';
 import { start, type Run } from './step.js';
 
@@ -14,6 +16,7 @@ export interface CompiledFile {
   /** Begins a run that the caller advances. */
   start(options?: RunOptions): Run;
   check(traces: Trace | readonly Trace[], options?: CheckOptions & Pick<Setting, 'settings'>): CheckResult[];
+  measure(trace: Trace, expression: string, options?: MeasureOptions): Term | undefined;
 }
 
 export function compile(file: LoadedFile): CompiledFile {
@@ -23,5 +26,6 @@ export function compile(file: LoadedFile): CompiledFile {
     runFamily: (options) => simulateFamily(file, options),
     start: (options) => start(file, options),
     check: (traces, options = {}) => check(withSettings(file, { settings: options.settings }), traces, options),
+    measure: (trace, expression, options) => measure(file, trace, expression, options),
   };
 }

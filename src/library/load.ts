@@ -22,21 +22,20 @@ function toSource(source: string | Source): Source {
   return { name: 'model.leadsto', text: source };
 }
 
-/** Falls back on the standard library that the build has put in. */
-export function withStandardLibrary(read: LoadOptions['read']): (name: string) => string | undefined {
-  return (name) =>
-    read?.(name) ?? (name.startsWith('std:') ? (standardLibrary ??= JSON.parse(STANDARD_LIBRARY))[name] : undefined);
+/** The text of a file such as `std:awareness`. */
+export function standardFile(name: string): string | undefined {
+  return name.startsWith('std:') ? (standardLibrary ??= JSON.parse(STANDARD_LIBRARY))[name] : undefined;
 }
 
 /** Loads a model, properties or an experiment. The extension of the source's name picks the notation. */
 export function load(source: string | Source, options: LoadOptions = {}): LoadedFile {
-  const read = withStandardLibrary(options.read);
+  const read = (name: string): string | undefined => options.read?.(name) ?? standardFile(name);
   return { ...loadSpecification(toSource(source), { ...options, read }), options };
 }
 
 /** The `read` that gives a file's own copies of what it uses, so that later changes on disk do not reach it. */
 export function readAgain({ sources, options }: LoadedFile): (name: string) => string | undefined {
-  return withStandardLibrary((name) => sources.find((source) => source.name === name)?.text ?? options.read?.(name));
+  return (name) => sources.find((source) => source.name === name)?.text ?? options.read?.(name) ?? standardFile(name);
 }
 
 /** The likely mistakes in a file, and the errors that show only when its rules are compiled. */

@@ -1,24 +1,18 @@
 // The library's access to files. Every name here is public for good: see docs/library.md.
 import { runExperiment as runLoaded, type ExperimentOptions } from '../library/experiment.js';
 import type { ExperimentResult } from '../experiment/run-experiment.js';
-import { load, type LoadedFile } from '../library/load.js';
 import { withPatterns } from '../library/traces.js';
-import type { LoadOptions } from '../model/specification.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
 import { figureFormatOf, renderFigure, type RenderOptions } from './figures.js';
 import { readInput } from './inputs.js';
-import { readSource, readUsedFile } from './sources.js';
+import { loadFile } from './sources.js';
 import * as traceFiles from './traces.js';
 import { writeWhole } from './write.js';
 
+export { lintFile } from './lint-file.js';
+export { loadFile };
 export type { RenderOptions };
-
-/** Loads a model, properties or an experiment, with the files that it uses. */
-export function loadFile(path: string, options: LoadOptions = {}): LoadedFile {
-  const read = options.read ?? ((name: string) => readUsedFile(name, options.limits));
-  return load(readSource(path, options.limits), { ...options, read });
-}
 
 /** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
 export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {

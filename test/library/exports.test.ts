@@ -10,17 +10,17 @@ import { RAIN, ROOT } from '../support/cli.js';
 // These names are public for good. Add to the lists with care, and never take from them.
 const PUBLIC = {
   index: {
-    values: `LeadstoError SimulationError atomsAt check compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
+    values: `LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
       writeTraces`,
-    types: `Atom CheckOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
+    types: `Atom ChartOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
       TraceWriteOptions Truth`,
     declarations: 'index.d.ts',
   },
   node: {
-    values: 'loadFile readTraceFile runExperimentFile writeFigure writeTraceFile',
+    values: 'lintFile loadFile readTraceFile runExperimentFile writeFigure writeTraceFile',
     types: 'RenderOptions',
     declarations: 'node/index.d.ts',
   },

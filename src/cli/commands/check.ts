@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
+import { checkedSignatures, checkReport, formatJUnit } from '../../library/check.js';
 import type { Settings } from '../../model/experiment.js';
-import { checkOutput, loadFile, writeWhole } from '../../node/files.js';
+import { readLabelledTraces } from '../../node/labelled-traces.js';
+import { loadFile } from '../../node/sources.js';
+import { checkOutput, writeWhole } from '../../node/write.js';
 import type { Trace } from '../../trace/trace.js';
-import { check, type CheckOutcome } from '../../ttl/check.js';
-import { adapterFor, chosenProperties } from '../../ttl/choose.js';
 import { jsonReport } from '../../ttl/report/json.js';
-import { junitReport } from '../../ttl/report/junit.js';
 import { evidenceFor, remarksOn } from '../../ttl/report/text.js';
+import type { CheckOutcome } from '../../ttl/result.js';
 import { EXIT } from '../exit.js';
 import { limitsOf, parseCount, repeated, withExamples, withLimits } from '../flags.js';
 import { paint, print, report, terminalWidth, write } from '../output.js';
 import { setOption } from '../term-flags.js';
 import { traceOptionsOf, withTraceReading } from '../trace-options.js';
-import { readSubjects, unreadTraces } from './check-inputs.js';
 
 interface CheckFlags {
   readonly property?: readonly string[];
@@ -46,21 +46,17 @@ export default function define(command: Command): void {
 }
 
 async function run(path: string, paths: readonly string[], flags: CheckFlags): Promise<void> {
-  const options = { settings: flags.set, limits: limitsOf(flags) };
   if (flags.junit !== undefined) checkOutput(flags.junit, [path, ...paths]);
-  const specification = loadFile(path, options);
-  const properties = chosenProperties(specification, flags.property);
-  report(specification.warnings);
-  const { traces, labels, aliases } = await readSubjects(paths, properties, traceOptionsOf(flags));
-  const adapt = adapterFor(specification, (settings) =>
-    loadFile(path, { ...options, settings: { ...settings, ...flags.set } }),
-  );
-  const outcome = check(properties, traces, { ...options, labels, aliases, adapt, examples: flags.examples });
+  const file = loadFile(path, { settings: flags.set, limits: limitsOf(flags) });
+  const signatures = checkedSignatures(file, flags.property);
+  report(file.warnings);
+  const { traces, ...names } = await readLabelledTraces(paths, { ...traceOptionsOf(flags), signatures });
+  const outcome = checkReport(file, traces, { ...names, properties: flags.property, examples: flags.examples });
 
-  report([...outcome.diagnostics, ...unreadTraces(properties, labels)]);
+  report(outcome.diagnostics);
   if (flags.json) write('out', jsonReport(outcome, traces));
   else printOutcome(outcome, traces, flags);
-  if (flags.junit !== undefined) writeWhole(flags.junit, [junitReport(outcome, traces, path)]);
+  if (flags.junit !== undefined) writeWhole(flags.junit, formatJUnit(outcome));
   if (outcome.refused.length > 0) process.exitCode = EXIT.badInput;
   else if (outcome.results.some(({ verdict }) => verdict === 'fails')) process.exitCode = EXIT.failed;
 }

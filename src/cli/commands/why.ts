@@ -1,11 +1,8 @@
 import type { Command } from 'commander';
 import { fail, positionOf } from '../../core/diagnostic.js';
-import { parsePattern } from '../../core/parse-term.js';
-import type { Pattern } from '../../core/pattern.js';
 import { didYouMean } from '../../core/suggest.js';
-import { createExplainer, USUAL_LINES, type Explanation } from '../../explain/explain.js';
 import { formatExplanation } from '../../explain/format.js';
-import { modelOfTrace } from '../../load/replay.js';
+import { explain, parseQuestion, USUAL_LINES, type Explanation } from '../../library/explain.js';
 import { readTraceFile } from '../../node/traces.js';
 import { distinctNames } from '../../trace/queries.js';
 import type { Trace } from '../../trace/trace.js';
@@ -24,7 +21,7 @@ export default function define(command: Command): void {
   command
     .description('explain why an atom holds at a time, or why it does not')
     .argument('<trace>', 'a .jsonl trace')
-    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(parseQuestion))
+    .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(checkQuestion))
     .requiredOption('--at <time>', 'the time to ask about', parseNumber)
     .option('--lines <count>', 'about how many lines to give', parseCount, USUAL_LINES)
     .option('--trace <name>', 'which run, where the file holds several')
@@ -37,19 +34,16 @@ export default function define(command: Command): void {
   ]);
 }
 
-/** `not p` asks what `p` does, since the answer says whichever is so. */
-function parseQuestion(text: string): Pattern {
-  const atom = text.replace(/^\s*not\s+/, '');
-  const [, compared] = /^([^'"<>≤≥≠!]+?)\s*(?:[<>≤≥≠]|!=)/.exec(atom) ?? [];
-  if (compared !== undefined)
-    fail('bad-term', 'It is a comparison.', { suggestion: `Ask about the value: "${compared}"` });
-  return parsePattern(atom);
+/** A slip is refused before the trace is read. */
+function checkQuestion(text: string): string {
+  parseQuestion(text);
+  return text;
 }
 
-function why(path: string, atom: Pattern, flags: WhyFlags): void {
+function why(path: string, atom: string, flags: WhyFlags): void {
   const limits = limitsOf(flags);
   const trace = chooseRun(readTraceFile(path, { limits }), path, flags.trace);
-  const answer = createExplainer(modelOfTrace(trace, limits), trace, limits).why(atom, flags.at, flags);
+  const answer = explain(trace, atom, flags.at, { ...flags, limits });
   if (flags.json) return print(JSON.stringify(asData(answer), undefined, 2));
   print(formatExplanation(answer, { width: terminalWidth() }));
   if (isTruncated(answer))

@@ -1,0 +1,13 @@
+import { extensionOf } from '../load/extension.js';
+import { traceFormatOf } from '../load/traces.js';
+
+/** A `source` is a model, properties or an experiment. A `part` loads only inside a model. */
+export type FileKind = 'source' | 'part' | 'trace';
+
+/** What a file holds, going by its name. */
+export function fileKindOf(name: string): FileKind | undefined {
+  const extension = extensionOf(name);
+  if (['.leadsto', '.lt', '.fm'].includes(extension)) return 'source';
+  if (extension === '.scream') return 'part';
+  return traceFormatOf(name) && 'trace';
+}

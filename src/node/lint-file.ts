@@ -1,0 +1,31 @@
+import { LeadstoError, type Diagnostic } from '../core/diagnostic.js';
+import { fileKindOf } from '../library/file-kinds.js';
+import { lint, load } from '../library/load.js';
+import type { LoadOptions } from '../model/specification.js';
+import { loadFile, readSource, readUsedFile } from './sources.js';
+import { readTraceFile } from './traces.js';
+
+/** The errors and likely mistakes in a model, properties, a SCREAM file or a trace. It throws none of them. */
+export function lintFile(path: string, options: LoadOptions = {}): readonly Diagnostic[] {
+  try {
+    const kind = fileKindOf(path);
+    if (kind === 'trace') return lintTrace(path, options);
+    return kind === 'part' ? lintPart(path, options) : lint(loadFile(path, options));
+  } catch (thrown) {
+    if (thrown instanceof LeadstoError) return thrown.diagnostics;
+    throw thrown;
+  }
+}
+
+function lintTrace(path: string, { limits }: LoadOptions): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  readTraceFile(path, { limits, onWarning: (warning) => found.push(warning) });
+  return found;
+}
+
+/** A SCREAM file loads only as part of a model, so it is given the least one. */
+function lintPart(path: string, options: LoadOptions): readonly Diagnostic[] {
+  const { name } = readSource(path, options.limits);
+  const model = { name: 'lint.leadsto', text: `sort Linted = agent\nuse ${JSON.stringify(name)} for Linted` };
+  return load(model, { ...options, read: (used) => readUsedFile(used, options.limits) }).warnings;
+}
