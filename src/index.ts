@@ -19,7 +19,7 @@ export { explain, type ExplainOptions } from './library/explain.js';
 export { lint, load, type LoadedFile } from './library/load.js';
 export { measure, type MeasureOptions } from './library/measure.js';
 export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
-export { simulate, simulateFamily, type RunOptions } from './library/simulate.js';
+export { simulate, simulateFamily, type FamilyOptions, type RunOptions } from './library/simulate.js';
 export { start, type Run } from './library/step.js';
 export { readTraces, writeTraces } from './library/traces.js';
 export type { Settings } from './model/experiment.js';

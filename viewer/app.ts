@@ -1,4 +1,5 @@
-import { viewOf, type Span, type Window } from '../src/internal.js';
+import type { Window } from '../src/figure/track.js';
+import type { Span } from '../src/index.js';
 import { Engine } from './live/engine.js';
 import type { Evaluation } from './live/evaluation.js';
 import { textOf } from './live/runs.js';
@@ -35,8 +36,7 @@ export class App {
 
   /** The cursor. At the end of the span it stands for the last instant. */
   get time(): number {
-    const span = this.scene.span();
-    return Math.max(span.from, viewOf(span, this.state.time, 1).time);
+    return this.scene.plainPicture().instantAt(this.state.time);
   }
 
   /** The cursor as the user knows it. */

@@ -65,3 +65,7 @@ function unreadTraces(properties: readonly Property[], traces: readonly Trace[],
     }),
   ];
 }
+
+export function hasProperties({ properties }: LoadedFile): boolean {
+  return properties.some(({ parameters }) => parameters.length === 0);
+}

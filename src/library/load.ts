@@ -7,7 +7,7 @@ import type { LoadOptions } from '../model/specification.js';
 /** Put in by the build: the JSON text of the standard library's files, by name. */
 declare const STANDARD_LIBRARY: string;
 
-export type { LoadedFile };
+export { withSettings, type LoadedFile } from '../load/settings.js';
 
 let standardLibrary: Readonly<Record<string, string>> | undefined;
 

@@ -1,4 +1,5 @@
 import { fail } from '../core/diagnostic.js';
+import { didYouMean } from '../core/suggest.js';
 import type { SimulationOptions } from '../engine/options.js';
 import { modelsOf, runSpecification } from '../load/run.js';
 import type { Model } from '../model/model.js';
@@ -11,17 +12,34 @@ import { toPattern } from './text.js';
 
 export interface RunOptions extends Pick<LoadOptions, 'settings' | 'until'>, Omit<SimulationOptions, 'onFiring'> {}
 
+export interface FamilyOptions extends RunOptions {
+  /** Make only the run of this name. */
+  readonly member?: string;
+}
+
 /** Runs a model from its start to its end. */
 export function simulate(file: LoadedFile, options: RunOptions = {}): Trace {
   const loaded = withSettings(file, options);
   soleModelOf(loaded);
-  return runSpecification(loaded, loaded.options, simulationOptionsOf(loaded, options))[0];
+  return runModels(loaded, options)[0];
 }
 
 /** One trace for each run of a classic `model(...)` family. Any other model gives one. */
-export function simulateFamily(file: LoadedFile, options: RunOptions = {}): Trace[] {
+export function simulateFamily(file: LoadedFile, options: FamilyOptions = {}): Trace[] {
   const loaded = withSettings(file, options);
-  return runSpecification(loaded, loaded.options, simulationOptionsOf(loaded, options));
+  return runModels(options.member === undefined ? loaded : withMember(loaded, options.member), options);
+}
+
+/** `run` stands in for the engine's own loop, to watch over each run. */
+export function runModels(file: LoadedFile, options: RunOptions, run?: Parameters<typeof runSpecification>[3]): Trace[] {
+  return runSpecification(file, file.options, simulationOptionsOf(file, options), run);
+}
+
+function withMember(file: LoadedFile, member: string): LoadedFile {
+  const models = modelsOf(file).filter(({ runName }) => runName === member);
+  if (models.length > 0) return { ...file, models };
+  const names = file.models.flatMap(({ runName }) => runName ?? []);
+  fail('unknown-run', `${file.sources[0].name} has no run named ${member}.`, { suggestion: didYouMean(member, names) });
 }
 
 export function soleModelOf(file: LoadedFile): Model {

@@ -2,12 +2,10 @@ import { statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
-import { checkModel } from '../engine/check-model.js';
-import { conditionCount, inputNames, runAt } from '../experiment/design.js';
-import { makePlan } from '../experiment/make-plan.js';
-import type { PageData } from '../figure/page-data.js';
-import { extensionOf, loadSpecification } from '../load/specification.js';
-import { traceFormatOf } from '../load/traces.js';
+import { conditionCount, runAt } from '../experiment/design.js';
+import { fileKindOf } from '../library/file-kinds.js';
+import { needsOf } from '../library/needs.js';
+import type { PageData } from '../library/page-data.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import { packTraces } from '../trace/packed/traces.js';
 import { tracePaths } from './experiment/folder.js';
@@ -33,7 +31,6 @@ export interface Gathered {
   readonly fileErrors: readonly Diagnostic[];
 }
 
-const SPECIFICATIONS = ['.leadsto', '.lt', '.fm'];
 /** A page holds no more of an experiment's traces than this many bytes, or a browser could not open it. */
 const MOST_BYTES = 200e6;
 /** The page inflates one piece while it reads the next. */
@@ -50,6 +47,7 @@ class Gatherer {
   private readonly contents = new Map<string, Uint8Array>();
   private readonly traces = new Set<string>();
   private readonly paths = new Set<string>();
+  private readonly signatures: string[] = [];
   private readonly notes: string[] = [];
   private readonly modelErrors: Diagnostic[] = [];
   private readonly fileErrors: Diagnostic[] = [];
@@ -62,8 +60,8 @@ class Gatherer {
       const folder = experimentFolderOf(path);
       if (folder) this.addExperiment(folder);
       else if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) this.addFolder(path);
-      else if (SPECIFICATIONS.includes(extensionOf(path))) this.addSpecification(path);
-      else if (traceFormatOf(path)) this.traces.add(path);
+      else if (fileKindOf(path) === 'source') this.addSpecification(path);
+      else if (fileKindOf(path) === 'trace') this.traces.add(path);
       else {
         const suggestion = "Name .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
         fail('unknown-format', `${path} is not named as a model, as properties or as a trace.`, { suggestion });
@@ -91,7 +89,7 @@ class Gatherer {
   }
 
   private addFolder(folder: string): void {
-    const names = namesIn(folder).filter((name) => SPECIFICATIONS.includes(extensionOf(name)) || traceFormatOf(name));
+    const names = namesIn(folder).filter((name) => ['source', 'trace'].includes(fileKindOf(name) ?? ''));
     if (names.length === 0) fail('nothing-to-view', `${folder} holds no model, trace or experiment.`);
     for (const name of names) this.add(join(folder, name));
   }
@@ -106,23 +104,15 @@ class Gatherer {
       if (text !== undefined) this.addFile(name);
       return text;
     };
-    collect(this.modelErrors, () => {
-      const source = readSource(path, limits);
-      const { models, experiments } = loadSpecification(source, { read, limits });
-      this.modelErrors.push(
-        ...models
-          .slice(0, 1)
-          .flatMap((model) => checkModel(model))
-          .filter(({ severity }) => severity === 'error'),
-      );
-      if (experiments.length === 0) return;
-      for (const name of inputNames(makePlan(source, { read, limits }).plan.design)) this.addFile(name);
-    });
+    const { inputs, signatures, errors } = needsOf(readSource(path, limits), { read, limits });
+    this.signatures.push(...signatures);
+    this.modelErrors.push(...errors);
+    for (const name of inputs) collect(this.modelErrors, () => this.addFile(name));
   }
 
   /** The page gets the trace as it was understood, so that columns which were passed over do not travel with it. */
   private addTrace(path: string): void {
-    const traces = readTraceFile(path, this.options);
+    const traces = readTraceFile(path, { ...this.options, signatures: this.signatures });
     let name = resolve(path).replace(/\.\w+$/, '.jsonl');
     if (
       this.contents.has(name) ||

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { PageData } from '../figure/page-data.js';
+import type { PageData } from '../library/page-data.js';
 import { builtPath } from './assets.js';
 
 /** The engine compiles rules to functions, hence `unsafe-eval`. The page can fetch nothing but from its own server. */

@@ -13,7 +13,7 @@ const PUBLIC = {
     values: `LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
       writeTraces`,
-    types: `Atom ChartOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
+    types: `Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
       TraceWriteOptions Truth`,

@@ -1,4 +1,4 @@
-import { USUAL_RUNS } from '../../src/internal.js';
+import { USUAL_RUNS } from '../../src/library/page-data.js';
 import type { GivenFile } from '../work/workspace.js';
 
 /** A file or a folder, whichever way the browser offers it. */

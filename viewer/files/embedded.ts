@@ -1,4 +1,5 @@
-import { joined, type PageData, type PageFile } from '../../src/internal.js';
+import type { PageData, PageFile } from '../../src/library/page-data.js';
+import { joined } from '../../src/trace/native/lines.js';
 import type { Engine } from '../live/engine.js';
 import { inflate } from '../work/inflate.js';
 import type { GivenFile } from '../work/workspace.js';

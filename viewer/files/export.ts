@@ -1,4 +1,5 @@
-import { diagnosticsOf, drawTraces } from '../../src/internal.js';
+import { diagnosticsOf } from '../../src/core/diagnostic.js';
+import type { Layout } from '../../src/figure/screen.js';
 import type { App } from '../app.js';
 import type { Result } from '../live/evaluation.js';
 import { download } from './download.js';
@@ -11,7 +12,7 @@ const PNG_SCALE = 300 / 96;
 const MOST_DOTS = 16_384;
 
 /** Saves what is on show: the same runs, atoms, window and instant. */
-export async function exportView(app: App, format: Format, width: number): Promise<void> {
+export async function exportView(app: App, format: Format, layout: Layout): Promise<void> {
   const { scene, state } = app;
   const { from, to } = scene.window();
   try {
@@ -24,8 +25,7 @@ export async function exportView(app: App, format: Format, width: number): Promi
       const keys = runs.map(({ key }) => key);
       return download('view.csv', await app.engine.call('csv', [runs, { from, to }], keys), 'text/csv');
     }
-    const at = state.time === undefined ? undefined : Math.max(from, Math.min(to, state.time));
-    await saveFigure(drawTraces(scene.traces(), { ...scene.options(), from, to, at, width, dark: state.dark }), format);
+    await saveFigure(scene.picture().drawDocument(layout, scene.sight(), state.dark), format);
   } catch (thrown) {
     app.notify(`Nothing was exported. ${diagnosticsOf(thrown)[0].message}`);
   }

@@ -1,5 +1,6 @@
 import { select } from 'd3';
-import { traceFormatOf, type PageData } from '../../src/internal.js';
+import { fileKindOf } from '../../src/library/file-kinds.js';
+import type { PageData } from '../../src/library/page-data.js';
 import type { App } from '../app.js';
 import { inflate } from '../work/inflate.js';
 import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
@@ -65,7 +66,7 @@ export class Intake {
         const namesakes = this.files().filter(({ name }) => name === file.name || baseName(name) === file.name);
         if (namesakes.some((other) => isSame(file, other))) continue;
         const isTaken = (name: string): boolean => this.files().some((other) => other.name === name);
-        const joins = traceFormatOf(file.name) && !file.name.includes('/');
+        const joins = fileKindOf(file.name) === 'trace' && !file.name.includes('/');
         const name = joins ? unusedName(file.name, isTaken) : namesakes.length === 1 ? namesakes[0].name : file.name;
         this.dropped = [...this.dropped.filter((other) => other.name !== name), { ...file, name }];
       }

@@ -1,4 +1,4 @@
-import type { Trace } from '../../src/internal.js';
+import type { Trace } from '../../src/index.js';
 import type { Jobs } from '../work/jobs.js';
 
 export type Call = { [Name in keyof Jobs]: { id: number; name: Name; args: Parameters<Jobs[Name]> } }[keyof Jobs];

@@ -1,7 +1,8 @@
 import { sort } from 'd3';
-import { equalTerms, type Diagnostic, type Trace } from '../../src/internal.js';
-import type { State } from '../state/state.js';
-import type { Loading, Outcome, Outline } from '../work/jobs.js';
+import { equalTerms } from '../../src/core/term.js';
+import type { Diagnostic, Term, Trace } from '../../src/index.js';
+import { ALL_RUNS, type State } from '../state/state.js';
+import type { CheckedRun, Loading, Outcome, Outline } from '../work/jobs.js';
 import { revive } from '../work/revive.js';
 import type { Verdict } from '../work/verdicts.js';
 import { emptyWorkspace, type GivenFile, type Project, type Run, type Workspace } from '../work/workspace.js';
@@ -13,19 +14,17 @@ export interface Result {
   readonly recipe: string;
   readonly key: string;
   readonly trace?: Trace;
-  readonly loading?: Loading;
   readonly problems: readonly Diagnostic[];
   /** It is not the run that was opened, since the user has edited or set something. */
   readonly changed: boolean;
   readonly serial: number;
 }
 
-/** The verdicts of one project's properties on one run, or across runs. */
+/** The verdicts of one project's properties on its runs. */
 export interface Checked extends Outcome<readonly Verdict[]> {
   readonly recipe: string;
   readonly project: string;
   readonly runs: readonly string[];
-  readonly across: boolean;
 }
 
 /** What has been computed so far. Each part is replaced, never changed, so that panels can tell when to redraw. */
@@ -49,6 +48,7 @@ export class Evaluation {
     this.workspace = await this.engine.call('open', [files]);
     for (const [key, data] of this.workspace.traces) this.engine.traces.set(key, revive(data));
     this.outlines = new Map([...this.outlines].filter(([id]) => this.project(id)));
+    this.checks = new Map([...this.checks].filter(([id]) => this.project(id)));
   }
 
   /** Does what is out of date. It pauses after each piece, and says whether that is a good place to start over. */
@@ -66,16 +66,19 @@ export class Evaluation {
       ({ id }) => this.results.get(id)?.serial ?? 0,
     )) {
       await this.simulate(run, state);
-      yield false;
-      for (const project of this.workspace.projects) await this.check(project, [run], false, state);
       this.forgetUnused();
       yield true;
     }
-    for (const project of this.workspace.projects) await this.check(project, this.runs, true, state);
+    for (const project of this.workspace.projects) await this.check(project, state);
   }
 
   project(id?: string): Project | undefined {
     return this.workspace.projects.find((project) => project.id === id);
+  }
+
+  /** A run's name, with `*` if it is not the run that was opened. */
+  titleOf(id: string, name: string): string {
+    return this.results.get(id)?.changed ? `${name}*` : name;
   }
 
   hasErrors(project?: string): boolean {
@@ -98,13 +101,11 @@ export class Evaluation {
     const exists = (id: string): boolean => runs.some((run) => run.id === id);
     this.runs = runs;
     this.results = new Map([...this.results].filter(([id]) => exists(id)));
-    this.checks = new Map([...this.checks].filter(([, each]) => each.runs.every(exists) && this.project(each.project)));
   }
 
   private loadingOf(project: Project, run: Run, state: State): Loading {
     const settings = declaredOnly(adjusted(run, state).settings, this.outlines.get(project.id));
-    const until = run.project === project.id ? run.until : undefined;
-    return { sources: sourcesOf(project, this.workspace, state), settings, until };
+    return { sources: sourcesOf(project, this.workspace, state), settings, until: run.until };
   }
 
   private isChanged(run: Run, state: State): boolean {
@@ -130,7 +131,7 @@ export class Evaluation {
     const recipe = recorded ?? JSON.stringify([loading, wanted]);
     if (this.results.get(run.id)?.recipe === recipe) return;
     const key = recorded ?? `run ${this.serial}`;
-    const about = { recipe, key, loading, changed: this.isChanged(run, state), serial: ++this.serial };
+    const about = { recipe, key, changed: this.isChanged(run, state), serial: ++this.serial };
     let problems: readonly Diagnostic[] = [];
     if (!recorded) {
       if (!loading || this.hasErrors(run.project)) return;
@@ -145,9 +146,10 @@ export class Evaluation {
     this.results = new Map(this.results).set(run.id, { ...result, problems });
   }
 
-  private async check(project: Project, candidates: readonly Run[], across: boolean, state: State): Promise<void> {
-    const id = JSON.stringify([project.id, across || candidates[0].id]);
-    const runs = candidates.filter((run) => {
+  /** One check of all the runs, as on the command line: a classic property or a warning may be about them together. */
+  private async check(project: Project, state: State): Promise<void> {
+    const { id } = project;
+    const runs = this.runs.filter((run) => {
       const result = this.results.get(run.id);
       return (
         result?.trace && !result.problems.some(isError) && isCheckedOn(project, run, this.workspace, this.outlines)
@@ -157,16 +159,24 @@ export class Evaluation {
       if (this.checks.has(id)) this.checks = new Map([...this.checks].filter(([each]) => each !== id));
       return;
     }
-    const loading = this.loadingOf(project, across ? { ...runs[0], id: '', settings: {} } : runs[0], state);
-    const traces = runs.map((run) => ({ name: run.name, key: (this.results.get(run.id) as Result).key }));
-    const recipe = JSON.stringify([loading, traces]);
-    if (this.checks.get(id)?.recipe === recipe) return;
-    this.activity = across ? 'Checking across runs' : `Checking ${runs[0].name}`;
-    const keys = traces.map(({ key }) => key);
-    const outcome = await this.engine.call('check', [loading, traces, across], keys);
-    const value = outcome.value ?? this.checks.get(id)?.value;
-    const about = { recipe, project: project.id, runs: runs.map((run) => run.id), across };
-    this.checks = new Map(this.checks).set(id, { ...outcome, ...about, value });
+    const checked = runs.map((run): CheckedRun => ({
+      ...{ name: run.name, alias: run.alias, key: (this.results.get(run.id) as Result).key },
+      settings: declaredOnly(adjusted(run, state).settings, this.outlines.get(id)),
+    }));
+    // What the user has set for every run is what --set would be.
+    const isShared = ([name, value]: [string, Term]): boolean =>
+      checked.every(({ settings }) => name in settings && equalTerms(settings[name], value));
+    const given = { ...state.adjustments[runs[0].id]?.settings, ...state.adjustments[ALL_RUNS]?.settings };
+    const settings = Object.fromEntries(Object.entries(given).filter(isShared));
+    const loading = { sources: sourcesOf(project, this.workspace, state), settings };
+    const [recipe, earlier] = [JSON.stringify([loading, checked]), this.checks.get(id)];
+    if (earlier?.recipe === recipe) return;
+    this.activity = 'Checking';
+    const keys = checked.map(({ key }) => key);
+    const { value, problems } = await this.engine.call('check', [loading, checked], keys);
+    // While the text has errors, the last good verdicts stay.
+    const verdicts = value || !earlier ? { value, runs: runs.map((run) => run.id) } : earlier;
+    this.checks = new Map(this.checks).set(id, { ...verdicts, problems, recipe, project: id });
   }
 
   private forgetUnused(): void {

@@ -1,4 +1,5 @@
-import { inputNames, type Settings, type Source } from '../../src/internal.js';
+import type { Settings, Source } from '../../src/index.js';
+import { inputNames } from '../../src/library/study.js';
 import { ALL_RUNS, type State } from '../state/state.js';
 import type { Outline } from '../work/jobs.js';
 import { runOfStudy, spread, usualRuns } from '../work/study.js';

@@ -1,4 +1,5 @@
-import { error, type Diagnostic } from '../../src/internal.js';
+import { error } from '../../src/core/diagnostic.js';
+import type { Diagnostic } from '../../src/index.js';
 import type { State } from '../state/state.js';
 import type { Store } from '../state/store.js';
 import type { GivenFile } from '../work/workspace.js';

@@ -2,7 +2,7 @@ import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { Annotation, EditorState } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { basicSetup } from 'codemirror';
-import type { Diagnostic } from '../../src/internal.js';
+import type { Diagnostic } from '../../src/index.js';
 import type { App } from '../app.js';
 import { add, button, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
 import type { Drafts } from '../files/drafts.js';

@@ -1,5 +1,9 @@
 import { range } from 'd3';
-import { diagnosticsOf, drawMeasure, runCount, usualAxes, type RunTable } from '../../src/internal.js';
+import { diagnosticsOf } from '../../src/core/diagnostic.js';
+import type { RunTable } from '../../src/figure/run-table.js';
+import { drawResults } from '../../src/index.js';
+import { usualAxes } from '../../src/library/draw-results.js';
+import { runCount } from '../../src/library/study.js';
 import type { App } from '../app.js';
 import { add, breakable, button, fill, link, memo, menu, rebuild, show, type Box, type Choices } from '../dom.js';
 import { saveFigure } from '../files/export.js';
@@ -64,7 +68,7 @@ export function mountExperiment(app: App, box: Box): () => unknown {
     (table, dark, name, ...against) => {
       if (!table || !name) return;
       try {
-        svg = drawMeasure(table, {
+        svg = drawResults(table, {
           measure: name,
           against: [...new Set(against)].filter(Boolean),
           width: CHART_WIDTH,

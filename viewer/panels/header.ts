@@ -1,12 +1,11 @@
 import { select } from 'd3';
-import { hintsOf } from '../../src/internal.js';
 import type { App } from '../app.js';
 import { add, button, show, type Box } from '../dom.js';
 import { readFile } from '../files/dropped.js';
 import { exportView } from '../files/export.js';
 import type { Intake } from '../files/intake.js';
 import { KEYS } from '../stage/keys.js';
-import { MARGIN, type Stage } from '../stage/stage.js';
+import { type Stage } from '../stage/stage.js';
 
 const GESTURES = [
   ['Click', 'Move the cursor, and ask why'],
@@ -33,7 +32,7 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
   const [undo, redo] = [button(history, 'Undo', () => store.undo()), button(history, 'Redo', () => store.redo())];
   const exports = add(parent, 'span', 'joined');
   for (const format of ['svg', 'png', 'csv'] as const) {
-    const act = (): void => void exportView(app, format, Math.round(stage.layout().width + 2 * MARGIN));
+    const act = (): void => void exportView(app, format, stage.layout());
     button(exports, format.toUpperCase(), act, `Export the view as ${format.toUpperCase()}`);
   }
   const theme = button(parent, 'Dark', () => store.set((draft) => (draft.dark = !draft.dark)));
@@ -49,7 +48,7 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
   });
   app.onRedraw(() => {
     const name =
-      hintsOf(app.scene.traces()).title ?? app.evaluation.workspace.projects[0]?.id ?? app.evaluation.runs[0]?.name;
+      app.scene.picture().title ?? app.evaluation.workspace.projects[0]?.id ?? app.evaluation.runs[0]?.name;
     document.title = name ? `${name} · leadsto` : 'leadsto';
     title.text(name ?? 'leadsto');
     const words = {

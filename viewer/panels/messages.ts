@@ -1,4 +1,5 @@
-import { formatDiagnostic, placeOf, type Diagnostic } from '../../src/internal.js';
+import { placeOf } from '../../src/core/diagnostic.js';
+import { formatDiagnostic, type Diagnostic } from '../../src/index.js';
 import type { App } from '../app.js';
 import { add, button, link, memo, rebuild, show, type Box } from '../dom.js';
 import { isError } from '../live/evaluation.js';

@@ -1,5 +1,7 @@
 import { tickStep } from 'd3';
-import { equalTerms, formatTerm, parseTerm, type Parameter, type Term } from '../../src/internal.js';
+import { parseTerm } from '../../src/core/parse-term.js';
+import { equalTerms } from '../../src/core/term.js';
+import { formatTerm, type Parameter, type Term } from '../../src/index.js';
 import type { App } from '../app.js';
 import { add, breakable, button, fill, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
 import { adjusted } from '../live/runs.js';

@@ -1,5 +1,6 @@
 import { select } from 'd3';
-import { formatNumber, valueAt, type Series } from '../../src/internal.js';
+import { formatNumber, type Series } from '../../src/figure/screen.js';
+import { valueAt } from '../../src/figure/track.js';
 import type { App } from '../app.js';
 import { add, breakable, checkbox, memo, type Box } from '../dom.js';
 import { askAbout, readingOf } from '../stage/readings.js';

@@ -1,5 +1,6 @@
 import { select } from 'd3';
-import { formatNumber, withoutValue, type Series } from '../../src/internal.js';
+import { formatNumber, type Series } from '../../src/figure/screen.js';
+import { withoutValue } from '../../src/figure/track.js';
 import type { App } from '../app.js';
 import { add, button, checkbox, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
 import { shownRuns } from '../live/runs.js';
@@ -40,8 +41,7 @@ export function mountToolbar(app: App, parent: Box): void {
         for (const run of known) {
           const toggle = (checked: boolean): void =>
             store.change(`showing ${run.name}`, (draft) => (draft.shown[run.id] = checked));
-          const name = app.evaluation.results.get(run.id)?.changed ? `${run.name}*` : run.name;
-          checkbox(runs, name, toggle).property('checked', onShow.includes(run));
+          checkbox(runs, app.evaluation.titleOf(run.id, run.name), toggle).property('checked', onShow.includes(run));
         }
       }),
   );
@@ -62,10 +62,11 @@ export function mountToolbar(app: App, parent: Box): void {
 function pointToDifferences(app: App): void {
   const { scene } = app;
   const [first, ...others] = scene.runs();
+  const every = scene.picture().everySeries();
   const spots = others.map((other, i) => {
     const describe = (series: Series, time: number): string =>
       `${series.label}: ${[0, i + 1].map((run) => readingOf(series.tracks[run], time, true)).join(' and ')}`;
-    const [drawn, any] = [scene.series(), scene.everySeries()].map((series) => firstDifference(series, 0, i + 1));
+    const [drawn, any] = [scene.plainPicture().series, every].map((series) => firstDifference(series, 0, i + 1));
     const { time, series } = drawn.series.length > 0 ? drawn : any;
     const [pair, runs] = [`${first.name} and ${other.name}`, [first.id, other.id]];
     if (series.length === 0) return { lines: [`${pair} do not differ.`], runs, patterns: [] };

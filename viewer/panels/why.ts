@@ -1,4 +1,7 @@
-import { diagnosticsOf, formatPattern, parsePattern, placeOf, type Explanation } from '../../src/internal.js';
+import { diagnosticsOf, placeOf } from '../../src/core/diagnostic.js';
+import { parsePattern } from '../../src/core/parse-term.js';
+import { formatPattern } from '../../src/core/pattern.js';
+import type { Explanation } from '../../src/index.js';
 import type { App } from '../app.js';
 import { add, button, fill, link, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
 import { Cancelled } from '../live/engine.js';
@@ -39,17 +42,16 @@ export function mountWhy(app: App, box: Box): () => unknown {
   });
 
   let latest: object | undefined;
-  const explain = async (question: Question, { key, loading }: Result): Promise<void> => {
+  const explain = async (question: Question, { key, trace }: Result): Promise<void> => {
     const mine = (latest = {});
-    if (!loading) return say(NO_MODEL);
+    if (!trace?.data.replay?.sources.length) return say(NO_MODEL);
     rebuild(answer, () => {
       link(add(answer, 'p', 'muted', 'Running the model again, to see why… '), 'Stop', () => app.engine.cancel());
     });
-    const { member } = app.evaluation.runs.find(({ id }) => id === question.run) ?? {};
     try {
       const { value, problems } = await app.engine.call(
         'why',
-        [key, loading, member, question.atom, question.time],
+        [key, question.atom, question.time],
         [key],
       );
       if (latest !== mine) return;

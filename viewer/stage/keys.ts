@@ -1,5 +1,6 @@
 import { max, min, select } from 'd3';
-import { isTimePanel, nextChange, type Series } from '../../src/internal.js';
+import { seriesIn, type Series } from '../../src/figure/screen.js';
+import { nextChange } from '../../src/figure/track.js';
 import type { App } from '../app.js';
 import { add } from '../dom.js';
 import { askAbout, lastChange, readingOf, roundedTime } from './readings.js';
@@ -24,7 +25,7 @@ export const KEYS = [
 export function listenToKeys(app: App, stage: Stage): void {
   const { scene, store } = app;
   const voice = add(select(document.body), 'div', 'unseen').attr('aria-live', 'polite');
-  const rows = (): Series[] => [...new Map(drawnSeries(app).map((series) => [series.key, series])).values()];
+  const rows = (): readonly Series[] => drawnSeries(app);
   const chosenRow = (): number => rows().findIndex(({ key }) => key === app.state.chosen?.key);
   const chosenRun = (): number =>
     Math.max(
@@ -86,8 +87,5 @@ export function listenToKeys(app: App, stage: Stage): void {
 
 function drawnSeries({ scene, state }: App): readonly Series[] {
   if (state.compare === 'mean') return scene.series();
-  return scene
-    .arranged()
-    .panels.filter(isTimePanel)
-    .flatMap((panel) => panel.series);
+  return seriesIn(scene.picture().arranged.panels);
 }

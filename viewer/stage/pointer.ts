@@ -1,14 +1,6 @@
 import { drag, least, select, type D3DragEvent } from 'd3';
-import {
-  formatNumber,
-  nextChange,
-  valueAt,
-  type Column,
-  type Page,
-  type Series,
-  type Track,
-  type Window,
-} from '../../src/internal.js';
+import { formatNumber, type Column, type Page, type Series } from '../../src/figure/screen.js';
+import { nextChange, valueAt, type Track, type Window } from '../../src/figure/track.js';
 import type { App } from '../app.js';
 import { add, show } from '../dom.js';
 import { askAbout, lastChange, readingOf, roundedTime } from './readings.js';

@@ -1,15 +1,7 @@
 import { max } from 'd3';
-import {
-  firstAfter,
-  formatNumber,
-  nextChange,
-  valueAt,
-  withoutValue,
-  withValue,
-  type Atom,
-  type Series,
-  type Track,
-} from '../../src/internal.js';
+import { formatNumber, type Series } from '../../src/figure/screen.js';
+import { firstAfter, nextChange, valueAt, withoutValue, withValue, type Track } from '../../src/figure/track.js';
+import type { Atom } from '../../src/index.js';
 import type { App } from '../app.js';
 
 /** `true`, `unknown` or `0.25`. */

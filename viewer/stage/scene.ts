@@ -1,48 +1,14 @@
-import {
-  allSeries,
-  arrange,
-  choosePanels,
-  isTimePanel,
-  parsePattern,
-  spanOf,
-  type DrawOptions,
-  type Panel,
-  type Pattern,
-  type Selection,
-  type Series,
-  type Trace,
-  type Window,
-} from '../../src/internal.js';
+import { Picture, type Series, type Sight } from '../../src/figure/screen.js';
+import type { Window } from '../../src/figure/track.js';
+import type { Trace } from '../../src/index.js';
 import { memo } from '../dom.js';
 import type { Evaluation } from '../live/evaluation.js';
 import { shownRuns } from '../live/runs.js';
-import type { State } from '../state/state.js';
+import type { Spot, State } from '../state/state.js';
 import type { Run } from '../work/workspace.js';
 
-/** The evidence for a verdict stays small enough to leave the other panels in sight. */
-const MOST_EVIDENCE_ROWS = 10;
-
-/** Text with a bracket is one or more patterns, once it reads as such. Other text is looked for in the atoms' names. */
-function selectionOf(filter: string): Pick<Selection, 'only' | 'containing'> {
-  const text = filter.trim();
-  try {
-    if (text.includes('(')) return { only: text.split(';').map((part) => parsePattern(part)) };
-  } catch {
-    // It is still being typed.
-  }
-  return { containing: text.replaceAll(', ', ',') || undefined };
-}
-
-function evidencePanel(traces: readonly Trace[], only: readonly Pattern[] = []): Panel[] {
-  if (only.length === 0) return [];
-  const series = seriesIn(choosePanels(traces, { only, group: 'state' })).slice(0, MOST_EVIDENCE_ROWS);
-  return series.length > 0 ? [{ kind: 'timeline', title: 'Evidence', series }] : [];
-}
-
-function seriesIn(panels: readonly Panel[]): Series[] {
-  const series = panels.filter(isTimePanel).flatMap((panel) => panel.series);
-  return [...new Map(series.map((each) => [each.key, each])).values()];
-}
+/** More runs than this may not fit side by side. */
+const MOST_IN_A_LINE = 2;
 
 /** What is on show, each part computed again only when what it rests on has changed. */
 export class Scene {
@@ -52,50 +18,69 @@ export class Scene {
   ) {}
 
   private readonly candidates = memo(
-    () => [this.evaluation.runs, this.evaluation.results, this.current().shown],
-    (runs, results, shown) => shownRuns(runs, { shown }).filter(({ id }) => results.get(id)?.trace),
+    () => [this.evaluation.runs, this.evaluation.results, this.current().shown, this.spot()?.runs],
+    (runs, results, shown, pointedAt = []) => {
+      // The runs that a finding is about come first, since only the first line of columns is in sight.
+      const onShow = shownRuns(runs, { shown }).filter(({ id }) => results.get(id)?.trace);
+      const isPointedAt = ({ id }: Run): boolean => onShow.length > MOST_IN_A_LINE && pointedAt.includes(id);
+      return [...onShow.filter(isPointedAt), ...onShow.filter((run) => !isPointedAt(run))];
+    },
   );
 
   readonly runs: () => readonly Run[] = memo(this.candidates, (...runs) => runs);
 
   readonly traces: () => readonly Trace[] = memo(
-    () => this.runs().map(({ id }) => this.evaluation.results.get(id)),
-    (...results) =>
-      this.runs().map(({ name }, i) =>
-        (results[i]?.trace as Trace).with({ name: results[i]?.changed ? `${name}*` : name }),
-      ),
+    () => this.runs().flatMap(({ id, name }) => [this.evaluation.results.get(id)?.trace, this.evaluation.titleOf(id, name)]),
+    (...parts) => this.runs().map((_, i) => (parts[2 * i] as Trace).with({ name: parts[2 * i + 1] as string })),
   );
 
-  readonly span: () => Window = memo(() => [this.traces()], spanOf);
-
-  readonly options: () => DrawOptions & Selection = memo(
+  /** Without the evidence. */
+  readonly plainPicture = memo(
     () => {
       const { filter, changing, all, group, compare } = this.current();
-      return [filter, changing, all, group, compare];
+      return [this.traces(), filter, changing, all, group, compare];
     },
-    (filter, changing, all, group, compare) => ({ ...selectionOf(filter), changing, all, group, compare }),
+    (traces, filter, changing, all, group, compare) => Picture.of(traces, { filter, changing, all, group, compare }),
   );
 
-  private readonly chosenPanels = memo(() => [this.traces(), this.options()], choosePanels);
-
-  private readonly panels = memo(
-    () => {
-      const { finding } = this.current();
-      return [this.traces(), this.chosenPanels(), finding?.spots[finding.index]?.patterns];
+  readonly picture: () => Picture = memo(
+    () => [this.plainPicture(), this.spot(), this.current().finding?.isWhole],
+    (picture, spot, isWhole) => {
+      const runs = spot?.runs.map((id) => this.positionOf(id)).filter((position) => position >= 0) ?? [];
+      return spot ? picture.withEvidence({ ...spot, runs, isWhole }) : picture;
     },
-    (traces, panels, evidence) => [...evidencePanel(traces, evidence), ...panels],
   );
 
-  readonly arranged = memo(() => [this.panels(), this.traces(), this.options()], arrange);
+  span(): Window {
+    return this.plainPicture().span;
+  }
 
   /** The atoms and numbers that the timelines and curves show. */
-  readonly series: () => readonly Series[] = memo(() => [this.chosenPanels()], seriesIn);
-
-  readonly everySeries: () => readonly Series[] = memo(() => [this.traces()], allSeries);
+  series(): readonly Series[] {
+    return this.picture().series;
+  }
 
   /** The part of the span that is in view. */
   window(): Window {
     const [span, wanted] = [this.span(), this.current().window];
     return wanted && wanted.from < span.to && wanted.to > span.from ? wanted : span;
+  }
+
+  sight(): Sight {
+    const [{ time, chosen }, { from, to }] = [this.current(), this.span()];
+    return {
+      window: this.window(),
+      cursor: time === undefined ? undefined : Math.max(from, Math.min(to, time)),
+      chosen: chosen && { key: chosen.key, run: this.positionOf(chosen.run) },
+    };
+  }
+
+  positionOf(run: string): number {
+    return this.runs().findIndex(({ id }) => id === run);
+  }
+
+  private spot(): Spot | undefined {
+    const { finding } = this.current();
+    return finding?.spots[finding.index];
   }
 }

@@ -1,25 +1,11 @@
-import { bisector, max } from 'd3';
-import {
-  columnTitles,
-  DARK,
-  FONT_FAMILY,
-  group,
-  layOut,
-  LIGHT,
-  timeAxis,
-  viewOf,
-  type Layout,
-  type Page,
-  type Placed,
-} from '../../src/internal.js';
+import { bisector } from 'd3';
+import { FONT_FAMILY, titleHeightOf, type Layout, type Page, type Placed } from '../../src/figure/screen.js';
 import type { App } from '../app.js';
 import { add, memo, show, type Box } from '../dom.js';
-import { drawOverlay } from './overlay.js';
 
 /** Figures are laid out for print, where text is smaller than is comfortable on a screen. */
 export const SCALE = 1.2;
-export const MARGIN = 10;
-const SCREEN_GRAIN = 1;
+const MARGIN = 10;
 /** What lies this far out of sight is drawn too, so that scrolling shows no gaps. */
 const OVERSCAN = 100;
 const byBottom = bisector(({ y, block }: Placed) => y + block.height);
@@ -64,12 +50,8 @@ export class Stage {
   }
 
   readonly layout: () => Layout = memo(
-    () => [this.app.scene.arranged(), this.app.scene.span(), this.size.width, this.app.state.dark],
-    (arranged, window, pixels, dark) => {
-      const width = Math.max(260, pixels / SCALE - 2 * MARGIN);
-      if (arranged.panels.length === 0) return { width, height: 0, placed: [] };
-      return layOut(arranged, { ...this.app.scene.options(), width, window, theme: dark ? DARK : LIGHT });
-    },
+    () => [this.app.scene.picture(), this.size.width, this.app.state.dark],
+    (picture, pixels, dark) => picture.layOut(Math.max(260, pixels / SCALE - 2 * MARGIN), dark),
   );
 
   /** The first titles are in the ruler, so the drawing starts below them. */
@@ -134,40 +116,33 @@ export class Stage {
       .join('g')
       .attr('transform', ({ y }) => `translate(0,${y})`)
       .each((each, i, nodes) => this.drawBlock(nodes[i], each, top, bottom));
-    this.overlay.html(drawOverlay(app, visible));
+    this.overlay.html(visible.map((each) => app.scene.picture().drawMarks(each, app.scene.sight())).join(''));
     this.drawRuler();
   }
 
   /** The figures' markup is safe to insert: they escape every text that comes from a user. */
   private drawBlock(node: Element, placed: Placed, top: number, bottom: number): void {
-    const { scene, state } = this.app;
+    const { scene } = this.app;
     const { block, y } = placed;
     const rows = { top: Math.max(0, top - y), bottom: Math.min(block.height, bottom - y) };
-    const view = block.momentary
-      ? viewOf(scene.span(), state.time, SCREEN_GRAIN)
-      : { ...viewOf(scene.window(), undefined, SCREEN_GRAIN), ...(placed.panel?.kind === 'timeline' && rows) };
+    const view = { ...scene.picture().viewFor(block, scene.sight()), ...(placed.panel?.kind === 'timeline' && rows) };
     const earlier = this.drawn.get(node);
     if (earlier?.placed === placed && earlier.view === JSON.stringify(view)) return;
     this.drawn.set(node, { placed, view: JSON.stringify(view) });
     node.innerHTML = block.draw(view);
   }
 
-  private readonly titleHeight = memo(
-    () => [this.layout()],
-    ({ placed }) => max(new Set(placed.map(({ page }) => page)), (page) => columnTitles(page).height) ?? 0,
-  );
+  private readonly titleHeight = memo(() => [this.layout()], titleHeightOf);
 
   private readonly drawRuler = memo(
-    () => [this.page, this.app.scene.window(), this.app.shownTime],
-    (page, window) => {
+    () => [this.page, this.app.scene.window(), this.app.state.time],
+    (page) => {
       show(this.ruler, page !== undefined);
       if (!page) return;
-      const view = viewOf(window, undefined, SCREEN_GRAIN);
-      const [titles, axis] = [columnTitles(page), timeAxis(page)];
-      const y = Math.max(2, this.titleHeight() - 1);
-      const cursor = drawOverlay(this.app, [{ page, y, block: { ...axis, plotTop: 0, height: 4 } }]);
-      this.ruler.attr('height', (y + axis.height + 5) * SCALE);
-      this.rulerBody.html(group(0, y, axis.draw(view)) + group(0, y + 1 - titles.height, titles.draw(view)) + cursor);
+      const { scene } = this.app;
+      const { height, markup } = scene.picture().drawRuler(page, this.titleHeight(), scene.sight());
+      this.ruler.attr('height', (height + 5) * SCALE);
+      this.rulerBody.html(markup);
     },
   );
 

@@ -1,4 +1,5 @@
-import type { Pattern, Settings, Window } from '../../src/internal.js';
+import type { Window } from '../../src/figure/track.js';
+import type { Pattern, Settings } from '../../src/index.js';
 import type { Run } from '../work/workspace.js';
 
 export interface Edit {
@@ -28,6 +29,8 @@ export interface Finding {
   readonly title: string;
   readonly spots: readonly Spot[];
   readonly index: number;
+  /** The user has asked for every row of the evidence. */
+  readonly isWhole?: boolean;
 }
 
 export interface Question {

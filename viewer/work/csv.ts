@@ -1,13 +1,6 @@
-import {
-  firstAfter,
-  TraceBuilder,
-  withValue,
-  writeTraces,
-  type Atom,
-  type Trace,
-  type Track,
-  type Window,
-} from '../../src/internal.js';
+import { firstAfter, withValue, type Track, type Window } from '../../src/figure/track.js';
+import { writeTraces, type Atom, type Trace } from '../../src/index.js';
+import { TraceBuilder } from '../../src/trace/builder.js';
 
 export interface Excerpt {
   readonly trace: Trace;
@@ -35,5 +28,5 @@ export function csvOf(excerpts: readonly Excerpt[], { from, to }: Window): strin
     }
     return [builder.build({ name: excerpts.length > 1 ? name : undefined, closed, open, start, end, resolution })];
   });
-  return [...writeTraces('view.csv', parts)].join('');
+  return writeTraces('view.csv', parts);
 }

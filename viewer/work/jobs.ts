@@ -1,38 +1,18 @@
 import { sort } from 'd3';
-import {
-  checkable,
-  createExplainer,
-  diagnosticsOf,
-  fail,
-  isAcrossTraces,
-  lintSpecification,
-  loadSpecification,
-  makePlan,
-  modelsOf,
-  runSpecification,
-  SimulationError,
-  withStandardLibrary,
-  type Diagnostic,
-  type Explainer,
-  type Explanation,
-  type LoadOptions,
-  type Model,
-  type Parameter,
-  type Pattern,
-  type Plan,
-  type Settings,
-  type Source,
-  type Specification,
-  type Trace,
-  type TraceData,
-  type Track,
-  type Window,
-} from '../../src/internal.js';
+import { diagnosticsOf, fail } from '../../src/core/diagnostic.js';
+import type { Plan } from '../../src/experiment/plan.js';
+import type { Track, Window } from '../../src/figure/track.js';
+import { explain, lint, load, simulateFamily, SimulationError } from '../../src/index.js';
+import type { Diagnostic, Explanation, LoadedFile, Parameter, Pattern, Settings, Source, Trace } from '../../src/index.js';
+import { hasProperties } from '../../src/library/check.js';
+import { withSettings } from '../../src/library/load.js';
+import { planOf } from '../../src/library/study.js';
+import type { TraceData } from '../../src/trace/trace.js';
 import { csvOf } from './csv.js';
 import { inflate } from './inflate.js';
 import { openFiles } from './open.js';
 import { revive } from './revive.js';
-import { verdictOf, type Verdict } from './verdicts.js';
+import { verdictsOf, type Verdict } from './verdicts.js';
 import { findNamed, type Run } from './workspace.js';
 
 /** A project's texts as they now stand, its own file first, and the values to load them with. */
@@ -60,28 +40,35 @@ export interface Outcome<Value> {
   readonly problems: readonly Diagnostic[];
 }
 
-/** A run is loaded to be simulated, and again to be checked and explained. */
+/** A run to check. Its settings are those of a file of properties, which its trace does not record. */
+export interface CheckedRun {
+  readonly key: string;
+  readonly name: string;
+  readonly alias?: string;
+  readonly settings: Settings;
+}
+
+/** A project is loaded to be outlined, and again for each of its runs. */
 const MOST_REMEMBERED = 16;
-const specifications = new Map<string, Specification>();
+const files = new Map<string, LoadedFile>();
 const traces = new Map<string, Trace>();
-let explaining: { key: string; explainer: Explainer } | undefined;
 
-function optionsOf({ sources, settings, until }: Loading): LoadOptions {
-  const read = withStandardLibrary((name) => findNamed(sources, (source) => source.name, name)?.text);
-  return { settings, until, read };
+function fileOf({ sources, settings, until }: Loading): LoadedFile {
+  const key = JSON.stringify(sources);
+  const read = (name: string): string | undefined => findNamed(sources, (source) => source.name, name)?.text;
+  const file = files.get(key) ?? load(sources[0], { read });
+  files.set(key, file);
+  if (files.size > MOST_REMEMBERED) files.delete([...files.keys()][0]);
+  return withSettings(file, { settings, until });
 }
 
-function load(loading: Loading): Specification {
-  const key = JSON.stringify([loading.sources, loading.settings ?? {}, loading.until]);
-  const specification = specifications.get(key) ?? loadSpecification(loading.sources[0], optionsOf(loading));
-  specifications.set(key, specification);
-  if (specifications.size > MOST_REMEMBERED) specifications.delete([...specifications.keys()][0]);
-  return specification;
-}
-
-function modelOf(specification: Specification, member?: string): Model {
-  const models = modelsOf(specification);
-  return models.find(({ runName }) => runName === member) ?? models[0];
+function checkedTrace({ key, name, settings }: CheckedRun): Trace {
+  const { parameters, replay } = traceOf(key).data;
+  return traceOf(key).with({
+    name,
+    parameters: { ...parameters, ...settings },
+    replay: replay && { ...replay, settings: { ...replay.settings, ...settings } },
+  });
 }
 
 function traceOf(key: string): Trace {
@@ -108,22 +95,19 @@ export const jobs = {
 
   outline(loading: Loading): Outline {
     const { value: declares, problems } = attempt((found) => {
-      const specification = load(loading);
-      const { properties, experiments, sources } = specification;
+      const file = fileOf(loading);
       // The modeller's own parameters come before those of the files that the model uses.
-      const parameters = sort(specification.parameters, ({ span }) =>
-        sources.findIndex(({ name }) => name === span?.source.name),
+      const parameters = sort(file.parameters, ({ span }) =>
+        file.sources.findIndex(({ name }) => name === span?.source.name),
       );
-      const models = specification.models.filter(({ rules, facts }) => rules.length + facts.length > 0);
-      found.push(...lintSpecification(specification));
-      const planned =
-        experiments.length > 0 ? attempt(() => makePlan(loading.sources[0], optionsOf(loading))) : undefined;
-      found.push(...(planned?.problems ?? []));
+      const models = file.models.filter(({ rules, facts }) => rules.length + facts.length > 0);
+      const planned = attempt(() => planOf(file));
+      found.push(...lint(file), ...planned.problems);
       return {
         parameters,
         members: models.map(({ runName }) => runName),
-        hasProperties: checkable(properties).size > 0,
-        plan: planned?.value?.plan,
+        hasProperties: hasProperties(file),
+        plan: planned.value,
       };
     });
     return { declares, problems };
@@ -132,12 +116,12 @@ export const jobs = {
   /** A run that goes wrong gives its trace so far. */
   simulate(key: string, loading: Loading, { seed, only, member, inputs }: Run): Outcome<TraceData> {
     return attempt((problems) => {
-      const specification = load(loading);
+      const file = fileOf(loading);
       const onWarning = (warning: Diagnostic): void => void problems.push(warning);
-      const options = { seed, only, inputs: inputs.map(traceOf), onWarning };
+      // Outside a family, and where an edit has taken its member away, a trace's name picks nothing.
+      const { runName } = file.models.find((model) => model.runName === member) ?? file.models[0] ?? {};
       try {
-        const models = [modelOf(specification, member)];
-        traces.set(key, runSpecification({ ...specification, models }, optionsOf(loading), options)[0]);
+        traces.set(key, simulateFamily(file, { seed, only, member: runName, inputs: inputs.map(traceOf), onWarning })[0]);
       } catch (thrown) {
         if (!(thrown instanceof SimulationError) || thrown.traceSoFar.end <= thrown.traceSoFar.start) throw thrown;
         problems.unshift(...thrown.diagnostics);
@@ -147,25 +131,12 @@ export const jobs = {
     });
   },
 
-  /** Checks either the properties of one run, or those across runs. */
-  check(loading: Loading, runs: readonly { key: string; name: string }[], across: boolean): Outcome<Verdict[]> {
-    return attempt((problems) => {
-      const checked = runs.map(({ key, name }) => traceOf(key).with({ name }));
-      const properties = [...checkable(load(loading).properties).values()];
-      return properties
-        .filter((property) => isAcrossTraces(property) === across)
-        .map((property) => verdictOf(property, checked, problems));
-    });
+  check(loading: Loading, runs: readonly CheckedRun[]): Outcome<Verdict[]> {
+    const aliases = runs.map(({ alias }) => alias);
+    return attempt((problems) => verdictsOf(fileOf(loading), runs.map(checkedTrace), aliases, problems));
   },
 
-  why(key: string, loading: Loading, member: string | undefined, atom: Pattern, time: number): Outcome<Explanation> {
-    return attempt(() => {
-      if (explaining?.key !== key) {
-        explaining = { key, explainer: createExplainer(modelOf(load(loading), member), traceOf(key)) };
-      }
-      return explaining.explainer.why(atom, time);
-    });
-  },
+  why: (key: string, atom: Pattern, time: number): Outcome<Explanation> => attempt(() => explain(traceOf(key), atom, time)),
 
   csv(runs: readonly { key: string; name: string; tracks: readonly Track[] }[], window: Window): string {
     return csvOf(

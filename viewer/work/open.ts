@@ -1,25 +1,12 @@
-import {
-  decodeText,
-  diagnosticsOf,
-  error,
-  extensionOf,
-  inputNames,
-  isPacked,
-  loadSpecification,
-  makePlan,
-  parseRunTable,
-  readTraces,
-  signature,
-  statesOf,
-  traceFormatOf,
-  unpackTraces,
-  withStandardLibrary,
-  type Diagnostic,
-  type Plan,
-  type Source,
-  type Specification,
-  type Trace,
-} from '../../src/internal.js';
+import { decodeText } from '../../src/core/decode.js';
+import { diagnosticsOf, error } from '../../src/core/diagnostic.js';
+import type { Plan } from '../../src/experiment/plan.js';
+import { readTraces, type Diagnostic, type Source, type Trace } from '../../src/index.js';
+import { parseRunTable } from '../../src/library/draw-results.js';
+import { fileKindOf } from '../../src/library/file-kinds.js';
+import { standardFile } from '../../src/library/load.js';
+import { needsOf } from '../../src/library/needs.js';
+import { isPacked, unpackTraces } from '../../src/trace/packed/traces.js';
 import { runOfStudy, usualRuns } from './study.js';
 import {
   baseName,
@@ -32,7 +19,6 @@ import {
   type Workspace,
 } from './workspace.js';
 
-const SPECIFICATIONS = ['.leadsto', '.lt', '.fm'];
 const TABLES = ['runs.csv', 'summary.csv', 'across.csv', 'claims.csv', 'journal.jsonl'];
 
 /** Sorts files into models, properties, traces and experiments. A file that another one uses is no more than its part. */
@@ -43,14 +29,14 @@ export function openFiles(given: readonly GivenFile[]): Workspace {
 class Opener {
   private readonly workspace = emptyWorkspace();
   private readonly used = new Set<GivenFile>();
-  /** The models' states, which settle what a table leaves open. */
+  /** The states of the models and the properties, which settle what a table leaves open. */
   private readonly signatures: string[] = [];
 
   constructor(private readonly given: readonly GivenFile[]) {}
 
   open(): Workspace {
     const loaded = this.given
-      .filter(({ name }) => SPECIFICATIONS.includes(extensionOf(name)))
+      .filter(({ name }) => fileKindOf(name) === 'source')
       .map((file) => ({ file, sources: this.sourcesOf(file) }));
     const roots = loaded.filter(({ file }) => !this.used.has(file));
     // Files that use each other leave no root, and the first one reports the cycle.
@@ -61,7 +47,7 @@ class Opener {
     for (const file of this.given.filter(({ name }) => baseName(name) === 'manifest.json')) {
       this.attempt(file, () => this.addStudy(file));
     }
-    for (const file of this.given.filter((each) => traceFormatOf(each.name) && !this.used.has(each))) {
+    for (const file of this.given.filter((each) => fileKindOf(each.name) === 'trace' && !this.used.has(each))) {
       this.attempt(file, () => this.addRuns(file));
     }
     for (const file of this.given.filter((each) => !this.used.has(each))) this.addOther(file);
@@ -87,29 +73,17 @@ class Opener {
   private sourcesOf(file: GivenFile): Source[] {
     const root = { name: file.name, text: decodeText(file.bytes) };
     const found = new Map([[root.name, root.text]]);
-    const readGiven = withStandardLibrary((name) => {
-      const used = name.startsWith('std:') ? undefined : this.take(name);
-      return used && decodeText(used.bytes);
-    });
     const read = (name: string): string | undefined => {
-      const text = readGiven(name);
+      const used = name.startsWith('std:') ? undefined : this.take(name);
+      const text = used ? decodeText(used.bytes) : standardFile(name);
       if (text !== undefined) found.set(name, text);
       return text;
     };
-    try {
-      if (this.load(root, read).experiments.length > 0) {
-        for (const name of inputNames(makePlan(root, { read }).plan.design)) this.addInput(name);
-      }
-    } catch {
-      // Each evaluation loads the file again, and reports what is wrong with it.
-    }
+    // Its errors are passed over, since each evaluation loads the file again and reports them.
+    const { inputs, signatures } = needsOf(root, { read });
+    this.signatures.push(...signatures);
+    for (const name of inputs) this.addInput(name);
     return [...found].map(([name, text]) => ({ name, text }));
-  }
-
-  private load(source: Source, read: (name: string) => string | undefined): Specification {
-    const specification = loadSpecification(source, { read });
-    this.signatures.push(...specification.models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity)));
-    return specification;
   }
 
   private addInput(name: string): string[] {
@@ -154,15 +128,17 @@ class Opener {
 
   private addRuns(file: GivenFile, study?: string): void {
     const { runs } = this.workspace;
-    for (const trace of this.read(file)) {
+    const [traces, stem] = [this.read(file), baseName(file.name).replace(/\.\w+$/, '')];
+    for (const trace of traces) {
       const { replay, seed } = trace.data;
-      const name = trace.name ?? baseName(file.name).replace(/\.\w+$/, '');
+      const name = trace.name ?? stem;
       const id = unusedName(study ? `${study}/${name}` : `${file.name}/${name}`, (each) =>
         runs.some((run) => run.id === each),
       );
       const run: Run = {
         ...{ id, name, seed, until: replay?.until, only: replay?.only, member: trace.name },
         project: replay?.sources.length ? this.addProject(replay.sources, false) : undefined,
+        alias: traces.length === 1 ? stem : undefined,
         settings: replay?.settings ?? {},
         variant: trace.name?.split(', ')[0],
         inputs: replay?.inputs.map((input) => this.keep(input)) ?? [],
@@ -176,8 +152,8 @@ class Opener {
     const { plan, inputs } = readManifest(manifest);
     const folder = manifest.name.slice(0, -'manifest.json'.length);
     const inFolder = (part: string): GivenFile[] => this.given.filter(({ name }) => name.startsWith(folder + part));
-    if (inputs.length > 0)
-      this.load(plan.sources[0], (name) => plan.sources.find((source) => source.name === name)?.text);
+    const read = (name: string): string | undefined => plan.sources.find((source) => source.name === name)?.text;
+    if (inputs.length > 0) this.signatures.push(...needsOf(plan.sources[0], { read }).signatures);
     const [runsFile] = inFolder('runs.csv');
     const study = {
       id: folder.slice(0, -1) || 'experiment',
@@ -195,7 +171,7 @@ class Opener {
   }
 
   private addOther(file: GivenFile): void {
-    if (extensionOf(file.name) === '.scream') return void this.addText({ ...file, text: decodeText(file.bytes) });
+    if (fileKindOf(file.name) === 'part') return void this.addText({ ...file, text: decodeText(file.bytes) });
     const suggestion = "Open .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
     this.workspace.problems.push(
       error('unknown-format', 'This is no model or trace.', { file: file.name, suggestion }),

@@ -1,4 +1,7 @@
-import { Resolution, Table, TermTable, Trace, type TraceData } from '../../src/internal.js';
+import { TermTable } from '../../src/core/term-table.js';
+import { Resolution } from '../../src/core/time.js';
+import { Table } from '../../src/trace/table.js';
+import { Trace, type TraceData } from '../../src/trace/trace.js';
 
 /** The traces of one file share their terms, and go on sharing them. */
 const termTables = new WeakMap<object, TermTable>();

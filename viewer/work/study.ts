@@ -1,20 +1,18 @@
 import { range } from 'd3';
-import { conditionCount, runAt, runName, runNumber } from '../../src/internal.js';
+import { firstRepeats, plannedRun } from '../../src/library/study.js';
 import type { Run, Study } from './workspace.js';
 
 /** Each of these has to be simulated before it shows. */
 const MOST_MADE_UNASKED = 12;
 
 export function runOfStudy({ id, project, plan, inputs }: Study, number: number): Run {
-  const run = runAt(plan.design, number);
-  const { settings, variant, member, inputs: fed } = run.condition;
-  const name = runName(plan.design, run);
+  const run = plannedRun(plan, number);
   return {
-    ...{ id: `${id}/${name}`, name, project, settings, variant, member },
-    seed: run.seed,
-    until: plan.until,
+    ...run,
+    id: `${id}/${run.name}`,
+    project,
     // A name with no traces behind it stays as it is, and the run then says that it is missing.
-    inputs: fed.flatMap((input) => (inputs[input]?.length ? inputs[input] : [input])),
+    inputs: run.inputs.flatMap((input) => (inputs[input]?.length ? inputs[input] : [input])),
   };
 }
 
@@ -25,5 +23,6 @@ export function spread(length: number, most: number): number[] {
 
 /** The numbers of the runs that open by themselves: the first repeat of each condition. */
 export function usualRuns({ plan }: Study): number[] {
-  return spread(conditionCount(plan.design), MOST_MADE_UNASKED).map((index) => runNumber(plan.design, index, 1));
+  const numbers = firstRepeats(plan);
+  return spread(numbers.length, MOST_MADE_UNASKED).map((index) => numbers[index]);
 }

@@ -1,49 +1,51 @@
 import { max, min } from 'd3';
-import {
-  check,
-  evidenceFor,
-  remarksOn,
-  textOfSpan,
-  type CheckResult,
-  type Diagnostic,
-  type Example,
-  type Property,
-  type Span,
-  type Trace,
-} from '../../src/internal.js';
+import { textOf } from '../../src/core/diagnostic.js';
+import { checkReport, type CheckResult, type Diagnostic, type Example } from '../../src/index.js';
+import type { LoadedFile, Span, Trace } from '../../src/index.js';
+import { evidenceFor, remarksOn } from '../../src/ttl/report/text.js';
 import type { Spot } from '../state/state.js';
 
+/** Here runs are positions among those that were checked. */
 export interface Verdict {
   readonly property: string;
   readonly span: Span;
   readonly text: string;
+  /** Absent where the verdict is about the runs together. */
+  readonly run?: number;
   readonly verdict: 'holds' | 'fails' | 'error';
   readonly vacuous?: boolean;
   readonly cutShort?: boolean;
   readonly remarks: string;
-  /** Here a spot's runs are positions among those that were checked. */
   readonly spots: readonly (Omit<Spot, 'runs'> & { readonly runs: readonly number[] })[];
 }
 
 const MOST_EXAMPLES = 10;
 
-/** Checks a property on one trace, or once on several. Errors go to `problems`. */
-export function verdictOf(property: Property, traces: readonly Trace[], problems: Diagnostic[]): Verdict {
-  const { results, diagnostics } = check([property], traces, { examples: MOST_EXAMPLES });
-  const about = { property: property.name, span: property.span, text: textOfSpan(property.span) };
-  // An atom need not occur in every run, so a warning goes with the verdict rather than among the problems.
-  const messages = diagnostics.flatMap(({ message, suggestion }) => (suggestion ? [message, suggestion] : [message]));
-  problems.push(...diagnostics.filter(({ severity }) => severity === 'error'));
-  const plain = (lines: string[]): Verdict['spots'] => [{ lines, runs: traces.length === 1 ? [0] : [], patterns: [] }];
-  const [result] = results;
-  if (!result) return { ...about, verdict: 'error', remarks: '', spots: plain(messages) };
-  const examples = [...result.counterexamples, ...result.witnesses];
-  const spots =
-    examples.length > 0
-      ? examples.map((example) => spotOf(example, result))
-      : plain([about.text.replace(/^property\s+\S+?:/, ''), ...evidenceFor(result, traces), ...messages]);
-  const { verdict, vacuous, cutShort } = result;
-  return { ...about, verdict, vacuous, cutShort, remarks: remarksOn(result), spots };
+/** What `leadsto check` says of some traces, in the order of the file's properties. */
+export function verdictsOf(file: LoadedFile, traces: readonly Trace[], aliases: readonly (string | undefined)[], problems: Diagnostic[]): Verdict[] {
+  const { results, refused, diagnostics } = checkReport(file, traces, { aliases, examples: MOST_EXAMPLES });
+  problems.push(...diagnostics);
+  return file.properties.flatMap(({ name, span }): Verdict[] => {
+    const about = { property: name, span, text: textOf(span) };
+    const own = results.filter(({ property }) => property === name);
+    const decided = own.map((result): Verdict => {
+      const { verdict, vacuous, cutShort, traceIndex: run } = result;
+      const examples = [...result.counterexamples, ...result.witnesses];
+      const lines = (): string[] => [about.text.replace(/^property\s+\S+?:/, ''), ...evidenceFor(result, traces)];
+      const spots = examples.length > 0 ? examples.map((example) => spotOf(example, result)) : [plainSpot(lines(), run)];
+      return { ...about, run, verdict, vacuous, cutShort, remarks: remarksOn(result), spots };
+    });
+    const { messages } = refused.find(({ property }) => property === name) ?? {};
+    const undecided = messages ? [...traces.keys()].filter((run) => !own.some(({ traceIndex }) => traceIndex === run)) : [];
+    return [
+      ...decided,
+      ...undecided.map((run): Verdict => ({ ...about, run, verdict: 'error', remarks: '', spots: [plainSpot(messages ?? [], run)] })),
+    ];
+  });
+}
+
+function plainSpot(lines: readonly string[], run?: number): Verdict['spots'][number] {
+  return { lines, runs: run === undefined ? [] : [run], patterns: [] };
 }
 
 function spotOf(example: Example, result: CheckResult): Verdict['spots'][number] {
@@ -54,7 +56,7 @@ function spotOf(example: Example, result: CheckResult): Verdict['spots'][number]
   const [from, to] = [min(views, (view) => view.from), max(views, (view) => view.to)];
   return {
     lines: evidenceFor(worded, [], { isFull: true }),
-    runs: views.map(({ traceIndex }) => traceIndex),
+    runs: views.length > 0 || result.traceIndex === undefined ? views.map(({ traceIndex }) => traceIndex) : [result.traceIndex],
     time,
     window: from === undefined || to === undefined ? undefined : { from, to },
     patterns: views.flatMap(({ atoms }) => atoms),

@@ -1,4 +1,7 @@
-import type { Diagnostic, Pattern, Plan, RunTable, Settings, Source, TraceData } from '../../src/internal.js';
+import type { Plan } from '../../src/experiment/plan.js';
+import type { RunTable } from '../../src/figure/run-table.js';
+import type { Diagnostic, Pattern, Settings, Source } from '../../src/index.js';
+import type { TraceData } from '../../src/trace/trace.js';
 
 export interface GivenFile {
   readonly name: string;
@@ -23,6 +26,8 @@ export interface Project {
 export interface Run {
   readonly id: string;
   readonly name: string;
+  /** The stem of its file, by which a property may name it. */
+  readonly alias?: string;
   readonly project?: string;
   readonly settings: Settings;
   readonly seed?: number;

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { fail, LeadstoError } from '../../core/diagnostic.js';
-import { USUAL_RUNS } from '../../figure/page-data.js';
+import { USUAL_RUNS } from '../../library/page-data.js';
 import { gatherFiles, type Gathered } from '../../node/view-files.js';
 import { viewerPage } from '../../node/view-page.js';
 import { openBrowser, serveViewer } from '../../node/view-server.js';
