@@ -18,9 +18,12 @@ const MAY_IMPORT = {
   figure: [...LOADED, 'experiment'],
   library: [...LOADED, 'explain', 'experiment', 'figure'],
   node: [...LOADED, 'explain', 'experiment', 'figure', 'library'],
-  cli: [...LOADED, 'explain', 'experiment', 'figure', 'node'],
+  cli: [...LOADED, 'explain', 'experiment', 'figure', 'library', 'node'],
   build: [],
 };
+
+/** What a command or the viewer may call: the API, the plain data that it passes, and what words or draws a result. */
+const FOR_FRONT_ENDS = '^src/((library|node|cli|core|trace|ttl/report)/|explain/format|figure/(screen|track)\\.)';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 const folders = (names) => `^src/(${names.join('|')})/`;
@@ -41,7 +44,12 @@ module.exports = {
       { path: folders(['language']) },
     ),
     rule('entries-run-in-a-browser', { path: '^src/[^/]+$' }, { path: folders(['node', 'cli', 'build']) }),
-    rule('viewer-uses-the-entries', { path: '^viewer/' }, { path: '^src/[^/]+/' }),
+    rule(
+      'a-front-end-holds-no-pipeline',
+      { path: '^(src/cli|viewer)/', pathNot: '^src/cli/commands/(experiment|run|plot|convert)' },
+      { path: '^src/[^/]+/', pathNot: [FOR_FRONT_ENDS, 'experiment/runner'], dependencyTypesNot: ['type-only'] },
+    ),
+    rule('the-viewer-runs-in-a-browser', { path: '^viewer/' }, { path: folders(['node', 'cli', 'build']) }),
     rule('only-the-shell-touches-node', { pathNot: folders(['node', 'cli', 'build']) }, { dependencyTypes: ['core'] }),
     rule('no-immer-in-the-engine', { path: folders(['engine']) }, { path: 'node_modules/immer/' }),
     rule('no-tests-in-the-product', {}, { path: '^(test|bench)/' }),

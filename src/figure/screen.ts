@@ -5,7 +5,16 @@ import type { Time } from '../core/time.js';
 import type { Trace } from '../trace/trace.js';
 import type { Block, Column, Page, View } from './block.js';
 import { viewOf } from './draw.js';
-import { arrange, columnTitles, layOut, spanOf, timeAxis, type Arrangement, type Layout, type Placed } from './layout.js';
+import {
+  arrange,
+  columnTitles,
+  layOut,
+  spanOf,
+  timeAxis,
+  type Arrangement,
+  type Layout,
+  type Placed,
+} from './layout.js';
 import { choosePanels, hintsOf, isTimePanel, type Panel, type Selection } from './panels.js';
 import { searchPanels } from './search.js';
 import { allSeries, type Series } from './series.js';
@@ -61,7 +70,9 @@ export class Picture {
     private readonly chosen: readonly Panel[],
     private readonly evidence?: Evidence,
   ) {
-    const rows = evidence?.patterns.length ? seriesIn(choosePanels(traces, { only: evidence.patterns, group: 'state' })) : [];
+    const rows = evidence?.patterns.length
+      ? seriesIn(choosePanels(traces, { only: evidence.patterns, group: 'state' }))
+      : [];
     const series = evidence && !evidence.isWhole ? mostTelling(rows, evidence) : rows;
     const title = series.length < rows.length ? `Evidence (${series.length} of ${rows.length} rows)` : 'Evidence';
     const panels: readonly Panel[] = series.length > 0 ? [{ kind: 'timeline', title, series }, ...chosen] : chosen;
@@ -104,7 +115,8 @@ export class Picture {
   drawMarks({ block: { plotTop, height, rowOf }, page, y }: Placed, { window, cursor, chosen }: Sight): string {
     if (plotTop === undefined) return '';
     const { columnWidth: width, theme } = page;
-    const xOf = (time = NaN): number => Math.max(0, Math.min(1, (time - window.from) / (window.to - window.from))) * width;
+    const xOf = (time = NaN): number =>
+      Math.max(0, Math.min(1, (time - window.from) / (window.to - window.from))) * width;
     const [left, right] = [xOf(this.evidence?.window?.from), xOf(this.evidence?.window?.to)];
     const [box, row] = [{ y: y + plotTop, height: height - plotTop }, chosen && rowOf?.(chosen.key)];
     const hasCursor = cursor !== undefined && cursor >= window.from && cursor <= window.to;
@@ -116,6 +128,7 @@ export class Picture {
           ...{ fill: theme.series[4], 'fill-opacity': 0.13 },
         },
       row &&
+        chosen &&
         runs.includes(chosen.run) && {
           ...{ class: 'chosen', x, width, y: y + row.top, height: row.height },
           ...{ fill: 'none', stroke: theme.series[0], 'stroke-width': 0.8 },

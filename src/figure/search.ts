@@ -7,7 +7,8 @@ import { choosePanels, type Panel, type Selection } from './panels.js';
 export function searchPanels(traces: readonly Trace[], filter: string, selection: Selection): Panel[] {
   const text = filter.trim();
   try {
-    if (text.includes('(')) return choosePanels(traces, { ...selection, only: text.split(';').map((part): Pattern => parsePattern(part)) });
+    if (text.includes('('))
+      return choosePanels(traces, { ...selection, only: text.split(';').map((part): Pattern => parsePattern(part)) });
   } catch (thrown) {
     if (!(thrown instanceof LeadstoError)) throw thrown;
   }

@@ -22,7 +22,11 @@ export interface CheckReport extends CheckOutcome {
 }
 
 /** Checks a file's properties. One that cannot be decided is listed as refused, and the others are still checked. */
-export function checkReport(file: LoadedFile, given: Trace | readonly Trace[], options: CheckOptions = {}): CheckReport {
+export function checkReport(
+  file: LoadedFile,
+  given: Trace | readonly Trace[],
+  options: CheckOptions = {},
+): CheckReport {
   const { settings } = file.options;
   const [properties, traces] = [chosenProperties(file, options.properties), [given].flat()];
   const outcome = checkProperties(properties, traces, {

@@ -33,4 +33,3 @@ export function parseQuestion(text: string): Pattern {
     fail('bad-term', 'It is a comparison.', { suggestion: `Ask about the value: "${compared}"` });
   return parsePattern(atom);
 }
-

@@ -21,7 +21,12 @@ export function needsOf(source: Source, options: LoadOptions): Needs {
   try {
     const file = load(source, options);
     needs.signatures.push(...modelSignatures(file), ...(hasProperties(file) ? checkedSignatures(file) : []));
-    needs.errors.push(...file.models.slice(0, 1).flatMap((model) => checkModel(model)).filter(({ severity }) => severity === 'error'));
+    needs.errors.push(
+      ...file.models
+        .slice(0, 1)
+        .flatMap((model) => checkModel(model))
+        .filter(({ severity }) => severity === 'error'),
+    );
     const plan = planOf(file);
     if (plan) needs.inputs.push(...inputNames(plan.design));
   } catch (thrown) {

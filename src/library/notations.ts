@@ -12,7 +12,8 @@ export interface Notation {
 }
 
 const WORD = /^[\p{L}_][\p{L}\p{M}\p{N}_]*/u;
-const CLASSIC = 'leadsto interval periodic sortdef constant cwa denotes start_time end_time global_lambda model display';
+const CLASSIC =
+  'leadsto interval periodic sortdef constant cwa denotes start_time end_time global_lambda model display';
 
 /** The notation that a file's name stands for. Any name but a classic or a SCREAM one is read as `.leadsto`. */
 export function notationOf(name: string): Notation {

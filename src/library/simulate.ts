@@ -31,7 +31,11 @@ export function simulateFamily(file: LoadedFile, options: FamilyOptions = {}): T
 }
 
 /** `run` stands in for the engine's own loop, to watch over each run. */
-export function runModels(file: LoadedFile, options: RunOptions, run?: Parameters<typeof runSpecification>[3]): Trace[] {
+export function runModels(
+  file: LoadedFile,
+  options: RunOptions,
+  run?: Parameters<typeof runSpecification>[3],
+): Trace[] {
   return runSpecification(file, file.options, simulationOptionsOf(file, options), run);
 }
 

@@ -1,4 +1,4 @@
-import { diagnosticsOf } from '../../src/core/diagnostic.js';
+import { diagnosticsOf } from '../../src/experiment/runner.js';
 import type { Layout } from '../../src/figure/screen.js';
 import type { App } from '../app.js';
 import type { Result } from '../live/evaluation.js';

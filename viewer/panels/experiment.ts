@@ -1,5 +1,5 @@
 import { range } from 'd3';
-import { diagnosticsOf } from '../../src/core/diagnostic.js';
+import { diagnosticsOf } from '../../src/experiment/runner.js';
 import type { RunTable } from '../../src/figure/run-table.js';
 import { drawResults } from '../../src/index.js';
 import { usualAxes } from '../../src/library/draw-results.js';

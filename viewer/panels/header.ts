@@ -47,8 +47,7 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
     else store.undo();
   });
   app.onRedraw(() => {
-    const name =
-      app.scene.picture().title ?? app.evaluation.workspace.projects[0]?.id ?? app.evaluation.runs[0]?.name;
+    const name = app.scene.picture().title ?? app.evaluation.workspace.projects[0]?.id ?? app.evaluation.runs[0]?.name;
     document.title = name ? `${name} · leadsto` : 'leadsto';
     title.text(name ?? 'leadsto');
     const words = {

@@ -45,7 +45,9 @@ export function mountVerdicts(app: App, divider: Box, box: Box): void {
 
 /** Runs go across, unless there are many and they outnumber the properties. */
 function drawTable(app: App, table: Box, properties: readonly Cell[][], runs: readonly Run[]): void {
-  const [ofOne, across] = [false, true].map((side) => properties.filter(([{ verdict }]) => (verdict.run === undefined) === side));
+  const [ofOne, across] = [false, true].map((side) =>
+    properties.filter(([{ verdict }]) => (verdict.run === undefined) === side),
+  );
   const addName = (header: Box, item: Run | Cell[]): void => {
     if (!Array.isArray(item)) return breakable(header, item.name);
     const { span, text, property } = item[0].verdict;
@@ -63,7 +65,10 @@ function drawTable(app: App, table: Box, properties: readonly Cell[][], runs: re
     const row = addRow(item);
     for (const column of columns) {
       const [run, cells] = (isTurned ? [item, column] : [column, item]) as [Run, Cell[]];
-      const [cell, found] = [add(row, 'td'), cells.find(({ checked, verdict }) => checked.runs[verdict.run ?? -1] === run.id)];
+      const [cell, found] = [
+        add(row, 'td'),
+        cells.find(({ checked, verdict }) => checked.runs[verdict.run ?? -1] === run.id),
+      ];
       if (found) addVerdict(app, cell, found, run);
     }
   }

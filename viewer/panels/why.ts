@@ -1,4 +1,5 @@
-import { diagnosticsOf, placeOf } from '../../src/core/diagnostic.js';
+import { placeOf } from '../../src/core/diagnostic.js';
+import { diagnosticsOf } from '../../src/experiment/runner.js';
 import { parsePattern } from '../../src/core/parse-term.js';
 import { formatPattern } from '../../src/core/pattern.js';
 import type { Explanation } from '../../src/index.js';
@@ -49,11 +50,7 @@ export function mountWhy(app: App, box: Box): () => unknown {
       link(add(answer, 'p', 'muted', 'Running the model again, to see why… '), 'Stop', () => app.engine.cancel());
     });
     try {
-      const { value, problems } = await app.engine.call(
-        'why',
-        [key, question.atom, question.time],
-        [key],
-      );
+      const { value, problems } = await app.engine.call('why', [key, question.atom, question.time], [key]);
       if (latest !== mine) return;
       rebuild(answer, () => {
         for (const problem of problems) addProblem(app, answer, problem);

@@ -30,7 +30,11 @@ export class Scene {
   readonly runs: () => readonly Run[] = memo(this.candidates, (...runs) => runs);
 
   readonly traces: () => readonly Trace[] = memo(
-    () => this.runs().flatMap(({ id, name }) => [this.evaluation.results.get(id)?.trace, this.evaluation.titleOf(id, name)]),
+    () =>
+      this.runs().flatMap(({ id, name }) => [
+        this.evaluation.results.get(id)?.trace,
+        this.evaluation.titleOf(id, name),
+      ]),
     (...parts) => this.runs().map((_, i) => (parts[2 * i] as Trace).with({ name: parts[2 * i + 1] as string })),
   );
 

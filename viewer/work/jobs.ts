@@ -1,9 +1,19 @@
 import { sort } from 'd3';
-import { diagnosticsOf, fail } from '../../src/core/diagnostic.js';
+import { fail } from '../../src/core/diagnostic.js';
+import { diagnosticsOf } from '../../src/experiment/runner.js';
 import type { Plan } from '../../src/experiment/plan.js';
 import type { Track, Window } from '../../src/figure/track.js';
 import { explain, lint, load, simulateFamily, SimulationError } from '../../src/index.js';
-import type { Diagnostic, Explanation, LoadedFile, Parameter, Pattern, Settings, Source, Trace } from '../../src/index.js';
+import type {
+  Diagnostic,
+  Explanation,
+  LoadedFile,
+  Parameter,
+  Pattern,
+  Settings,
+  Source,
+  Trace,
+} from '../../src/index.js';
 import { hasProperties } from '../../src/library/check.js';
 import { withSettings } from '../../src/library/load.js';
 import { planOf } from '../../src/library/study.js';
@@ -121,7 +131,10 @@ export const jobs = {
       // Outside a family, and where an edit has taken its member away, a trace's name picks nothing.
       const { runName } = file.models.find((model) => model.runName === member) ?? file.models[0] ?? {};
       try {
-        traces.set(key, simulateFamily(file, { seed, only, member: runName, inputs: inputs.map(traceOf), onWarning })[0]);
+        traces.set(
+          key,
+          simulateFamily(file, { seed, only, member: runName, inputs: inputs.map(traceOf), onWarning })[0],
+        );
       } catch (thrown) {
         if (!(thrown instanceof SimulationError) || thrown.traceSoFar.end <= thrown.traceSoFar.start) throw thrown;
         problems.unshift(...thrown.diagnostics);
@@ -136,7 +149,8 @@ export const jobs = {
     return attempt((problems) => verdictsOf(fileOf(loading), runs.map(checkedTrace), aliases, problems));
   },
 
-  why: (key: string, atom: Pattern, time: number): Outcome<Explanation> => attempt(() => explain(traceOf(key), atom, time)),
+  why: (key: string, atom: Pattern, time: number): Outcome<Explanation> =>
+    attempt(() => explain(traceOf(key), atom, time)),
 
   csv(runs: readonly { key: string; name: string; tracks: readonly Track[] }[], window: Window): string {
     return csvOf(

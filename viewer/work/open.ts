@@ -1,5 +1,6 @@
 import { decodeText } from '../../src/core/decode.js';
-import { diagnosticsOf, error } from '../../src/core/diagnostic.js';
+import { error } from '../../src/core/diagnostic.js';
+import { diagnosticsOf } from '../../src/experiment/runner.js';
 import type { Plan } from '../../src/experiment/plan.js';
 import { readTraces, type Diagnostic, type Source, type Trace } from '../../src/index.js';
 import { parseRunTable } from '../../src/library/draw-results.js';

@@ -22,7 +22,12 @@ export interface Verdict {
 const MOST_EXAMPLES = 10;
 
 /** What `leadsto check` says of some traces, in the order of the file's properties. */
-export function verdictsOf(file: LoadedFile, traces: readonly Trace[], aliases: readonly (string | undefined)[], problems: Diagnostic[]): Verdict[] {
+export function verdictsOf(
+  file: LoadedFile,
+  traces: readonly Trace[],
+  aliases: readonly (string | undefined)[],
+  problems: Diagnostic[],
+): Verdict[] {
   const { results, refused, diagnostics } = checkReport(file, traces, { aliases, examples: MOST_EXAMPLES });
   problems.push(...diagnostics);
   return file.properties.flatMap(({ name, span }): Verdict[] => {
@@ -32,14 +37,23 @@ export function verdictsOf(file: LoadedFile, traces: readonly Trace[], aliases: 
       const { verdict, vacuous, cutShort, traceIndex: run } = result;
       const examples = [...result.counterexamples, ...result.witnesses];
       const lines = (): string[] => [about.text.replace(/^property\s+\S+?:/, ''), ...evidenceFor(result, traces)];
-      const spots = examples.length > 0 ? examples.map((example) => spotOf(example, result)) : [plainSpot(lines(), run)];
+      const spots =
+        examples.length > 0 ? examples.map((example) => spotOf(example, result)) : [plainSpot(lines(), run)];
       return { ...about, run, verdict, vacuous, cutShort, remarks: remarksOn(result), spots };
     });
     const { messages } = refused.find(({ property }) => property === name) ?? {};
-    const undecided = messages ? [...traces.keys()].filter((run) => !own.some(({ traceIndex }) => traceIndex === run)) : [];
+    const undecided = messages
+      ? [...traces.keys()].filter((run) => !own.some(({ traceIndex }) => traceIndex === run))
+      : [];
     return [
       ...decided,
-      ...undecided.map((run): Verdict => ({ ...about, run, verdict: 'error', remarks: '', spots: [plainSpot(messages ?? [], run)] })),
+      ...undecided.map((run): Verdict => ({
+        ...about,
+        run,
+        verdict: 'error',
+        remarks: '',
+        spots: [plainSpot(messages ?? [], run)],
+      })),
     ];
   });
 }
@@ -56,7 +70,10 @@ function spotOf(example: Example, result: CheckResult): Verdict['spots'][number]
   const [from, to] = [min(views, (view) => view.from), max(views, (view) => view.to)];
   return {
     lines: evidenceFor(worded, [], { isFull: true }),
-    runs: views.length > 0 || result.traceIndex === undefined ? views.map(({ traceIndex }) => traceIndex) : [result.traceIndex],
+    runs:
+      views.length > 0 || result.traceIndex === undefined
+        ? views.map(({ traceIndex }) => traceIndex)
+        : [result.traceIndex],
     time,
     window: from === undefined || to === undefined ? undefined : { from, to },
     patterns: views.flatMap(({ atoms }) => atoms),
