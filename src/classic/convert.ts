@@ -4,7 +4,7 @@ import { loadLeadsto } from '../language/load.js';
 import type { Document } from './convert/document.js';
 import { convertModel } from './convert/model.js';
 import { convertProperties } from './convert/properties.js';
-import { inOrder, loadClassicModel } from './load-model.js';
+import { distinctInOrder, loadClassicModel } from './load-model.js';
 import { loadClassicProperties } from './load-properties.js';
 
 export interface Converted {
@@ -24,7 +24,7 @@ export function convertClassic(source: Source, someLimits: Partial<Limits> = {})
     : convertModel(source, loaded.models, limits);
   return {
     text: verifiedText(document, hasProperties, limits),
-    warnings: inOrder([...loaded.warnings, ...document.warnings]),
+    warnings: distinctInOrder([...loaded.warnings, ...document.warnings]),
   };
 }
 

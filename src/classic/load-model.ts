@@ -65,13 +65,13 @@ export function loadClassicModel(source: Source, options: LoadOptions = {}): Spe
   } catch (thrown) {
     errors.push(...diagnosticsOf(thrown, { source, from: 0, to: 0 }));
   }
-  throw new LeadstoError(inOrder(errors).slice(0, MOST_ERRORS));
+  throw new LeadstoError(distinctInOrder(errors).slice(0, MOST_ERRORS));
 }
 
 const MISPLACED = 'A property in a model file is ignored. It belongs in a .fm file.';
 
 /** A fault in a sort is met by every rule that uses it. */
-export function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+export function distinctInOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const distinct = new Map(diagnostics.map((found) => [`${found.span?.from} ${found.message}`, found]));
   return [...distinct.values()].sort((a, b) => (a.span?.from ?? 0) - (b.span?.from ?? 0));
 }

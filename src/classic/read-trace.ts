@@ -16,7 +16,7 @@ import { passesOver, refusalOf } from './lower/outline.js';
 import { atomPattern } from './lower/patterns.js';
 import { ENDLESS } from './lower/rules.js';
 import { TraceSkimmer } from './skim-trace.js';
-import { compound, is, isName, isTyped, termOf, type Node } from './syntax/node.js';
+import { compound, hasWildcard, is, isName, isTyped, termOf, type Node } from './syntax/node.js';
 import { Reader } from './syntax/reader.js';
 import { diagnosticsOf, isMeaningless, termInQuotes } from './syntax/statements.js';
 
@@ -223,10 +223,6 @@ class TraceFile {
       suggestion: CUT_SHORT,
     });
   }
-}
-
-function hasWildcard(node: Node): boolean {
-  return node.kind === 'wildcard' || node.args.some(hasWildcard);
 }
 
 /** `d(View, Directive)`, which may also wrap the model's own statement or follow a trace's name. */

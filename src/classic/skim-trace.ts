@@ -5,7 +5,7 @@ import { AtomScanner, endOfArgument, type ScannedState } from '../trace/atom-sca
 import { ByteCache } from '../trace/byte-cache.js';
 import { scanNumber } from '../trace/scan-number.js';
 import { TRUTHS } from '../trace/table.js';
-import { descendants, termOf, type Node } from './syntax/node.js';
+import { hasWildcard, termOf, type Node } from './syntax/node.js';
 import { Reader } from './syntax/reader.js';
 
 const [SPACE, APOSTROPHE, CLOSE, COMMA, POINT, OPEN_LIST, BACKSLASH] = [32, 39, 41, 44, 46, 91, 92];
@@ -125,8 +125,7 @@ export class TraceSkimmer {
     try {
       const reader = new Reader({ name: '', text: `f(f(${text})).` }, this.nesting);
       const { args } = reader.read().args[0];
-      const isGround = (node: Node): boolean => descendants(node).every(({ kind }) => kind !== 'wildcard');
-      return args.length === 1 && isGround(args[0]) && reader.done ? args[0] : undefined;
+      return args.length === 1 && !hasWildcard(args[0]) && reader.done ? args[0] : undefined;
     } catch (thrown) {
       if (thrown instanceof LeadstoError || thrown instanceof RangeError) return undefined;
       throw thrown;

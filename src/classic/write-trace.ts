@@ -1,6 +1,5 @@
-import { LeadstoError } from '../core/diagnostic.js';
 import { VALUE, type Hints } from '../core/hints.js';
-import { parseTerm } from '../core/parse-term.js';
+import { tryParseTerm } from '../core/parse-term.js';
 import { coverage, formatPattern, isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
 import { argsOf, equalTerms, formatName, formatTerm, nameOf, quoteName, type Atom, type Term } from '../core/term.js';
 import { atomTexts, orderByAtom } from '../trace/by-atom.js';
@@ -95,13 +94,8 @@ function isQuoted(pattern: Pattern): boolean {
 }
 
 function compoundOf(text: string): Atom | undefined {
-  try {
-    const term = parseTerm(text);
-    return typeof term === 'object' && formatTerm(term) === text ? term : undefined;
-  } catch (thrown) {
-    if (thrown instanceof LeadstoError) return undefined;
-    throw thrown;
-  }
+  const term = tryParseTerm(text);
+  return typeof term === 'object' && formatTerm(term) === text ? term : undefined;
 }
 
 /** `post('Wait':between(2, 4))`, where the names are made of the runs' parameters. */

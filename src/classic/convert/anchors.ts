@@ -1,6 +1,6 @@
 import type { Comparison, Expr, Formula, Variable } from '../../model/formula.js';
 import type { Node } from '../../model/walk.js';
-import { partsOf } from './rewrite.js';
+import { childrenBesidesBody } from './rewrite.js';
 
 export const OPPOSITE: Readonly<Record<Comparison, Comparison>> = {
   '<': '>=',
@@ -94,13 +94,16 @@ export function anchorsOf(root: Formula, parameters: readonly Variable[]): Set<s
         return visit(node.body, sign);
       case 'aggregate':
         declare(node.variables, 0);
-        return visitAll([...node.variables.map(({ name }): Expr => ({ kind: 'variable', name })), ...partsOf(node)], 0);
+        return visitAll(
+          [...node.variables.map(({ name }): Expr => ({ kind: 'variable', name })), ...childrenBesidesBody(node)],
+          0,
+        );
       case 'holds':
         return visitAll([node.state, ...(node.numbered ? unlessPlace(node.time) : [node.time])], 0);
       case 'named':
         return visitAll(node.args.flatMap(unlessPlace), 0);
       default:
-        if (node.kind !== 'compare' || !isLoose(node, sign)) visitAll(partsOf(node), 0);
+        if (node.kind !== 'compare' || !isLoose(node, sign)) visitAll(childrenBesidesBody(node), 0);
     }
   }
 

@@ -8,7 +8,6 @@ import { Scope } from '../lower/context.js';
 import type { Vocabulary } from '../lower/vocabulary.js';
 import { descendants, isTyped, type Node } from '../syntax/node.js';
 import type { Document } from './document.js';
-import type { Printer } from './printer.js';
 
 /** Classic constants as parameters. One that stands for a sort, a delay or a formula is written out instead. */
 export class Constants {
@@ -50,7 +49,7 @@ export class Constants {
   }
 
   /** Call it last, when it is known which constants are read as values. */
-  declare(document: Document, statements: readonly Node[], printer: Printer): void {
+  declare(document: Document, statements: readonly Node[], print: (name: string, value: Expr) => string): void {
     const { file, expressions } = this.vocabulary;
     const first = new Map(statements.toReversed().map((statement) => [keyOf(statement.args[0]), statement]));
     this.current = new Set();
@@ -61,7 +60,7 @@ export class Constants {
       const value = this.values.get(name) as Term;
       const written = attempt(() => expressions.term(statement.args[1], new Scope(file)));
       const expr = written && equalTerms(valueOf(written) ?? '', value) ? written : constant(value);
-      document.add(statement, `param ${printer.name(name, 0)} = ${printer.expr(expr)}`);
+      document.add(statement, print(name, expr));
     }
     for (const [name, statement] of first) {
       if (!this.declared.has(name))

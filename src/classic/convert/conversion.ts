@@ -59,28 +59,28 @@ export class Conversion {
       const domain = head.args.length === 0 && attempt(() => this.vocabulary.sorts.lower(head, new Scope(file)));
       if (domain && domain.sort.name !== undefined) sorts.reference(domain.sort, '');
     }
-    const homeless: string[] = [];
+    const undefinedSorts: string[] = [];
     const declared = new Set<string>();
     // The map grows while it is walked, as one sort names another.
     for (const sort of sorts.named.keys()) {
-      const homes = outline.sorts.filter(({ head }) => isDefinedBy(sort, head.name, head.args.length));
-      if (homes.length === 0) homeless.push(sorts.declaration(sort));
+      const definitions = outline.sorts.filter(({ head }) => isDefinedBy(sort, head.name, head.args.length));
+      if (definitions.length === 0) undefinedSorts.push(sorts.declaration(sort));
       else
-        this.translate(homes[0].statement, () => [
+        this.translate(definitions[0].statement, () => [
           sorts.declaration(
             sort,
-            homes.flatMap(({ members }) => this.subsortsIn(members)),
+            definitions.flatMap(({ members }) => this.subsortsIn(members)),
           ),
         ]);
-      for (const { head } of homes) declared.add(`${head.name}/${head.args.length}`);
+      for (const { head } of definitions) declared.add(`${head.name}/${head.args.length}`);
     }
     for (const { head, statement } of outline.sorts) {
       if (declared.has(`${head.name}/${head.args.length}`)) continue;
       document.entry(statement).remarks.push('This sort is written out wherever it is used:');
       document.keep(statement);
     }
-    this.constants.declare(document, outline.constants, this.printer);
-    return homeless;
+    this.constants.declare(document, outline.constants, (name, value) => `param ${this.printer.setting(name, value)}`);
+    return undefinedSorts;
   }
 
   private subsortsIn(members: Node): Sort[] {

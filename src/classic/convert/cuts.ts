@@ -1,22 +1,16 @@
 import { formatTerm } from '../../core/term.js';
+import { ANY } from '../../language/declare/sort-algebra.js';
 import { membersOf } from '../../model/evaluate.js';
 import type { Comparison, Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Node } from '../../model/walk.js';
-import { allOf, anyOf, reference, some } from '../lower/connectives.js';
+import { allOf, anyOf, comparison, not, reference, some } from '../../model/build.js';
 import { attempt, valueOf } from './constants.js';
-import { inline, Namer, partsOf } from './rewrite.js';
+import { inline, Namer, childrenBesidesBody } from './rewrite.js';
 import { dependsOnVariable } from './sorts.js';
 
 export const TIME: Sort = { kind: 'time' };
 
-export function compare(left: Expr, operator: Comparison, right: Expr): Formula {
-  return { kind: 'compare', operator, left, right };
-}
-
-export function not(operand: Formula): Formula {
-  return { kind: 'not', operand };
-}
-
+const INTEGER: Sort = { kind: 'integer' };
 const MOST_BINDINGS = 100;
 const [T, U, CUT] = ['t', 'u', 'cut'].map((name): Variable => ({ name, sort: TIME }));
 
@@ -42,7 +36,7 @@ export class Cuts {
     this.start = { kind: 'bound', side: 'start', trace };
     this.end = { kind: 'bound', side: 'end', trace };
     this.inexact = [...new Set(mentions.filter((each) => !isListable(each)).map(({ atom }) => atom.atom.name))];
-    this.isCut = anyOf([compare(reference(T), '=', this.start), ...mentions.map(changes)]);
+    this.isCut = anyOf([comparison(reference(T), '=', this.start), ...mentions.map(changes)]);
   }
 
   starts(time: Expr): Formula {
@@ -52,14 +46,14 @@ export class Cuts {
   /** `next` is the start of the interval after the one that holds `time`. */
   follows(time: Expr, next: Expr): Formula {
     const [t, u] = [T, U].map(reference);
-    const body = allOf([compare(t, '<', u), this.starts(t), this.starts(u), this.uncut(['<', u])]);
+    const body = allOf([comparison(t, '<', u), this.starts(t), this.starts(u), this.uncut(['<', u])]);
     return use('interval_follows', [T, U], [time, next], body);
   }
 
   /** `start` is the start of the interval that holds `time`. */
   begins(start: Expr, time: Expr): Formula {
     const [t, u] = [T, U].map(reference);
-    const body = allOf([this.starts(t), compare(t, '<=', u), compare(u, '<', this.end), this.uncut(['<=', u])]);
+    const body = allOf([this.starts(t), comparison(t, '<=', u), comparison(u, '<', this.end), this.uncut(['<=', u])]);
     return use('interval_begins', [T, U], [start, time], body);
   }
 
@@ -73,7 +67,7 @@ export class Cuts {
     return not(
       some(
         [CUT],
-        allOf([compare(reference(T), '<', cut), ...(limit ? [compare(cut, ...limit)] : []), this.starts(cut)]),
+        allOf([comparison(reference(T), '<', cut), ...(limit ? [comparison(cut, ...limit)] : []), this.starts(cut)]),
       ),
     );
   }
@@ -136,11 +130,9 @@ function mentionsIn(root: Formula): Mention[] {
   function visit(node: Node, trace?: Expr): void {
     if ('variables' in node) for (const { name, sort } of node.variables) sorts.set(name, sort);
     if (node.kind === 'atom' && trace) add(trace, node);
-    for (const part of partsOf(node)) visit(part, node.kind === 'holds' ? node.trace : trace);
+    for (const part of childrenBesidesBody(node)) visit(part, node.kind === 'holds' ? node.trace : trace);
   }
 
   visit(root);
   return [...found.keys()].sort().map((key) => found.get(key) as Mention);
 }
-
-const [ANY, INTEGER]: Sort[] = [{ kind: 'any' }, { kind: 'integer' }];

@@ -81,7 +81,7 @@ export function convertModel(source: Source, runs: readonly Model[], limits: Lim
   if (drawing.length > 0) conversion.translate(drawing[0], () => printHints(model.hints, printer));
   for (const statement of named('model').slice(0, 1)) {
     const own = varied.filter((name) => !outline.constants.some(({ args }) => args[0].name === name));
-    document.add(statement, ...own.map((name) => `param ${printSetting(name, values, printer)}`));
+    document.add(statement, ...own.map((name) => `param ${printer.setting(name, constant(values[name]))}`));
     if (varied.length === 0) continue;
     document.add(statement, printFamily(statement, runs, varied, printer));
     document.note(
@@ -120,10 +120,6 @@ function printHints({ panels = [], hidden = [], order }: Hints, printer: Printer
   ];
 }
 
-function printSetting(name: string, values: Model['parameters'], printer: Printer): string {
-  return `${printer.name(name, 0)} = ${printer.expr(constant(values[name]))}`;
-}
-
 /** A `vary` line for each constant where every combination is a run, and otherwise a variant for each run. */
 function printFamily(statement: Node, runs: readonly Model[], varied: readonly string[], printer: Printer): string {
   const isSet = (run: Model, name: string): boolean => Object.hasOwn(run.parameters, name);
@@ -137,7 +133,7 @@ function printFamily(statement: Node, runs: readonly Model[], varied: readonly s
     : runs.map((run) => {
         const settings = varied
           .filter((name) => isSet(run, name))
-          .map((name) => printSetting(name, run.parameters, printer));
+          .map((name) => printer.setting(name, constant(run.parameters[name])));
         return `variant ${printer.name(run.runName as string, 0)}: ${settings.join(', ')}`;
       });
   return [`experiment ${printer.name(statement.args[0].name, 0)}:`, ...lines].join(NEW_LINE);

@@ -1,13 +1,13 @@
 import { fail } from '../../core/diagnostic.js';
 import type { Comparison, Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Node } from '../../model/walk.js';
-import { allOf, anyOf, reference, some } from '../lower/connectives.js';
+import { allOf, anyOf, comparison, not, reference, some } from '../../model/build.js';
 import { underPremise } from '../lower/formulas.js';
 import { anchorsOf, MIRRORED, OPPOSITE } from './anchors.js';
 import { valueOf } from './constants.js';
-import { compare, not, TIME, type Cuts } from './cuts.js';
+import { TIME, type Cuts } from './cuts.js';
 import { durationOf } from './duration.js';
-import { mapParts, partsOf, type Namer } from './rewrite.js';
+import { mapBesidesBody, childrenBesidesBody, type Namer } from './rewrite.js';
 
 /** The interval `offset` places after the one of a variable, the one that holds a time, the last or the first. */
 interface Piece {
@@ -63,7 +63,7 @@ export class RealTime {
       case 'and':
       case 'or':
       case 'implies':
-        return mapParts(formula, (part) => this.formula(part as Formula) as typeof part);
+        return mapBesidesBody(formula, (part) => this.formula(part as Formula) as typeof part);
       case 'forall':
       case 'exists': {
         const variables = this.declare(formula.variables, formula.body);
@@ -77,17 +77,19 @@ export class RealTime {
       case 'holds':
         if (!formula.numbered) return this.leaf(formula);
         return this.within(this.piece(formula.time), (time) =>
-          this.leaf({ ...formula, numbered: false, time: settled(time) }),
+          this.leaf({ ...formula, numbered: false, time: markTranslated(time) }),
         );
       case 'named': {
         const place = formula.parameters.findIndex(
-          ({ sort }, i) => sort.kind === 'interval' && !isSettled(formula.args[i]),
+          ({ sort }, i) => sort.kind === 'interval' && !isTranslated(formula.args[i]),
         );
         if (place < 0) return this.leaf(formula);
         const piece = this.piece(formula.args[place]);
-        const about: About = (time) => this.formula({ ...formula, args: formula.args.with(place, settled(time)) });
+        const about: About = (time) =>
+          this.formula({ ...formula, args: formula.args.with(place, markTranslated(time)) });
         // A variable keeps the time of `interval(T)` within the trace, outside which there is no interval.
-        const bounded: About = (time) => this.some('moment', (moment) => [compare(moment, '=', time), about(moment)]);
+        const bounded: About = (time) =>
+          this.some('moment', (moment) => [comparison(moment, '=', time), about(moment)]);
         return this.within(
           piece,
           piece.base !== 'first' && piece.base.kind === 'piece' && piece.offset === 0 ? bounded : about,
@@ -105,10 +107,10 @@ export class RealTime {
   /** Takes the bounds of intervals out of a formula without connectives, one at a time. */
   private leaf(formula: Formula): Formula {
     const bound = this.firstBound(formula);
-    if (!bound) return mapParts(formula, (part) => this.expr(part));
+    if (!bound) return mapBesidesBody(formula, (part) => this.expr(part));
     const about: About = (time) => {
       const swap = <Part extends Node>(part: Part): Part =>
-        part === bound ? (settled(time) as Part) : mapParts(part, swap);
+        part === bound ? (markTranslated(time) as Part) : mapBesidesBody(part, swap);
       return this.leaf(swap(formula));
     };
     return this.atStart(this.piece(bound.arg), bound.query === 'begin' ? about : (time) => this.atEnd(time, about));
@@ -117,8 +119,8 @@ export class RealTime {
   /** Not inside a choice or a sum, where it might not be reached or might use a variable declared there. */
   private firstBound(node: Node): (Expr & { kind: 'piece' }) | undefined {
     if (node.kind === 'piece' && node.query !== 'interval') return node;
-    if (node.kind === 'if' || node.kind === 'aggregate' || isSettled(node)) return undefined;
-    return partsOf(node).reduce<ReturnType<RealTime['firstBound']>>(
+    if (node.kind === 'if' || node.kind === 'aggregate' || isTranslated(node)) return undefined;
+    return childrenBesidesBody(node).reduce<ReturnType<RealTime['firstBound']>>(
       (found, part) => found ?? this.firstBound(part),
       undefined,
     );
@@ -126,14 +128,14 @@ export class RealTime {
 
   private expr<Part extends Node>(part: Part): Part {
     const node: Node = part;
-    if (isSettled(node)) return node.time as Part;
+    if (isTranslated(node)) return node.time as Part;
     if (node.kind === 'piece' && node.query === 'begin' && this.isInterval(node.arg)) return node.arg as Part;
     if (node.kind === 'piece' || node.kind === 'last-piece' || this.isInterval(node)) fail('no-equivalent', COUNTED);
     if (node.kind === 'if') {
       const [then, otherwise] = [node.then, node.otherwise].map((branch) => this.expr(branch));
       return { ...part, condition: this.formula(node.condition), then, otherwise };
     }
-    if (node.kind !== 'aggregate') return mapParts(part, (inner) => this.expr(inner));
+    if (node.kind !== 'aggregate') return mapBesidesBody(part, (inner) => this.expr(inner));
     const duration = durationOf(node, this.namer);
     if (duration) return { ...duration, state: this.expr(duration.state) } as Part;
     const variables = this.declare(node.variables, node);
@@ -168,7 +170,7 @@ export class RealTime {
     if (base.kind === 'piece') return about(this.expr(base.arg));
     if (base.kind !== 'last-piece') return about(base);
     const [late, later] = ['late', 'later'].map((name) => this.namer.fresh(name, TIME));
-    const body = underPremise(compare(reference(later), '>=', reference(late)), about(reference(later)));
+    const body = underPremise(comparison(reference(later), '>=', reference(late)), about(reference(later)));
     return some([late], allOf([about(reference(late)), { kind: 'forall', variables: [later], body }]));
   }
 
@@ -206,7 +208,7 @@ export class RealTime {
       this.atStart({ ...far, offset: 0 }, (origin) => {
         const step = (from: Expr, count: number, test: Comparison): Formula =>
           count === 0
-            ? compare(time, test, from)
+            ? comparison(time, test, from)
             : this.some('next', (next) => [this.cuts().follows(from, next), step(next, count - 1, test)]);
         if (Math.abs(ahead) > FARTHEST) fail('no-equivalent', COUNTED);
         // A number past the last interval is greater than that of any interval.
@@ -225,15 +227,15 @@ export class RealTime {
 }
 
 /** Marks a time that is translated already, so that an interval's variable is not taken for its number. */
-function settled(time: Expr): Expr {
+function markTranslated(time: Expr): Expr {
   return { kind: 'at', value: time, time };
 }
 
-function isSettled(node: Node): node is Expr & { kind: 'at' } {
+function isTranslated(node: Node): node is Expr & { kind: 'at' } {
   return node.kind === 'at';
 }
 
 function isAskedAt(node: Node, name: string): boolean {
   if (node.kind === 'holds' && !node.numbered && node.time.kind === 'variable' && node.time.name === name) return true;
-  return partsOf(node).some((part) => isAskedAt(part, name));
+  return childrenBesidesBody(node).some((part) => isAskedAt(part, name));
 }

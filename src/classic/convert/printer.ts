@@ -84,6 +84,10 @@ export class Printer {
     return parameter === undefined ? bracket(this.printExpr(expr), least) : this.name(parameter, 0);
   }
 
+  setting(name: string, value: Expr): string {
+    return `${this.name(name, 0)} = ${this.expr(value)}`;
+  }
+
   formula(formula: Formula, least: number = OPEN_ENDED): string {
     return bracket(this.printFormula(formula), least);
   }

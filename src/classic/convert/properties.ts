@@ -15,7 +15,7 @@ import { Cuts } from './cuts.js';
 import type { Document } from './document.js';
 import { RealTime } from './pieces.js';
 import { PropertyPrinter } from './property-printer.js';
-import { inline, mapParts, Namer, partsOf, type Named } from './rewrite.js';
+import { inline, mapBesidesBody, Namer, childrenBesidesBody, type Named } from './rewrite.js';
 
 const HELPERS =
   'The interval_ properties spell out the classic intervals: time is cut where an atom of a property changes.';
@@ -47,9 +47,9 @@ export function convertProperties(source: Source, loaded: Specification, limits:
     const { body } = translations.translate(formula, [], () => (cuts ??= new Cuts(formula)));
     const text = `property ${printer.name(head.name, 0)}${printer.signature([], body)}`;
     const helpers = printer.parts.splice(0).filter(({ origin, declaration }) => {
-      const home = parts.find((part) => part.head.name === origin);
-      if (home) document.add(home.statement, declaration);
-      return !home;
+      const definition = parts.find((part) => part.head.name === origin);
+      if (definition) document.add(definition.statement, declaration);
+      return !definition;
     });
     if (helpers.length > 0 && !hasHelpers) document.entry(statement).remarks.push(HELPERS);
     hasHelpers ||= helpers.length > 0;
@@ -99,7 +99,7 @@ class Translations {
     const flat = inline(body, namer, (use) => this.keep(use) !== undefined);
     const translated = new RealTime(namer, cuts).translate(flat, parameters);
     const link = <Part extends Node>(part: Part): Part =>
-      part.kind === 'named' ? { ...part, ...this.kept.get(part.body) } : mapParts(part, link);
+      part.kind === 'named' ? { ...part, ...this.kept.get(part.body) } : mapBesidesBody(part, link);
     return { parameters: translated.parameters, body: link(translated.formula) };
   }
 
@@ -122,7 +122,7 @@ function isOnSeveralTraces(property: Formula): boolean {
       const name = valueOf(node.trace);
       traces.add(name === undefined ? '' : formatTerm(name));
     }
-    partsOf(node).forEach(visit);
+    childrenBesidesBody(node).forEach(visit);
   };
   visit(inline(property, new Namer(), () => false));
   return traces.size > 1 || traces.has('');

@@ -1,4 +1,5 @@
 import { TRUE, type Expr, type Formula, type Variable } from '../../model/formula.js';
+import { unusedName } from '../unused-name.js';
 import { BREAK } from './layout.js';
 import { COMPARISON, IMPLIES, OPEN_ENDED, PART, PRIMARY, Printer, type Printed } from './printer.js';
 import type { Named } from './rewrite.js';
@@ -74,8 +75,7 @@ export class PropertyPrinter extends Printer {
     this.printed.set(body, text);
     let name = this.names.get(origin + text);
     if (name !== undefined) return name;
-    name = origin;
-    for (let count = 2; this.taken.has(name); count++) name = `${origin}_${count}`;
+    name = unusedName(origin, (candidate) => this.taken.has(candidate));
     this.taken.add(name);
     this.names.set(origin + text, name);
     this.parts.push({ origin, declaration: `property ${this.name(name, parameters.length)}${text}` });

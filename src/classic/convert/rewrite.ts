@@ -1,10 +1,11 @@
 import type { Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import { mapChildren, type Change, type Node } from '../../model/walk.js';
+import { unusedName } from '../unused-name.js';
 
 export type Named = Extract<Formula, { kind: 'named' }>;
 
 /** A node of a classic property with its parts changed. The body of a named property is no part of its use. */
-export function mapParts<Whole extends Node>(whole: Whole, change: Change): Whole {
+export function mapBesidesBody<Whole extends Node>(whole: Whole, change: Change): Whole {
   const node: Node = whole;
   if (node.kind === 'named') return mapChildren(whole, (part) => (part === node.body ? part : change(part)));
   const changed = mapChildren(whole, change);
@@ -13,9 +14,9 @@ export function mapParts<Whole extends Node>(whole: Whole, change: Change): Whol
   return sort && sort !== node.sort ? { ...changed, sort } : changed;
 }
 
-export function partsOf(node: Node): Node[] {
+export function childrenBesidesBody(node: Node): Node[] {
   const parts: Node[] = [];
-  mapParts(node, (part) => (parts.push(part), part));
+  mapBesidesBody(node, (part) => (parts.push(part), part));
   return parts;
 }
 
@@ -30,8 +31,7 @@ export class Namer {
   private readonly taken = new Set<string>();
 
   fresh(name: string, sort: Sort): Variable {
-    let unique = name;
-    for (let count = 2; this.taken.has(unique); count++) unique = `${name}${count}`;
+    const unique = unusedName(name, (candidate) => this.taken.has(candidate), '');
     this.taken.add(unique);
     return { name: unique, sort };
   }
@@ -44,7 +44,7 @@ export function inline(root: Formula, namer: Namer, keeps: (use: Named) => boole
     if (node.kind === 'variable') return (outer.get(node.name) ?? node) as Part;
     if (node.kind === 'named' && !keeps(node))
       return walk(node.body, new Map(node.parameters.map(({ name }, i) => [name, walk(node.args[i], outer)]))) as Part;
-    if (!('variables' in node)) return mapParts(part, (inner) => walk(inner, outer));
+    if (!('variables' in node)) return mapBesidesBody(part, (inner) => walk(inner, outer));
     const meanings = new Map(outer);
     const variables = node.variables.map(({ name, sort }) => {
       const variable = namer.fresh(
@@ -54,7 +54,7 @@ export function inline(root: Formula, namer: Namer, keeps: (use: Named) => boole
       meanings.set(name, { kind: 'variable', name: variable.name });
       return variable;
     });
-    return { ...mapParts(part, (inner) => walk(inner, meanings)), variables };
+    return { ...mapBesidesBody(part, (inner) => walk(inner, meanings)), variables };
   }
   return walk(root, new Map());
 }

@@ -1,11 +1,15 @@
 import { formatName, formatTerm } from '../../core/term.js';
 import { partsOfSort } from '../../model/evaluate.js';
-import { constant, type Sort } from '../../model/formula.js';
-import { descendants } from '../../model/walk.js';
+import { constant, type Expr, type Sort } from '../../model/formula.js';
+import { hasKind } from '../../model/walk.js';
 import { fail } from '../../core/diagnostic.js';
 import { BREAK } from './layout.js';
-import type { Printer } from './printer.js';
 import { capitalName } from './spelling.js';
+
+interface TermPrinter {
+  expr(expr: Expr): string;
+  call<Arg>(name: string, args: readonly Arg[], print: (arg: Arg) => string): readonly [text: string, level: number];
+}
 
 /** Names the sorts of a converted file, including those that the classic file spelt out in place. */
 export class SortNames {
@@ -17,7 +21,7 @@ export class SortNames {
 
   /** `classicNames` get their spellings first, so that no variable takes one. */
   constructor(
-    private readonly printer: Printer,
+    private readonly printer: TermPrinter,
     classicNames: readonly string[],
   ) {
     for (const name of new Set(classicNames)) this.reserved.set(name, this.fresh(name));
@@ -107,7 +111,7 @@ export function dependsOnVariable(sort: Sort, seen: Set<Sort> = new Set()): bool
   if (seen.has(sort)) return false;
   seen.add(sort);
   if (sort.kind !== 'range') return partsOfSort(sort).some((part) => dependsOnVariable(part, seen));
-  return [sort.low, sort.high].some((bound) => [...descendants(bound)].some(({ kind }) => kind === 'variable'));
+  return [sort.low, sort.high].some((bound) => hasKind(bound, 'variable'));
 }
 
 /** Strictly, so that two sorts that include each other are both spelt out. */

@@ -1,6 +1,7 @@
-import { formatName } from '../../core/term.js';
+import { quoteName } from '../../core/term.js';
 import { JOINING_WORDS, PATTERN_WORDS, RESERVED_WORDS } from '../../language/syntax/keywords.js';
 import { isBuiltin } from '../../model/builtins.js';
+import { unusedName } from '../unused-name.js';
 
 /** Names with a meaning of their own in `.leadsto`, by themselves and with arguments. */
 const OWN_NAMES = new Set('true false nothing pi dt now period real integer any'.split(' '));
@@ -18,11 +19,6 @@ export function spellName(name: string, arity: number, inProperties: boolean): s
   return !isOwn && PLAIN_NAME.test(name) && name.normalize('NFKC') === name ? name : quoteName(name);
 }
 
-export function quoteName(name: string): string {
-  const text = formatName(name);
-  return text.startsWith("'") ? text : `'${text}'`;
-}
-
 export function spellTitle(title: string): string {
   return `"${title.replace(/\s+/g, ' ').replace(/["\\]/g, '\\$&')}"`;
 }
@@ -35,7 +31,5 @@ export function capitalName(name: string, isTaken: (spelling: string) => boolean
     .replace(/(?<=.)_+$/, '');
   const raised = word.charAt(0).toUpperCase() + word.slice(1);
   const base = /^(\p{Lu}|_.)/u.test(raised) ? raised : `V${raised}`;
-  let spelling = isTaken(base) ? base.toUpperCase() : base;
-  for (let count = 2; isTaken(spelling); count++) spelling = `${base}_${count}`;
-  return spelling;
+  return isTaken(base) && !isTaken(base.toUpperCase()) ? base.toUpperCase() : unusedName(base, isTaken);
 }

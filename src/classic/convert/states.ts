@@ -1,5 +1,5 @@
 import { coverage, isPatternVariable, type Pattern } from '../../core/pattern.js';
-import { signature, type Term } from '../../core/term.js';
+import { quoteName, signature, type Term } from '../../core/term.js';
 import { isMember } from '../../model/evaluate.js';
 import { constant, type AtomExpr, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
 import type { Consequent, Model, Rule } from '../../model/model.js';
@@ -9,7 +9,6 @@ import { valueOf } from './constants.js';
 import { BREAK } from './layout.js';
 import type { Printer } from './printer.js';
 import { dependsOnVariable } from './sorts.js';
-import { quoteName } from './spelling.js';
 
 type Sorts = ReadonlyMap<string, Sort>;
 
@@ -28,10 +27,11 @@ export class States {
   private readonly states = new Map<string, { name: string; places: Place[] }>();
 
   constructor(private readonly model: Model) {
-    for (const { variables, consequent } of model.facts) this.visitEffect(consequent, within(new Map(), variables));
+    for (const { variables, consequent } of model.facts)
+      this.visitEffect(consequent, withVariables(new Map(), variables));
     for (const { variables, antecedent, consequent } of model.rules) {
-      this.visitCondition(antecedent, within(new Map(), variables));
-      this.visitEffect(consequent, within(new Map(), variables));
+      this.visitCondition(antecedent, withVariables(new Map(), variables));
+      this.visitEffect(consequent, withVariables(new Map(), variables));
     }
     const { panels = [], hidden = [] } = model.hints;
     const drawn = panels.flatMap((panel) => ('patterns' in panel ? panel.patterns : []));
@@ -82,20 +82,20 @@ export class States {
   private visitAtom(atom: AtomExpr, sorts: Sorts): void {
     this.placesOf(atom).forEach((place, i) => {
       const value = valueOf(atom.args[i]);
-      if (value === undefined) place.sorts.add(sortOfExpr(atom.args[i], sorts));
+      if (value === undefined) place.sorts.add(widestSortOf(atom.args[i], sorts));
       else place.terms.push(value);
     });
   }
 
   private visitCondition(node: Formula | Expr, sorts: Sorts): void {
     if (node.kind === 'atom') return this.visitAtom(node.atom, sorts);
-    const inner = node.kind === 'forall' || node.kind === 'exists' ? within(sorts, node.variables) : sorts;
+    const inner = node.kind === 'forall' || node.kind === 'exists' ? withVariables(sorts, node.variables) : sorts;
     for (const child of childrenOf(node)) this.visitCondition(child, inner);
   }
 
   private visitEffect(effect: Consequent, sorts: Sorts): void {
     if (effect.kind === 'literal') this.visitAtom(effect.atom, sorts);
-    else if (effect.kind === 'each') this.visitEffect(effect.body, within(sorts, effect.variables));
+    else if (effect.kind === 'each') this.visitEffect(effect.body, withVariables(sorts, effect.variables));
     else for (const part of branchesOf(effect)) this.visitEffect(part, sorts);
   }
 
@@ -110,7 +110,7 @@ export class States {
   }
 }
 
-function within(outer: Sorts, variables: readonly Variable[]): Sorts {
+function withVariables(outer: Sorts, variables: readonly Variable[]): Sorts {
   return variables.length === 0
     ? outer
     : new Map([...outer, ...variables.map(({ name, sort }) => [name, sort] as const)]);
@@ -121,12 +121,14 @@ function plain(sort: Sort): Sort {
   return sort.name === undefined ? ([ANY, REAL, INTEGER].find(({ kind }) => kind === sort.kind) ?? sort) : sort;
 }
 
-function sortOfExpr(expr: Expr, sorts: Sorts): Sort {
+function widestSortOf(expr: Expr, sorts: Sorts): Sort {
   if (expr.kind === 'variable') return plain(sorts.get(expr.name) ?? ANY);
   if (expr.kind === 'constant')
     return typeof expr.value !== 'number' ? ANY : Number.isInteger(expr.value) ? INTEGER : REAL;
   if (expr.kind !== 'builtin') return ANY;
-  return KEEPS_WHOLE.includes(expr.name) && expr.args.every((arg) => isWhole(sortOfExpr(arg, sorts))) ? INTEGER : REAL;
+  return KEEPS_WHOLE.includes(expr.name) && expr.args.every((arg) => isWhole(widestSortOf(arg, sorts)))
+    ? INTEGER
+    : REAL;
 }
 
 function isWhole({ kind }: Sort): boolean {
@@ -140,7 +142,7 @@ function sortOf(place: Place): Sort {
 function narrowest({ sorts, terms }: Place): Sort {
   const [first] = sorts;
   if (sorts.size === 1 && first.name !== undefined && terms.every((term) => isMember(term, first))) return first;
-  const all = [...sorts, ...new Set(terms.map((term) => sortOfExpr(constant(term), new Map())))];
+  const all = [...sorts, ...new Set(terms.map((term) => widestSortOf(constant(term), new Map())))];
   if (all.length === 0 || all.some((sort) => yieldOfSort(sort) !== 'number')) return ANY;
   return sorts.size > 0 && all.every(isWhole) ? INTEGER : REAL;
 }

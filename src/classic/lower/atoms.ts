@@ -1,7 +1,7 @@
 import { argsOf, nameOf } from '../../core/term.js';
 import { constant, type AtomExpr, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
 import { isName, isTyped, leaf, type Node } from '../syntax/node.js';
-import { allOf, anyOf, equal, reference, some } from './connectives.js';
+import { allOf, anyOf, equal, reference, some } from '../../model/build.js';
 import type { Scope } from './context.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -62,7 +62,7 @@ export function atomCases(node: Node, outer: Scope, { file }: Vocabulary): AtomC
   function casesOf(sort: Sort): AtomCase[] {
     if (sort.kind === 'union') return sort.sorts.flatMap(casesOf);
     if (sort.kind === 'listed') {
-      file.spend(node, sort.members.length);
+      file.countExpansion(node, sort.members.length);
       return sort.members.map((member) => {
         if (typeof member === 'number') return refuse();
         const atom = { name: nameOf(member), args: argsOf(member).map((arg) => constant(arg)), span };

@@ -15,9 +15,9 @@ export function closedPatterns(unresolved: Node, scope: Scope, vocabulary: Vocab
     const { sort } = sorts.lower(typed.args[1], scope);
     if (!isFiniteSort(sort)) continue;
     const members = membersOf(sort, undefined, file.limits.expansion, file.span(typed));
-    file.foresee(node, copies * members.length);
+    file.checkExpansion(node, copies * members.length);
     return members.flatMap((member) => {
-      file.spend(typed, 1);
+      file.countExpansion(typed, 1);
       const inner = scope.inner();
       inner.alias(typed.args[0].name, nodeOf(member, typed.from, typed.to));
       return closedPatterns(node, inner, vocabulary, copies * members.length);

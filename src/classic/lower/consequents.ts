@@ -2,7 +2,7 @@ import { constant, TRUE, type Expr } from '../../model/formula.js';
 import type { Consequent } from '../../model/model.js';
 import { is, type Node } from '../syntax/node.js';
 import { atomCases, lowerAtom } from './atoms.js';
-import { allOf } from './connectives.js';
+import { allOf } from '../../model/build.js';
 import type { Scope } from './context.js';
 import { checkShape, isConjunction, isNegation } from './formulas.js';
 import { isComparison, type Vocabulary } from './vocabulary.js';

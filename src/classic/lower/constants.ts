@@ -28,7 +28,7 @@ export function defineConstants(file: Context, statements: readonly Node[], sett
     const { from, to } = declared.get(name) ?? { from: 0, to: 0 };
     file.constants.set(name, nodeOf(value, from, to));
   }
-  settle(file);
+  computeConstants(file);
   const scope = new Scope(file);
   return [...declared].map(([name, statement]) => ({
     name,
@@ -64,7 +64,7 @@ function checkName(file: Context, name: Node): void {
 }
 
 /** Refuses cycles, and computes each numeric constant once. */
-function settle(file: Context): void {
+function computeConstants(file: Context): void {
   const scope = new Scope(file);
   const expressions = new Expressions(file);
   const depths = new Map<string, number>();

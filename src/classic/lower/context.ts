@@ -4,6 +4,7 @@ import { formatTerm } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
 import type { Expr, Variable } from '../../model/formula.js';
 import { descendants, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
+import { unusedName } from '../unused-name.js';
 
 /** What is known of one file while it is lowered. */
 export class Context {
@@ -59,13 +60,13 @@ export class Context {
   }
 
   /** Names that stand for terms can double a formula at every level. */
-  spend(node: Node, size: number): void {
+  countExpansion(node: Node, size: number): void {
     this.expanded += size;
-    this.foresee(node, this.expanded);
+    this.checkExpansion(node, this.expanded);
   }
 
   /** Refuses at once what would meet the limit only after much work. */
-  foresee(node: Node, size: number): void {
+  checkExpansion(node: Node, size: number): void {
     if (size <= this.limits.expansion) return;
     const message = `Written out, ${this.show(node)} takes this past ${this.limits.expansion} terms.`;
     this.fail(node, 'limit', message, raiseLimit('expansion'));
@@ -94,8 +95,7 @@ export class Scope {
 
   /** A variable whose name is taken gets another, so that nothing is ever captured. */
   declare(name: string, sort: Variable['sort'], node: Node): Variable {
-    let unique = name;
-    for (let count = 2; this.isTaken(unique); count++) unique = `${name}_${count}`;
+    const unique = unusedName(name, (candidate) => this.isTaken(candidate));
     const variable = { name: unique, sort, span: this.file.span(node) };
     this.names.set(this.names.has(name) ? ` ${unique}` : name, leaf('variable', unique, variable, node.from, node.to));
     return variable;
@@ -129,7 +129,7 @@ export class Scope {
     const bound = this.lookup(name.name);
     if (!bound) return name.kind === 'name' ? this.constant(name.name, use) : undefined;
     if (bound.kind !== 'variable') {
-      if (bound.args.length > 0) this.file.spend(use, descendants(bound).length);
+      if (bound.args.length > 0) this.file.countExpansion(use, descendants(bound).length);
       return bound;
     }
     const variable = bound.value as Variable;
@@ -140,7 +140,7 @@ export class Scope {
   private constant(key: string, use: Node): Node | undefined {
     const value = this.file.constants.get(key);
     if (!value) return undefined;
-    if (value.args.length > 0) this.file.spend(use, descendants(value).length);
+    if (value.args.length > 0) this.file.countExpansion(use, descendants(value).length);
     const node = { ...this.resolve(value), from: use.from, to: use.to };
     return this.file.folds ? node : { ...node, constant: key };
   }

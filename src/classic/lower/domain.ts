@@ -2,7 +2,7 @@ import { formatTerm, type Term } from '../../core/term.js';
 import { evaluate, isFiniteSort, membersOf } from '../../model/evaluate.js';
 import type { Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Node } from '../syntax/node.js';
-import { anyOf } from './connectives.js';
+import { anyOf } from '../../model/build.js';
 import type { Context } from './context.js';
 
 /** What a variable ranges over. Some sorts that depend on a variable can only be said as a wider sort and a test. */
@@ -57,11 +57,11 @@ export function valuesOfMember(member: Node, expr: Expr, variables: readonly Var
   const bindings = new Map<string, Term>();
   const bind = (index: number, copies: number): Term[] => {
     if (index === variables.length) {
-      file.spend(member, 1);
+      file.countExpansion(member, 1);
       return [evaluate(expr, bindings) as Term];
     }
     const values = membersOf(variables[index].sort, bindings, file.limits.expansion, file.span(member));
-    file.foresee(member, copies * values.length);
+    file.checkExpansion(member, copies * values.length);
     return values.flatMap((value) => {
       bindings.set(variables[index].name, value);
       return bind(index + 1, copies * values.length);

@@ -61,7 +61,7 @@ export class Expressions {
   }
 
   /** An argument of a sort or a property: closed, and computed as far as it can be before the run. */
-  settled(node: Node, scope: Scope): Node {
+  computed(node: Node, scope: Scope): Node {
     const expr = this.yieldOf(node, scope, false) === 'number' && this.file.folding(() => this.term(node, scope));
     return expr && expr.kind === 'constant' ? nodeOf(expr.value, node.from, node.to) : scope.close(node);
   }
@@ -113,7 +113,7 @@ export class Expressions {
     const computed = builtin === 'same' ? args[0] : this.builtin(builtin, args, node);
     if (!operands.includes('either')) return computed;
     // Each level holds its operands three times over.
-    this.file.spend(node, 3 ** this.mixedDepth(node, scope));
+    this.file.countExpansion(node, 3 ** this.mixedDepth(node, scope));
     const tests = args
       .filter((_, i) => operands[i] === 'either')
       .map((value): Formula => ({ kind: 'member', value, sort: { kind: 'real' } }));

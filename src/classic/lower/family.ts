@@ -7,7 +7,7 @@ import type { Scope } from './context.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** One run of `model(name('D':Sort, ...))`. */
-export interface Run {
+export interface FamilyRun {
   readonly name: string;
   readonly values: Settings;
 }
@@ -21,11 +21,17 @@ export function familyConstants(statement: Node): Node[] {
 }
 
 /** A constant that is among the `settings` takes that one value. `size` is the number of statements in the file. */
-export function runsOf(statement: Node, settings: Settings, size: number, root: Scope, vocabulary: Vocabulary): Run[] {
+export function runsOf(
+  statement: Node,
+  settings: Settings,
+  size: number,
+  root: Scope,
+  vocabulary: Vocabulary,
+): FamilyRun[] {
   const { file, sorts } = vocabulary;
   if (statement.args.length !== 1) file.fail(statement, 'bad-statement', "Write this as model(name('Constant':Sort)).");
   const constants = familyConstants(statement);
-  const runs: Run[] = [];
+  const runs: FamilyRun[] = [];
 
   function valuesOf(typed: Node, scope: Scope): Iterable<Term> {
     const [{ name }, sortNode] = typed.args;

@@ -1,6 +1,6 @@
 import { constant, TRUE, type Expr } from '../../model/formula.js';
 import type { Fact } from '../../model/model.js';
-import { partsOfFlatFact } from '../syntax/flat.js';
+import { textsOfFlatFact } from '../syntax/flat.js';
 import { leaf, type Node } from '../syntax/node.js';
 import { Reader } from '../syntax/reader.js';
 import type { Scope } from './context.js';
@@ -20,7 +20,7 @@ export class FlatFacts {
 
   lower(statement: Node): Fact {
     const { file } = this.vocabulary;
-    const parts = partsOfFlatFact(file.source.text, statement);
+    const parts = textsOfFlatFact(file.source.text, statement);
     const texts = parts[4].split(',');
     const example = this.examples.get(parts[3]);
     if (example?.arity !== texts.length) return this.inFull(statement, parts[3], texts.length);

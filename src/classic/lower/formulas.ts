@@ -1,6 +1,6 @@
 import { TRUE, type Formula } from '../../model/formula.js';
 import { is, isName, type Node } from '../syntax/node.js';
-import { allOf, anyOf } from './connectives.js';
+import { allOf, anyOf } from '../../model/build.js';
 import type { Scope } from './context.js';
 import { isComparison, type Vocabulary } from './vocabulary.js';
 

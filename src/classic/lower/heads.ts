@@ -2,7 +2,7 @@ import { equalTerms } from '../../core/term.js';
 import { isMember } from '../../model/evaluate.js';
 import type { Expr, Formula, Variable } from '../../model/formula.js';
 import { descendants, isTyped, leaf, type Node } from '../syntax/node.js';
-import { equal } from './connectives.js';
+import { equal } from '../../model/build.js';
 import { isOpen, Scope } from './context.js';
 import type { Expressions } from './expressions.js';
 

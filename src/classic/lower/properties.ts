@@ -3,7 +3,7 @@ import { makeAtom, type Term } from '../../core/term.js';
 import { constant, type AtomExpr, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
 import { is, isName, isTyped, type Node } from '../syntax/node.js';
 import { atomFormula } from './atoms.js';
-import { allOf, anyOf, equal } from './connectives.js';
+import { allOf, anyOf, equal } from '../../model/build.js';
 import { Scope, type Context } from './context.js';
 import type { Definition, Definitions } from './definitions.js';
 import { lowerFormula } from './formulas.js';
@@ -78,7 +78,7 @@ export class PropertyLowering {
     const when = scope.resolve(state.args[1]);
     const numbered = is(when, 'time', 1);
     const parts = state.args.slice(2).map((part) => expressions.term(part, scope));
-    const place = (atom: AtomExpr): AtomExpr => parts.reduceRight((inner, part) => within(part, inner), atom);
+    const place = (atom: AtomExpr): AtomExpr => parts.reduceRight((inner, part) => inPart(part, inner), atom);
     const question = {
       kind: 'holds',
       trace: expressions.term(state.args[0], scope),
@@ -138,10 +138,10 @@ export function placeholders(head: Node): Variable[] {
 }
 
 /** `Part|Atom`, nested to the right even where the part has parts of its own. */
-function within(part: Expr, atom: AtomExpr): AtomExpr {
+function inPart(part: Expr, atom: AtomExpr): AtomExpr {
   const { name, args, span } = atom;
   const halves = halvesOf(part);
-  if (halves) return within(halves[0], within(halves[1], atom));
+  if (halves) return inPart(halves[0], inPart(halves[1], atom));
   const values = args.flatMap((arg): Term[] => (arg.kind === 'constant' ? [arg.value] : []));
   const inner: Expr =
     values.length === args.length ? constant(makeAtom(name, values)) : { kind: 'compound', name, args };

@@ -3,7 +3,7 @@ import { constant, TRUE, type Expr } from '../../model/formula.js';
 import type { Fact, IntervalTiming, Rule } from '../../model/model.js';
 import { is, isName, type Node } from '../syntax/node.js';
 import { atomFormula } from './atoms.js';
-import { allOf } from './connectives.js';
+import { allOf } from '../../model/build.js';
 import { lowerConsequent } from './consequents.js';
 import type { Scope } from './context.js';
 import { lowerFormula } from './formulas.js';

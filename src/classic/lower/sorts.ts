@@ -3,7 +3,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { formatTerm, signature } from '../../core/term.js';
 import type { Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import { descendants, is, isName, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
-import { allOf, equal, reference, some } from './connectives.js';
+import { allOf, equal, reference, some } from '../../model/build.js';
 import { isOpen, type Context, type Scope } from './context.js';
 import { areFinite, membership, sortOfExpr, Union, valuesOfMember, type Domain } from './domain.js';
 import type { Expressions } from './expressions.js';
@@ -72,7 +72,7 @@ export class Sorts {
 
   /** A sort's name with its arguments closed and computed. */
   private instance(node: Node, scope: Scope): Node {
-    return { ...node, args: node.args.map((arg) => this.expressions.settled(arg, scope)) };
+    return { ...node, args: node.args.map((arg) => this.expressions.computed(arg, scope)) };
   }
 
   private defined(node: Node, scope: Scope): Domain {
@@ -112,7 +112,7 @@ export class Sorts {
       if (++this.depth > nesting)
         this.file.fail(node, 'limit', `Sorts are nested more than ${nesting} deep.`, raiseLimit('nesting'));
       for (const { fit, members } of this.fitting(node, scope)) {
-        this.file.spend(node, 1);
+        this.file.countExpansion(node, 1);
         if (fit.conditions.length === 0) this.addMembers(members, fit.scope, union, included);
         else union.add(this.conditional(fit, members));
       }

@@ -3,7 +3,7 @@ import { equalTerms, formatTerm } from '../../core/term.js';
 import { isMember } from '../../model/evaluate.js';
 import { TRUE, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
 import { descendants, isName, isTyped, leaf, termOf, type Node } from '../syntax/node.js';
-import { allOf, anyOf, some } from './connectives.js';
+import { allOf, anyOf, some } from '../../model/build.js';
 import { isOpen, Scope } from './context.js';
 import { exclude, shapeOf, type Definition, type Definitions } from './definitions.js';
 import { membership } from './domain.js';
@@ -32,7 +32,7 @@ export class Uses {
   lower(use: Node, scope: Scope): Formula {
     const { file, expressions } = this.vocabulary;
     const cases = this.definitions.casesOf(use);
-    const settled = use.args.map((arg) => expressions.settled(arg, scope));
+    const settled = use.args.map((arg) => expressions.computed(arg, scope));
     const passed = use.args.map((arg, i) => {
       const { kind } = settled[i];
       if (!file.folds && isMerelyPassed(cases, i, settled[i])) return true;
@@ -60,7 +60,7 @@ export class Uses {
     const key = this.keyOf(use, args);
     const earlier = this.known.get(key);
     if (earlier) {
-      file.spend(use, earlier.size);
+      file.countExpansion(use, earlier.size);
       return earlier.body;
     }
     const before = file.expanded;
@@ -111,7 +111,7 @@ export class Uses {
       );
       if (!fit || (isOverloaded && !this.requireSorts(fit))) continue;
       this.reached.add(definition);
-      file.spend(use, descendants(body).length);
+      file.countExpansion(use, descendants(body).length);
       const condition = allOf(fit.conditions);
       const unless = tried
         .filter((earlier) => !exclude(earlier.head, head))

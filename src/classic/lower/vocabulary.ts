@@ -2,7 +2,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { isFiniteSort, isMember } from '../../model/evaluate.js';
 import { constant, type Comparison, type Expr, type Formula, type Sort, type Variable } from '../../model/formula.js';
 import { isTyped, type Node } from '../syntax/node.js';
-import { reference } from './connectives.js';
+import { reference } from '../../model/build.js';
 import type { Context, Scope } from './context.js';
 import { Expressions, type ExpressionRules } from './expressions.js';
 import { Sorts, type SortDefinition } from './sorts.js';

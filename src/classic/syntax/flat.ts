@@ -18,7 +18,7 @@ export function skimFlatFact(text: string, from: number): Node | undefined {
 }
 
 /** The whole statement, then the texts of its start, its end, its atom's name and its atom's arguments. */
-export function partsOfFlatFact(text: string, { from }: Node): readonly string[] {
+export function textsOfFlatFact(text: string, { from }: Node): readonly string[] {
   FLAT_FACT.lastIndex = from;
   return FLAT_FACT.exec(text) as RegExpExecArray;
 }

@@ -1,4 +1,4 @@
-import { makeAtom, type Term } from '../../core/term.js';
+import { LIST, makeAtom, type Term } from '../../core/term.js';
 import type { Variable } from '../../model/formula.js';
 
 /**
@@ -21,9 +21,6 @@ export interface Node {
 }
 
 const NO_ARGS: readonly Node[] = [];
-
-/** The name of a list among terms: `[a, b]` is the compound `'[]'(a, b)`. */
-export const LIST = '[]';
 
 export function leaf(kind: NodeKind, name: string, value: Node['value'], from: number, to: number): Node {
   return { kind, name, value, args: NO_ARGS, from, to };
@@ -56,6 +53,10 @@ export function descendants(node: Node, found: Node[] = []): Node[] {
   found.push(node);
   for (const arg of node.args) descendants(arg, found);
   return found;
+}
+
+export function hasWildcard(node: Node): boolean {
+  return node.kind === 'wildcard' || node.args.some(hasWildcard);
 }
 
 /** The term as it stands, with nothing computed. */

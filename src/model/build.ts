@@ -1,5 +1,5 @@
-import type { Span } from '../../core/diagnostic.js';
-import { TRUE, type Expr, type Formula, type Variable } from '../../model/formula.js';
+import type { Span } from '../core/diagnostic.js';
+import { TRUE, type Comparison, type Expr, type Formula, type Variable } from './formula.js';
 
 /** A conjunction without needless parts. */
 export function allOf(parts: readonly Formula[], span?: Span): Formula {
@@ -15,8 +15,16 @@ export function some(variables: readonly Variable[], body: Formula, span?: Span)
   return variables.length > 0 ? { kind: 'exists', variables, body, span } : body;
 }
 
+export function not(operand: Formula): Formula {
+  return { kind: 'not', operand };
+}
+
+export function comparison(left: Expr, operator: Comparison, right: Expr): Formula {
+  return { kind: 'compare', operator, left, right };
+}
+
 export function equal(left: Expr, right: Expr): Formula {
-  return { kind: 'compare', operator: '=', left, right, span: left.span };
+  return { ...comparison(left, '=', right), span: left.span };
 }
 
 export function reference({ name }: Variable): Expr {
