@@ -30,8 +30,8 @@ export interface Selection {
   readonly all?: boolean;
   /** Follow the model's hints, or set them aside and give each state, or each first argument, a panel of rows. */
   readonly group?: 'hints' | 'state' | 'argument';
-  /** Draw only the atoms whose text contains this. */
-  readonly containing?: string;
+  /** Draw only the atoms that pass this test, whether or not the hints show them. */
+  readonly wanted?: (series: Series) => boolean;
 }
 
 export function isTimePanel(panel: Panel): panel is TimePanel {
@@ -47,10 +47,10 @@ export function hintsOf(traces: readonly Trace[]): Hints {
 export function choosePanels(traces: readonly Trace[], selection: Selection = {}): Panel[] {
   const hints = hintsOf(traces);
   const chooser = new Chooser(traces, hints, selection);
-  const { group = 'hints', only, all, containing } = selection;
+  const { group = 'hints', only, all, wanted } = selection;
   if (group !== 'hints') return groupedPanels(chooser.remaining(), group);
   const hinted = chooser.hinted();
-  const wantsRest = only?.length || all || containing || !hints.panels?.some((panel) => 'patterns' in panel);
+  const wantsRest = only?.length || all || wanted || !hints.panels?.some((panel) => 'patterns' in panel);
   const panels = wantsRest ? [...hinted, ...plainPanels(chooser.remaining())] : hinted;
   return panels.filter((panel) => !isTimePanel(panel) || panel.series.length > 0);
 }
@@ -110,9 +110,9 @@ class Chooser {
 
   private wantsSpace(hint: Exclude<PanelHint, TimePanelHint>): boolean {
     const patterns = hint.kind === 'graph' ? [hint.nodes, hint.edges] : hint.layers.flatMap((layer) => layer.patterns);
-    const { only, containing } = this.selection;
+    const { only, wanted } = this.selection;
     const series = patterns.flatMap((pattern) => this.bound(pattern));
-    if (containing) return series.some((each) => this.isWanted(each));
+    if (wanted) return series.some((each) => this.isWanted(each));
     // With `only`, a plane or graph stays if all that places it was asked for.
     return series.length > 0 && (!only?.length || series.every((each) => selectedBy(only, each)));
   }
@@ -144,9 +144,9 @@ class Chooser {
   }
 
   private isWanted(series: Series): boolean {
-    const { only, hide, changing, all, containing } = this.selection;
+    const { only, hide, changing, all, wanted } = this.selection;
     if (selectedBy(hide, series) || (changing && neverChanges(series))) return false;
-    if (containing) return series.label.toLowerCase().includes(containing.toLowerCase());
+    if (wanted) return wanted(series);
     if (only?.length) return selectedBy(only, series);
     return all === true || !selectedBy(this.hints.hidden, series);
   }

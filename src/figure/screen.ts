@@ -22,6 +22,7 @@ import { drawSheet, themeOf } from './sheet.js';
 import { element, group } from './svg.js';
 import { nextChange, valueAt, type Window } from './track.js';
 
+export { withResolution } from './png.js';
 export { FONT_FAMILY, formatNumber } from './text.js';
 export type { Column, Layout, Page, Placed, Series };
 

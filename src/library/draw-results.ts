@@ -7,14 +7,19 @@ export { parseRunTable };
 
 /** The flags of `leadsto plot --measure`. They are spelled out here so that users' types need none of d3's. */
 export interface ChartOptions {
-  /** A measure, or a property for the share of runs in which it holds. */
-  readonly measure: string;
+  /** A measure, or a property for the share of runs in which it holds. Several get a chart each. */
+  readonly measure: string | readonly string[];
   /** One parameter for a line chart, and two for a heat map. */
   readonly against?: readonly string[];
   /** The parameters that tell lines or maps apart. */
   readonly by?: readonly string[];
   readonly band?: 'ci' | 'sd' | 'range';
   readonly title?: string;
+  readonly xLabel?: string;
+  /** One for each measure's chart, in turn. */
+  readonly yLabel?: string | readonly string[];
+  readonly xRange?: readonly [low: number, high: number];
+  readonly yRange?: readonly [low: number, high: number];
   /** In CSS pixels, 96 to the inch. */
   readonly width?: number;
   readonly height?: number;

@@ -1,6 +1,8 @@
-import type { Pattern } from '../core/pattern.js';
+import { warning, type Diagnostic } from '../core/diagnostic.js';
+import { formatPattern, type Pattern } from '../core/pattern.js';
 import type { Time } from '../core/time.js';
 import { drawTraces } from '../figure/draw.js';
+import { choosePanels } from '../figure/panels.js';
 import type { Trace } from '../trace/trace.js';
 import { toPattern } from './text.js';
 
@@ -32,10 +34,17 @@ export interface DrawOptions {
   readonly width?: number;
   readonly height?: number;
   readonly dark?: boolean;
+  readonly onWarning?: (warning: Diagnostic) => void;
 }
 
 /** A figure of one run or several, as the text of an SVG file. It follows the model's hints. */
-export function draw(traces: Trace | readonly Trace[], options: DrawOptions = {}): string {
+export function draw(given: Trace | readonly Trace[], options: DrawOptions = {}): string {
   const [only, hide] = [options.only, options.hide].map((patterns) => patterns?.map(toPattern));
-  return drawTraces([traces].flat(), { ...options, only, hide });
+  const traces = [given].flat();
+  const svg = drawTraces(traces, { ...options, only, hide });
+  for (const pattern of options.onWarning ? (only ?? []) : []) {
+    if (choosePanels(traces, { only: [pattern], group: 'state' }).length > 0) continue;
+    options.onWarning?.(warning('no-match', `No atom matches ${formatPattern(pattern)}.`));
+  }
+  return svg;
 }

@@ -1,18 +1,30 @@
 import { statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
+import { fail } from '../core/diagnostic.js';
 import { parseRunTable } from '../figure/read-run-table.js';
 import type { RunTable } from '../figure/run-table.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
+import { isExperimentFolder, keptTraceFiles } from './experiment/read-folder.js';
 import { readBytes } from './read.js';
 import { readTraceFile } from './traces.js';
 
-/** The traces in some files. One that has no name of its own takes its file's, or its path where names repeat. */
-export function readNamedTraces(paths: readonly string[], options?: TraceReadOptions): Trace[] {
+/** The traces in some files and experiments' folders. One that has no name of its own takes its file's, or its path where names repeat. */
+export function readNamedTraces(given: readonly string[], options?: TraceReadOptions): Trace[] {
+  const paths = given.flatMap(traceFilesOf);
   const stems = paths.map((path) => basename(path, extname(path)));
   return paths.flatMap((path, i) => {
     const name = stems.indexOf(stems[i]) === stems.lastIndexOf(stems[i]) ? stems[i] : path;
     return readTraceFile(path, options).map((trace) => (trace.name === undefined ? trace.with({ name }) : trace));
+  });
+}
+
+function traceFilesOf(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory() || !isExperimentFolder(path)) return [path];
+  const files = keptTraceFiles(path);
+  if (files.length > 0) return files;
+  fail('no-traces', `The experiment in ${path} kept no traces.`, {
+    suggestion: `Draw one of its results with --measure: ${readRunTable(path).outcomes.join(', ')}.`,
   });
 }
 

@@ -1,9 +1,10 @@
 import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { gzipSync } from 'node:zlib';
 import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
+import { withResolution } from '../figure/png.js';
 import { BODY, missingCharacters } from '../figure/text.js';
 import { assetPath } from './assets.js';
+import { writeWhole } from './write.js';
 
 const FIGURE_FORMATS = ['.svg', '.png', '.pdf'] as const;
 export type FigureFormat = (typeof FIGURE_FORMATS)[number];
@@ -53,6 +54,11 @@ function failTooLarge(format: string, size: string, remedy: string): never {
   });
 }
 
+/** Writes what `draw` gives as an `.svg`, a `.png` or a `.pdf`. */
+export async function writeFigure(path: string, svg: string, options?: RenderOptions): Promise<void> {
+  writeWhole(path, await renderFigure(svg, figureFormatOf(path), options));
+}
+
 /** The content of a figure's file. PNG and PDF use the package's own font, and so look the same on every machine. */
 export async function renderFigure(
   svg: string,
@@ -80,20 +86,6 @@ async function renderPng(svg: string, dpi: number, loadSystemFonts: boolean): Pr
   const { Resvg } = await import('@resvg/resvg-js');
   const font = { fontFiles: [fontPath(false), fontPath(true)], loadSystemFonts, defaultFontFamily: 'Arimo' };
   return withResolution(new Resvg(svg, { font, fitTo: { mode: 'width', value: width } }).render().asPng(), dpi);
-}
-
-/** Adds the chunk that gives a PNG its size in print, after the header's. */
-function withResolution(png: Buffer, dpi: number): Buffer {
-  const headerEnd = 33;
-  const chunk = Buffer.alloc(21);
-  chunk.writeUInt32BE(9);
-  chunk.write('pHYs', 4);
-  for (const offset of [8, 12]) chunk.writeUInt32BE(Math.round(dpi / 0.0254), offset);
-  chunk[16] = 1;
-  // A gzip stream ends in the same checksum, and early releases of Node 20 offer it in no other way.
-  const zipped = gzipSync(chunk.subarray(4, 17));
-  chunk.writeUInt32BE(zipped.readUInt32LE(zipped.length - 8), 17);
-  return Buffer.concat([png.subarray(0, headerEnd), chunk, png.subarray(headerEnd)]);
 }
 
 async function renderPdf(svg: string): Promise<Uint8Array> {

@@ -4,15 +4,13 @@ import type { ExperimentResult } from '../experiment/run-experiment.js';
 import { withPatterns } from '../library/traces.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
-import { figureFormatOf, renderFigure, type RenderOptions } from './figures.js';
 import { readInput } from './inputs.js';
 import { loadFile } from './sources.js';
 import * as traceFiles from './traces.js';
-import { writeWhole } from './write.js';
 
+export { writeFigure, type RenderOptions } from './figures.js';
 export { lintFile } from './lint-file.js';
 export { loadFile };
-export type { RenderOptions };
 
 /** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
 export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
@@ -22,11 +20,6 @@ export function readTraceFile(path: string, options: TraceReadOptions = {}): Tra
 /** Writes a file whole or not at all, in the format of its extension. */
 export function writeTraceFile(path: string, traces: Trace | readonly Trace[], options?: TraceWriteOptions): void {
   traceFiles.writeTraceFile(path, [traces].flat(), options);
-}
-
-/** Writes what `draw` gives as an `.svg`, a `.png` or a `.pdf`. */
-export async function writeFigure(path: string, svg: string, options?: RenderOptions): Promise<void> {
-  writeWhole(path, await renderFigure(svg, figureFormatOf(path), options));
 }
 
 /** Runs a file's experiment, reading the recorded traces that it names from disk. */

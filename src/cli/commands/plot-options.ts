@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Pattern } from '../../core/pattern.js';
 import type { Range } from '../../figure/axis.js';
-import { BAND_LABELS, type BandKind } from '../../figure/band.js';
+import type { BandKind } from '../../figure/band.js';
 import { parseCount, parseNumber, repeated } from '../flags.js';
 import { onlyOption } from '../term-flags.js';
 
@@ -91,7 +91,11 @@ export function withPlotOptions(command: Command): Command {
     .option('--overlay', 'draw them, or with --mean their means, on the same axes')
     .option('--mean', 'draw the mean of the repeats of each condition, with a band')
     .addOption(
-      new Option('--band <kind>', 'what the band around a mean shows (default: ci)').choices(Object.keys(BAND_LABELS)),
+      new Option('--band <kind>', 'what the band around a mean shows (default: ci)').choices([
+        'ci',
+        'sd',
+        'range',
+      ] satisfies BandKind[]),
     )
     .option('--columns <n>', 'the most runs side by side', parseCount)
     .option('--label <text>', 'the name of the next run or condition (repeatable)', texts)
