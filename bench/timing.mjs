@@ -29,7 +29,7 @@ export function weighProcess(argv, cwd) {
 }
 
 /** A first pair, untimed, checks the result and reads the peak memory. The ratio is the median of the pairs' ratios. */
-export async function comparePair({ ours, baseline, agree, leastPairs = LEAST_PAIRS }, folder) {
+export async function comparePair({ ours, baseline, agree, beforeEach, leastPairs = LEAST_PAIRS }, folder) {
   const { stdout, megabytes } = weighProcess(ours, folder);
   if (!(await agree(stdout, timeProcess(baseline, folder).stdout))) {
     throw new Error("the result differs from the baseline's");
@@ -37,6 +37,7 @@ export async function comparePair({ ours, baseline, agree, leastPairs = LEAST_PA
   const pairs = [];
   const began = performance.now();
   while (pairs.length < leastPairs || performance.now() - began < LEAST_SECONDS * 1000) {
+    beforeEach?.();
     pairs.push([ours, baseline].map((argv) => timeProcess(argv, folder).seconds));
   }
   return {

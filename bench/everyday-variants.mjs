@@ -1,0 +1,80 @@
+// The everyday models as other people would write them. Each variant gives the result of the model that it edits.
+
+const replacing =
+  (...pairs) =>
+  (text) =>
+    pairs.reduce((edited, [from, to]) => {
+      if (edited.replace(from, to) === edited) throw new Error(`nothing is like ${from}`);
+      return edited.replace(from, to);
+    }, text);
+
+const adding = (lines) => (text) => `${text}\n${lines}\n`;
+
+const SEES = /define sees.*\n/;
+
+export const VARIANTS = {
+  outbreak: {
+    'persistent, every dt': replacing(
+      ['state susceptible', 'persistent state susceptible'],
+      ['spread:', 'spread every dt:'],
+    ),
+    'rates as defines': replacing(
+      [/rule spread:[^]*?\n\n/, ''],
+      [
+        'experiment grid',
+        `state fresh: real
+define fresh = infection * susceptible * ill / 763
+rule: true ->> susceptible = susceptible - fresh * dt
+rule: true ->> ill = ill + (fresh - recovery * ill) * dt
+experiment grid`,
+      ],
+    ),
+  },
+  learning: {
+    'one more rule': adding(
+      'state busy(Place)\nrule watch for K: Place: level(cell(K)) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] busy(K)',
+    ),
+  },
+  crowd: {
+    'persistent, every dt': replacing(
+      ['state fear(Person): real, ', 'persistent state fear(Person): real\nstate '],
+      ['contagion:', 'contagion every dt:'],
+    ),
+    'a filter in the sum': replacing([
+      'sum(C * fear(Q) for Q, C where channel(Q, p) = C)',
+      'sum(channel(Q, p) * fear(Q) for Q where Q != p and fear(Q) > 0)',
+    ]),
+    'one more rule': adding('state seen(Person): real\nrule survey every 7.1: fear(P) = F ->> seen(P) = F'),
+  },
+  flock: {
+    'distance in a function': replacing(
+      [SEES, 'function apart(a, b) = sqrt((x(a) - x(b)) ^ 2 + (y(a) - y(b)) ^ 2)\n'],
+      ['where sees(A, B)', 'where B != A and apart(A, B) < sight'],
+      ['state sees(Bird, Bird)\n', ''],
+    ),
+    'distance as a state': replacing(
+      [SEES, 'define apart(A, B) = hypot(x(A) - x(B), y(A) - y(B)): A != B\n'],
+      ['where sees(A, B)', 'where apart(A, B) < sight'],
+      ['state sees(Bird, Bird)', 'state apart(Bird, Bird): real'],
+    ),
+    'one more rule': adding(
+      'state crowded(Bird)\nrule: count(B where sees(A, B)) > 6 ->>[0.3, 0.3, 2.5, 1.7] crowded(A)',
+    ),
+  },
+  vigilance: {
+    'one more rule': adding(
+      'state alarmed(Watcher)\nrule: belief(A, future(event(0))) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] alarmed(A)',
+    ),
+  },
+  tissue: {
+    'persistent, every dt': replacing(['state charge', 'persistent state charge'], ['excite:', 'excite every dt:']),
+    'truth values': replacing(
+      ['if pulse and I < 5 and J < 5 then', 'if driven(I, J) then'],
+      ['rule excite', 'state driven(Index, Index)\ndefine driven(I, J): pulse and I < 5 and J < 5\nrule excite'],
+    ),
+    'one more rule': adding(
+      'state excited(Index, Index)\nrule: charge(I, J) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] excited(I, J)',
+    ),
+  },
+  shifts: {},
+};
