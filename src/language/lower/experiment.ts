@@ -7,7 +7,7 @@ import { numberOf } from './constant.js';
 import { reading } from './context.js';
 import { lowerFactor, lowerSampleRange, lowerSettings } from './design.js';
 import { lowerExpression } from './expression.js';
-import { propertyContext, vocabularyOf } from './property.js';
+import { propertyContext, vocabularyOf, warnOfAmbiguousMeasures } from './property.js';
 
 type Line<Kind> = ExperimentLine & { readonly kind: Kind };
 
@@ -77,6 +77,7 @@ function wholeNumber(node: Node, least: number, program: Program): number | unde
 }
 
 function lowerMeasure({ name, span, value }: SettingSyntax, program: Program): Measure | undefined {
+  warnOfAmbiguousMeasures(value, program);
   return reading(propertyContext(program), (context) => ({ name, span, value: lowerExpression(value, context).expr }));
 }
 

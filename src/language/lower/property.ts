@@ -5,8 +5,9 @@ import type { Property } from '../../model/property.js';
 import type { Program } from '../declare/program.js';
 import { ANY, TIME, TRACE } from '../declare/sort-algebra.js';
 import { Table } from '../declare/table.js';
+import { ambiguousMeasures } from '../lint/measure-operands.js';
 import type { Deferred, PropertySyntax, Vocabulary } from '../syntax/declarations.js';
-import type { NameNode, RuleSyntax, Word } from '../syntax/tree.js';
+import type { NameNode, Node, RuleSyntax, Word } from '../syntax/tree.js';
 import { baseContext, reading, type Context } from './context.js';
 import { lowerExpression, type Expected } from './expression.js';
 import { lowerFormula } from './formula.js';
@@ -46,9 +47,15 @@ export function propertyContext(program: Program): Context {
   return { ...baseContext(program), temporal: true, foldsParameters: false, noStates: NEEDS_TIME };
 }
 
+export function warnOfAmbiguousMeasures(node: Node, { parameters, report }: Program): void {
+  const valueOf = (name: string): unknown => parameters.declared.has(name) && parameters.get(name)?.value;
+  for (const found of ambiguousMeasures(node, valueOf)) report.add(found);
+}
+
 function lowerProperty({ name, parse }: Deferred<PropertySyntax>, program: Program): DeclaredProperty | undefined {
   const syntax = parse(vocabularyOf(program));
   if (!syntax) return undefined;
+  warnOfAmbiguousMeasures(syntax.body, program);
   return reading(propertyContext(program), (context) => {
     const { slots, variables, result } = withBinders(syntax.binders, context, (inner) =>
       lowerFormula(syntax.body, inner),
