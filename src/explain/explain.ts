@@ -1,6 +1,6 @@
 import { fail } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
-import { formatPattern, isPatternVariable, matches, type Pattern } from '../core/pattern.js';
+import { formatPattern, isPatternVariable, type Pattern } from '../core/pattern.js';
 import { didYouMean } from '../core/suggest.js';
 import { compareTerms, signature } from '../core/term.js';
 import type { Time } from '../core/time.js';
@@ -10,7 +10,8 @@ import { completePattern } from '../trace/complete-pattern.js';
 import type { Trace } from '../trace/trace.js';
 import { grow, type Explanation, type Lead } from './explanation.js';
 import { History } from './history.js';
-import { Lookup, partsOfAtom } from './lookup.js';
+import { partsOfAtom } from './lookup.js';
+import { refuseIfDifferent } from './mismatch.js';
 import { Snapshot } from './snapshot.js';
 import { whyNot } from './why-not.js';
 import { Why } from './why.js';
@@ -30,7 +31,7 @@ export interface Explainer {
 
 export const USUAL_LINES = 25;
 
-/** Explains a trace by running its model again, when the first question is asked. */
+/** Explains a trace by running its model again, up to the time that a question is about. */
 export function createExplainer(model: Model, trace: Trace, limits?: Partial<Limits>): Explainer {
   let history: History | undefined;
   return {
@@ -46,8 +47,8 @@ export function createExplainer(model: Model, trace: Trace, limits?: Partial<Lim
           },
         );
       }
-      if (!history || (!history.isWhole && history.focus !== time)) history = new History(model, trace, time, limits);
-      refuseIfDifferent(history, trace, pattern, time);
+      if (!history?.serves(time)) history = new History(model, trace, time, limits);
+      refuseIfDifferent(history, pattern, time);
       return grow(answer(new Why(history), pattern, time), lines);
     },
   };
@@ -101,22 +102,5 @@ function refuseCapitalNames({ states }: Model, name: string, args: readonly Patt
     fail('capital-name', `${arg.variable} starts with a capital, so it would match anything`, {
       suggestion: `Write ${termText(member)} for the name, or _ for anything.`,
     });
-  });
-}
-
-/** A trace that was edited, or fed from outside, is not the one that its model gives. */
-function refuseIfDifferent(history: History, trace: Trace, pattern: Pattern, time: Time): void {
-  const { only } = trace.data.replay ?? {};
-  const [recorded, replayed] = [new Lookup(trace), history.lookup].map((lookup) =>
-    new Snapshot(lookup, time)
-      .atoms(pattern)
-      .filter((atom) => !only || only.some((kept) => matches(kept, atom)))
-      .map(termText)
-      .sort()
-      .join(),
-  );
-  if (recorded === replayed) return;
-  fail('replay-differs', `running the trace's model again gives another ${formatPattern(pattern)} at ${time}`, {
-    suggestion: 'The trace was changed after it was written. Run the model again, and ask about that trace.',
   });
 }

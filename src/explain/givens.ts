@@ -3,7 +3,6 @@ import type { Pattern } from '../core/pattern.js';
 import type { Time } from '../core/time.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes, type History } from './history.js';
-import { stretchText } from './words.js';
 
 interface Stretch {
   readonly start: Time;
@@ -23,7 +22,7 @@ export function givenAtOtherTimes(history: History, pattern: Pattern, truth: boo
   const persistent = history.isPersistent(pattern);
   const verb = !truth ? 'makes it false' : persistent ? 'sets it' : 'gives it';
   const when = ({ start, end }: Stretch): string =>
-    persistent ? `at ${start}` : stretchText(start, end, history.trace.end);
+    persistent ? `at ${start}` : history.stretchText(start, end, false);
   const nearest = [before, after].filter((each) => each !== undefined);
   return [...new Set(nearest.map(({ span }) => span))].map((span) => {
     const times = nearest.filter((each) => each.span === span).map(when);

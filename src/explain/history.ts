@@ -14,6 +14,8 @@ import { Lookup, partsOfAtom } from './lookup.js';
 const MOST_FIRINGS = 400_000;
 /** A rule that fires no more often than this loses none: what happens seldom is what is asked about. */
 const FEW_FIRINGS = 2000;
+/** The replay goes on past the time in question for this many firings and instants, to tell what came next. */
+const LOOK_AHEAD = 30_000;
 const byStart = bisector((firing: Firing) => effectOf(firing).start);
 
 /** The firings that speak of one atom, in the order in which their effects start, each with the latest end so far. */
@@ -22,10 +24,12 @@ interface Effects {
   readonly reach: Time[];
 }
 
-/** A run made again, with all its atoms and firings. */
+/** A run made again, with all its atoms and firings, up to a little after the time in question. */
 export class History {
   readonly trace: Trace;
   readonly lookup: Lookup;
+  /** The trace that was asked about, which may go on for longer and may leave atoms out. */
+  readonly recorded: Lookup;
   readonly inputs: readonly Trace[];
   /** Otherwise a busy rule's firings after the focus, and long before it, were let go. */
   readonly isWhole: boolean;
@@ -35,15 +39,17 @@ export class History {
   constructor(
     readonly model: Model,
     original: Trace,
-    readonly focus: Time,
+    private readonly focus: Time,
     limits?: Partial<Limits>,
   ) {
     let firings: Firing[] = [];
     let keptFrom = -Infinity;
     let room = 2 * MOST_FIRINGS;
+    let work = 0;
     const counts = new Map<Rule | Fact, number>();
     const isRare = ({ origin }: Firing): boolean => (counts.get(origin) ?? 0) <= FEW_FIRINGS;
     const onFiring = (firing: Firing): void => {
+      work++;
       if ('timing' in firing.origin) counts.set(firing.origin, (counts.get(firing.origin) ?? 0) + 1);
       if (keptFrom > -Infinity && firing.since > focus && !isRare(firing)) return;
       if (firings.push(firing) < room) return;
@@ -56,7 +62,14 @@ export class History {
     };
     const { seed, replay } = original.data;
     const inputs = (this.inputs = replay?.inputs ?? []);
-    this.trace = new Simulation(model, { seed, inputs, limits, onFiring }).finish(original.end);
+    const simulation = new Simulation(model, { seed, inputs, limits, onFiring });
+    const { resolution } = original.data;
+    const settle = (time: Time): void =>
+      simulation.advance(Math.min(resolution.fromTicks(resolution.toTicks(time) + 1), original.end));
+    settle(focus);
+    for (work = 0; work < LOOK_AHEAD && simulation.now < original.end; work++) settle(simulation.nextChange);
+    this.trace = simulation.finish(Math.min(simulation.nextChange, original.end));
+    this.recorded = new Lookup(original);
     this.lookup = new Lookup(this.trace);
     this.isWhole = keptFrom === -Infinity;
     for (const firing of firings.sort((a, b) => a.since - b.since)) {
@@ -64,6 +77,31 @@ export class History {
       if (list) list.push(firing);
       else this.byOrigin.set(firing.origin, [firing]);
     }
+  }
+
+  /** Whether the replay stopped before the run's end. */
+  get stopsEarly(): boolean {
+    return this.trace.end < this.recorded.trace.end;
+  }
+
+  /** Whether it has what a question about this time needs. */
+  serves(time: Time): boolean {
+    return time === this.focus || (this.isWhole && (time < this.focus || !this.stopsEarly));
+  }
+
+  /** `from 2 to 7`, `from 2 on`. What is still going on where the replay stops may last longer than it shows. */
+  stretchText(from: Time, to: Time, isOpen: boolean = to >= this.trace.end): string {
+    if (to >= this.recorded.trace.end) return `from ${from} on`;
+    return `from ${from} to ${isOpen ? 'at least ' : ''}${to}`;
+  }
+
+  /** When an atom holds, of the interval around a time. */
+  holdingText(atom: Atom, time: Time): string {
+    const [replayed] = this.lookup.at(atom, time);
+    const [recorded] = replayed.end >= this.trace.end && this.stopsEarly ? this.recorded.at(atom, time) : [];
+    const { start, end } = recorded ?? replayed;
+    if (start === this.trace.start && end === this.recorded.trace.end) return 'throughout';
+    return this.stretchText(start, end, !recorded && end >= this.trace.end);
   }
 
   /** In order of time, with the bindings that did not hold for long enough. */

@@ -48,6 +48,15 @@ export class Lookup {
     return last;
   }
 
+  /** The starts and ends of the last few intervals that have started by the time. Nested holes match anything. */
+  boundsUpTo(pattern: Pattern, time: Time, most: number): Time[] {
+    const found = this.groupOf(pattern);
+    if (!found) return [];
+    const { table, rows } = found;
+    const started = countStarted(table, rows, time);
+    return rows.slice(Math.max(0, started - most), started).flatMap((row) => [table.start[row], table.end[row]]);
+  }
+
   private intervalsOf(table: Table, rows: readonly number[], pattern: Pattern): Interval[] {
     return rows
       .map((row) => ({

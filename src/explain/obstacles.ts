@@ -17,6 +17,8 @@ export interface Obstacle {
 export interface NearestMiss {
   readonly bindings: Bindings;
   readonly obstacles: readonly Obstacle[];
+  /** The obstacles, and the conjuncts that could not be tried because of them. */
+  readonly unmet: number;
 }
 
 /** The nearest miss among this many is near enough. */
@@ -30,8 +32,8 @@ export function nearestMiss(
 ): NearestMiss {
   const conjuncts = conjunctsOf(condition);
   const met = search(state, variables, conjuncts, given).next();
-  if (!met.done) return { bindings: met.value, obstacles: [] };
-  let best: (NearestMiss & { unmet: number }) | undefined;
+  if (!met.done) return { bindings: met.value, obstacles: [], unmet: 0 };
+  let best: NearestMiss | undefined;
   let tries = 0;
   const visit = (goals: readonly Goal[], bindings: Bindings, earlier: readonly Obstacle[]): void => {
     const waiting = goals.filter(({ formula }) => !isReady(formula, bindings));
@@ -58,13 +60,17 @@ export function nearestMiss(
   };
   visit(conjuncts, given, []);
   if (!best)
-    return { bindings: given, obstacles: [{ goal: { ...condition, span: condition.formula.span }, grounds: [] }] };
-  const { bindings } = best;
+    return {
+      bindings: given,
+      obstacles: [{ goal: { ...condition, span: condition.formula.span }, grounds: [] }],
+      unmet: Infinity,
+    };
+  const { bindings, unmet } = best;
   const obstacles = best.obstacles.map(({ goal, grounds }) => ({
     goal,
     grounds: [...grounds, ...groundsOfVariables(state, goal, conjuncts, bindings, given)],
   }));
-  return { bindings, obstacles };
+  return { bindings, obstacles, unmet };
 }
 
 /** `X > 100` reads no state itself: it rests on the conjuncts that gave X its value. */

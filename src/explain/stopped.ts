@@ -3,27 +3,27 @@ import { equalTerms } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import type { Bindings } from '../model/evaluate.js';
-import type { Expr, Variable } from '../model/formula.js';
+import type { Expr } from '../model/formula.js';
 import type { Consequent, Rule, SampledTiming } from '../model/model.js';
-import { branchesOf, hasKind, conditionOf, variablesOf, literalsOf } from '../model/walk.js';
+import { conditionOf, branchesOf, hasKind, variablesOf, literalsOf } from '../model/walk.js';
 import { groundsOf } from './causes.js';
 import { sidesText } from './comparison.js';
+import { missAt, nearestTimes } from './earlier-misses.js';
 import { paged, type Lead } from './explanation.js';
-import type { Goal } from './goal.js';
-import { distinct, isReading, keyOf } from './ground.js';
-import { effectOf, makes } from './history.js';
+import { conjunctsOf, type Goal } from './goal.js';
+import { distinct, isReading, keyOf, type Ground } from './ground.js';
+import { effectOf, makes, type History } from './history.js';
 import type { Inquiry } from './inquiry.js';
-import { partsOfAtom } from './lookup.js';
-import { nearestMiss, type NearestMiss } from './obstacles.js';
+import { partsOfAtom, withAnyValue } from './lookup.js';
+import type { NearestMiss } from './obstacles.js';
 import { lastSample } from './samples.js';
 import { Snapshot } from './snapshot.js';
-import { fitSorts, unify } from './solutions.js';
-import { atomText, bindingText, isInstant, originText, quoted, stretchText } from './words.js';
+import { fitSorts, isReady, unify } from './solutions.js';
+import { atomText, bindingText, isInstant, keyAndValue, originText, quoted } from './words.js';
 
 /** A rule that could give an atom of the pattern this truth, with the variables that the pattern settles. */
 interface Candidate {
   readonly rule: Rule;
-  readonly variables: readonly Variable[];
   readonly given: Bindings;
   readonly pattern: Pattern;
   readonly truth: boolean;
@@ -52,7 +52,7 @@ export function stoppedRules(
       .map((found) => new Map([...found].filter(([bound]) => variables.some((variable) => variable.name === bound))))
       .filter((given) => fitSorts(variables, given));
     const distinctBindings = new Map(bindings.map((given) => [bindingText(given), given])).values();
-    return [...distinctBindings].map((given) => ({ rule, variables, given, pattern, truth }));
+    return [...distinctBindings].map((given) => ({ rule, given, pattern, truth }));
   });
   return paged(candidates, MOST_RULES, (candidate) => whatStopped(inquiry, candidate, time));
 }
@@ -73,7 +73,10 @@ function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
   const attempts = making.filter(
     ({ effect, since }) => !effect && since <= time && since >= (ended?.since ?? -Infinity),
   );
-  const astray = fitting.find(({ effect }) => effect && effect.start <= time && time < effect.end);
+  const settled = history.isPersistent(pattern) ? lastChange(history, pattern, time) : undefined;
+  const astray =
+    fitting.find(({ effect }) => effect && effect.start <= time && time < effect.end) ??
+    fitting.findLast(({ effect }) => settled !== undefined && effect && effect.start > settled && effect.start <= time);
   const isAstray = astray !== undefined && !making.includes(astray);
   const later = making.find((each) => each.since > time && isNews(each));
 
@@ -83,7 +86,7 @@ function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
     leads.push({ text: `${heldText(inquiry, pending)}, but its effect starts later, at ${effectOf(pending).start}` });
   const shown = attempts.length > MOST_ATTEMPTS ? [attempts[0], attempts[attempts.length - 1]] : attempts;
   leads.push(...shown.map((firing) => cutShort(inquiry, candidate, firing)));
-  if (leads.length === 0) leads.push(...blocked(inquiry, candidate, time, fitting, ended !== undefined));
+  if (leads.length === 0) leads.push(...blocked(inquiry, candidate, time, settled, fitting, ended !== undefined));
   if (ended && !history.isPersistent(pattern)) {
     leads.push({
       text: `its last effect has ended: it lasted from ${effectOf(ended).start} to ${effectOf(ended).end}`,
@@ -101,9 +104,16 @@ function whatStopped(inquiry: Inquiry, candidate: Candidate, time: Time): Lead {
   return { text: `${label}${leads.length > 0 ? '' : ' does not give it'}`, span: rule.span, follow: () => leads };
 }
 
+/** When a persistent atom last changed. An effect at any time since would still show. */
+function lastChange({ lookup, model, trace }: History, pattern: Pattern, time: Time): Time {
+  const atom = keyAndValue(model, pattern) ? withAnyValue(pattern) : pattern;
+  const starts = lookup.at(atom, time).map(({ start }) => start);
+  return starts.reduce((a, b) => Math.max(a, b), lookup.last(atom, time)?.end ?? trace.start);
+}
+
 function heldText({ history }: Inquiry, { origin, since, until }: Firing): string {
   const isSampled = 'timing' in origin && origin.timing.kind === 'sampled';
-  return isSampled ? `it fired at ${since}` : `its antecedent held ${stretchText(since, until, history.trace.end)}`;
+  return isSampled ? `it fired at ${since}` : `its antecedent held ${history.stretchText(since, until)}`;
 }
 
 /** What a firing read accounts for its outcome, unless chance does. */
@@ -135,12 +145,12 @@ function cutShort(inquiry: Inquiry, candidate: Candidate, firing: Firing, prefix
   const needed = rule.timing.kind === 'interval' ? timeOf(state, rule.timing.g, binding) : 0;
   const lasted = history.trace.data.resolution.round(until - since);
   const text = `${prefix}its antecedent held from ${since} to ${until}, for ${lasted} of the needed ${needed}`;
-  if (until >= history.trace.end) return { text: `${text}, when the run ended` };
-  const miss = missAt(state, candidate, binding);
+  if (until >= history.trace.end)
+    return { text: `${text}, ${history.stopsEarly ? 'as far as the run was replayed' : 'when the run ended'}` };
+  const miss = missAt(state, rule, binding);
   // Where the rule goes on at once under another binding, only a value has changed.
   const goesOn = history.firingsOf(rule).some((other) => other.since === until && !other.effect && other !== firing);
-  const changed =
-    miss.obstacles.length > 0 && goesOn && missAt(state, candidate, candidate.given).obstacles.length === 0;
+  const changed = miss.obstacles.length > 0 && goesOn && missAt(state, rule, candidate.given).obstacles.length === 0;
   const trap = changed ? '. What it reads changed in mid-step, and a new binding starts the count again' : '';
   const lead = obstacleLead(inquiry, miss, until, readsOnly(miss) ? 'changed' : 'stopped holding');
   // That the pattern itself ran out is what the lines around this one account for.
@@ -151,16 +161,20 @@ function cutShort(inquiry: Inquiry, candidate: Candidate, firing: Firing, prefix
   return { ...(!isOwn && lead), text: `${text}: ${lead.text}${trap}` };
 }
 
-/** The antecedent must hold from `e + g` before the time for `g`. This finds the first time in there at which it fails. */
+/**
+ * The antecedent had to hold `e + g` before the time, or earlier if its effect is a long one, or at any time since a
+ * persistent atom `settled`. This tells how it failed where it came nearest.
+ */
 function blocked(
   inquiry: Inquiry,
   candidate: Candidate,
   time: Time,
+  settled: Time | undefined,
   firings: readonly Firing[],
   hasEnded: boolean,
 ): Lead[] {
   const { lookup, trace, model } = inquiry.history;
-  const { rule, given, pattern, truth } = candidate;
+  const { rule, given } = candidate;
   const { timing } = rule;
   const now = new Snapshot(lookup, time);
   const parts =
@@ -172,9 +186,32 @@ function blocked(
   const latest = trace.data.resolution.round(time - lag);
   if (latest < trace.start)
     return [{ text: `it can have no effect before ${trace.data.resolution.round(trace.start + lag)}` }];
-  const sample = timing.kind === 'sampled' ? lastSample(new Snapshot(lookup, latest), timing, given) : undefined;
-  const readAt = sample ?? latest;
-  const miss = missAt(new Snapshot(lookup, readAt), candidate, given);
+  const reach = timing.kind === 'interval' ? [timing.f, timing.h] : [timing.delay, timing.duration];
+  const longest = reach.reduce((sum, part) => sum + (timeOf(now, part, given) ?? 0), 0);
+  const { resolution } = trace.data;
+  const earliest = resolution.toTicks(settled === undefined ? time - longest : settled - lag) + 1;
+  const from = Math.max(trace.start, resolution.fromTicks(earliest));
+  return nearestTimes(lookup, rule, given, from, latest).flatMap((nearest) => {
+    const leads = blockedAt(inquiry, candidate, nearest, firings, hasEnded, nearest === latest);
+    return nearest === latest ? leads : leads.map((lead) => ({ ...lead, text: `at its nearest, ${lead.text}` }));
+  });
+}
+
+function blockedAt(
+  inquiry: Inquiry,
+  candidate: Candidate,
+  time: Time,
+  firings: readonly Firing[],
+  hasEnded: boolean,
+  isLatest: boolean,
+): Lead[] {
+  const { lookup } = inquiry.history;
+  const { rule, given, pattern, truth } = candidate;
+  const { timing } = rule;
+  const state = new Snapshot(lookup, time);
+  const sample = timing.kind === 'sampled' ? lastSample(state, timing, given) : undefined;
+  const readAt = sample ?? time;
+  const miss = missAt(new Snapshot(lookup, readAt), rule, given);
   if (miss.obstacles.length === 0) {
     if (timing.kind === 'sampled') return [sampledLead(inquiry, candidate, timing, firings, readAt)];
     // The binding that held would have given another value, and so was not among the attempts.
@@ -184,14 +221,25 @@ function blocked(
     return hasEnded ? [] : [{ text }];
   }
   const verb = readsOnly(miss) ? 'had no value' : 'did not hold';
-  const lead = obstacleLead(inquiry, miss, readAt, verb, isInstant(rule));
+  const lead = obstacleLead(inquiry, miss, readAt, verb, isLatest && isInstant(rule));
+  const unseen = !isLatest && readAt < time && missAt(state, rule, given).unmet === 0;
   const further = bindingText([...miss.bindings].filter(([name]) => !given.has(name)));
+  const met = isLatest ? '' : metText(new Snapshot(lookup, readAt), rule, miss);
   return [
     {
       ...lead,
-      text: `${lead.text}${sample === undefined ? '' : ', when it sampled'}${further && `, at best,${further}`}`,
+      text: `${lead.text}${met}${sample === undefined ? '' : ', when it sampled'}${further && `, at best,${further}`}${unseen ? `; all held at ${time}, but it did not sample then` : ''}`,
     },
   ];
+}
+
+/** What was in place at a near miss. */
+function metText(state: Snapshot, rule: Rule, { bindings }: NearestMiss): string {
+  const met = conjunctsOf({ formula: conditionOf(rule), truth: true }).filter((goal) => {
+    const grounds: Ground[] = [];
+    return isReady(goal.formula, bindings) && state.meets(goal, bindings, grounds) && grounds.length > 0;
+  });
+  return met.length > 0 ? `, though ${[...new Set(met.map(({ span }) => quoted(span)))].join(' and ')} held` : '';
 }
 
 /** A sampled rule whose condition holds has either given something else, or not been due. */
@@ -208,10 +256,6 @@ function sampledLead(
   if (!period)
     return { text: `it samples only when ${quoted(trigger.span)} becomes true, and last did at ${last.since}` };
   return { text: `it last fired at ${last.since}, and gave ${literalsText(inquiry, last)}` };
-}
-
-function missAt(state: Snapshot, { rule, variables }: Candidate, given: Bindings): NearestMiss {
-  return nearestMiss(state, variables, { formula: conditionOf(rule), truth: true }, given);
 }
 
 /** What a consequent reads joins the antecedent as an equation, whose text is only that of the value. */

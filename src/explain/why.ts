@@ -14,7 +14,7 @@ import { Snapshot } from './snapshot.js';
 import { stoppedRules } from './stopped.js';
 import { tallyLead } from './tally.js';
 import { whyNot, whyNotFalse } from './why-not.js';
-import { atomText, firingText, isInstant, keyAndValue, originText, quoted, stretchText } from './words.js';
+import { atomText, firingText, isInstant, keyAndValue, originText, quoted } from './words.js';
 
 const MOST_GROUNDS = 8;
 const MOST_FIXED = 2;
@@ -35,11 +35,10 @@ export class Why implements Inquiry {
   /** `path` holds the links that led here, so that a cycle shows. Without one, the atom is the question or an obstacle. */
   holds(atom: Atom, time: Time, truth: boolean = true, path?: readonly Link[]): Lead {
     const { history } = this;
-    const { model, trace } = history;
+    const { model } = history;
     const above = path ?? [];
-    const [interval] = history.lookup.at(atom, time);
     const always = this.holdsThroughout(atom, time);
-    const when = always ? 'throughout' : stretchText(interval.start, interval.end, trace.end);
+    const when = history.holdingText(atom, time);
     const verb = !truth ? 'is false ' : keyAndValue(model, atom) ? '' : 'holds ';
     const brief = `${atomText(model, atom)} ${verb}${when}`;
     const isOwnPast = above.some((link) => familyOf(history, link.atom) === familyOf(history, atom));
@@ -145,7 +144,7 @@ export class Why implements Inquiry {
 
   private firingStory(firing: Firing, persistent: boolean): string {
     const { origin, since, until } = firing;
-    const { end: runEnd } = this.history.trace;
+    const { history } = this;
     const { delay, start, end } = effectOf(firing);
     if (!('timing' in origin)) return 'given';
     const by = `by ${firingText(firing)}`;
@@ -154,8 +153,10 @@ export class Why implements Inquiry {
     const fixed =
       'value' in origin.timing.e && 'value' in origin.timing.f && origin.timing.e.value === origin.timing.f.value;
     const wait = delay === 0 && fixed ? '' : `; the delay was ${delay}`;
-    const effect = persistent ? `starts at ${start}` : `lasts ${stretchText(start, end, runEnd)}`;
-    return `${by}; its antecedent held ${stretchText(since, until, runEnd)}${wait}; its effect ${effect}`;
+    const effect = persistent
+      ? `starts at ${start}`
+      : `lasts ${history.stretchText(start, end, until >= history.trace.end)}`;
+    return `${by}; its antecedent held ${history.stretchText(since, until)}${wait}; its effect ${effect}`;
   }
 
   private outsideCause(atom: Atom, time: Time, truth: boolean): string {

@@ -2,7 +2,6 @@ import { textOf, type Span } from '../core/diagnostic.js';
 import { formatPattern, isGround, type Pattern } from '../core/pattern.js';
 import { equalTerms, formatTerm, type Term } from '../core/term.js';
 import { shortened } from '../core/text.js';
-import type { Time } from '../core/time.js';
 import type { Firing } from '../engine/options.js';
 import type { Fact, Model, Rule } from '../model/model.js';
 
@@ -68,8 +67,4 @@ export function quoted(span: Span | undefined): string {
   const text = span ? textOf(span).replace(/\s+/g, ' ') : '';
   if (text === '') return 'a condition';
   return `\`${shortened(text, LONGEST_QUOTE)}\``;
-}
-
-export function stretchText(from: Time, to: Time, end: Time): string {
-  return to >= end ? `from ${from} on` : `from ${from} to ${to}`;
 }
