@@ -1,36 +1,40 @@
 import { LeadstoError, type Diagnostic } from '../core/diagnostic.js';
+import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { Model } from '../model/model.js';
-import { arrange, ruleLowerer, type RunningRule } from './program.js';
+import { arrange, runningRule } from './arrange.js';
+import { compileProgram } from './program.js';
 import { Support } from './query/support.js';
-import { prepareFacts } from './rules/given.js';
+import { resolutionFor } from './resolution.js';
+import { prepareFact } from './rules/given.js';
 import { SampledRule } from './rules/sampled-rule.js';
 import { Runtime } from './runtime.js';
 
 /** What would stop a model from running and shows without running it, such as a variable that nothing binds. */
 export function checkModel(model: Model): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
-  const attempt = (task: () => void): void => {
+  const attempt = <Result>(task: () => Result): Result | undefined => {
     try {
-      task();
+      return task();
     } catch (problem) {
       if (!(problem instanceof LeadstoError)) throw problem;
-      diagnostics.push(...problem.diagnostics);
+      return void diagnostics.push(...problem.diagnostics);
     }
   };
   attempt(() => {
-    const support = new Support(new Runtime(model, {}));
-    const lower = ruleLowerer(support);
-    const rules: RunningRule[] = [];
-    model.rules.forEach((rule) =>
-      attempt(() => {
-        const lowered = lower(rule);
-        lowered.watch.compile();
-        lowered.consequence.compile();
-        if (lowered instanceof SampledRule) lowered.compile();
-        rules.push(lowered);
-      }),
+    const resolution = resolutionFor(model, []);
+    const program = compileProgram(model, { expansionLimit: DEFAULT_LIMITS.expansion, isHeard: false }, attempt);
+    const support = new Support(new Runtime(program.layout, model, resolution, {}), program.drawNames);
+    const rules = program.rules.flatMap(
+      (rule) =>
+        attempt(() => {
+          const running = runningRule(support, rule);
+          rule.condition.whole(running.consequence.context);
+          rule.consequent.effects(running.consequence.context);
+          if (running instanceof SampledRule) running.link();
+          return running;
+        }) ?? [],
     );
-    attempt(() => prepareFacts(support));
+    for (const fact of program.facts) attempt(() => prepareFact(support, fact));
     arrange(support, rules);
   });
   return diagnostics;

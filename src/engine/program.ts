@@ -1,77 +1,77 @@
-import type { Rule } from '../model/model.js';
-import { Support } from './query/support.js';
-import { prepareFacts } from './rules/given.js';
-import { giveInput } from './rules/inputs.js';
-import { IntervalRule } from './rules/interval-rule.js';
-import { Recursion } from './rules/recursion.js';
-import { SampledRule } from './rules/sampled-rule.js';
-import type { Runtime } from './runtime.js';
-import { components, type Stage } from './stages.js';
-import { State } from './store/state.js';
+import { DEFAULT_LIMITS } from '../core/limits.js';
+import { fixedValue, isFixed } from '../model/evaluate.js';
+import type { Expr } from '../model/formula.js';
+import type { Fact, Model } from '../model/model.js';
+import { hasKind } from '../model/walk.js';
+import { DrawNames } from './chance.js';
+import { Layout } from './layout.js';
+import type { SimulationOptions } from './options.js';
+import { compileFact, compileRule, type CompiledFact, type CompiledRule } from './query/compile-rule.js';
+import { writtenTimes } from './resolution.js';
 
-export type RunningRule = IntervalRule | SampledRule;
-
-/** Lowers a model's rules, orders them within an instant, and puts its facts and inputs on the agenda. */
-export function buildProgram(runtime: Runtime): RunningRule[] {
-  const support = new Support(runtime);
-  const lower = ruleLowerer(support);
-  const rules = runtime.model.rules.map(lower);
-  const facts = prepareFacts(support);
-  for (const input of runtime.options.inputs ?? []) giveInput(runtime, input);
-  arrange(support, rules);
-  runtime.schedule(runtime.start, () => {
-    for (const give of facts) give();
-    for (const rule of rules) runtime.stages.wake(rule);
-  });
-  return rules;
+/** A model, compiled. It holds nothing of any run, and serves every seed, input, end and value of the parameters. */
+export interface Program {
+  readonly layout: Layout;
+  readonly rules: readonly CompiledRule[];
+  readonly facts: readonly CompiledFact[];
+  /** Those that need no computing. Large models consist mostly of these. */
+  readonly groundFacts: readonly Fact[];
+  readonly hasAggregates: boolean;
+  /** The times that the model spells out, which a run's resolution must hold. */
+  readonly times: readonly Expr[];
+  readonly drawNames: DrawNames;
 }
 
-export function ruleLowerer(support: Support): (rule: Rule) => RunningRule {
-  let counter: State | undefined;
-  const stepCounter = (): State => (counter ??= countSteps(support.runtime));
-  return (rule) =>
-    rule.timing.kind === 'sampled'
-      ? new SampledRule(support, rule, rule.timing)
-      : new IntervalRule(support, rule, rule.timing, stepCounter);
+/** What shapes a program besides its model. */
+interface Shape {
+  readonly expansionLimit: number;
+  /** A listener hears of every fact, so none is taken as ground. */
+  readonly isHeard: boolean;
 }
 
-/** A hidden state that holds the present step. A rule that reads it has a new binding in each step. */
-function countSteps(runtime: Runtime): State {
-  const state = runtime.addState(
-    new State(runtime, runtime.states.length, 'step', 1, true, { valued: true, persistent: true }, true),
+/** By the model's rules, which stay the same array while only the values of parameters change. */
+const PROGRAMS = new WeakMap<Model['rules'], (Shape & { readonly model: Model; readonly program: Program })[]>();
+
+/** The model's program, which is compiled the first time that it is asked for. */
+export function programOf(model: Model, { limits, onFiring }: SimulationOptions = {}): Program {
+  const shape = { expansionLimit: limits?.expansion ?? DEFAULT_LIMITS.expansion, isHeard: onFiring !== undefined };
+  const known = PROGRAMS.get(model.rules) ?? [];
+  const found = known.find(
+    (each) =>
+      each.expansionLimit === shape.expansionLimit &&
+      each.isHeard === shape.isHeard &&
+      each.model.facts === model.facts &&
+      each.model.states === model.states &&
+      each.model.closed === model.closed &&
+      each.program.layout.suits(model.parameters),
   );
-  const step = runtime.resolution.toTicks(runtime.model.step ?? 1);
-  const count = (): void => {
-    state.assign(Float64Array.of(runtime.now), 0, 0, true);
-    runtime.schedule(runtime.now + step, count);
-  };
-  runtime.schedule(runtime.start, count);
-  return state;
+  if (found) return found.program;
+  const program = compileProgram(model, shape);
+  PROGRAMS.set(model.rules, [...known, { ...shape, model, program }]);
+  return program;
 }
 
-/** A state comes after the instantaneous rules that write it, and a rule after the states that it reads. */
-export function arrange(support: Support, rules: readonly RunningRule[]): void {
-  const { runtime } = support;
-  const instant = rules.filter(
-    (rule): rule is IntervalRule => rule instanceof IntervalRule && rule.timing.mayBeInstant,
-  );
-  const needs = new Map<Stage, Stage[]>(runtime.states.map((state) => [state, []]));
-  for (const rule of instant) {
-    needs.set(rule, [...rule.watch.inputs]);
-    for (const state of rule.consequence.states) needs.get(state)?.push(rule);
+/** `attempt` may set aside the error of one rule or fact, which is then left out. */
+export function compileProgram(
+  model: Model,
+  { expansionLimit, isHeard }: Shape,
+  attempt: <Result>(task: () => Result) => Result | undefined = (task) => task(),
+): Program {
+  const layout = new Layout(model);
+  const rules = model.rules.flatMap((rule) => attempt(() => compileRule(rule, layout, expansionLimit)) ?? []);
+  const [facts, groundFacts]: [CompiledFact[], Fact[]] = [[], []];
+  for (const fact of model.facts) {
+    if (!isHeard && isGround(fact, model)) groundFacts.push(fact);
+    else attempt(() => facts.push(compileFact(fact, layout, expansionLimit)));
   }
-  const ordered = components([...needs.keys()], (stage) => needs.get(stage) ?? []).map((members) => {
-    if (members.length === 1) return members[0];
-    const states = members.filter((member) => member instanceof State);
-    return new Recursion(
-      support,
-      instant.filter((rule) => members.includes(rule)),
-      states,
-    );
-  });
-  runtime.stages.arrange([...ordered, ...rules.filter((rule) => !needs.has(rule))]);
-  for (const stage of ordered) {
-    if (stage instanceof Recursion) for (const member of [...stage.rules, ...stage.states]) member.rank = stage.rank;
-  }
-  for (const rule of rules) for (const state of rule.watch.inputs) state.readers.push(rule);
+  const hasAggregates = model.rules.some(({ antecedent }) => hasKind(antecedent, 'aggregate'));
+  const drawNames = new DrawNames(model);
+  return { layout, rules, facts, groundFacts, hasAggregates, times: writtenTimes(model), drawNames };
+}
+
+function isGround({ variables, guard, from, to, period, consequent }: Fact, { parameters }: Model): boolean {
+  if (variables.length > 0 || period || guard.kind !== 'truth' || !guard.value) return false;
+  if (typeof fixedValue(from, parameters) !== 'number' || typeof fixedValue(to, parameters) !== 'number') return false;
+  const parts = consequent.kind === 'all' ? consequent.parts : [consequent];
+  return parts.every((part) => part.kind === 'literal' && part.atom.args.every(isFixed));
 }

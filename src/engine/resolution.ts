@@ -1,12 +1,33 @@
 import { fail, type Span } from '../core/diagnostic.js';
 import { decimalsOf, Resolution } from '../core/time.js';
+import { fixedValue, isFixed } from '../model/evaluate.js';
 import type { Expr } from '../model/formula.js';
 import type { Model } from '../model/model.js';
-import { descendants } from '../model/walk.js';
+import { childrenOf, timesOf, type Node } from '../model/walk.js';
 import type { Trace } from '../trace/trace.js';
 
+/** The constants and parameters in the times of a model's facts and rules. */
+export function writtenTimes({ facts, rules }: Model): Expr[] {
+  const found = new Map<unknown, Expr>();
+  const seen = new Set<Node>();
+  const note = (node: Node | undefined): void => {
+    if (!node || seen.has(node)) return;
+    if (isFixed(node as Expr)) return void found.set(node.kind === 'constant' ? node.value : node, node as Expr);
+    seen.add(node);
+    childrenOf(node).forEach(note);
+  };
+  for (const { from, to, period } of facts) [from, to, period].forEach(note);
+  for (const { timing } of rules)
+    [timing.kind === 'sampled' ? timing.period : undefined, ...timesOf(timing)].forEach(note);
+  return [...found.values()];
+}
+
 /** The resolution that suits a model's span and holds every time that it, or an input, spells out. */
-export function resolutionFor(model: Model, inputs: readonly Trace[]): Resolution {
+export function resolutionFor(
+  model: Model,
+  inputs: readonly Trace[],
+  spelt: readonly Expr[] = writtenTimes(model),
+): Resolution {
   const { start, end } = model;
   const file = (model.rules[0] ?? model.facts[0])?.span.source.name;
   if (!(start < end) || Math.max(-start, end) > 1e15) {
@@ -16,16 +37,9 @@ export function resolutionFor(model: Model, inputs: readonly Trace[]): Resolutio
     });
   }
   const written = new Map<number, Span | undefined>([start, end, model.step ?? 0].map((time) => [time, undefined]));
-  const note = (expr: Expr | undefined): void => {
-    if (!expr) return;
-    for (const node of expr.kind === 'constant' ? [expr] : descendants(expr)) {
-      if (node.kind === 'constant' && typeof node.value === 'number') written.set(node.value, node.span);
-    }
-  };
-  for (const { from, to, period } of model.facts) [from, to, period].forEach(note);
-  for (const { timing } of model.rules) {
-    if (timing.kind === 'interval') [timing.e, timing.f, timing.g, timing.h].forEach(note);
-    else [timing.period, timing.delay, timing.duration].forEach(note);
+  for (const expr of spelt) {
+    const time = fixedValue(expr, model.parameters);
+    if (typeof time === 'number') written.set(time, expr.span);
   }
   const times = [...written.keys()].filter(looksWritten);
   let resolution = Resolution.suiting(start, end, times);
@@ -50,5 +64,5 @@ export function resolutionFor(model: Model, inputs: readonly Trace[]): Resolutio
 
 /** A folded constant such as 1 / 3 uses all the digits of a float, and is rounded like any computed time. */
 function looksWritten(time: number): boolean {
-  return Number(time.toPrecision(15)) === time;
+  return Number.isInteger(time) ? Math.abs(time) < 1e15 : Number(time.toPrecision(15)) === time;
 }

@@ -1,65 +1,61 @@
-import { fail, type Span } from '../core/diagnostic.js';
+import { fail } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
-import { coverage, matches } from '../core/pattern.js';
+import { matches } from '../core/pattern.js';
 import { TermTable } from '../core/term-table.js';
-import { signature, type Atom, type Term } from '../core/term.js';
+import { argsOf, nameOf, signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
-import type { Model, StateDeclaration } from '../model/model.js';
+import { fixedValue } from '../model/evaluate.js';
+import type { Model } from '../model/model.js';
 import { Table } from '../trace/table.js';
 import { Agenda, type Sleeper } from './agenda.js';
+import { Catalogue, type StateKey, type Target } from './catalogue.js';
+import type { Layout, Origin } from './layout.js';
 import type { SimulationOptions } from './options.js';
-import { resolutionFor } from './resolution.js';
 import { Stages } from './stages.js';
 import { Cells, type Rows } from './store/cells.js';
 import { endEffects, startEffects } from './store/effects.js';
 import { State } from './store/state.js';
 
-/** What an effect came from, for messages. */
-export interface Origin {
-  /** `the rule song`, `this fact`, `the input orders.csv` */
-  readonly label: string;
-  readonly span?: Span;
-}
-
-/** Where an effect lands: a state, and whether it clears a persistent atom. */
-export interface Target {
-  readonly state: State;
-  readonly clears: boolean;
-}
-
 /** What all parts of one run share. Times here are whole ticks. */
 export class Runtime {
-  readonly terms = new TermTable();
+  readonly terms: TermTable;
+  /** The code of the value in each of the program's parameter slots. */
+  readonly parameters: Float64Array;
   readonly agenda = new Agenda();
   readonly stages = new Stages();
   readonly states: State[] = [];
-  readonly origins: Origin[] = [];
+  readonly origins: Origin[];
   readonly tables = new Map<string, Table>();
   /** The states touched in this instant. */
   readonly touched: State[] = [];
   /** Checks to make once this instant has settled. */
   readonly afterInstant: (() => void)[] = [];
   readonly limits: Limits;
-  readonly resolution: Resolution;
   readonly seed: number;
   readonly start: number;
   readonly end: number;
   now: number;
 
-  private readonly bySignature = new Map<string, State>();
-  private readonly declarations: Map<string, StateDeclaration>;
+  private readonly catalogue: Catalogue;
   private readonly immediate = new Cells();
 
   constructor(
+    layout: Layout,
     readonly model: Model,
+    readonly resolution: Resolution,
     readonly options: SimulationOptions,
   ) {
     this.limits = { ...DEFAULT_LIMITS, ...options.limits };
     this.seed = options.seed ?? 1;
-    this.resolution = resolutionFor(model, options.inputs ?? []);
     this.now = this.start = this.resolution.toTicks(model.start);
     this.end = this.resolution.toTicks(model.end);
-    this.declarations = new Map(model.states.map((state) => [signature(state.name, state.arity), state]));
+    this.terms = TermTable.from(layout.terms.copy());
+    this.parameters = new Float64Array(layout.slots.length);
+    for (const { index, expr } of layout.slots)
+      this.parameters[index] = this.terms.encode(fixedValue(expr, model.parameters)!);
+    this.origins = [...layout.origins];
+    this.catalogue = new Catalogue(model, layout.states);
+    this.addNewStates();
   }
 
   get time(): Time {
@@ -70,37 +66,30 @@ export class Runtime {
     return Array.from({ length: count }, (_, i) => this.terms.decode(cells[offset + i]));
   }
 
-  /** The true atoms of a state, or its false ones. */
-  state(name: string, arity: number, truth: boolean = true): State {
-    const key = signature(name, arity);
-    const create = (holds: boolean): State =>
-      this.addState(new State(this, this.states.length, name, arity, holds, this.declarations.get(key)));
-    let state = this.bySignature.get(key);
-    if (!state) this.bySignature.set(key, (state = create(true)));
-    if (truth) return state;
-    if (!state.opposite) (state.opposite = create(false)).opposite = state;
-    return state.opposite;
-  }
-
-  addState(state: State): State {
-    this.states.push(state);
-    return state;
-  }
-
-  closedness(name: string, arity: number): 'all' | 'some' | 'none' {
-    return coverage(this.model.closed, name, arity);
+  statesOf(keys: readonly StateKey[]): State[] {
+    return keys.map(({ id }) => this.states[id]);
   }
 
   isClosed(atom: Atom): boolean {
     return this.model.closed.some((pattern) => matches(pattern, atom));
   }
 
-  /** Where making an atom true or false lands. Making a closed atom false does nothing, unless it is persistent. */
-  targets(name: string, arity: number, truth: boolean, closed: boolean): Target[] {
-    const state = this.state(name, arity);
-    const targets: Target[] = truth || state.persistent ? [{ state, clears: !truth }] : [];
-    if (!closed && (!truth || state.persistent)) targets.push({ state: this.state(name, arity, false), clears: truth });
+  /** Where making a ground atom true or false lands. Its state need not be one that the program knows. */
+  targetsOf(atom: Atom, truth: boolean): Target[] {
+    const [name, arity] = [nameOf(atom), argsOf(atom).length];
+    const plain = truth && !this.catalogue.state(name, arity).persistent;
+    const targets = this.catalogue.targets(name, arity, truth, plain || this.isClosed(atom));
+    this.addNewStates();
     return targets;
+  }
+
+  private addNewStates(): void {
+    const { states, catalogue } = this;
+    while (states.length < catalogue.all.length) {
+      const key = catalogue.all[states.length];
+      states.push(new State(this, key));
+      if (key.opposite) (states[key.id].opposite = states[key.opposite.id]).opposite = states[key.id];
+    }
   }
 
   addOrigin(origin: Origin): number {

@@ -6,8 +6,10 @@ import type { Time } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { Trace } from '../trace/trace.js';
 import type { Moment } from './agenda.js';
+import { setUpRun, type RunningRule } from './arrange.js';
 import { SimulationError, type SimulationOptions } from './options.js';
-import { buildProgram, type RunningRule } from './program.js';
+import { programOf } from './program.js';
+import { resolutionFor } from './resolution.js';
 import { giveAtom } from './rules/given.js';
 import { IntervalRule } from './rules/interval-rule.js';
 import { misfitOf } from '../model/misfit.js';
@@ -33,8 +35,14 @@ export class Simulation {
     private readonly model: Model,
     options: SimulationOptions = {},
   ) {
-    this.runtime = new Runtime(model, options);
-    this.rules = buildProgram(this.runtime);
+    const program = programOf(model, options);
+    this.runtime = new Runtime(
+      program.layout,
+      model,
+      resolutionFor(model, options.inputs ?? [], program.times),
+      options,
+    );
+    this.rules = setUpRun(program, this.runtime);
     this.feedSource = this.runtime.addOrigin({ label: 'an observation that was fed in' });
   }
 
@@ -85,7 +93,7 @@ export class Simulation {
   read(pattern: Pattern = WILDCARD): Atom[] {
     const atoms: Atom[] = [];
     for (const state of this.runtime.states) {
-      if (!state.truth || state.hidden || coverage([pattern], state.name, state.arity) === 'none') continue;
+      if (!state.truth || state.key.hidden || coverage([pattern], state.name, state.arity) === 'none') continue;
       for (let row = 0; row < state.relation.top; row++)
         if (state.relation.count[row] > 0) atoms.push(state.atomOf(row));
     }

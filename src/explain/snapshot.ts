@@ -86,7 +86,7 @@ export class Snapshot {
       }
       case 'builtin': {
         const args = all(expr.args)?.map((arg) => (typeof arg === 'number' ? arg : NaN));
-        const value = args && (BUILTINS[expr.name].apply as (...values: number[]) => number)(...args) + 0;
+        const value = args && BUILTINS[expr.name].apply(...args) + 0;
         return Number.isNaN(value) ? undefined : value;
       }
       case 'call': {

@@ -73,7 +73,7 @@ function allDefined(terms: (Term | undefined)[]): Term[] | undefined {
 export function applyBuiltin(name: BuiltinName, args: readonly Term[], span?: Span): number {
   const stray = args.find((arg) => typeof arg !== 'number');
   if (stray !== undefined) fail('not-a-number', `${formatTerm(stray)} is not a number`, { span });
-  return (BUILTINS[name].apply as (...values: number[]) => number)(...(args as number[])) + 0;
+  return BUILTINS[name].apply(...(args as number[])) + 0;
 }
 
 export function compare(operator: Comparison, left: Term, right: Term): boolean {

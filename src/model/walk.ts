@@ -153,6 +153,11 @@ export function variablesOf({ variables, timing }: Rule): readonly Variable[] {
   return timing.kind === 'sampled' ? [...timing.variables, ...variables] : variables;
 }
 
+/** e, f, g and h, or the delay and the duration of a sample's effect. */
+export function timesOf(timing: Rule['timing']): Expr[] {
+  return timing.kind === 'interval' ? [timing.e, timing.f, timing.g, timing.h] : [timing.delay, timing.duration];
+}
+
 /** The consequents directly inside one. */
 export function branchesOf(consequent: Consequent): readonly Consequent[] {
   switch (consequent.kind) {

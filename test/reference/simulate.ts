@@ -3,7 +3,7 @@
 // resolution and the keys of draws.
 import { matches } from '../../src/core/pattern.js';
 import { argsOf, formatTerm, makeAtom, nameOf } from '../../src/core/term.js';
-import { Chance, DELAY_SITE } from '../../src/engine/chance.js';
+import { Chance, DELAY_SITE, DrawNames } from '../../src/engine/chance.js';
 import { resolutionFor } from '../../src/engine/resolution.js';
 import { childrenOf, literalsOf } from '../../src/model/walk.js';
 import { TraceBuilder } from '../../src/trace/builder.js';
@@ -29,7 +29,12 @@ export function referenceSimulate(model, { seed = 1 } = {}) {
   const drawKey = (origin, env, time, site, over = []) => {
     const variables = [...(origin.timing?.variables ?? []), ...origin.variables].map(({ name }) => name);
     const terms = [...variables.map((name) => env.get(name)), ...over];
-    const chance = new Chance(model, origin, seed, { decode: (i) => terms[i] }, variables);
+    const name = () => new DrawNames(model).of(origin, model.parameters);
+    const chance = new Chance(
+      { seed, terms: { decode: (i) => terms[i] } },
+      name,
+      variables.map((name) => ({ name })),
+    );
     return chance.key(
       [...variables.keys()],
       0,

@@ -1,10 +1,10 @@
 import type { AggregateName } from '../../model/formula.js';
 import { putInOrder } from '../store/order.js';
 import { followCached } from './cached-join.js';
-import type { GoalCoder } from './goal-coder.js';
+import type { Coder } from './coder.js';
 import type { Slot, Value } from './goal.js';
 import type { Step } from './plan.js';
-import { splitPlan, type SplitPlan } from './split-plan.js';
+import type { SplitPlan } from './split-plan.js';
 import { notFinite } from './writer.js';
 
 type Aggregate = Value & { kind: 'aggregate' };
@@ -31,7 +31,7 @@ function extreme(beats: '<' | '>', gives: 'item' | 'first'): Fold {
 }
 
 /** Writes an aggregate, and gives the name of its value. It folds distinct bindings, in the order of terms. */
-export function writeAggregate(coder: GoalCoder, aggregate: Aggregate): string {
+export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
   const { out, values } = coder;
   const { operator, over, goal, span } = aggregate;
   const { start, fold, needsOne } = FOLDS[operator];
@@ -39,7 +39,7 @@ export function writeAggregate(coder: GoalCoder, aggregate: Aggregate): string {
   const take = (item: string, first: string): void => out.line(`${count}++; ${fold({ result, best, item, first })}`);
   out.block(() => {
     const steps = coder.plan(goal.goals, goal.locals, over);
-    const split = coder.context.demands ? undefined : splitPlan(steps, new Set(out.names.keys()));
+    const split = coder.onDemand ? undefined : coder.split(steps);
     const order = split && orderOf(split, over);
     if (!order) return gatherAndFold(coder, aggregate, steps, take);
     followCached(coder, split, order);
@@ -59,24 +59,23 @@ function orderOf({ kept, ranging }: SplitPlan, over: readonly Slot[]): Slot[] | 
 }
 
 function gatherAndFold(
-  coder: GoalCoder,
+  coder: Coder,
   aggregate: Aggregate,
   steps: readonly Step[],
   take: (item: string, first: string) => void,
 ): void {
   const { out } = coder;
-  const { support } = coder.context;
-  const scratch = out.object(support.scratch);
+  const scratch = out.linked(({ support }) => support.scratch);
   const base = out.constant(`${scratch}.length`);
   const width = aggregate.over.length + 1;
   const count = out.variable('0');
   out.block(() => {
     coder.follow(steps);
-    coder.spend(count, support.runtime.limits.expansion);
+    coder.spend(count);
     const item = itemOf(coder, aggregate);
     coder.gather(scratch, [...aggregate.over.map((slot) => out.names.get(slot) as string), item]);
   });
-  out.line(`${out.object(putInOrder)}(${out.object(support.runtime.terms)}, ${scratch}, ${base}, ${width}, 1);`);
+  out.line(`${out.object(putInOrder)}(${coder.terms}, ${scratch}, ${base}, ${width}, 1);`);
   const [data, end] = [`${scratch}.data`, `${scratch}.length`].map((field) => out.constant(field));
   out.line(`${scratch}.length = ${base};`);
   const at = out.fresh('i');
@@ -84,7 +83,7 @@ function gatherAndFold(
   take(out.constant(`${data}[${at} + ${width - 1}]`), `${data}[${at}]`);
 }
 
-function itemOf({ out, values }: GoalCoder, { operator, value, span }: Aggregate): string {
+function itemOf({ out, values }: Coder, { operator, value, span }: Aggregate): string {
   if (operator === 'count') return '1';
   const item = out.constant(values.number(value));
   out.line(`if (${notFinite(item)}) ${values.refusal('refuseNotFinite', span)}`);

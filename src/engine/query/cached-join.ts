@@ -1,31 +1,33 @@
 import { JoinCache } from '../store/join-cache.js';
 import { putInOrder } from '../store/order.js';
-import type { GoalCoder } from './goal-coder.js';
+import type { Coder } from './coder.js';
 import type { Slot } from './goal.js';
 import type { SplitPlan } from './split-plan.js';
 
 /** Follows a plan whose joins are cached. Given `order`, solutions come once each, in the order of those slots. */
-export function followCached(coder: GoalCoder, plan: SplitPlan, order?: readonly Slot[]): void {
+export function followCached(coder: Coder, plan: SplitPlan, order?: readonly Slot[]): void {
   const { out } = coder;
   const { joins, rest, keys, rereads, others } = plan;
-  const { terms, limits } = coder.context.support.runtime;
   const kept = [...new Set([...(order ?? []), ...plan.kept])];
   const width = kept.length + rereads.length;
-  const store = new JoinCache(keys.length, [...new Set(rereads.map(({ state }) => state))], others);
-  const [cache, records] = [store, store.records].map((object) => out.object(object));
+  const reread = [...new Set(rereads.map(({ state }) => state))];
+  const cache = out.linked(
+    ({ support: { runtime } }) => new JoinCache(keys.length, runtime.statesOf(reread), runtime.statesOf(others)),
+  );
+  const records = out.field(`${cache}.records`);
 
-  keys.forEach((slot, i) => out.line(`${out.object(store.key)}[${i}] = ${out.names.get(slot)};`));
+  keys.forEach((slot, i) => out.line(`${out.field(`${cache}.key`)}[${i}] = ${out.names.get(slot)};`));
   out.line(`if (!${cache}.open()) {`);
   const count = out.variable('0');
   out.block(() => {
     coder.follow(joins);
-    coder.spend(count, limits.expansion);
+    coder.spend(count);
     const names = [...kept.map((slot) => out.names.get(slot)), ...rereads.map((lookup) => coder.rows.get(lookup))];
     coder.gather(records, names as string[]);
   });
   if (order) {
     const extra = width - order.length;
-    out.line(`${out.object(putInOrder)}(${out.object(terms)}, ${records}, ${cache}.from, ${width}, ${extra});`);
+    out.line(`${out.object(putInOrder)}(${coder.terms}, ${records}, ${cache}.from, ${width}, ${extra});`);
   }
   out.line(`${cache}.close(); }`);
 
@@ -36,7 +38,7 @@ export function followCached(coder: GoalCoder, plan: SplitPlan, order?: readonly
   kept.forEach((slot, i) => out.names.set(slot, `${data}[${at} + ${i}]`));
   rereads.forEach(({ state, args }, i) => {
     const row = `(${data}[${at} + ${kept.length + i}] | 0)`;
-    const cell = `${coder.field(state, state.relation, 'data')}[${row} * ${args.length} + ${args.length - 1}]`;
+    const cell = `${coder.field(state, 'data')}[${row} * ${args.length} + ${args.length - 1}]`;
     coder.match(args[args.length - 1], cell);
   });
   coder.follow(rest);

@@ -1,9 +1,10 @@
 import type { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
 import { followCached } from './cached-join.js';
-import { GoalCoder, type CodingContext } from './goal-coder.js';
+import type { RunContext } from './context.js';
+import { GoalCoder } from './goal-coder.js';
 import type { Action, Goal, Slot, Value } from './goal.js';
-import { splitPlan } from './split-plan.js';
+import { instantiate, type Template } from './writer.js';
 
 /**
  * Appends one binding to `found` for each solution, given the tuple at `offset`. It may repeat a binding.
@@ -35,58 +36,67 @@ export function widthOf(slots: readonly unknown[]): number {
   return Math.max(1, slots.length);
 }
 
+/** Gives a run its copy of a generated function. The code is written when a run first needs it. */
+export type Routine<Generated> = (run: RunContext) => Generated;
+
+/** A plan can depend on how large some states are at first use, so a routine may come to have several templates. */
+function routine<Generated>(parameters: string, write: (coder: GoalCoder) => void): Routine<Generated> {
+  const templates: Template[] = [];
+  return (run) => {
+    for (const template of templates) {
+      const generated = instantiate(template, run);
+      if (generated) return generated as Generated;
+    }
+    const coder = new GoalCoder(run);
+    write(coder);
+    const [template, generated] = coder.out.finish(parameters);
+    templates.push(template);
+    return generated as Generated;
+  };
+}
+
 /**
  * `given` holds a pattern for each cell of the tuple that matters. Slots in `wanted` that stay out are written as 0.
  * A `cached` query is quicker while only values change, and slower otherwise.
  */
 export function compileQuery(
-  context: CodingContext,
   given: readonly (Value | undefined)[],
   goals: readonly Goal[],
   wanted: readonly (Slot | undefined)[],
   cached: boolean = false,
-): Query {
-  const coder = new GoalCoder(context);
-  const { out } = coder;
-  const count = out.variable('0');
-  out.block(() => {
-    read(coder, given);
-    const slots = wanted.filter((slot) => slot !== undefined);
-    const steps = coder.plan(goals, [], slots);
-    const split = cached ? splitPlan(steps, new Set(out.names.keys())) : undefined;
-    if (split) followCached(coder, split);
-    else coder.follow(steps);
-    coder.spend(count, context.support.runtime.limits.expansion);
-    coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
+): Routine<Query> {
+  return routine('cells, offset, found, period', (coder) => {
+    const { out } = coder;
+    const count = out.variable('0');
+    out.block(() => {
+      read(coder, given);
+      const slots = wanted.filter((slot) => slot !== undefined);
+      const steps = coder.plan(goals, [], slots);
+      const split = cached ? coder.split(steps) : undefined;
+      if (split) followCached(coder, split);
+      else coder.follow(steps);
+      coder.spend(count);
+      coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
+    });
   });
-  return out.compile('cells, offset, found, period');
 }
 
-export function compileEffects(
-  context: CodingContext,
-  slots: readonly Slot[],
-  action: Action,
-  source: number,
-): Effects {
-  const coder = new GoalCoder(context);
-  coder.out.block(() => {
-    coder.out.loop(`; offset < end; offset += ${widthOf(slots)}`);
+export function compileEffects(slots: readonly Slot[], action: Action, source: number): Routine<Effects> {
+  return routine('cells, offset, end, now, period, effects', (coder) =>
+    coder.out.block(() => {
+      coder.out.loop(`; offset < end; offset += ${widthOf(slots)}`);
+      read(coder, slots);
+      perform(coder, action, source, coder.out.variable('0'));
+    }),
+  );
+}
+
+export function compileComputation(slots: readonly Slot[], values: readonly Value[]): Routine<Computation> {
+  return routine('cells, offset, now, period, results', (coder) => {
     read(coder, slots);
-    perform(coder, action, source, coder.out.variable('0'));
+    coder.out.reject = coder.values.refusal('refuseAbsent');
+    values.forEach((value, i) => coder.out.line(`results[${i}] = ${coder.values.checked(value)};`));
   });
-  return coder.out.compile('cells, offset, end, now, period, effects');
-}
-
-export function compileComputation(
-  context: CodingContext,
-  slots: readonly Slot[],
-  values: readonly Value[],
-): Computation {
-  const coder = new GoalCoder(context);
-  read(coder, slots);
-  coder.out.reject = coder.values.refusal('refuseAbsent');
-  values.forEach((value, i) => coder.out.line(`results[${i}] = ${coder.values.checked(value)};`));
-  return coder.out.compile('cells, offset, now, period, results');
 }
 
 function read(coder: GoalCoder, patterns: readonly (Value | undefined)[]): void {
@@ -99,8 +109,8 @@ function perform(coder: GoalCoder, action: Action, source: number, count: string
     case 'effect':
       return out.block(() => {
         const args = action.args.map((arg) => values.checked(arg));
-        for (const { state, clears } of action.targets) {
-          coder.gather('effects', [String(effectHeader(state, clears)), String(source), ...args]);
+        for (const target of action.targets) {
+          coder.gather('effects', [String(effectHeader(target)), String(source), ...args]);
         }
       });
     case 'sequence':
@@ -113,7 +123,7 @@ function perform(coder: GoalCoder, action: Action, source: number, count: string
           locals,
           locals.filter((slot) => slot.name !== undefined),
         );
-        coder.spend(count, coder.context.support.runtime.limits.expansion);
+        coder.spend(count);
         perform(coder, action.action, source, count);
       });
     case 'if':

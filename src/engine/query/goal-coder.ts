@@ -1,50 +1,53 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
-import type { Chance } from '../chance.js';
-import type { Origin } from '../runtime.js';
+import type { StateKey } from '../catalogue.js';
+import type { Origin } from '../layout.js';
 import { Cells } from '../store/cells.js';
+import { putInOrder } from '../store/order.js';
 import { chainOf, mix } from '../store/relation.js';
 import type { State } from '../store/state.js';
-import { putInOrder } from '../store/order.js';
+import type { Coder } from './coder.js';
+import type { RunContext } from './context.js';
 import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
-import { Planner, type Step } from './plan.js';
-import type { Support } from './support.js';
+import { cheapestScan, Planner, type Step } from './plan.js';
+import { splitPlan, type SplitPlan } from './split-plan.js';
 import { isNumeric, ValueCoder } from './value-coder.js';
 import { notFinite, Writer } from './writer.js';
-
-/** In a recursion through negation, atoms are derived when they are asked for. */
-export interface Demands {
-  readonly states: ReadonlySet<State>;
-  demand(lookup: Lookup, columns: readonly number[]): Demand;
-}
-
-/** Derives a lookup's atoms that have the codes of `key` in some columns. */
-export interface Demand {
-  readonly key: Float64Array;
-  ask(): void;
-}
-
-export interface CodingContext {
-  readonly support: Support;
-  readonly origin: Origin;
-  readonly chance?: Chance;
-  readonly demands?: Demands;
-}
 
 /** How many candidates a query may try for each binding that it may find. */
 const TRIES_PER_BINDING = 100;
 
 /** Writes the nested loops that solve goals. The code that follows runs once for each solution. */
-export class GoalCoder {
-  readonly out = new Writer();
+export class GoalCoder implements Coder {
+  readonly out: Writer;
   readonly values: ValueCoder;
-  /** The name of the row that each lookup is at. */
+  readonly origin: Origin;
+  readonly expansionLimit: number;
+  readonly onDemand: boolean;
   readonly rows = new Map<Lookup, string>();
+  private readonly demanded: ReadonlySet<StateKey>;
   private readonly planner: Planner;
 
-  constructor(readonly context: CodingContext) {
+  constructor(first: RunContext) {
+    const out = (this.out = new Writer(first));
+    this.origin = first.origin;
+    this.expansionLimit = first.support.runtime.limits.expansion;
+    this.demanded = first.demands?.states ?? new Set();
+    this.onDemand =
+      out.observed(({ demands }) => demands && [...demands.states].map(({ id }) => id).join()) !== undefined;
     this.values = new ValueCoder(this);
-    this.planner = new Planner(context.demands?.states);
-    this.out.line('let tries = 0;');
+    this.planner = new Planner(
+      (lookups) => out.observed((run) => cheapestScan(lookups, (state) => stateIn(run, state).relation.size)),
+      this.demanded,
+    );
+    out.line('let tries = 0;');
+  }
+
+  get support(): string {
+    return this.out.linked(({ support }) => support);
+  }
+
+  get terms(): string {
+    return this.out.linked(({ support }) => support.runtime.terms);
   }
 
   /** Binds the slots in `wanted`, and those of `locals` that the goals use. */
@@ -57,10 +60,24 @@ export class GoalCoder {
     return this.planner.plan(goals, this.out.names.keys(), wanted);
   }
 
-  /** A name for a field of a state's relation. Deriving atoms on demand may move its arrays in mid-query. */
-  field(state: State, holder: object, name: string): string {
-    const path = `${this.out.object(holder)}.${name}`;
-    return this.context.demands?.states.has(state) ? path : this.out.field(path);
+  /** The plan in two parts, if the run rewrites the values that it reads in place. */
+  split(steps: readonly Step[]): SplitPlan | undefined {
+    const { out } = this;
+    return splitPlan(steps, new Set(out.names.keys()), (state) =>
+      out.observed((run) => stateIn(run, state).rewritable && stateIn(run, state).relation.lastIsFree),
+    );
+  }
+
+  /**
+   * A name for a field of a state's relation, or of its index on some columns. Deriving atoms on demand may move
+   * their arrays in mid-query.
+   */
+  field(state: StateKey, name: string, columns?: readonly number[]): string {
+    const holder = this.out.linked((run) => {
+      const { relation } = stateIn(run, state);
+      return columns ? relation.index(columns) : relation;
+    });
+    return this.demanded.has(state) ? `${holder}.${name}` : this.out.field(`${holder}.${name}`);
   }
 
   /** A name for whether a goal has a solution. */
@@ -82,11 +99,8 @@ export class GoalCoder {
   }
 
   /** Counts one more towards a limit on the work of this query. */
-  spend(counter: string, most: number): void {
-    const { support, origin } = this.context;
-    this.out.line(
-      `if (++${counter} > ${most}) ${this.out.object(support)}.refuseExpansion(${this.out.object(origin)});`,
-    );
+  spend(counter: string, most: number = this.expansionLimit): void {
+    this.out.line(`if (++${counter} > ${most}) ${this.support}.refuseExpansion(${this.out.object(this.origin)});`);
   }
 
   /** Binds the slots of a pattern to the parts of a code, and rejects if it does not fit. */
@@ -95,7 +109,7 @@ export class GoalCoder {
     if (pattern.kind === 'slot' && !out.names.has(pattern)) {
       out.names.set(pattern, out.constant(code));
     } else if (pattern.kind === 'compound') {
-      const terms = out.object(this.context.support.runtime.terms);
+      const { terms } = this;
       const at = out.constant(`${terms}.argumentsOf(${code}, ${pattern.functor}, ${pattern.args.length})`);
       out.rejectIf(`${at} < 0`);
       pattern.args.forEach((arg, i) => this.match(arg, `${terms}.parts[${at} + ${i}]`));
@@ -137,14 +151,13 @@ export class GoalCoder {
 
   private test(goal: Goal): void {
     const { out, values } = this;
-    const { support } = this.context;
     switch (goal.kind) {
       case 'member': {
         const value = values.checked(goal.value);
         if (goal.sort.kind === 'real') return out.rejectIf(`${value} >= ${FIRST_SYMBOL}`);
         if (goal.sort.kind === 'integer')
           return out.rejectIf(`${value} >= ${FIRST_SYMBOL} || Math.floor(${value}) !== ${value}`);
-        return out.rejectIf(`!${out.object(support.sort(goal.sort))}.has(${value})`);
+        return out.rejectIf(`!${out.linked(({ support }) => support.sort(goal.sort))}.has(${value})`);
       }
       case 'between': {
         const [value, low, high] = [goal.value, goal.low, goal.high].map((part) => values.checked(part));
@@ -152,7 +165,7 @@ export class GoalCoder {
       }
       case 'closed': {
         const args = goal.args.map((arg) => values.checked(arg));
-        return out.rejectIf(`!${out.object(support)}.isClosed(${out.object(goal.name)}, [${args.join(', ')}])`);
+        return out.rejectIf(`!${this.support}.isClosed(${out.object(goal.name)}, [${args.join(', ')}])`);
       }
       case 'none':
         return out.rejectIf(this.holds(goal.goal));
@@ -178,21 +191,18 @@ export class GoalCoder {
     const columns = known.filter((column) => !state.valued || column < args.length - 1 || known.length === 1);
     const keys = columns.map((column) => this.values.checked(args[column]));
     this.demand(lookup, columns, keys);
-    const { relation } = state;
-    const field = (holder: object, name: string): string => this.field(state, holder, name);
     const row = out.fresh('r');
     this.rows.set(lookup, row);
-    const cell = (column: number): string => `${field(relation, 'data')}[${row} * ${args.length} + ${column}]`;
-    const holds = `${field(relation, 'count')}[${row}] ${lookup.lately ? '>=' : '>'} 0`;
+    const cell = (column: number): string => `${this.field(state, 'data')}[${row} * ${args.length} + ${column}]`;
+    const holds = `${this.field(state, 'count')}[${row}] ${lookup.lately ? '>=' : '>'} 0`;
     if (columns.length === 0) {
-      out.loop(`let ${row} = 0; ${row} < ${field(relation, 'top')}; ${row}++`);
+      out.loop(`let ${row} = 0; ${row} < ${this.field(state, 'top')}; ${row}++`);
       this.spend('tries', this.mostTries);
       out.rejectIf(`!(${holds})`);
     } else {
-      const index = relation.index(columns);
       const hash = keys.reduce((inner, key) => `${out.object(mix)}(${inner}, ${key})`, '0');
-      const first = `${field(index, 'heads')}[${out.object(chainOf)}(${hash}, ${field(index, 'shift')})]`;
-      const next = `${field(index, 'next')}[${row}]`;
+      const first = `${this.field(state, 'heads', columns)}[${out.object(chainOf)}(${hash}, ${this.field(state, 'shift', columns)})]`;
+      const next = `${this.field(state, 'next', columns)}[${row}]`;
       const fits = [...columns.map((column, i) => `${cell(column)} === ${keys[i]}`), holds].join(' && ');
       if (columns.length === args.length) {
         out.line(`let ${row} = ${first}; while (${row} >= 0 && !(${fits})) ${row} = ${next};`);
@@ -206,13 +216,12 @@ export class GoalCoder {
   }
 
   private demand(lookup: Lookup, columns: readonly number[], keys: readonly string[]): void {
-    const { demands } = this.context;
-    if (!demands?.states.has(lookup.state)) return;
+    if (!this.demanded.has(lookup.state)) return;
     const count =
       lookup.state.valued && columns.at(-1) === lookup.args.length - 1 ? columns.length - 1 : columns.length;
-    const { key, ask } = demands.demand(lookup, columns.slice(0, count));
-    keys.slice(0, count).forEach((code, i) => this.out.line(`${this.out.object(key)}[${i}] = ${code};`));
-    this.out.line(`${this.out.object(ask)}();`);
+    const demand = this.out.linked(({ demands }) => demands!.demand(lookup, columns.slice(0, count)));
+    keys.slice(0, count).forEach((code, i) => this.out.line(`${demand}.key[${i}] = ${code};`));
+    this.out.line(`${demand}.ask();`);
   }
 
   private enumerate({ slot, goal }: Step & { kind: 'enumerate' }): void {
@@ -221,12 +230,12 @@ export class GoalCoder {
     if (goal.kind === 'between') {
       const [low, high] = [goal.low, goal.high].map((bound) => this.values.checked(bound));
       const size = out.variable(`${high} - ${low}`);
-      this.spend(size, this.context.support.runtime.limits.expansion);
+      this.spend(size);
       out.loop(`let ${counter} = Math.ceil(${low}) + 0; ${counter} <= ${high}; ${counter}++`);
       out.names.set(slot, counter);
     } else {
       const members = out.constant(
-        `${out.object(this.context.support.sort(goal.sort))}.members(${out.object(slot.span)})`,
+        `${out.linked(({ support }) => support.sort(goal.sort))}.members(${out.object(slot.span)})`,
       );
       out.loop(`let ${counter} = 0; ${counter} < ${members}.length; ${counter}++`);
       out.names.set(slot, out.constant(`${members}[${counter}]`));
@@ -247,15 +256,17 @@ export class GoalCoder {
         this.spend('tries', this.mostTries);
       });
     }
-    out.line(
-      `${out.object(putInOrder)}(${out.object(this.context.support.runtime.terms)}, ${found}, 0, ${slots.length}, 0);`,
-    );
+    out.line(`${out.object(putInOrder)}(${this.terms}, ${found}, 0, ${slots.length}, 0);`);
     const at = out.fresh('i');
     out.loop(`let ${at} = 0; ${at} < ${found}.length; ${at} += ${slots.length}`);
     slots.forEach((slot, i) => out.names.set(slot, out.constant(`${found}.data[${at} + ${i}]`)));
   }
 
   private get mostTries(): number {
-    return this.context.support.runtime.limits.expansion * TRIES_PER_BINDING;
+    return this.expansionLimit * TRIES_PER_BINDING;
   }
+}
+
+function stateIn({ support }: RunContext, { id }: StateKey): State {
+  return support.runtime.states[id];
 }

@@ -2,8 +2,8 @@ import type { Span } from '../../core/diagnostic.js';
 import type { Code } from '../../core/term-table.js';
 import type { BuiltinName } from '../../model/builtins.js';
 import type { AggregateName, Comparison, Sort } from '../../model/formula.js';
-import type { Target } from '../runtime.js';
-import type { State } from '../store/state.js';
+import type { StateKey, Target } from '../catalogue.js';
+import type { ParameterSlot } from '../layout.js';
 
 /** A variable. Each declaration has a slot of its own, so names never clash. */
 export interface Slot {
@@ -16,6 +16,7 @@ export interface Slot {
 
 export type Value =
   | Slot
+  | ParameterSlot
   | { readonly kind: 'code'; readonly code: Code }
   /** `before(X, Y)` */
   | { readonly kind: 'compound'; readonly functor: Code; readonly args: readonly Value[] }
@@ -45,7 +46,7 @@ export interface Conjunction {
 /** `level(I, X)`. The arguments are patterns: a computed one has become a local and an equation. */
 export interface Lookup {
   readonly kind: 'lookup';
-  readonly state: State;
+  readonly state: StateKey;
   readonly args: readonly Value[];
   /** Also finds the atoms that stopped holding in this instant. */
   readonly lately?: boolean;
@@ -84,9 +85,11 @@ export type Action =
       readonly span?: Span;
     };
 
+export type Effect = Action & { kind: 'effect' };
+
 export type Part = Goal | Value;
 
-export function partsOf(part: Part): readonly Part[] {
+export function operandsOf(part: Part): readonly Part[] {
   switch (part.kind) {
     case 'compound':
     case 'builtin':
@@ -122,18 +125,27 @@ export function freeSlots(part: Part & { free?: readonly Slot[] }): readonly Slo
   const scope = part.kind === 'under' || part.kind === 'aggregate' ? part.goal : part;
   const locals = scope.kind === 'all' ? scope.locals : [];
   const free = new Set<Slot>();
-  for (const inner of partsOf(part)) for (const slot of freeSlots(inner)) free.add(slot);
+  for (const inner of operandsOf(part)) for (const slot of freeSlots(inner)) free.add(slot);
   for (const local of locals) free.delete(local);
   return (part.free = [...free]);
 }
 
 export function contains(part: Part, test: (inner: Part) => boolean): boolean {
-  return test(part) || partsOf(part).some((inner) => contains(inner, test));
+  return test(part) || operandsOf(part).some((inner) => contains(inner, test));
 }
 
 /** Whether a value can be matched against a term, rather than only computed. */
 export function isPattern(value: Value): boolean {
-  return value.kind === 'slot' || value.kind === 'code' || (value.kind === 'compound' && value.args.every(isPattern));
+  return value.kind === 'slot' || isConstant(value) || (value.kind === 'compound' && value.args.every(isPattern));
+}
+
+/** Whether a value is one term for a whole run. */
+export function isConstant(value: Value): boolean {
+  return value.kind === 'code' || value.kind === 'parameter';
+}
+
+export function isIntegral(value: Value): value is Slot {
+  return value.kind === 'slot' && (value.sort.kind === 'integer' || value.sort.kind === 'range');
 }
 
 export function all(goals: readonly Goal[], locals: readonly Slot[] = []): Conjunction {
@@ -148,7 +160,7 @@ export function temporary(): Slot {
   return { kind: 'slot', sort: { kind: 'any' } };
 }
 
-export function effectsOf(action: Action): (Action & { kind: 'effect' })[] {
+export function effectsOf(action: Action): Effect[] {
   if (action.kind === 'effect') return [action];
   if (action.kind === 'each') return effectsOf(action.action);
   if (action.kind === 'if') return [action.then, action.otherwise].flatMap(effectsOf);

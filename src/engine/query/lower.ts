@@ -4,8 +4,8 @@ import { evaluate, partsOfSort } from '../../model/evaluate.js';
 import type { AtomExpr, Expr, Formula, Sort, Variable } from '../../model/formula.js';
 import type { Consequent } from '../../model/model.js';
 import { hasKind } from '../../model/walk.js';
-import type { Runtime } from '../runtime.js';
-import { all, equation, freeSlots, isPattern, temporary } from './goal.js';
+import type { Layout } from '../layout.js';
+import { all, equation, freeSlots, isIntegral, isPattern, temporary } from './goal.js';
 import type { Action, Conjunction, Goal, Slot, Value } from './goal.js';
 
 export type Scope = ReadonlyMap<string, Value>;
@@ -36,7 +36,8 @@ export class Lowering {
   private parts = 0;
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly layout: Layout,
+    private readonly expansionLimit: number,
     private readonly span: Span,
   ) {}
 
@@ -143,13 +144,13 @@ export class Lowering {
 
   private effect({ name, args }: AtomExpr, truth: boolean, scope: Scope): Action {
     const values = args.map((arg) => this.lazy(arg, scope));
-    const closedness = this.runtime.closedness(name, args.length);
+    const closedness = this.layout.states.closedness(name, args.length);
     const effect = (closed: boolean): Action => ({
       kind: 'effect',
-      targets: this.runtime.targets(name, args.length, truth, closed),
+      targets: this.layout.states.targets(name, args.length, truth, closed),
       args: values,
     });
-    if (closedness !== 'some' || (truth && !this.runtime.state(name, args.length).persistent)) {
+    if (closedness !== 'some' || (truth && !this.layout.states.state(name, args.length).persistent)) {
       return effect(closedness === 'all');
     }
     const closed: Goal = { kind: 'closed', name, args: values };
@@ -169,7 +170,7 @@ export class Lowering {
   private lookUp({ name, args }: AtomExpr, truth: boolean, scope: Scope, draft: Draft, last?: Value): void {
     const patterns = args.map((arg) => this.pattern(this.value(arg, scope, draft), draft));
     if (last) patterns.push(last);
-    draft.goals.push({ kind: 'lookup', state: this.runtime.state(name, patterns.length, truth), args: patterns });
+    draft.goals.push({ kind: 'lookup', state: this.layout.states.state(name, patterns.length, truth), args: patterns });
   }
 
   private pattern(value: Value, draft: Draft): Value {
@@ -182,7 +183,7 @@ export class Lowering {
 
   private requireFalse(formula: Formula & { kind: 'atom' }, scope: Scope, draft: Draft): void {
     const { name, args } = formula.atom;
-    const closedness = this.runtime.closedness(name, args.length);
+    const closedness = this.layout.states.closedness(name, args.length);
     if (closedness === 'none') return this.lookUp(formula.atom, false, scope, draft);
     const absent: Goal = { kind: 'none', goal: this.goal(formula, true, scope) };
     if (closedness === 'all') return void draft.goals.push(absent);
@@ -206,26 +207,27 @@ export class Lowering {
       const [low, high] = [sort.low, sort.high].map((bound) => this.value(bound, scope, draft));
       return { kind: 'between', value, low, high };
     }
-    if (sort.kind === 'union' && !isFixed(sort)) {
+    if (sort.kind === 'union' && !hasConstantBounds(sort)) {
       return { kind: 'any', goals: sort.sorts.map((part) => this.member(value, part, scope, draft)) };
     }
-    if (sort.kind === 'compound' && !isFixed(sort)) {
+    if (sort.kind === 'compound' && !hasConstantBounds(sort)) {
       const args = sort.args.map(temporary);
-      const shape = equation(value, { kind: 'compound', functor: this.runtime.terms.encode(sort.functor), args });
+      const shape = equation(value, { kind: 'compound', functor: this.layout.terms.encode(sort.functor), args });
       return all([shape, ...args.map((arg, i) => this.member(arg, sort.args[i], scope, draft))], args);
     }
     return { kind: 'member', value, sort };
   }
 
   private value(expr: Expr, scope: Scope, draft: Draft): Value {
-    if (++this.parts > Math.max(MOST_PARTS, this.runtime.limits.expansion / 10)) {
+    if (++this.parts > Math.max(MOST_PARTS, this.expansionLimit / 10)) {
       fail('limit-expansion', 'this is too large once its functions are written out', {
         span: this.span,
         suggestion: `Give a repeated part a variable of its own. ${raiseLimit('expansion')}`,
       });
     }
     const values = (args: readonly Expr[]): Value[] => args.map((arg) => this.value(arg, scope, draft));
-    const { terms } = this.runtime;
+    const { terms } = this.layout;
+    if (expr.fixed) return this.layout.slotFor(expr);
     switch (expr.kind) {
       case 'constant':
         return { kind: 'code', code: terms.encode(expr.value) };
@@ -238,8 +240,12 @@ export class Lowering {
         if (!args.every((arg) => arg.kind === 'code')) return { kind: 'compound', functor, args };
         return { kind: 'code', code: terms.compound([functor, ...args.map((arg) => arg.code)]) };
       }
-      case 'builtin':
-        return { kind: 'builtin', name: expr.name, args: values(expr.args), span: expr.span };
+      case 'builtin': {
+        const args = values(expr.args);
+        const isShift = (expr.name === '+' || expr.name === '-') && args.some(isIntegral);
+        if (isShift) for (const arg of args) if (arg.kind === 'parameter') this.layout.noteWhetherWhole(arg);
+        return { kind: 'builtin', name: expr.name, args, span: expr.span };
+      }
       case 'call': {
         const args = values(expr.args).map((arg) => this.pattern(arg, draft));
         const { parameters, body } = expr.definition;
@@ -313,7 +319,7 @@ function failing(goal: Goal): Goal[] {
 }
 
 /** Whether a sort mentions no variable. */
-function isFixed(sort: Sort, seen: Set<Sort> = new Set()): boolean {
+function hasConstantBounds(sort: Sort, seen: Set<Sort> = new Set()): boolean {
   if (sort.kind === 'range') return evaluate(sort.low) !== undefined && evaluate(sort.high) !== undefined;
-  return seen.has(sort) || (seen.add(sort) && partsOfSort(sort).every((part) => isFixed(part, seen)));
+  return seen.has(sort) || (seen.add(sort) && partsOfSort(sort).every((part) => hasConstantBounds(part, seen)));
 }

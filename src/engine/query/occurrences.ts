@@ -1,4 +1,4 @@
-import { freeSlots, partsOf, type Goal, type Lookup, type Part, type Slot } from './goal.js';
+import { freeSlots, operandsOf, type Goal, type Lookup, type Part, type Slot } from './goal.js';
 import { inverse } from './plan.js';
 
 /** 1 where more atoms can only add solutions, -1 where they can only remove some, and 0 where they can do both. */
@@ -31,7 +31,7 @@ export function occurrencesIn(goals: readonly Goal[], slots: readonly Slot[]): O
     } else {
       const isValue = part.kind === 'if' || part.kind === 'under' || part.kind === 'aggregate';
       const inner = part.kind === 'aggregate' ? [...part.goal.goals, ...context] : context;
-      for (const child of partsOf(part))
+      for (const child of operandsOf(part))
         visit(child, isValue ? 0 : polarity, child.kind === 'all' ? context : inner, false);
     }
   };

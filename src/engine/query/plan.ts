@@ -1,8 +1,8 @@
 import { fail } from '../../core/diagnostic.js';
+import { BUILTINS } from '../../model/builtins.js';
 import { isFiniteSort } from '../../model/evaluate.js';
-import type { Sort } from '../../model/formula.js';
-import type { State } from '../store/state.js';
-import { all, contains, freeSlots, isPattern } from './goal.js';
+import type { StateKey } from '../catalogue.js';
+import { all, contains, freeSlots, isConstant, isIntegral, isPattern } from './goal.js';
 import type { Goal, Lookup, Part, Slot, Test, Value } from './goal.js';
 
 export type Step =
@@ -45,7 +45,11 @@ interface Option {
 
 /** Orders goals by what is bound, so that the order in which conjuncts were written does not matter. */
 export class Planner {
-  constructor(private readonly recursive: ReadonlySet<State> = new Set()) {}
+  constructor(
+    /** Of several states that would have to be scanned, the position of the one to take first. */
+    private readonly pickScan: (lookups: readonly Lookup[]) => number,
+    private readonly recursive: ReadonlySet<StateKey> = new Set(),
+  ) {}
 
   /** Steps that meet the goals and bind every slot in `wanted`. */
   plan(goals: readonly Goal[], given: Iterable<Slot>, wanted: readonly Slot[]): Step[] {
@@ -82,10 +86,12 @@ export class Planner {
 
   private cheapest(pending: readonly Goal[], bound: ReadonlySet<Slot>): Option | undefined {
     let best: Option | undefined;
+    const scans: Option[] = [];
     const consider = (option: Option | undefined): void => {
       if (!option) return;
       const cost = option.cost + (option.step && this.isRecursive(option.goal) ? COST.recursive : 0);
       if (!best || cost < best.cost) best = { ...option, cost };
+      if (option.cost === COST.scan) scans.push({ ...option, cost });
     };
     for (const goal of pending) {
       consider(optionFor(goal, bound));
@@ -94,7 +100,8 @@ export class Planner {
     for (const goal of pending) {
       if (goal.kind === 'any' && (!best || best.cost > COST.branch)) consider(this.branch(goal, pending, bound));
     }
-    return best;
+    const tied = scans.filter(({ cost }) => cost === best?.cost);
+    return tied.length > 1 ? tied[this.pickScan(tied.map(({ goal }) => goal as Lookup))] : best;
   }
 
   private isRecursive(goal: Goal): boolean {
@@ -152,9 +159,13 @@ function joinCost({ state, args }: Lookup, isReady: (part: Part) => boolean): nu
   const ready = args.map(isReady);
   if (state.valued && ready.slice(0, -1).every(Boolean)) return COST.valueLookup;
   const open = ready.filter((known) => !known).length / (args.length + 1);
-  if (args.some((arg, i) => ready[i] && arg.kind !== 'code')) return COST.indexedJoin + open;
-  // The smallest state goes outermost; of equals, the one that binds most.
-  return COST.scan + Math.log2(state.relation.size + 1) / 10 - args.length / 1000;
+  return args.some((arg, i) => ready[i] && freeSlots(arg).length > 0) ? COST.indexedJoin + open : COST.scan;
+}
+
+/** The smallest state goes outermost; of equals, the one that binds most. */
+export function cheapestScan(lookups: readonly Lookup[], sizeOf: (state: StateKey) => number): number {
+  const costs = lookups.map(({ state, args }) => COST.scan + Math.log2(sizeOf(state) + 1) / 10 - args.length / 1000);
+  return costs.indexOf(Math.min(...costs));
 }
 
 function bindingOption(goal: Test, isReady: (part: Part) => boolean): Option | undefined {
@@ -172,22 +183,15 @@ function bindingOption(goal: Test, isReady: (part: Part) => boolean): Option | u
 /** From `T = X + 1` and T, an integer X follows exactly. This lets `cell(X + 1)` be joined from either side. */
 export function inverse(sum: Value, total: Value): (Step & { kind: 'bind' }) | undefined {
   if (sum.kind !== 'builtin' || (sum.name !== '+' && sum.name !== '-')) return undefined;
-  const [slot, offset] = sum.name === '+' && sum.args[0].kind === 'code' ? sum.args.toReversed() : sum.args;
-  if (slot.kind !== 'slot' || !isIntegral(slot.sort) || offset.kind !== 'code' || !Number.isSafeInteger(offset.code)) {
-    return undefined;
-  }
+  const [slot, offset] = sum.name === '+' && isConstant(sum.args[0]) ? sum.args.toReversed() : sum.args;
+  const isWhole = offset.kind === 'code' ? Number.isSafeInteger(offset.code) : 'isWhole' in offset && offset.isWhole;
+  if (!isIntegral(slot) || !isWhole) return undefined;
   const difference: Value = { kind: 'builtin', name: sum.name === '+' ? '-' : '+', args: [total, offset] };
   const isNumber: Goal = { kind: 'member', value: total, sort: { kind: 'integer' } };
   return { kind: 'bind', pattern: slot, value: { kind: 'under', goal: all([isNumber]), value: difference } };
 }
 
-function isIntegral(sort: Sort): boolean {
-  return sort.kind === 'integer' || sort.kind === 'range';
-}
-
-const SAFE = new Set(['+', '-', '*', 'negate', 'min', 'max', 'abs', 'floor', 'ceiling', 'round']);
-
 /** Whether it could be undefined, as a division can. Such a part waits for the conditions that may guard it. */
 function isRisky(part: Part): boolean {
-  return contains(part, (inner) => inner.kind === 'builtin' && !SAFE.has(inner.name));
+  return contains(part, (inner) => inner.kind === 'builtin' && !BUILTINS[inner.name].total);
 }

@@ -1,5 +1,5 @@
-import type { State } from '../store/state.js';
-import { freeSlots, partsOf, type Lookup, type Part, type Slot } from './goal.js';
+import type { StateKey } from '../catalogue.js';
+import { freeSlots, operandsOf, type Lookup, type Part, type Slot } from './goal.js';
 import type { Step } from './plan.js';
 
 /**
@@ -18,11 +18,15 @@ export interface SplitPlan {
   /** The lookups whose last argument is read again. */
   readonly rereads: readonly Lookup[];
   /** The states whose every change spoils the cache. */
-  readonly others: readonly State[];
+  readonly others: readonly StateKey[];
 }
 
 /** There is none where a test of a value decides which rows to join, or where no value is read. */
-export function splitPlan(steps: readonly Step[], given: ReadonlySet<Slot>): SplitPlan | undefined {
+export function splitPlan(
+  steps: readonly Step[],
+  given: ReadonlySet<Slot>,
+  isRewritten: (state: StateKey) => boolean,
+): SplitPlan | undefined {
   const joinedOn = slotsJoinedOn(steps);
   const bound = new Set(given);
   const changing = new Set([...given].filter((slot) => slot.sort.kind === 'real' && !joinedOn.has(slot)));
@@ -37,7 +41,7 @@ export function splitPlan(steps: readonly Step[], given: ReadonlySet<Slot>): Spl
     const isTest = step.kind === 'test' && step.goal.kind !== 'member';
     // An undefined comparison is refused only once all other goals are met, so it stays with the last of them.
     const computes =
-      isTest && step.goal.kind === 'compare' && partsOf(step.goal).some(({ kind }) => kind === 'builtin');
+      isTest && step.goal.kind === 'compare' && operandsOf(step.goal).some(({ kind }) => kind === 'builtin');
     if (filtered || computes || used.some((slot) => changing.has(slot))) {
       if (several) return undefined;
       rest.push(step);
@@ -46,7 +50,9 @@ export function splitPlan(steps: readonly Step[], given: ReadonlySet<Slot>): Spl
     } else {
       joins.push(step);
       for (const slot of fresh) {
-        if (step.kind === 'join' && slot === value && isRewritable(step.lookup, slot) && !joinedOn.has(slot)) {
+        const isOnlyRead =
+          step.kind === 'join' && slot === value && !joinedOn.has(slot) && isOnlyLast(step.lookup, slot);
+        if (isOnlyRead && isRewritten(step.lookup.state)) {
           rereads.push(step.lookup);
           changing.add(slot);
         } else {
@@ -87,10 +93,8 @@ function givesOneValue({ state, args }: Lookup, fresh: readonly Slot[]): boolean
   return state.valued && args.slice(0, -1).every((arg) => freeSlots(arg).every((slot) => !fresh.includes(slot)));
 }
 
-function isRewritable({ state, args }: Lookup, value: Slot): boolean {
-  return (
-    state.rewritable && state.relation.lastIsFree && args.slice(0, -1).every((arg) => !freeSlots(arg).includes(value))
-  );
+function isOnlyLast({ args }: Lookup, value: Slot): boolean {
+  return args.slice(0, -1).every((arg) => !freeSlots(arg).includes(value));
 }
 
 function partsOfStep(step: Step): Part[] {
@@ -100,5 +104,5 @@ function partsOfStep(step: Step): Part[] {
 }
 
 function lookupsIn(part: Part): Lookup[] {
-  return part.kind === 'lookup' ? [part] : partsOf(part).flatMap(lookupsIn);
+  return part.kind === 'lookup' ? [part] : operandsOf(part).flatMap(lookupsIn);
 }

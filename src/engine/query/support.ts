@@ -5,7 +5,9 @@ import { codeOfIndex, FIRST_SYMBOL, indexOfCode, type Code } from '../../core/te
 import { formatTerm, makeAtom } from '../../core/term.js';
 import { isMember, membersOf } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
-import type { Origin, Runtime } from '../runtime.js';
+import type { DrawNames } from '../chance.js';
+import type { Origin } from '../layout.js';
+import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
 
 /** A place in generated code that can go wrong, with the names of the variables that are bound there. */
@@ -53,7 +55,10 @@ export class Support {
   private shapes = new Float64Array(0);
   private cause: string | undefined = undefined;
 
-  constructor(readonly runtime: Runtime) {}
+  constructor(
+    readonly runtime: Runtime,
+    readonly drawNames: DrawNames,
+  ) {}
 
   sort(sort: Sort): CodeSort {
     if (!this.sorts.has(sort)) this.sorts.set(sort, new CodeSort(this.runtime, sort));

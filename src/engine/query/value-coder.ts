@@ -2,16 +2,16 @@ import type { Span } from '../../core/diagnostic.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { BUILTINS } from '../../model/builtins.js';
 import { writeAggregate } from './aggregate.js';
-import type { GoalCoder } from './goal-coder.js';
+import type { Coder, Values } from './coder.js';
 import type { Slot, Value } from './goal.js';
 import type { Site } from './support.js';
 import { notFinite, type Writer } from './writer.js';
 
 /** Writes the code that computes values. Where a value is absent, that code rejects the present solution. */
-export class ValueCoder {
+export class ValueCoder implements Values {
   private readonly out: Writer;
 
-  constructor(private readonly goals: GoalCoder) {
+  constructor(private readonly goals: Coder) {
     this.out = goals.out;
   }
 
@@ -31,19 +31,15 @@ export class ValueCoder {
   /** A statement that throws, naming the variables that are bound here. */
   refusal(method: 'refuseNotFinite' | 'refuseAbsent' | 'refuseWeights', span?: Span): string {
     const named = [...this.out.names].filter(([slot]) => slot.name !== undefined);
-    const site: Site = { origin: this.goals.context.origin, span, names: named.map(([slot]) => slot.name as string) };
-    return `${this.support}.${method}(${this.out.object(site)}, [${named.map(([, name]) => name).join(', ')}]);`;
+    const site: Site = { origin: this.goals.origin, span, names: named.map(([slot]) => slot.name as string) };
+    return `${this.goals.support}.${method}(${this.out.object(site)}, [${named.map(([, name]) => name).join(', ')}]);`;
   }
 
   /** The value as an operand: a symbol makes the result NaN. */
   number(value: Value): string {
     if (isNumeric(value)) return this.expression(value);
     const name = this.out.constant(this.expression(value));
-    return `(${name} < ${FIRST_SYMBOL} ? ${name} : ${this.support}.notANumber(${name}))`;
-  }
-
-  private get support(): string {
-    return this.out.object(this.goals.context.support);
+    return `(${name} < ${FIRST_SYMBOL} ? ${name} : ${this.goals.support}.notANumber(${name}))`;
   }
 
   private expression(value: Value): string {
@@ -53,6 +49,8 @@ export class ValueCoder {
         return out.names.get(value) as string;
       case 'code':
         return value.code < 0 ? `(${value.code})` : String(value.code);
+      case 'parameter':
+        return out.field(`${out.linked(({ support }) => support.runtime.parameters)}[${value.index}]`);
       case 'now':
       case 'period':
         return value.kind;
@@ -62,8 +60,7 @@ export class ValueCoder {
         const args = value.args.map((arg) => this.checked(arg));
         const parts = out.object(new Float64Array(args.length + 1).fill(value.functor));
         args.forEach((arg, i) => out.line(`${parts}[${i + 1}] = ${arg};`));
-        const { support, origin } = goals.context;
-        return out.constant(`${out.object(support)}.compound(${parts}, ${out.object(origin)})`);
+        return out.constant(`${goals.support}.compound(${parts}, ${out.object(goals.origin)})`);
       }
       case 'if': {
         const condition = goals.holds(value.condition);
@@ -92,7 +89,7 @@ export class ValueCoder {
         return writeAggregate(goals, value);
       case 'draw': {
         const over = value.over.map((slot) => out.names.get(slot) ?? '0').join(', ');
-        const key = `${out.object(goals.context.chance)}.key(cells, offset, now, ${value.site}, [${over}])`;
+        const key = `${out.linked(({ chance }) => chance)}.key(cells, offset, now, ${value.site}, [${over}])`;
         return out.constant(`${key}.${value.normal ? 'normal' : 'uniform'}()`);
       }
     }
@@ -118,7 +115,7 @@ export class ValueCoder {
     const call = (): string => `${this.out.object(BUILTINS[name].apply)}(${operands.join(', ')})`;
     if (name !== '/' && name !== 'mod') return call();
     const divisor = (operands[1] = this.out.constant(operands[1]));
-    return `(${divisor} === 0 ? ${this.support}.dividedByZero() : ${name === '/' ? operands.join(' / ') : call()})`;
+    return `(${divisor} === 0 ? ${this.goals.support}.dividedByZero() : ${name === '/' ? operands.join(' / ') : call()})`;
   }
 }
 
@@ -126,6 +123,7 @@ export class ValueCoder {
 export function isNumeric(value: Value): boolean {
   if (value.kind === 'slot') return hasNumericSort(value);
   if (value.kind === 'code') return value.code < FIRST_SYMBOL;
+  if (value.kind === 'parameter') return value.isNumber;
   if (value.kind === 'aggregate') return !value.operator.startsWith('arg');
   return value.kind === 'builtin' || value.kind === 'draw' || value.kind === 'now' || value.kind === 'period';
 }

@@ -1,17 +1,37 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
+import type { RunContext } from './context.js';
 import type { Slot } from './goal.js';
 
 type Factory = (objects: readonly unknown[]) => unknown;
 
-/** Runs of one model share their functions, and with them what the JavaScript engine has optimised. */
+/** Fetches an object of a run for the code, or asks whether the run is as the one that the code was planned for. */
+type Link = { readonly fetch: (run: RunContext) => unknown; readonly expected?: { readonly value: unknown } };
+
+/** A generated function, apart from any run. */
+export interface Template {
+  readonly factory: Factory;
+  readonly links: readonly Link[];
+}
+
+/** The function for one run, unless that run needs another plan. */
+export function instantiate({ factory, links }: Template, run: RunContext): unknown {
+  const objects: unknown[] = [];
+  for (const { fetch, expected } of links) {
+    if (!expected) objects.push(fetch(run));
+    else if (fetch(run) !== expected.value) return undefined;
+  }
+  return factory(objects);
+}
+
+/** Programs share functions of the same text, and with them what the JavaScript engine has optimised. */
 const factories = new Map<string, Factory>();
-/** A sweep over many values makes new functions for each, which must not pile up. */
+/** A sweep over a classic constant makes new functions for each, which must not pile up. */
 const MOST_CHARACTERS = 4_000_000;
 let characters = 0;
 
 /**
  * Builds the text of one function. It takes only numbers and names of its own making; everything else, and so all
- * of a user's text, reaches the function as an object, through `object`.
+ * of a user's text, reaches the function as an object, through `object` or `linked`.
  */
 export class Writer {
   /** The name of each slot that is bound here. */
@@ -20,9 +40,12 @@ export class Writer {
   reject = 'return;';
   private readonly lines: string[] = [];
   private readonly objects: unknown[] = [];
+  private readonly links: Link[] = [];
   private readonly fields = new Map<string, string>();
   private depth = 0;
   private counter = 0;
+
+  constructor(private run: RunContext | undefined) {}
 
   line(text: string): void {
     this.lines.push(text);
@@ -45,9 +68,26 @@ export class Writer {
     return name;
   }
 
+  /** A name for an object that all runs share. */
   object(value: unknown): string {
-    const known = this.objects.indexOf(value);
-    return `o${known < 0 ? this.objects.push(value) - 1 : known}`;
+    return this.linked(() => value);
+  }
+
+  /** A name for an object of which each run has its own. */
+  linked(fetch: (run: RunContext) => unknown): string {
+    const value = fetch(this.run!);
+    if (!this.objects.includes(value)) {
+      this.objects.push(value);
+      this.links.push({ fetch });
+    }
+    return `o${this.objects.indexOf(value)}`;
+  }
+
+  /** Something about the present run that decides what is written. The code serves only runs that answer alike. */
+  observed<Answer>(fetch: (run: RunContext) => Answer): Answer {
+    const value = fetch(this.run!);
+    this.links.push({ fetch, expected: { value } });
+    return value;
   }
 
   /** A name for a field that stays the same during a call, and so is read once, ahead of the loops. */
@@ -80,7 +120,8 @@ export class Writer {
     Object.assign(this, { names, reject, depth });
   }
 
-  compile<Compiled>(parameters: string): Compiled {
+  /** The template, and its function for the present run. */
+  finish(parameters: string): [Template, unknown] {
     const objects = this.objects.map((_, i) => `const o${i} = objects[${i}];`).join(' ');
     const fields = [...this.fields].map(([path, name]) => `const ${name} = ${path};`).join(' ');
     const text = `'use strict'; ${objects} return function (${parameters}) { ${fields}\n${this.lines.join('\n')}\n};`;
@@ -92,7 +133,9 @@ export class Writer {
       }
       factories.set(text, (factory = new Function('objects', text) as Factory));
     }
-    return factory(this.objects) as Compiled;
+    // The links outlive the run, and reach this writer, which must not keep that run in memory.
+    this.run = undefined;
+    return [{ factory, links: this.links }, factory(this.objects.splice(0))];
   }
 }
 

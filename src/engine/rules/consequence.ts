@@ -1,21 +1,15 @@
 import { LeadstoError } from '../../core/diagnostic.js';
-import type { Fact, Rule } from '../../model/model.js';
 import { Chance } from '../chance.js';
 import type { Firing } from '../options.js';
-import { compileEffects, widthOf, type Effects } from '../query/compile.js';
-import type { CodingContext } from '../query/goal-coder.js';
-import { effectsOf, type Action, type Slot } from '../query/goal.js';
-import type { Lowering, Scope } from '../query/lower.js';
+import type { CompiledConsequent } from '../query/compile-rule.js';
+import { widthOf, type Effects } from '../query/compile.js';
+import type { RunContext } from '../query/context.js';
+import type { Slot } from '../query/goal.js';
 import type { Support } from '../query/support.js';
-import type { Origin, Runtime } from '../runtime.js';
+import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
 import { eachEffect } from '../store/effects.js';
 import type { State } from '../store/state.js';
-
-export function originOf(origin: Rule | Fact): Origin {
-  if (!('timing' in origin)) return { label: 'this fact', span: origin.span };
-  return { label: origin.name === undefined ? 'this rule' : `the rule ${origin.name}`, span: origin.span };
-}
 
 /** When a firing's antecedent held and when its effect does, in ticks. */
 export interface FiringTicks {
@@ -30,40 +24,33 @@ export interface FiringTicks {
  * computed again to end them, and a firing need not store them.
  */
 export class Consequence {
-  readonly context: CodingContext & { readonly chance: Chance };
+  readonly context: RunContext & { readonly chance: Chance };
   readonly source: number;
-  readonly action: Action;
+  readonly slots: readonly Slot[];
   readonly states: readonly State[];
   /** Whether any effect needs ending. */
   readonly transient: boolean;
   private readonly runtime: Runtime;
   private readonly width: number;
-  private compiled: Effects | undefined = undefined;
+  private generated: Effects | undefined = undefined;
 
   constructor(
     support: Support,
-    private readonly origin: Rule | Fact,
-    readonly slots: readonly Slot[],
-    lowering: Lowering,
-    scope: Scope,
+    readonly compiled: CompiledConsequent,
   ) {
     const runtime = (this.runtime = support.runtime);
-    const names = slots.flatMap((slot) => slot.name ?? []);
-    const chance = new Chance(runtime.model, origin, runtime.seed, runtime.terms, names);
-    this.context = { support, origin: originOf(origin), chance };
-    this.source = runtime.addOrigin(this.context.origin);
-    this.action = lowering.action(origin.consequent, scope);
-    this.states = [...new Set(effectsOf(this.action).flatMap(({ targets }) => targets.map(({ state }) => state)))];
+    const { origin, source, slots } = compiled;
+    const chance = new Chance(runtime, () => support.drawNames.of(origin, runtime.model.parameters), slots);
+    this.context = { support, origin: runtime.origins[source], chance };
+    this.source = source;
+    this.slots = slots;
+    this.states = runtime.statesOf(compiled.states);
     this.transient = this.states.some((state) => !state.persistent);
     this.width = widthOf(slots);
   }
 
   get effects(): Effects {
-    return (this.compiled ??= this.compile());
-  }
-
-  compile(): Effects {
-    return compileEffects(this.context, this.slots, this.action, this.source);
+    return (this.generated ??= this.compiled.effects(this.context));
   }
 
   /** Starts or ends, at a tick, the effects of the binding at `offset`, which fired at `since`. */
@@ -135,7 +122,7 @@ export class Consequence {
     });
     const terms = runtime.decode(cells, offset, this.slots.length);
     runtime.options.onFiring?.({
-      origin: this.origin,
+      origin: this.compiled.origin,
       binding: Object.fromEntries(this.slots.flatMap(({ name }, i) => (name === undefined ? [] : [[name, terms[i]]]))),
       since: time(since),
       until: time(until),

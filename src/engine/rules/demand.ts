@@ -1,18 +1,18 @@
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
 import { formatPattern, WILDCARD, type Pattern } from '../../core/pattern.js';
-import { compileQuery, widthOf, type Query } from '../query/compile.js';
-import type { Demand, Demands } from '../query/goal-coder.js';
-import { contains, effectsOf, equation, freeSlots, isPattern, temporary, type Lookup } from '../query/goal.js';
+import type { StateKey } from '../catalogue.js';
+import { widthOf, type Query } from '../query/compile.js';
+import type { Demand, Demands } from '../query/context.js';
+import type { Lookup } from '../query/goal.js';
 import type { Support } from '../query/support.js';
 import { Rows } from '../store/cells.js';
 import { Relation } from '../store/relation.js';
-import type { State } from '../store/state.js';
 import type { IntervalRule } from './interval-rule.js';
 
 /** The requests for one state with the same columns given. */
 interface Form {
-  readonly state: State;
+  readonly state: StateKey;
   readonly columns: readonly number[];
   readonly asked: Relation;
   readonly requests: Request[];
@@ -54,7 +54,7 @@ export class DemandSolver implements Demands {
   constructor(
     private readonly support: Support,
     private readonly rules: readonly IntervalRule[],
-    readonly states: ReadonlySet<State>,
+    readonly states: ReadonlySet<StateKey>,
     private readonly negative: ReadonlySet<Lookup>,
   ) {
     for (const { watch } of rules) watch.context = { ...watch.context, demands: this };
@@ -82,9 +82,10 @@ export class DemandSolver implements Demands {
       form.requests.length = 0;
     }
     this.requests = 0;
-    for (const state of this.states) state.fresh = this.derived;
+    const states = this.support.runtime.statesOf([...this.states]);
+    for (const state of states) state.fresh = this.derived;
     for (const rule of this.rules) this.completely(() => rule.watch.addAll());
-    for (const state of this.states) state.fresh = undefined;
+    for (const state of states) state.fresh = undefined;
     this.derived.length = 0;
   }
 
@@ -131,30 +132,18 @@ export class DemandSolver implements Demands {
     this.current = outer;
   }
 
-  private formOf(state: State, columns: readonly number[]): Form {
+  private formOf(state: StateKey, columns: readonly number[]): Form {
     const key = `${state.id}:${columns.join()}`;
     if (!this.forms.has(key))
       this.forms.set(key, { state, columns, asked: new Relation(widthOf(columns)), requests: [] });
     return this.forms.get(key) as Form;
   }
 
-  /** For each effect on the state, its rule's condition, narrowed to the bindings that give the requested arguments. */
   private producersOf({ state, columns }: Form): Form['producers'] & {} {
     return this.rules.flatMap((rule) => {
-      const { context, goals, slots } = rule.watch;
-      const effects = effectsOf(rule.consequence.action).filter(({ targets }) =>
-        targets.some((to) => to.state === state),
-      );
-      return effects.map(({ args }) => {
-        const given = columns.map(temporary);
-        const narrowing = columns.flatMap((column, i) => {
-          const arg = args[column];
-          const chancy = contains(arg, ({ kind }) => kind === 'draw' || kind === 'now');
-          const usable = isPattern(arg) || (!chancy && freeSlots(arg).every((slot) => slots.includes(slot)));
-          return usable ? [equation(given[i], arg)] : [];
-        });
-        return { rule, query: compileQuery(context, given, [...narrowing, ...goals], slots) };
-      });
+      const { context, condition } = rule.watch;
+      const routines = condition.producers(rule.consequence.compiled.written, state, columns);
+      return routines.map((routine) => ({ rule, query: routine(context) }));
     });
   }
 
@@ -169,7 +158,9 @@ export class DemandSolver implements Demands {
   private refuseCycle(cycle: readonly Request[]): never {
     const names = [...cycle, cycle[0]].map((request) => this.describe(request));
     if (names.length > 12) names.splice(6, names.length - 11, '...');
-    const rules = this.rules.filter((rule) => cycle.some(({ form }) => rule.consequence.states.includes(form.state)));
+    const rules = this.rules.filter((rule) =>
+      cycle.some(({ form }) => rule.consequence.compiled.states.includes(form.state)),
+    );
     const [first, ...others] = rules.map((rule) => rule.consequence.context.origin);
     const how = `through a negation or an aggregate at time ${this.support.runtime.time}`;
     fail('instant-cycle', `${names[0]} depends on itself ${how}: ${names.join(' needs ')}`, {
@@ -179,8 +170,8 @@ export class DemandSolver implements Demands {
     });
   }
 
-  private refuseEndless(state: State, limit: 'rounds' | 'atoms'): never {
-    const { origin } = this.rules.find((rule) => rule.consequence.states.includes(state))!.consequence.context;
+  private refuseEndless(state: StateKey, limit: 'rounds' | 'atoms'): never {
+    const { origin } = this.rules.find((rule) => rule.consequence.compiled.states.includes(state))!.consequence.context;
     const { time, limits } = this.support.runtime;
     fail(
       `limit-${limit}`,

@@ -1,17 +1,20 @@
 import { raiseLimit } from '../../core/limits.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
-import { argsOf, compareTerms, makeAtom, nameOf, type Atom, type Term } from '../../core/term.js';
+import { argsOf, compareTerms, makeAtom, type Atom, type Term } from '../../core/term.js';
+import { fixedValue } from '../../model/evaluate.js';
 import type { Expr } from '../../model/formula.js';
 import type { Fact } from '../../model/model.js';
-import { descendants } from '../../model/walk.js';
-import { putInOrder } from '../store/order.js';
-import { compileComputation, compileQuery, widthOf } from '../query/compile.js';
-import { Draft, Lowering } from '../query/lower.js';
+import { literalsOf } from '../../model/walk.js';
+import { originOf } from '../layout.js';
+import type { Program } from '../program.js';
+import type { CompiledFact } from '../query/compile-rule.js';
+import { widthOf } from '../query/compile.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
-import { Consequence, originOf } from './consequence.js';
+import { putInOrder } from '../store/order.js';
+import { Consequence } from './consequence.js';
 
 const REPEATS_PER_BINDING = 10;
 
@@ -25,69 +28,38 @@ export function giveAtom(runtime: Runtime, atom: Atom, truth: boolean, from: num
     cells.push(source);
     for (const arg of args) cells.push(runtime.terms.encode(arg));
   };
-  const plain = truth && !runtime.state(nameOf(atom), args.length).persistent;
-  for (const { state, clears } of runtime.targets(nameOf(atom), args.length, truth, plain || runtime.isClosed(atom))) {
-    write(runtime.agenda.at(start).starts, effectHeader(state, clears));
-    if (to < runtime.end) write(runtime.agenda.at(to).ends, effectHeader(state, clears));
+  for (const target of runtime.targetsOf(atom, truth)) {
+    write(runtime.agenda.at(start).starts, effectHeader(target));
+    if (to < runtime.end) write(runtime.agenda.at(to).ends, effectHeader(target));
   }
 }
 
-/** Prepares a model's facts. The result puts them on the agenda, and is called at the first instant. */
-export function prepareFacts(support: Support): (() => void)[] {
-  const { runtime } = support;
-  const { facts, rules } = runtime.model;
-  const ground: { fact: Fact; atom: Atom; truth: boolean; from: number; to: number }[] = [];
-  const general: (() => void)[] = [];
-  for (const fact of facts) {
-    const literals = runtime.options.onFiring ? undefined : groundLiterals(fact);
-    const [from, to] = [fact.from, fact.to].map(constantOf);
-    if (literals && typeof from === 'number' && typeof to === 'number') {
-      for (const { atom, truth } of literals) ground.push({ fact, atom, truth, from, to });
-    } else {
-      general.push(prepareFact(support, fact));
-    }
+/** Puts the facts that need no computing on the agenda. */
+export function giveGroundFacts(runtime: Runtime, { groundFacts, hasAggregates }: Program): void {
+  const { resolution, model } = runtime;
+  const valueOf = (expr: Expr): Term => fixedValue(expr, model.parameters)!;
+  const ground: { fact: Fact; atom: Atom; truth: boolean }[] = [];
+  for (const fact of groundFacts) {
+    for (const { atom, truth } of literalsOf(fact.consequent))
+      ground.push({ fact, atom: makeAtom(atom.name, atom.args.map(valueOf)), truth });
   }
   // Aggregates want their bindings in the order of terms, and joins deliver rows in the order they came.
-  const aggregates = rules.some((rule) => [...descendants(rule.antecedent)].some(({ kind }) => kind === 'aggregate'));
-  if (aggregates) ground.sort((a, b) => compareTerms(a.atom, b.atom));
-  const { resolution } = runtime;
-  for (const { fact, atom, truth, from, to } of ground) {
-    giveAtom(runtime, atom, truth, resolution.toTicks(from), resolution.toTicks(to), runtime.addOrigin(originOf(fact)));
-  }
-  return general;
+  if (hasAggregates) ground.sort((a, b) => compareTerms(a.atom, b.atom));
+  const ticksOf = (time: Expr): number => resolution.toTicks(valueOf(time) as number);
+  for (const { fact, atom, truth } of ground)
+    giveAtom(runtime, atom, truth, ticksOf(fact.from), ticksOf(fact.to), runtime.addOrigin(originOf(fact)));
 }
 
-function constantOf(expr: Expr): Term | undefined {
-  return expr.kind === 'constant' ? expr.value : undefined;
-}
-
-/** The literals of a fact that needs no computing. Large models consist mostly of these. */
-function groundLiterals({ variables, guard, period, consequent }: Fact): { atom: Atom; truth: boolean }[] | undefined {
-  if (variables.length > 0 || period || guard.kind !== 'truth' || !guard.value) return undefined;
-  const literals = [];
-  for (const part of consequent.kind === 'all' ? consequent.parts : [consequent]) {
-    if (part.kind !== 'literal') return undefined;
-    const args = part.atom.args.map(constantOf);
-    if (args.includes(undefined)) return undefined;
-    literals.push({ atom: makeAtom(part.atom.name, args as Term[]), truth: part.truth });
-  }
-  return literals;
-}
-
-function prepareFact(support: Support, fact: Fact): () => void {
+/** The result puts any other fact on the agenda, and is called at the first instant. */
+export function prepareFact(support: Support, fact: CompiledFact): () => void {
   const { runtime } = support;
-  const lowering = new Lowering(runtime, fact.span);
-  const draft = new Draft();
-  const { scope, slots } = lowering.declare(fact.variables, new Map(), draft);
-  lowering.require(fact.guard, true, scope, draft);
-  const consequence = new Consequence(support, fact, slots, lowering, scope);
-  const times = [fact.from, fact.to, ...(fact.period ? [fact.period] : [])].map((expr) => lowering.lazy(expr, scope));
-  const steady = !lowering.usesMoment && consequence.states.every((state) => !state.persistent);
-  const query = compileQuery(consequence.context, [], draft.goals, slots);
-  const compute = compileComputation(consequence.context, slots, times);
+  const consequence = new Consequence(support, fact.consequent);
+  const { slots, context } = consequence;
+  const steady = !fact.usesMoment && consequence.states.every((state) => !state.persistent);
+  const [query, compute] = [fact.guard(context), fact.times(context)];
   return () => {
     const found = new Cells();
-    const results = new Float64Array(times.length);
+    const results = new Float64Array(fact.repeats ? 3 : 2);
     query(found.data, 0, found);
     putInOrder(runtime.terms, found, 0, widthOf(slots), 0);
     for (let offset = 0; offset < found.length; offset += widthOf(slots)) {

@@ -1,13 +1,10 @@
 import { copyInto } from '../../core/columns.js';
-import type { IntervalTiming, Rule } from '../../model/model.js';
 import type { Sleeper } from '../agenda.js';
-import { temporary } from '../query/goal.js';
-import { Draft, Lowering } from '../query/lower.js';
+import type { CompiledIntervalRule } from '../query/compile-rule.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { Cells, type Rows } from '../store/cells.js';
-import type { State } from '../store/state.js';
 import { Batches } from './batches.js';
 import { Consequence } from './consequence.js';
 import { LostValueAlarm } from './lost-value.js';
@@ -43,20 +40,12 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   private suitedRuns = 0;
   private patience = 0;
 
-  constructor(support: Support, rule: Rule, timing: IntervalTiming, stepCounter: () => State) {
+  constructor(support: Support, rule: CompiledIntervalRule) {
     const runtime = (this.runtime = support.runtime);
-    const lowering = new Lowering(runtime, rule.span);
-    const draft = new Draft();
-    const { scope, slots } = lowering.declare(rule.variables, new Map(), draft);
-    lowering.require(rule.antecedent, true, scope, draft);
-    if (timing.eachStep) {
-      slots.push(temporary());
-      draft.goals.push({ kind: 'lookup', state: stepCounter(), args: slots.slice(-1) });
-    }
-    this.consequence = new Consequence(support, rule, slots, lowering, scope);
-    this.timing = new Timing(this.consequence, timing, lowering, scope);
-    this.watch = new Watch(this.consequence.context, slots, draft.goals, this);
-    const alike = this.timing.fixed && !lowering.usesMoment;
+    this.consequence = new Consequence(support, rule.consequent);
+    this.timing = new Timing(this.consequence, rule);
+    this.watch = new Watch(this.consequence.context, rule.condition, this);
+    const alike = this.timing.fixed && !rule.usesMoment;
     this.inBulk = alike && !this.timing.mayBeInstant;
     const batchable =
       alike &&

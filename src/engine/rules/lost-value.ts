@@ -1,6 +1,6 @@
 import { warning } from '../../core/diagnostic.js';
 import { formatPattern, WILDCARD } from '../../core/pattern.js';
-import { effectsOf, isPattern } from '../query/goal.js';
+import { isPattern } from '../query/goal.js';
 import { eachEffect } from '../store/effects.js';
 import { firstColumns } from '../store/relation.js';
 import type { State } from '../store/state.js';
@@ -21,10 +21,12 @@ export class LostValueAlarm {
   ) {}
 
   static for(consequence: Consequence, watch: Watch): LostValueAlarm | undefined {
-    if (!consequence.context.support.runtime.options.onWarning) return undefined;
+    const { runtime } = consequence.context.support;
+    if (!runtime.options.onWarning) return undefined;
     const keys = new Map<State, number[]>();
-    for (const { targets, args } of effectsOf(consequence.action)) {
-      for (const { state } of targets) {
+    for (const { targets, args } of consequence.compiled.written) {
+      for (const target of targets) {
+        const state = runtime.states[target.state.id];
         const columns = firstColumns(args.length).filter((i) =>
           state.valued ? i < args.length - 1 : isPattern(args[i]),
         );

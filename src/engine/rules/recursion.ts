@@ -1,6 +1,5 @@
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
-import { effectsOf } from '../query/goal.js';
 import type { Support } from '../query/support.js';
 import type { Stage } from '../stages.js';
 import { Rows } from '../store/cells.js';
@@ -20,13 +19,15 @@ export class Recursion implements Stage {
     readonly rules: readonly IntervalRule[],
     readonly states: readonly State[],
   ) {
-    const own = new Set(states);
+    const own = new Set(states.map(({ key }) => key));
     for (const state of states) state.recursive = true;
-    this.inputs = [...new Set(rules.flatMap((rule) => rule.watch.inputs))].filter((state) => !own.has(state));
-    const occurrences = rules.flatMap((rule) => rule.watch.occurrences).filter(({ lookup }) => own.has(lookup.state));
+    this.inputs = [...new Set(rules.flatMap((rule) => rule.watch.inputs))].filter((state) => !own.has(state.key));
+    const occurrences = rules
+      .flatMap((rule) => rule.watch.condition.occurrences)
+      .filter(({ lookup }) => own.has(lookup.state));
     // An effect on a persistent state can take an atom away, so that its readers must wait as they do for a negation.
     const replaced = rules
-      .flatMap((rule) => effectsOf(rule.consequence.action).flatMap(({ targets }) => targets))
+      .flatMap((rule) => rule.consequence.compiled.written.flatMap(({ targets }) => targets))
       .flatMap(({ state, clears }) => (state.persistent && (clears || state.valued) ? [state] : []));
     const negative = occurrences
       .filter(({ polarity, lookup }) => polarity !== 1 || replaced.includes(lookup.state))
@@ -66,9 +67,7 @@ export class Recursion implements Stage {
       const latest = added;
       added = collect();
       for (const { watch } of this.rules) {
-        watch.occurrences.forEach(
-          ({ lookup }, i) => latest.has(lookup.state) && watch.follow(i, latest.get(lookup.state) as Rows, false),
-        );
+        watch.read.forEach((state, i) => latest.has(state) && watch.follow(i, latest.get(state) as Rows, false));
       }
     }
     for (const state of this.states) state.fresh = undefined;

@@ -1,11 +1,10 @@
 import { copyInto } from '../../core/columns.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { formatTerm } from '../../core/term.js';
-import type { Rule, SampledTiming } from '../../model/model.js';
 import type { Sleeper } from '../agenda.js';
 import { putInOrder } from '../store/order.js';
-import { compileComputation, compileQuery, widthOf, type Computation, type Query } from '../query/compile.js';
-import { Draft, Lowering } from '../query/lower.js';
+import { widthOf, type Computation, type Query } from '../query/compile.js';
+import type { CompiledSampledRule } from '../query/compile-rule.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
@@ -13,7 +12,7 @@ import { Cells, Rows } from '../store/cells.js';
 import { Consequence } from './consequence.js';
 import { Watch, type Listener } from './watch.js';
 
-interface Compiled {
+interface Linked {
   readonly query: Query;
   readonly period: Computation | undefined;
   /** Gives the delay and the duration. */
@@ -25,9 +24,8 @@ export class SampledRule implements Stage, Listener, Sleeper {
   rank = 0;
   readonly watch: Watch;
   readonly consequence: Consequence;
-  readonly compile: () => Compiled;
   private readonly runtime: Runtime;
-  private compiled: Compiled | undefined = undefined;
+  private linked: Linked | undefined = undefined;
   private started = false;
   /** For each binding of the trigger, the tick of its next sample. */
   private nextSample = new Float64Array(0);
@@ -35,26 +33,19 @@ export class SampledRule implements Stage, Listener, Sleeper {
   private readonly found = new Cells();
   private readonly results = new Float64Array(2);
 
-  constructor(support: Support, rule: Rule, timing: SampledTiming) {
+  constructor(
+    support: Support,
+    private readonly rule: CompiledSampledRule,
+  ) {
     this.runtime = support.runtime;
-    const lowering = new Lowering(support.runtime, rule.span);
-    const trigger = new Draft();
-    const outer = lowering.declare(timing.variables, new Map(), trigger);
-    lowering.require(timing.trigger, true, outer.scope, trigger);
-    const antecedent = new Draft();
-    const { scope, slots: further } = lowering.declare(rule.variables, outer.scope, antecedent);
-    lowering.require(rule.antecedent, true, scope, antecedent);
-    const slots = [...outer.slots, ...further];
-    this.consequence = new Consequence(support, rule, slots, lowering, scope);
+    this.consequence = new Consequence(support, rule.consequent);
+    this.watch = new Watch(this.consequence.context, rule.condition, this);
+  }
+
+  link(): Linked {
+    const { antecedent, period, times } = this.rule;
     const { context } = this.consequence;
-    this.watch = new Watch(context, outer.slots, trigger.goals, this);
-    const period = timing.period && lowering.lazy(timing.period, outer.scope);
-    const times = [timing.delay, timing.duration].map((expr) => lowering.lazy(expr, scope));
-    this.compile = () => ({
-      query: compileQuery(context, outer.slots, antecedent.goals, slots),
-      period: period && compileComputation(context, outer.slots, [period]),
-      timing: compileComputation(context, slots, times),
-    });
+    return { query: antecedent(context), period: period?.(context), timing: times(context) };
   }
 
   run(): void {
@@ -86,31 +77,31 @@ export class SampledRule implements Stage, Listener, Sleeper {
 
   private sample(row: number): void {
     const { runtime, found, results } = this;
-    const compiled = (this.compiled ??= this.compile());
+    const linked = (this.linked ??= this.link());
     const { data } = this.watch.bindings;
     const offset = row * this.watch.width;
     let period = 0;
     this.nextSample[row] = NaN;
-    if (compiled.period) {
-      compiled.period(data, offset, runtime.time, 0, results);
-      const ticks = this.positiveTicks('period', results[0], data, offset, this.watch.slots.length);
+    if (linked.period) {
+      linked.period(data, offset, runtime.time, 0, results);
+      const ticks = this.positiveTicks('period', results[0], data, offset, this.watch.condition.slots.length);
       period = runtime.resolution.fromTicks(ticks);
       this.nextSample[row] = runtime.now + ticks;
       runtime.alarmsAt(runtime.now + ticks, this).push(row);
     }
     const width = widthOf(this.consequence.slots);
     found.length = 0;
-    compiled.query(data, offset, found, period);
+    linked.query(data, offset, found, period);
     if (runtime.options.onFiring) putInOrder(runtime.terms, found, 0, width, 0);
-    for (let at = 0; at < found.length; at += width) this.fire(compiled, at, period);
+    for (let at = 0; at < found.length; at += width) this.fire(linked, at, period);
   }
 
-  private fire(compiled: Compiled, offset: number, period: number): void {
+  private fire(linked: Linked, offset: number, period: number): void {
     const { runtime, consequence, results } = this;
     const { now } = runtime;
     const { data } = this.found;
     const count = consequence.slots.length;
-    compiled.timing(data, offset, runtime.time, period, results);
+    linked.timing(data, offset, runtime.time, period, results);
     const delay = this.positiveTicks('delay', results[0], data, offset, count);
     const start = now + delay;
     const end = consequence.transient ? start + this.positiveTicks('duration', results[1], data, offset, count) : start;

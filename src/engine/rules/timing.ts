@@ -1,11 +1,10 @@
 import { fail } from '../../core/diagnostic.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
-import { evaluate } from '../../model/evaluate.js';
-import type { IntervalTiming } from '../../model/model.js';
+import { evaluate, NO_BINDINGS } from '../../model/evaluate.js';
+import { timesOf } from '../../model/walk.js';
 import { DELAY_SITE } from '../chance.js';
-import { compileComputation, type Computation } from '../query/compile.js';
-import type { Value } from '../query/goal.js';
-import type { Lowering, Scope } from '../query/lower.js';
+import type { CompiledIntervalRule } from '../query/compile-rule.js';
+import type { Computation } from '../query/compile.js';
 import type { Runtime } from '../runtime.js';
 import type { Consequence } from './consequence.js';
 
@@ -21,20 +20,16 @@ export class Timing {
   /** Whether g + d can be 0. */
   readonly mayBeInstant: boolean;
   private readonly runtime: Runtime;
-  private readonly values: readonly Value[];
   private readonly efgh = new Float64Array(4);
   private readonly constant: boolean;
   private compute: Computation | undefined = undefined;
 
   constructor(
     private readonly consequence: Consequence,
-    { e, f, g, h }: IntervalTiming,
-    lowering: Lowering,
-    scope: Scope,
+    private readonly rule: CompiledIntervalRule,
   ) {
     const runtime = (this.runtime = consequence.context.support.runtime);
-    const known = [e, f, g, h].map((expr) => evaluate(expr));
-    this.values = [e, f, g, h].map((expr) => lowering.lazy(expr, scope));
+    const known = timesOf(rule.timing).map((expr) => evaluate(expr, NO_BINDINGS, runtime.model.parameters));
     this.constant = !known.includes(undefined);
     const isPositive = (time: unknown): boolean => typeof time === 'number' && runtime.resolution.toTicks(time) > 0;
     this.fixed = this.constant && (known[0] === known[1] || runtime.model.lambda !== undefined);
@@ -52,7 +47,7 @@ export class Timing {
     if (this.fixed) return;
     const { consequence, runtime, efgh } = this;
     if (!this.constant) {
-      this.compute ??= compileComputation(consequence.context, consequence.slots, this.values);
+      this.compute ??= this.rule.times(consequence.context);
       this.compute(cells, offset, runtime.time, 0, efgh);
       const fault = this.fault();
       if (fault) consequence.refuse(cells, offset, 'bad-timing', fault, RULE_OF_TIMING);

@@ -1,7 +1,6 @@
-import { compileQuery, widthOf, type Query } from '../query/compile.js';
-import type { CodingContext } from '../query/goal-coder.js';
-import type { Goal, Slot } from '../query/goal.js';
-import { occurrencesIn, routeFrom, type Occurrence } from '../query/occurrences.js';
+import { widthOf, type Query } from '../query/compile.js';
+import type { Condition } from '../query/condition.js';
+import type { RunContext } from '../query/context.js';
 import { Cells, type Rows } from '../store/cells.js';
 import { Relation, type Index } from '../store/relation.js';
 import type { State } from '../store/state.js';
@@ -14,9 +13,8 @@ export interface Listener {
   confirmed?(row: number): void;
 }
 
-/** From the changes at one occurrence to the bindings that they can affect. */
+/** A run's copy of one of the condition's routes. */
 interface Route {
-  /** Gives partial bindings, of which `columns` are filled in. */
   readonly seeds: Query;
   readonly complete: Query;
   readonly columns: readonly number[];
@@ -35,7 +33,8 @@ export class Watch {
   /** A row's count is the last round in which its binding was found. */
   readonly bindings: Relation;
   readonly width: number;
-  readonly occurrences: readonly Occurrence[];
+  /** The state that is read at each occurrence. */
+  readonly read: readonly State[];
   readonly inputs: readonly State[];
   private readonly routes: (Route | null | undefined)[] = [];
   /** For each occurrence, how many bindings one change there has lately led to, and at least 1. */
@@ -50,44 +49,40 @@ export class Watch {
   private wideStreak = 0;
 
   constructor(
-    public context: CodingContext,
-    readonly slots: readonly Slot[],
-    readonly goals: readonly Goal[],
+    public context: RunContext,
+    readonly condition: Condition,
     private readonly listener: Listener,
   ) {
-    this.width = widthOf(slots);
+    this.width = widthOf(condition.slots);
     this.bindings = new Relation(this.width, this.width === 2);
     this.distinctSeeds = new Relation(this.width);
-    this.occurrences = occurrencesIn(goals, slots);
-    this.reach = this.occurrences.map(() => 1);
-    this.inputs = [...new Set(this.occurrences.map(({ lookup }) => lookup.state))];
+    const { runtime } = context.support;
+    this.read = condition.occurrences.map(({ lookup }) => runtime.states[lookup.state.id]);
+    this.reach = this.read.map(() => 1);
+    this.inputs = runtime.statesOf(condition.inputs);
   }
 
   /** Appends every binding that meets the condition now. */
   solve(found: Cells): void {
     const query =
       this.whole && !this.inputs.some((state) => state.rowsChanged)
-        ? (this.cached ??= compileQuery(this.context, [], this.goals, this.slots, true))
-        : (this.whole ??= this.compile());
+        ? (this.cached ??= this.condition.cached(this.context))
+        : (this.whole ??= this.condition.whole(this.context));
     query(NOTHING, 0, found);
-  }
-
-  compile(): Query {
-    return compileQuery(this.context, [], this.goals, this.slots);
   }
 
   /** Whether this instant's changes are too many, or too general, to follow one by one. */
   isWide(bindings: number): boolean {
     if (!this.whole || this.isQuickerWhole(bindings)) return true;
-    return this.occurrences.some(({ lookup }, i) => lookup.state.changes > 0 && this.route(i) === null);
+    return this.read.some((state, i) => state.changes > 0 && this.route(i) === null);
   }
 
   /** Only a matter of speed: either answer gives the same bindings. */
   isQuickerWhole(bindings: number): boolean {
     let work = 0;
     let size = bindings;
-    for (let i = 0; i < this.occurrences.length; i++) {
-      const { state } = this.occurrences[i].lookup;
+    for (let i = 0; i < this.read.length; i++) {
+      const state = this.read[i];
       work += state.changes * this.reach[i];
       size = Math.max(size, state.relation.size);
     }
@@ -104,7 +99,7 @@ export class Watch {
     } else {
       // A route passes through the former rows of other states, so all of them are listed first.
       for (const state of this.inputs) state.changedRows();
-      this.occurrences.forEach(({ lookup }, i) => this.follow(i, lookup.state.changedRows(), true));
+      this.read.forEach((state, i) => this.follow(i, state.changedRows(), true));
     }
   }
 
@@ -115,7 +110,7 @@ export class Watch {
   }
 
   addAll(): void {
-    this.add((this.whole ??= this.compile()), NOTHING, 0);
+    this.add((this.whole ??= this.condition.whole(this.context)), NOTHING, 0);
   }
 
   /** Adds the bindings that a query finds. It may be called again from within that query. */
@@ -155,8 +150,8 @@ export class Watch {
     if (rows.length === 0) return;
     const route = this.route(occurrence);
     if (!route) return this.addAll();
-    const { lookup, polarity, direct } = this.occurrences[occurrence];
-    const { relation } = lookup.state;
+    const { polarity, direct } = this.condition.occurrences[occurrence];
+    const { relation } = this.read[occurrence];
     const { seeds, distinctSeeds } = this;
     this.work = 0;
     for (let i = 0; i < rows.length; i++) {
@@ -195,18 +190,14 @@ export class Watch {
     this.bindings.remove(row);
   }
 
-  /** Null where a change says nothing about which bindings it affects. */
   private route(occurrence: number): Route | null {
     const known = this.routes[occurrence];
     if (known !== undefined) return known;
-    const { goals, reached } = routeFrom(this.occurrences[occurrence], this.slots);
-    const partial = this.slots.map((slot) => (reached.has(slot) ? slot : undefined));
-    const columns = partial.flatMap((slot, column) => (slot ? [column] : []));
-    if (columns.length === 0) return (this.routes[occurrence] = null);
-    return (this.routes[occurrence] = {
-      seeds: compileQuery(this.context, this.occurrences[occurrence].lookup.args, goals, partial),
-      complete: compileQuery(this.context, partial, this.goals, this.slots),
-      columns,
+    const route = this.condition.route(occurrence);
+    return (this.routes[occurrence] = route && {
+      seeds: route.seeds(this.context),
+      complete: route.complete(this.context),
+      columns: route.columns,
       index: undefined,
     });
   }

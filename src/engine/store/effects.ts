@@ -1,8 +1,9 @@
+import type { Target } from '../catalogue.js';
 import { EFFECT_HEAD, type Cells } from './cells.js';
 import type { State } from './state.js';
 
 /** An effect's header names the state, and says whether the effect clears a persistent atom. */
-export function effectHeader(state: State, clears: boolean): number {
+export function effectHeader({ state, clears }: Target): number {
   return state.id * 2 + (clears ? 1 : 0);
 }
 

@@ -1,9 +1,17 @@
 import { copyInto } from '../../core/columns.js';
 import { coverage, matches, type Pattern } from '../../core/pattern.js';
+import type { Atom } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import { FALSE, TRUE, type Table } from '../../trace/table.js';
-import type { Runtime } from '../runtime.js';
-import type { State } from './state.js';
+import type { StateKey } from '../catalogue.js';
+import type { Host } from './host.js';
+import type { Relation } from './relation.js';
+
+interface Recorded {
+  readonly key: StateKey;
+  readonly relation: Relation;
+  atomOf(row: number): Atom;
+}
 
 const UNRECORDED = -1;
 
@@ -14,15 +22,15 @@ export class Recorder {
   private intervals = new Int32Array(0);
 
   private constructor(
-    private readonly runtime: Runtime,
-    private readonly state: State,
+    private readonly runtime: Host,
+    private readonly state: Recorded,
     private readonly only: readonly Pattern[] | undefined,
   ) {}
 
   /** There is none for a state that the trace leaves out. */
-  static for(runtime: Runtime, state: State): Recorder | undefined {
+  static for(runtime: Host, state: Recorded): Recorder | undefined {
     const { only } = runtime.options;
-    const covered = state.hidden ? 'none' : only ? coverage(only, state.name, state.arity) : 'all';
+    const covered = state.key.hidden ? 'none' : only ? coverage(only, state.key.name, state.key.arity) : 'all';
     return covered === 'none' ? undefined : new Recorder(runtime, state, covered === 'all' ? undefined : only);
   }
 
@@ -36,13 +44,13 @@ export class Recorder {
       this.intervals[row] = UNRECORDED;
       return;
     }
-    this.table ??= this.runtime.tableFor(state.name, state.arity);
+    this.table ??= this.runtime.tableFor(state.key.name, state.key.arity);
     this.intervals[row] = this.table.append(
       state.relation.data,
-      row * state.arity,
+      row * state.key.arity,
       time,
       time,
-      state.truth ? TRUE : FALSE,
+      state.key.truth ? TRUE : FALSE,
     );
   }
 

@@ -2,10 +2,10 @@ import { copyInto } from '../../core/columns.js';
 import { fail } from '../../core/diagnostic.js';
 import { raiseLimit } from '../../core/limits.js';
 import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
-import type { StateDeclaration } from '../../model/model.js';
-import type { Runtime } from '../runtime.js';
+import type { StateKey } from '../catalogue.js';
 import type { Stage } from '../stages.js';
 import { EFFECT_HEAD, Rows } from './cells.js';
+import type { Host } from './host.js';
 import { Recorder } from './recorder.js';
 import { firstColumns, Relation, type Index } from './relation.js';
 
@@ -19,6 +19,9 @@ const CLEARED = 8;
  * A row's count is the number of effects that support it. A row that stops holding stays until the instant is over.
  */
 export class State implements Stage {
+  readonly name: string;
+  readonly arity: number;
+  readonly truth: boolean;
   readonly relation: Relation;
   readonly valued: boolean;
   readonly persistent: boolean;
@@ -50,17 +53,15 @@ export class State implements Stage {
   private sourceSum = new Int32Array(0);
 
   constructor(
-    private readonly runtime: Runtime,
-    readonly id: number,
-    readonly name: string,
-    readonly arity: number,
-    readonly truth: boolean,
-    declaration?: Pick<StateDeclaration, 'valued' | 'persistent'>,
-    readonly hidden: boolean = false,
+    private readonly runtime: Host,
+    readonly key: StateKey,
   ) {
-    this.valued = truth && (declaration?.valued ?? false);
-    this.persistent = declaration?.persistent ?? false;
-    this.relation = new Relation(arity, declaration ? this.valued : arity > 1);
+    const arity = (this.arity = key.arity);
+    this.name = key.name;
+    this.truth = key.truth;
+    this.valued = key.valued;
+    this.persistent = key.persistent;
+    this.relation = new Relation(arity, key.declared ? this.valued : arity > 1);
     this.byKey = this.valued ? this.relation.index(firstColumns(arity - 1)) : undefined;
     this.recorder = Recorder.for(runtime, this);
   }

@@ -1,14 +1,9 @@
 import { signature } from '../../core/term.js';
+import { BUILTINS } from '../../model/builtins.js';
 import type { Expr, Formula } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import { conditionOf, literalsOf, type Node } from '../../model/walk.js';
 import { conjunctsOf, readOf } from './parts.js';
-
-const WHOLE = new Set(['round', 'floor', 'ceiling', 'truncate', 'sign']);
-/** These give whole numbers from whole numbers. */
-const EXACT = new Set(['+', '-', '*', 'negate', 'mod', 'abs', 'min', 'max', 'clamp']);
-/** These hand on one of their arguments, so they round nothing. */
-const PICKING = new Set(['negate', 'abs', 'min', 'max', 'clamp']);
 
 /** Ascending: a whole number or a name; a fraction as it was written; a result that may have been rounded. */
 export const [IS_WHOLE, IS_WRITTEN, IS_ROUNDED] = [0, 1, 2];
@@ -61,9 +56,11 @@ export class Grader {
         return variables.get(expr.name) ?? IS_WHOLE;
       case 'value':
         return this.states.get(readOf(expr)!.key)?.at(-1) ?? IS_WRITTEN;
-      case 'builtin':
-        if (WHOLE.has(expr.name)) return IS_WHOLE;
-        return PICKING.has(expr.name) ? worst(expr.args) : EXACT.has(expr.name) ? combined(expr.args) : IS_ROUNDED;
+      case 'builtin': {
+        const { result } = BUILTINS[expr.name];
+        if (result === 'whole') return IS_WHOLE;
+        return result === 'picked' ? worst(expr.args) : result === 'exact' ? combined(expr.args) : IS_ROUNDED;
+      }
       case 'call': {
         const { parameters, body } = expr.definition;
         return this.grade(body, new Map(parameters.map((name, i) => [name, this.grade(expr.args[i], variables)])));
@@ -76,7 +73,7 @@ export class Grader {
         if (expr.operator === 'count' || expr.operator.startsWith('arg')) return IS_WHOLE;
         return expr.operator === 'avg'
           ? IS_ROUNDED
-          : PICKING.has(expr.operator)
+          : expr.operator === 'min' || expr.operator === 'max'
             ? worst([expr.value])
             : combined([expr.value]);
       case 'at':

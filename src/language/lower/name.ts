@@ -139,8 +139,7 @@ function fold(call: Expr): Expr {
 }
 
 function lowerMathematics({ name, args, span }: NameNode, context: Context): Typed {
-  const arity = isBuiltin(name) ? BUILTINS[name].arity : 2;
-  const open = name === 'min' || name === 'max';
+  const { arity, variadic: open } = isBuiltin(name) ? BUILTINS[name] : { arity: 2, variadic: false };
   if (open ? args.length < arity : args.length !== arity) {
     const message = `${name} takes ${open ? 'at least ' : ''}${countedOrNo(arity, 'argument')}, but here it has ${args.length}.`;
     context.pass.error('wrong-arity', message, span, open ? `Over a set, write: ${name}(mood(B) for B)` : undefined);

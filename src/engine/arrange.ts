@@ -1,0 +1,70 @@
+import type { Program } from './program.js';
+import type { CompiledRule } from './query/compile-rule.js';
+import { Support } from './query/support.js';
+import { giveGroundFacts, prepareFact } from './rules/given.js';
+import { giveInput } from './rules/inputs.js';
+import { IntervalRule } from './rules/interval-rule.js';
+import { Recursion } from './rules/recursion.js';
+import { SampledRule } from './rules/sampled-rule.js';
+import type { Runtime } from './runtime.js';
+import { components, type Stage } from './stages.js';
+import { State } from './store/state.js';
+
+export type RunningRule = IntervalRule | SampledRule;
+
+/** Gives a run its rules, orders them within an instant, and puts its facts and inputs on the agenda. */
+export function setUpRun(program: Program, runtime: Runtime): RunningRule[] {
+  const support = new Support(runtime, program.drawNames);
+  const { stepCounter } = program.layout;
+  if (stepCounter) countSteps(runtime, runtime.states[stepCounter.id]);
+  const rules = program.rules.map((rule) => runningRule(support, rule));
+  const facts = program.facts.map((fact) => prepareFact(support, fact));
+  giveGroundFacts(runtime, program);
+  for (const input of runtime.options.inputs ?? []) giveInput(runtime, input);
+  arrange(support, rules);
+  runtime.schedule(runtime.start, () => {
+    for (const give of facts) give();
+    for (const rule of rules) runtime.stages.wake(rule);
+  });
+  return rules;
+}
+
+export function runningRule(support: Support, rule: CompiledRule): RunningRule {
+  return rule.kind === 'sampled' ? new SampledRule(support, rule) : new IntervalRule(support, rule);
+}
+
+function countSteps(runtime: Runtime, state: State): void {
+  const step = runtime.resolution.toTicks(runtime.model.step ?? 1);
+  const count = (): void => {
+    state.assign(Float64Array.of(runtime.now), 0, 0, true);
+    runtime.schedule(runtime.now + step, count);
+  };
+  runtime.schedule(runtime.start, count);
+}
+
+/** A state comes after the instantaneous rules that write it, and a rule after the states that it reads. */
+export function arrange(support: Support, rules: readonly RunningRule[]): void {
+  const { runtime } = support;
+  const instant = rules.filter(
+    (rule): rule is IntervalRule => rule instanceof IntervalRule && rule.timing.mayBeInstant,
+  );
+  const needs = new Map<Stage, Stage[]>(runtime.states.map((state) => [state, []]));
+  for (const rule of instant) {
+    needs.set(rule, [...rule.watch.inputs]);
+    for (const state of rule.consequence.states) needs.get(state)?.push(rule);
+  }
+  const ordered = components([...needs.keys()], (stage) => needs.get(stage) ?? []).map((members) => {
+    if (members.length === 1) return members[0];
+    const states = members.filter((member) => member instanceof State);
+    return new Recursion(
+      support,
+      instant.filter((rule) => members.includes(rule)),
+      states,
+    );
+  });
+  runtime.stages.arrange([...ordered, ...rules.filter((rule) => !needs.has(rule))]);
+  for (const stage of ordered) {
+    if (stage instanceof Recursion) for (const member of [...stage.rules, ...stage.states]) member.rank = stage.rank;
+  }
+  for (const rule of rules) for (const state of rule.watch.inputs) state.readers.push(rule);
+}

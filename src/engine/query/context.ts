@@ -1,0 +1,25 @@
+import type { StateKey } from '../catalogue.js';
+import type { Chance } from '../chance.js';
+import type { Origin } from '../layout.js';
+import type { Lookup } from './goal.js';
+import type { Support } from './support.js';
+
+/** In a recursion through negation, atoms are derived when they are asked for. */
+export interface Demands {
+  readonly states: ReadonlySet<StateKey>;
+  demand(lookup: Lookup, columns: readonly number[]): Demand;
+}
+
+/** Derives a lookup's atoms that have the codes of `key` in some columns. */
+export interface Demand {
+  readonly key: Float64Array;
+  ask(): void;
+}
+
+/** What the code of one rule or fact works on in one run. */
+export interface RunContext {
+  readonly support: Support;
+  readonly origin: Origin;
+  readonly chance?: Chance;
+  readonly demands?: Demands;
+}
