@@ -15,10 +15,11 @@ const MAY_IMPORT = {
   load: [...BASE, ...FRONT_ENDS, 'engine'],
   explain: LOADED,
   experiment: LOADED,
-  figure: [...LOADED, 'experiment'],
-  library: [...LOADED, 'explain', 'experiment', 'figure'],
-  node: [...LOADED, 'explain', 'experiment', 'figure', 'library'],
-  cli: [...LOADED, 'explain', 'experiment', 'figure', 'library', 'node'],
+  analysis: [...LOADED, 'experiment'],
+  figure: [...LOADED, 'experiment', 'analysis'],
+  library: [...LOADED, 'explain', 'experiment', 'analysis', 'figure'],
+  node: [...LOADED, 'explain', 'experiment', 'analysis', 'figure', 'library'],
+  cli: [...LOADED, 'explain', 'experiment', 'analysis', 'figure', 'library', 'node'],
   build: [],
 };
 

@@ -4,6 +4,7 @@ import type { LoadOptions, Specification } from '../model/specification.js';
 import { describeParameter } from './declare/parameters.js';
 import { Program } from './declare/program.js';
 import { readFiles, type Translators } from './files.js';
+import { lowerAnalyses } from './lower/analysis.js';
 import { lowerExperiments } from './lower/experiment.js';
 import { Report } from './report.js';
 
@@ -20,6 +21,7 @@ export function loadLeadsto(source: Source, options: LoadOptions = {}, translato
       models: [program.model],
       properties: program.properties.all().map(({ property }) => property),
       experiments: lowerExperiments(program),
+      analyses: lowerAnalyses(program),
       warnings: report.warnings,
     };
   });

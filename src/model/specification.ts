@@ -1,6 +1,7 @@
 import type { Diagnostic, Source, Span } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
 import type { Term } from '../core/term.js';
+import type { Analysis } from './analysis.js';
 import type { Experiment, Settings } from './experiment.js';
 import type { Model } from './model.js';
 import type { Property } from './property.js';
@@ -14,6 +15,8 @@ export interface Specification {
   readonly models: readonly Model[];
   readonly properties: readonly Property[];
   readonly experiments: readonly Experiment[];
+  /** Its `fit`, `sensitivity` and `search` declarations. A classic file has none. */
+  readonly analyses?: readonly Analysis[];
   readonly warnings: readonly Diagnostic[];
 }
 

@@ -9,7 +9,7 @@ import type { ExperimentLine, SettingSyntax } from '../syntax/declarations.js';
 import { present, type Node, type Word } from '../syntax/tree.js';
 import { constantOf, numberOf } from './constant.js';
 
-function parameterOf({ name, span }: Word, { parameters, report }: Program): DeclaredParameter | undefined {
+export function parameterOf({ name, span }: Word, { parameters, report }: Program): DeclaredParameter | undefined {
   if (parameters.declared.has(name)) return parameters.get(name);
   report.unknown('parameter', name, span, parameters.names());
   return undefined;

@@ -21,7 +21,7 @@ export function lowerExperiments(program: Program): Experiment[] {
   return table.all();
 }
 
-function lowerExperiment({ name, span }: Word, lines: readonly ExperimentLine[], program: Program): Experiment {
+export function lowerExperiment({ name, span }: Word, lines: readonly ExperimentLine[], program: Program): Experiment {
   const { report } = program;
   const all = <Kind extends ExperimentLine['kind']>(kind: Kind): Line<Kind>[] =>
     lines.filter((line): line is Line<Kind> => line.kind === kind);
@@ -69,7 +69,7 @@ function inputOf({ name, span }: Word): InputFile {
   return { path: name, from: span.source, span };
 }
 
-function wholeNumber(node: Node, least: number, program: Program): number | undefined {
+export function wholeNumber(node: Node, least: number, program: Program): number | undefined {
   const value = numberOf(node, program);
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
   program.report.error('bad-design', `This must be a whole number from ${least} up, but it is ${value}.`, node.span);
@@ -81,7 +81,7 @@ function lowerMeasure({ name, span, value }: SettingSyntax, program: Program): M
   return reading(propertyContext(program), (context) => ({ name, span, value: lowerExpression(value, context).expr }));
 }
 
-function propertyName({ name, span }: Word, { properties, report }: Program): string {
+export function propertyName({ name, span }: Word, { properties, report }: Program): string {
   if (!properties.declared.has(name)) report.unknown('property', name, span, properties.names());
   else if (properties.get(name)?.property.parameters.length) {
     const suggestion = `Wrap it in a property without any: forall A: ${name}(A)`;

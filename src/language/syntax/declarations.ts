@@ -1,4 +1,5 @@
 import type { Span } from '../../core/diagnostic.js';
+import type { AnalysisKind, AnalysisLine, ItemForm } from '../../model/analysis.js';
 import type { Binder, NameNode, Node, RuleSyntax, Word } from './tree.js';
 
 export interface SortSyntax extends Word {
@@ -98,6 +99,24 @@ export type ExperimentLine = { readonly span: Span } & (
     }
 );
 
+export interface AnalysisItemSyntax extends Word {
+  readonly values: readonly Node[];
+  readonly partner?: string;
+}
+
+/** A line that only a `fit`, a `sensitivity` or a `search` has. */
+export interface AnalysisLineSyntax {
+  readonly kind: 'analysis';
+  readonly span: Span;
+  readonly line: AnalysisLine;
+  readonly form: ItemForm;
+  readonly items: readonly AnalysisItemSyntax[];
+}
+
+export interface AnalysisSyntax extends Deferred<readonly (ExperimentLine | AnalysisLineSyntax)[]> {
+  readonly kind: AnalysisKind;
+}
+
 export interface LayerSyntax {
   readonly span: Span;
   readonly kind: 'path' | 'marker' | 'circle' | 'cells';
@@ -134,5 +153,6 @@ export class FileSyntax {
   readonly rules: RuleSyntax[] = [];
   readonly properties: Deferred<PropertySyntax>[] = [];
   readonly experiments: Deferred<readonly ExperimentLine[]>[] = [];
+  readonly analyses: AnalysisSyntax[] = [];
   readonly hints: HintSyntax[] = [];
 }

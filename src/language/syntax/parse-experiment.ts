@@ -1,4 +1,4 @@
-import { fail } from '../../core/diagnostic.js';
+import { fail, type Span } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { Report } from '../report.js';
 import type { Cursor } from './cursor.js';
@@ -19,30 +19,40 @@ export function parseSetting(cursor: Cursor): SettingSyntax {
 }
 
 export function parseExperiment(cursor: Cursor, vocabulary: Vocabulary, report: Report): ExperimentLine[] {
+  return parseLines(cursor, EXPERIMENT_WORDS, report, () => parseExperimentLine(cursor, vocabulary));
+}
+
+/** An error ends its own line only. `openers` are the words with which the next can start. */
+export function parseLines<Line>(
+  cursor: Cursor,
+  openers: ReadonlySet<string>,
+  report: Report,
+  parseLine: () => Line,
+): (Line & { span: Span })[] {
   cursor.expect(':');
-  const lines: ExperimentLine[] = [];
+  const lines: (Line & { span: Span })[] = [];
   const depth = cursor.enter(0);
   while (cursor.peek().kind !== 'end') {
     const first = cursor.peek();
-    const line = report.attempt(() => parseLine(cursor, vocabulary), cursor.here());
+    const line = report.attempt(parseLine, cursor.here());
     cursor.vocabulary = undefined;
     cursor.leave(depth);
     if (line) lines.push({ ...line, span: cursor.since(first) });
-    else skipLine(cursor, cursor.peek() === first);
+    else skipLine(cursor, openers, cursor.peek() === first);
   }
   return lines;
 }
 
-function opensLine(cursor: Cursor): boolean {
-  return cursor.peek().indent >= 0 && EXPERIMENT_WORDS.has(cursor.key());
+function opensLine(cursor: Cursor, openers: ReadonlySet<string> = EXPERIMENT_WORDS): boolean {
+  return cursor.peek().indent >= 0 && openers.has(cursor.key());
 }
 
-function skipLine(cursor: Cursor, atItsStart: boolean): void {
+function skipLine(cursor: Cursor, openers: ReadonlySet<string>, atItsStart: boolean): void {
   if (atItsStart) cursor.next();
-  while (cursor.peek().kind !== 'end' && !opensLine(cursor)) cursor.next();
+  while (cursor.peek().kind !== 'end' && !opensLine(cursor, openers)) cursor.next();
 }
 
-function parseLine(cursor: Cursor, vocabulary: Vocabulary): WithoutSpan<ExperimentLine> {
+export function parseExperimentLine(cursor: Cursor, vocabulary: Vocabulary): WithoutSpan<ExperimentLine> {
   const kind = cursor.key();
   if (!EXPERIMENT_WORDS.has(kind)) {
     const all = `A line starts with one of: ${[...EXPERIMENT_WORDS].join(', ')}.`;

@@ -1,9 +1,11 @@
 import { didYouMean, nearest } from '../../core/suggest.js';
+import { ANALYSIS_LINES, type AnalysisKind } from '../../model/analysis.js';
 import type { Report } from '../report.js';
 import { Cursor, type TokenStream } from './cursor.js';
 import { FileSyntax, type Deferred, type Vocabulary } from './declarations.js';
 import { DECLARATION_WORDS, EXPERIMENT_WORDS, STATE_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
+import { opensAnalysis, parseAnalysis } from './parse-analysis.js';
 import {
   parseFunction,
   parseParameter,
@@ -55,7 +57,8 @@ function excuseNames(tokens: readonly Token[], report: Report): void {
 /** A keyword that is first on its line opens a declaration, unless it is plainly a name, as in `open(door)`. */
 function opensDeclaration(tokens: readonly Token[], index: number): boolean {
   const { kind, text, indent, to } = tokens[index];
-  if (kind !== 'name' || indent < 0 || !DECLARATION_WORDS.has(text)) return false;
+  if (kind !== 'name' || indent < 0) return false;
+  if (!DECLARATION_WORDS.has(text)) return opensAnalysis(tokens, index);
   const next = tokens[index + 1];
   if (text === 'input') return next.kind === 'name' && continuesStates(next.text);
   if (next.kind === 'name') return next.text !== 'and' && next.text !== 'or';
@@ -74,13 +77,13 @@ function opensMisspeltDeclaration(cursor: Cursor, keyword: Token): boolean {
 /** An indented keyword may belong to the declaration, as `set` does to an experiment. */
 function endOfDeclaration(tokens: readonly Token[], start: number): number {
   const { indent, text } = tokens[start];
+  const hasLines = text === 'experiment' || opensAnalysis(tokens, start);
   let index = start + 1;
   for (; tokens[index].kind !== 'end'; index++) {
     if (!opensDeclaration(tokens, index)) continue;
     const next = tokens[index + 1];
     const mayBeName = next.indent >= 0 || next.text === '-' || next.text === 'at';
-    if (tokens[index].indent <= indent || !(mayBeName || (text === 'experiment' && tokens[index].text === 'set')))
-      break;
+    if (tokens[index].indent <= indent || !(mayBeName || (hasLines && tokens[index].text === 'set'))) break;
   }
   return index;
 }
@@ -112,6 +115,11 @@ function parseDeclaration(
   ended: <Syntax>(syntax: Syntax) => Syntax,
 ): unknown {
   const keyword = cursor.key();
+  if (opensAnalysis(cursor.stream.tokens, cursor.index)) {
+    const kind = cursor.next().text as AnalysisKind;
+    const lines = defer(cursor, 'a name', report, (body, vocabulary) => parseAnalysis(kind, body, vocabulary, report));
+    return file.analyses.push({ ...lines, kind });
+  }
   if (!DECLARATION_WORDS.has(keyword) || (keyword === 'input' && cursor.peek(1).kind === 'string'))
     cursor.unexpected('a declaration', suggestDeclaration(cursor));
   const closesAtoms = keyword === 'closed' && !continuesStates(cursor.key(1));
@@ -185,6 +193,7 @@ function defer<Body>(
 function suggestDeclaration(cursor: Cursor): string {
   const { text } = cursor.peek();
   if (EXPERIMENT_WORDS.has(text)) return 'This line belongs in an experiment, indented under it.';
+  if (Object.hasOwn(ANALYSIS_LINES, text)) return `It takes a name and a colon, as in: ${text} first:`;
   const keyword = text === 'parameter' ? 'param' : nearest(text, DECLARATION_WORDS);
   if (keyword) return `Did you mean ${keyword}?`;
   for (let ahead = 0; cursor.peek(ahead).kind !== 'end'; ahead++) {

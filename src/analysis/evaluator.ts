@@ -1,0 +1,84 @@
+import type { Diagnostic } from '../core/diagnostic.js';
+import type { Limits } from '../core/limits.js';
+import { argsOf, nameOf } from '../core/term.js';
+import { WILDCARD, type Pattern } from '../core/pattern.js';
+import { simulate } from '../engine/simulate.js';
+import { holds, type Plan } from '../experiment/plan.js';
+import { describeErrors, diagnosticsOf, verdictOn } from '../experiment/runner.js';
+import { Subjects, type Subject } from '../experiment/subjects.js';
+import type { Measure, Settings } from '../model/experiment.js';
+import type { Specification } from '../model/specification.js';
+import type { Trace } from '../trace/trace.js';
+import { measure } from '../ttl/measure.js';
+import { readProbe, type Probe } from './probe.js';
+import type { RunOutcome, RunRequest } from './work.js';
+
+/** A model, and the measures and properties to take of its runs. It is plain data, so that workers can be sent it. */
+export interface Recipe {
+  readonly plan: Plan;
+  /** The measures that the file declares, by their positions in `declaredMeasures`. They come before the plan's own. */
+  readonly declared: readonly number[];
+  /** Those of every run. */
+  readonly settings: Settings;
+  readonly limits?: Partial<Limits>;
+}
+
+/** A run's numbers are its plan's measures, then its properties as 1 or 0, then what the probes read. */
+export interface Scenario<Input = Trace> {
+  readonly recipe: Recipe;
+  readonly inputs: readonly Input[];
+  readonly probes: readonly Probe[];
+}
+
+export function declaredMeasures({ analyses = [], experiments }: Specification): Measure[] {
+  return [...analyses, ...experiments].flatMap(({ measures }) => measures);
+}
+
+export function measuresOf(declared: readonly number[], { specification, measures }: Subject): readonly Measure[] {
+  const all = declared.length > 0 ? declaredMeasures(specification) : [];
+  return [...declared.map((position) => all[position]), ...measures];
+}
+
+/** Models as functions from settings and a seed to numbers. */
+export class Evaluator {
+  private readonly subjects = new Map<Plan, Subjects>();
+
+  constructor(private readonly scenarios: readonly Scenario[]) {}
+
+  /** A run that goes wrong gives its message. */
+  readonly run = (request: RunRequest): RunOutcome => {
+    try {
+      return this.runOrThrow(request).numbers;
+    } catch (thrown) {
+      return describeErrors(diagnosticsOf(thrown)) ?? 'It went wrong.';
+    }
+  };
+
+  runOrThrow(request: RunRequest, onWarning?: (warning: Diagnostic) => void): { numbers: Float64Array; trace: Trace } {
+    const { recipe, inputs, probes } = this.scenarios[request.scenario];
+    const { plan, limits } = recipe;
+    const subjects = this.subjects.get(plan) ?? new Subjects(plan, limits);
+    this.subjects.set(plan, subjects);
+    const subject = subjects.load({ ...recipe.settings, ...request.settings });
+    const count = plan.measures.length + plan.properties.length;
+    const only = count === 0 ? probes.map(patternOf) : undefined;
+    const trace = simulate(subject.specification.models[0], { seed: request.seed, inputs, only, limits, onWarning });
+    const numbers = new Float64Array(probes.reduce((sum, { times }) => sum + times.length, count));
+    const { settings } = subject.options;
+    let next = 0;
+    for (const { value } of measuresOf(recipe.declared, subject)) {
+      const found = measure(value, trace, { limits, settings });
+      numbers[next++] = typeof found === 'number' ? found : NaN;
+    }
+    for (const property of subject.properties) numbers[next++] = Number(holds(verdictOn(property, [trace], recipe)));
+    for (const probe of probes) {
+      readProbe(trace, probe, numbers, next);
+      next += probe.times.length;
+    }
+    return { numbers, trace };
+  }
+}
+
+function patternOf({ atom, valued }: Probe): Pattern {
+  return valued ? { name: nameOf(atom), args: [...argsOf(atom), WILDCARD] } : atom;
+}
