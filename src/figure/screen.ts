@@ -39,6 +39,8 @@ export interface Evidence {
   readonly window?: Window;
   /** Draw every row, however many there are. */
   readonly isWhole?: boolean;
+  /** The part of the window that is shaded, if not all of it. */
+  readonly shaded?: Window;
 }
 
 /** What can change without a new layout. */
@@ -118,7 +120,8 @@ export class Picture {
     const { columnWidth: width, theme } = page;
     const xOf = (time = NaN): number =>
       Math.max(0, Math.min(1, (time - window.from) / (window.to - window.from))) * width;
-    const [left, right] = [xOf(this.evidence?.window?.from), xOf(this.evidence?.window?.to)];
+    const shaded = this.evidence?.shaded ?? this.evidence?.window;
+    const [left, right] = [xOf(shaded?.from), xOf(shaded?.to)];
     const [box, row] = [{ y: y + plotTop, height: height - plotTop }, chosen && rowOf?.(chosen.key)];
     const hasCursor = cursor !== undefined && cursor >= window.from && cursor <= window.to;
     const marksOf = ({ x, runs }: Column): (Record<string, string | number> | false | undefined)[] => [

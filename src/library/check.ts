@@ -1,14 +1,15 @@
 import { LeadstoError, warning, type Diagnostic } from '../core/diagnostic.js';
 import { withSettings, type LoadedFile } from '../load/settings.js';
+import type { Settings } from '../model/experiment.js';
 import type { Property } from '../model/property.js';
 import type { Trace } from '../trace/trace.js';
 import { check as checkProperties, isAcrossTraces, type CheckOptions as CheckerOptions } from '../ttl/check.js';
-import { adapterFor, chosenProperties } from '../ttl/choose.js';
+import { chosenProperties } from '../ttl/choose.js';
 import { outlineOf } from '../ttl/outline.js';
 import { junitReport } from '../ttl/report/junit.js';
 import type { CheckOutcome, CheckResult } from '../ttl/result.js';
 
-export interface CheckOptions extends Omit<CheckerOptions, 'adapt' | 'settings'> {
+export interface CheckOptions extends Omit<CheckerOptions, 'fileFor' | 'settings'> {
   /** Check only the properties of these names. */
   readonly properties?: readonly string[];
   readonly onWarning?: (warning: Diagnostic) => void;
@@ -33,7 +34,7 @@ export function checkReport(
     ...options,
     settings,
     limits: { ...file.options.limits, ...options.limits },
-    adapt: adapterFor(file, (recorded) => withSettings(file, { settings: { ...recorded, ...settings } })),
+    fileFor: filesOfRuns(file),
   });
   const diagnostics = [...outcome.diagnostics, ...unreadTraces(properties, traces, options)];
   return { ...outcome, diagnostics, file: file.sources[0].name, traces };
@@ -56,6 +57,28 @@ export function formatJUnit(report: CheckReport): string {
 /** The states that some properties mention, such as `mood/2`. They settle what a recorded table leaves open. */
 export function checkedSignatures(file: LoadedFile, names?: readonly string[]): string[] {
   return [...new Set(chosenProperties(file, names).flatMap((property) => outlineOf(property).signatures))];
+}
+
+/** A simulated trace is held to the sorts and the rules of its own run, under the settings that the run had. */
+function filesOfRuns(file: LoadedFile): (trace: Trace) => LoadedFile {
+  const loaded = new Map([['[]', file]]);
+  const load = (recorded: Settings): LoadedFile => {
+    try {
+      return withSettings(file, { settings: { ...recorded, ...file.options.settings } });
+    } catch (thrown) {
+      // The trace may be of another model, whose parameter has values that this file does not allow.
+      if (thrown instanceof LeadstoError) return file;
+      throw thrown;
+    }
+  };
+  return ({ data: { replay } }) => {
+    const isKnown = ([name]: [string, unknown]): boolean => file.parameters.some((each) => each.name === name);
+    const recorded = Object.entries(file.models.length > 0 ? (replay?.settings ?? {}) : {}).filter(isKnown);
+    const key = JSON.stringify(recorded);
+    const own = loaded.get(key) ?? load(Object.fromEntries(recorded));
+    loaded.set(key, own);
+    return own;
+  };
 }
 
 /** Classic properties are checked once, so those about `trace1` say nothing of the other traces. */

@@ -3,6 +3,7 @@ import { lintSpecification } from '../load/lint.js';
 import type { LoadedFile } from '../load/settings.js';
 import { loadSpecification } from '../load/specification.js';
 import type { LoadOptions } from '../model/specification.js';
+import { refusalsOf } from '../ttl/refusals.js';
 
 /** Put in by the build: the JSON text of the standard library's files, by name. */
 declare const STANDARD_LIBRARY: string;
@@ -38,7 +39,8 @@ export function readAgain({ sources, options }: LoadedFile): (name: string) => s
   return (name) => sources.find((source) => source.name === name)?.text ?? options.read?.(name) ?? standardFile(name);
 }
 
-/** The likely mistakes in a file, and the errors that show only when its rules are compiled. */
+/** The likely mistakes in a file, and the errors that show only when its rules and properties are compiled. */
 export function lint(file: LoadedFile): Diagnostic[] {
-  return lintSpecification(file);
+  const measures = file.experiments.flatMap((experiment) => experiment.measures.map(({ value }) => value));
+  return [...lintSpecification(file), ...refusalsOf(file.properties, measures, file.options)];
 }

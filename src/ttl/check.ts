@@ -1,14 +1,18 @@
 import { fail, LeadstoError, warning, type Diagnostic } from '../core/diagnostic.js';
+import { signature } from '../core/term.js';
 import type { Property } from '../model/property.js';
+import type { Specification } from '../model/specification.js';
 import type { Trace } from '../trace/trace.js';
-import { World, type Run } from './data/world.js';
-import { worldOf } from './data/worlds.js';
+import { CompiledCache, worldOf } from './compiled.js';
+import { World, type WorldTrace } from './data/world.js';
+import { breachesOf } from './declarations.js';
 import { AbsentAtoms } from './evidence/absent-atoms.js';
 import { Examples } from './evidence/examples.js';
-import { Context, type ContextOptions } from './lower/context.js';
+import type { Context, ContextOptions } from './lower/context.js';
+import { newContext } from './lower/formulas.js';
 import { outlineOf } from './outline.js';
 import type { CheckOutcome, CheckResult } from './result.js';
-import { judge } from './verdict/judge.js';
+import { compileProperty, judge, type Case } from './verdict/judge.js';
 
 export type * from './result.js';
 
@@ -21,8 +25,10 @@ export interface CheckOptions extends ContextOptions {
   readonly labels?: readonly string[];
   /** A further name for each trace, by which a property may ask for it. */
   readonly aliases?: readonly (string | undefined)[];
-  /** Gives a property anew for one trace, so that the rules that it obeys have the parameters of that run. */
-  readonly adapt?: (property: Property, trace: Trace) => Property;
+  /** The file of the properties under the settings of a trace's run, whose sorts, rules and declarations then count. */
+  readonly fileFor?: (trace: Trace) => Specification;
+  /** Hears now and then which share of the work is done, and which property is being checked. */
+  readonly onProgress?: (share: number, property: string) => void;
 }
 
 /** Whether an experiment has to check a property once, on all its runs, rather than on each. */
@@ -41,51 +47,112 @@ export function check(
   options: CheckOptions = {},
 ): CheckOutcome {
   if (traces.length === 0) fail('no-traces', 'There is no trace to check the properties on.');
-  const results: CheckResult[] = [];
-  const diagnostics: Diagnostic[] = [];
+  const checker = new Checker(traces, options);
+  const diagnostics = new Map<string, Diagnostic>();
   const refused: { property: string; messages: string[] }[] = [];
-  const { adapt } = options;
-  const absent = new AbsentAtoms();
-  let together: World | undefined;
-  for (const property of properties) {
-    const found: Diagnostic[] = [...(property.errors ?? [])];
-    if (found.length === 0 && property.parameters.length === 0) {
-      const isOnce = property.dialect === 'classic' || isAcrossTraces(property);
-      const worlds =
-        isOnce && (traces.length > 1 || options.aliases)
-          ? [(together ??= new World(traces, options.aliases))]
-          : traces.map(worldOf);
-      worlds.forEach((world, first) => {
-        const identify = ({ index, trace }: Run): { trace: string; traceIndex: number } => {
-          const traceIndex = first + index;
-          return { trace: options.labels?.[traceIndex] ?? trace.name ?? `trace${traceIndex + 1}`, traceIndex };
-        };
-        try {
-          const context = new Context(world, property.dialect === 'classic', options);
-          const examples =
-            options.evidence === false ? undefined : new Examples(context, options.examples ?? 3, identify);
-          const isAdaptable = adapt && !isOnce && outlineOf(property).hasRules;
-          const judgement = judge(isAdaptable ? adapt(property, world.runs[0].trace) : property, context, examples);
-          const isAboutOne = world.runs.length === 1 || !isAcrossTraces(property);
-          results.push({ property: property.name, ...(isAboutOne && identify(world.runs[0])), ...judgement });
-          absent.note(context);
-          if (context.notFinite.count > 0) found.push(notFinite(context, property));
-        } catch (thrown) {
-          if (!(thrown instanceof LeadstoError)) throw thrown;
-          found.push(...thrown.diagnostics);
-        }
-      });
+  properties.forEach((property, i) => {
+    // A property may take several searches, each of which counts from nothing.
+    let done = 0;
+    const onProgress = (share: number): void =>
+      options.onProgress?.((i + (done = Math.max(done, share))) / properties.length, property.name);
+    const isChecked = !property.errors?.length && property.parameters.length === 0;
+    const messages = new Set<string>();
+    for (const found of isChecked ? checker.check(property, onProgress) : (property.errors ?? [])) {
+      diagnostics.set(`${found.file ?? found.span?.source.name} ${found.span?.from} ${found.message}`, found);
+      if (found.severity === 'error') messages.add(found.message);
     }
-    const distinct = [...new Map(found.map((each) => [`${each.span?.from} ${each.message}`, each])).values()];
-    const messages = distinct.filter(({ severity }) => severity === 'error').map(({ message }) => message);
-    if (messages.length > 0) refused.push({ property: property.name, messages });
-    diagnostics.push(...distinct);
-  }
-  return { results, refused, diagnostics: [...diagnostics, ...absent.warnings(traces)] };
+    if (messages.size > 0) refused.push({ property: property.name, messages: [...messages] });
+  });
+  return {
+    results: checker.results,
+    refused,
+    diagnostics: [...diagnostics.values(), ...checker.absent.warnings(traces)],
+  };
 }
 
-function notFinite(context: Context, { span }: Property): Diagnostic {
-  return warning('not-finite', 'This is not always a finite number. Where it is not, it counts as absent.', {
-    span: context.notFinite.span ?? span,
-  });
+const PROPERTIES = /* @__PURE__ */ new CompiledCache(compileProperty);
+
+class Checker {
+  readonly results: CheckResult[] = [];
+  readonly absent = new AbsentAtoms();
+  private together?: World;
+
+  constructor(
+    private readonly traces: readonly Trace[],
+    private readonly options: CheckOptions,
+  ) {}
+
+  /** Adds the results of a property, and gives its errors and warnings. */
+  check(property: Property, onProgress: (share: number) => void): Diagnostic[] {
+    const { traces, options } = this;
+    const isOnce = property.dialect === 'classic' || isAcrossTraces(property);
+    const groups = isOnce ? [traces] : traces.map((trace) => [trace]);
+    return groups.flatMap((group, first) => {
+      onProgress(first / groups.length);
+      const found: Diagnostic[] = [];
+      const decide = (cases: readonly Case[], context: Context): void => {
+        context.meter.onProgress = (share) => onProgress((first + share) / groups.length);
+        this.decide(property, cases, context, first);
+        found.push(...doubtsOf(context, property));
+      };
+      try {
+        found.push(...group.flatMap((trace, i) => this.breaches(property, trace, first + i)));
+        if (found.some(({ severity }) => severity === 'error')) return found;
+        const file = isOnce ? undefined : options.fileFor?.(group[0]);
+        const own = file?.properties.find(({ name }) => name === property.name) ?? property;
+        // Evidence lowers parts of the formula anew, so only a plain verdict leaves its context fit for the next trace.
+        if (!isOnce && options.evidence === false) PROPERTIES.use(own, group[0], options, decide);
+        else {
+          const isAlone = !isOnce || (group.length === 1 && !options.aliases);
+          const world = isAlone ? worldOf(group[0]) : (this.together ??= new World(traces, options.aliases));
+          const context = newContext(world, property.dialect === 'classic', options);
+          decide(compileProperty(own, context), context);
+        }
+        return found;
+      } catch (thrown) {
+        if (!(thrown instanceof LeadstoError)) throw thrown;
+        return [...found, ...thrown.diagnostics];
+      }
+    });
+  }
+
+  /** `first` is the position of the world's first trace among all. */
+  private decide(property: Property, cases: readonly Case[], context: Context, first: number): void {
+    const { evidence, examples: few = 3 } = this.options;
+    const { runs } = context.world;
+    const identify = ({ index }: WorldTrace): { trace: string; traceIndex: number } => ({
+      trace: this.labelOf(first + index),
+      traceIndex: first + index,
+    });
+    const judgement = judge(
+      property,
+      cases,
+      context,
+      evidence === false ? undefined : new Examples(context, few, identify),
+    );
+    const isAboutOne = runs.length === 1 || !isAcrossTraces(property);
+    this.results.push({ property: property.name, ...(isAboutOne && identify(runs[0])), ...judgement });
+    this.absent.note(context);
+  }
+
+  private breaches(property: Property, trace: Trace, index: number): Diagnostic[] {
+    const { signatures } = outlineOf(property);
+    const read = this.options
+      .fileFor?.(trace)
+      .models[0]?.states.filter(({ name, arity }) => signatures.includes(signature(name, arity)));
+    return read ? breachesOf(read, trace, this.labelOf(index)) : [];
+  }
+
+  private labelOf(index: number): string {
+    return this.options.labels?.[index] ?? this.traces[index].name ?? `trace${index + 1}`;
+  }
+}
+
+function doubtsOf({ notFinite, unbounded }: Context, property: Property): Diagnostic[] {
+  const unchecked = [...unbounded].map((span = property.span) =>
+    warning('unchecked-value', 'This value was not checked, since its draws could make it any number.', { span }),
+  );
+  if (notFinite.count === 0) return unchecked;
+  const message = 'This is not always a finite number. Where it is not, it counts as absent.';
+  return [...unchecked, warning('not-finite', message, { span: notFinite.span ?? property.span })];
 }

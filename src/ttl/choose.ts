@@ -1,9 +1,7 @@
 import { fail } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
-import type { Settings } from '../model/experiment.js';
 import type { Property } from '../model/property.js';
 import type { Specification } from '../model/specification.js';
-import type { CheckOptions } from './check.js';
 
 export function chosenProperties(
   { properties, sources }: Specification,
@@ -32,22 +30,4 @@ export function chosenProperties(
       suggestion: didYouMean(name, known),
     });
   });
-}
-
-/** The rules that a simulated trace has to obey are those of its own run, with the settings that the run had. */
-export function adapterFor(
-  specification: Specification,
-  load: (settings: Settings) => Specification,
-): CheckOptions['adapt'] {
-  const loaded = new Map([['{}', specification]]);
-  return (property, trace) => {
-    const recorded = Object.entries(trace.data.replay?.settings ?? {});
-    const settings = Object.fromEntries(
-      recorded.filter(([name]) => specification.parameters.some((each) => each.name === name)),
-    );
-    const key = JSON.stringify(settings);
-    const own = loaded.get(key) ?? load(settings);
-    loaded.set(key, own);
-    return own.properties.find(({ name }) => name === property.name) ?? property;
-  };
 }

@@ -51,6 +51,8 @@ export interface Premise {
   readonly within: readonly string[];
   readonly formula: Quotation;
   readonly applied: number;
+  /** It never applied, though it held: never within its scope, for long enough, or together with the other premises. */
+  readonly heldOtherwise?: boolean;
 }
 
 export interface Binding {

@@ -22,6 +22,8 @@ export interface Spot {
   readonly runs: readonly string[];
   readonly time?: number;
   readonly window?: Window;
+  /** The part of the window that is shaded, if not all of it. */
+  readonly shaded?: Window;
   readonly patterns: readonly Pattern[];
 }
 

@@ -76,6 +76,8 @@ function spotOf(example: Example, result: CheckResult): Verdict['spots'][number]
         : [result.traceIndex],
     time,
     window: from === undefined || to === undefined ? undefined : { from, to },
+    // The window has a margin, and the times that the formula looks at. Only the example's own stretch is shaded.
+    shaded: example.bindings.findLast(({ during }) => during)?.during ?? { from: 0, to: 0 },
     patterns: views.flatMap(({ atoms }) => atoms),
   };
 }

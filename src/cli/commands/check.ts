@@ -11,6 +11,7 @@ import type { CheckOutcome } from '../../ttl/result.js';
 import { EXIT } from '../exit.js';
 import { limitsOf, parseCount, repeated, withExamples, withLimits } from '../flags.js';
 import { paint, print, report, terminalWidth, write } from '../output.js';
+import { startProgress } from '../progress.js';
 import { setOption } from '../term-flags.js';
 import { traceOptionsOf, withTraceReading } from '../trace-options.js';
 
@@ -23,6 +24,8 @@ interface CheckFlags {
   readonly witnesses?: boolean;
   readonly quiet?: boolean;
 }
+
+const PROGRESS_STEPS = 10_000;
 
 export default function define(command: Command): void {
   command
@@ -51,7 +54,12 @@ async function run(path: string, paths: readonly string[], flags: CheckFlags): P
   const signatures = checkedSignatures(file, flags.property);
   report(file.warnings);
   const { traces, ...names } = await readLabelledTraces(paths, { ...traceOptionsOf(flags), signatures });
-  const outcome = checkReport(file, traces, { ...names, properties: flags.property, examples: flags.examples });
+  const progress = await startProgress('checking', PROGRESS_STEPS);
+  const outcome = checkReport(file, traces, {
+    ...{ ...names, properties: flags.property, examples: flags.examples },
+    onProgress: (share, property) => progress.update(Math.floor(share * PROGRESS_STEPS), property),
+  });
+  progress.clear();
 
   report(outcome.diagnostics);
   if (flags.json) write('out', jsonReport(outcome, traces));

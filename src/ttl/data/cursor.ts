@@ -1,3 +1,5 @@
+import { FIRST_SYMBOL } from '../../core/term-table.js';
+import type { Meter } from './meter.js';
 import type { KeyIndex, Relation, RowOrder } from './relation.js';
 
 /** About how many rows can be passed over in the time of one look-up by hash. */
@@ -24,16 +26,21 @@ export class Cursor {
     readonly relation: Relation,
     positions: readonly number[],
     private readonly truths: number,
-    private readonly meter: { work: number },
+    private readonly meter: Meter,
   ) {
     this.index = relation.index(positions);
     this.order = relation.byTime;
     this.key = positions.map(() => new Float64Array(1));
   }
 
+  get share(): number {
+    return this.at / Math.max(1, this.to);
+  }
+
   /** Starts a search, once `key`, `low` and `high` are set. */
   open(): void {
     const { index } = this;
+    this.meter.enter(this);
     if (this.passed > COST_OF_HASHING && this.key.length > 0) index.waste(this.passed - COST_OF_HASHING);
     this.passed = 0;
     let from = 0;
@@ -53,6 +60,25 @@ export class Cursor {
     this.at = this.lastFirst = this.order.firstEndingAfter(resumed, this.to, this.low);
     this.lastFrom = from;
     this.lastLow = this.low;
+  }
+
+  /** The greatest number in a column among the rows that are left or, with a sign of -1, the least. NaN if none. */
+  extreme(column: Float64Array, sign: number): number {
+    let best = -Infinity;
+    if (this.key.length > 0) {
+      for (let row = this.next(); row >= 0; row = this.next())
+        if (sign * column[row] > best && column[row] < FIRST_SYMBOL) best = sign * column[row];
+    } else {
+      const { start, end, truth, length } = this.relation;
+      const { low, high, truths } = this;
+      let row = this.at;
+      for (; row < length && start[row] <= high; row++) {
+        const value = sign * column[row];
+        if (value > best && end[row] > low && (truths >> truth[row]) & 1 && column[row] < FIRST_SYMBOL) best = value;
+      }
+      this.meter.work += row - this.at;
+    }
+    return best === -Infinity ? NaN : sign * best + 0;
   }
 
   /** The next row, or -1. */

@@ -13,7 +13,7 @@ import { Relation } from './relation.js';
 const ROWS_PER_TERM = 200;
 
 /** One trace, with its states in the codes of its world. */
-export class Run {
+export class WorldTrace {
   private readonly relations = new Map<Table, Relation>();
   private translator: Translator | undefined = undefined;
 
@@ -40,8 +40,7 @@ export class Run {
 
   /** A column of numbers is shared rather than copied. */
   private translate(column: Float64Array, length: number): Float64Array {
-    let row = 0;
-    while (row < length && column[row] < FIRST_SYMBOL) row++;
+    let row = firstSymbolIn(column, length);
     if (row === length) return column;
     const copy = column.slice(0, length);
     const translator = (this.translator ??= new Translator(this.trace.data.terms, this.terms));
@@ -50,25 +49,32 @@ export class Run {
   }
 }
 
+function firstSymbolIn(column: Float64Array, length: number): number {
+  let row = 0;
+  while (row < length && column[row] < FIRST_SYMBOL) row++;
+  return row;
+}
+
 /** The traces that one verdict is about, with one table of terms and one resolution of time for all of them. */
 export class World {
   readonly terms: TermTable;
-  readonly runs: readonly Run[];
+  readonly runs: readonly WorldTrace[];
   readonly start: Time;
   readonly end: Time;
   /** The span that all the traces share. */
   readonly common: { readonly start: Time; readonly end: Time };
   readonly resolution: Resolution;
-  private readonly byCode = new Map<Code, Run>();
+  private readonly byCode = new Map<Code, WorldTrace>();
 
-  constructor(traces: readonly Trace[], aliases: readonly (string | undefined)[] = []) {
+  /** Given the `terms` of an earlier world, it has the same codes, so that plans made there serve here. */
+  constructor(traces: readonly Trace[], aliases: readonly (string | undefined)[] = [], terms?: TermTable) {
     const own = traces[0].data.terms;
-    const isAdopted = own.size * ROWS_PER_TERM < countIntervals(traces[0]);
-    this.terms = isAdopted ? TermTable.from(own.copy()) : new TermTable();
+    const isAdopted = !terms && own.size * ROWS_PER_TERM < countIntervals(traces[0]);
+    this.terms = terms ?? (isAdopted ? TermTable.from(own.copy()) : new TermTable());
     this.runs = traces.map((trace, i) => {
       const named = trace.name === undefined ? undefined : this.terms.encode(termOfName(trace.name));
       const isFree = named !== undefined && !this.byCode.has(named);
-      const run = new Run(trace, i, isFree ? named : this.unusedName(i + 1), this.terms, isAdopted && i === 0);
+      const run = new WorldTrace(trace, i, isFree ? named : this.unusedName(i + 1), this.terms, isAdopted && i === 0);
       this.byCode.set(run.code, run);
       return run;
     });
@@ -83,9 +89,9 @@ export class World {
     this.start = fold(Math.min, ({ start }) => start);
     this.end = fold(Math.max, ({ end }) => end);
     this.common = { start: fold(Math.max, ({ start }) => start), end: fold(Math.min, ({ end }) => end) };
-    const finest = Number(`1e-${fold(Math.max, ({ data }) => data.resolution.decimals)}`);
+    const finest = (): number => Number(`1e-${fold(Math.max, ({ data }) => data.resolution.decimals)}`);
     this.resolution =
-      traces.length === 1 ? traces[0].data.resolution : Resolution.suiting(this.start, this.end, [finest]);
+      traces.length === 1 ? traces[0].data.resolution : Resolution.suiting(this.start, this.end, [finest()]);
   }
 
   get hasOneSpan(): boolean {
@@ -93,7 +99,7 @@ export class World {
   }
 
   /** The trace with this name, or with this number, as in `trace2`. */
-  run(name: Code): Run | undefined {
+  run(name: Code): WorldTrace | undefined {
     return this.byCode.get(name);
   }
 

@@ -7,7 +7,7 @@ import type { Trace } from '../../trace/trace.js';
 import type { Context } from '../lower/context.js';
 import { Machine } from '../run/machine.js';
 import { someMentionedRow } from '../run/mentions.js';
-import { Lookout } from './views.js';
+import { ViewFinder } from './views.js';
 
 /** Terms of one column that are compared with a misspelt one. */
 const MOST_CANDIDATES = 2000;
@@ -26,11 +26,11 @@ export class AbsentAtoms {
 
   note(context: Context): void {
     const machine = new Machine(context);
-    const lookout = new Lookout(machine, new Set());
+    const finder = new ViewFinder(machine, new Set());
     const tried = new Set<string>();
     for (const atom of context.atoms) {
       const { name, span, isInRule } = atom;
-      const args = atom.args.map((arg) => lookout.patternOf(arg));
+      const args = atom.args.map((arg) => finder.patternOf(arg));
       const key = formatPattern({ name, args });
       if (this.present.has(key) || tried.has(key)) continue;
       tried.add(key);

@@ -1,22 +1,21 @@
 import { positionOf } from '../../core/diagnostic.js';
-import type { Term } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import type { Expr } from '../../model/formula.js';
-import type { Run } from '../data/world.js';
+import type { WorldTrace } from '../data/world.js';
 import { quote } from '../expand/build.js';
 import { freeVariables } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
-import type { Context } from '../lower/context.js';
-import { lower, type Statement } from '../lower/formulas.js';
+import type { Context, Statement } from '../lower/context.js';
+import { lower } from '../lower/formulas.js';
 import { Stuck } from '../plan/step.js';
 import type { Binding, Example, Quotation } from '../result.js';
 import { placeIn, type Claim, type Place } from '../verdict/claims.js';
 import { isMet, machineWith, NOTHING_FIXED, type Fixed, type Query } from '../verdict/query.js';
 import type { Occasion } from '../verdict/survey.js';
-import { valueOfExpr } from '../verdict/value.js';
+import { planValue } from '../verdict/value.js';
 import { instanceOf, type Instance } from './instants.js';
 import { extended, reasonFor, type Reason } from './reason.js';
-import { Lookout } from './views.js';
+import { ViewFinder } from './views.js';
 
 export function quotation(place: Place): Quotation {
   const { source, from, to } = place.span;
@@ -29,15 +28,15 @@ export class Examples {
     private readonly context: Context,
     /** How many of each a verdict gets. */
     readonly few: number,
-    private readonly identify: (run: Run) => { trace: string; traceIndex: number },
+    private readonly identify: (run: WorldTrace) => { trace: string; traceIndex: number },
   ) {}
 
   counterexample(claim: Claim, violations: Query, occasion: Occasion): Example {
     const instance = instanceOf(violations, occasion);
-    const hoped = lower({ ...claim.conclusion, scope: { ...claim.conclusion.scope, isHopeful: true } });
+    const excused = lower({ ...claim.conclusion, scope: { ...claim.conclusion.scope, excusesPending: true } });
     return this.example(
       this.reason(claim, instance, false),
-      instance.isComplete && isMet(this.context, hoped, instance.fixed) === true,
+      instance.isComplete && isMet(this.context, excused, instance.fixed) === true,
     );
   }
 
@@ -49,7 +48,7 @@ export class Examples {
 
   /** Nothing for a claim about all values of some variable, which no one example bears out. */
   witness(claim: Claim): Example[] {
-    if (claim.declared.length > 0 || claim.premise) return [];
+    if (claim.declared.length > 0 || claim.premises.length > 0) return [];
     const example = this.example(this.reason(claim, { fixed: NOTHING_FIXED, isComplete: true }, true), false);
     return example.bindings.length + example.values.length > 0 ? [example] : [];
   }
@@ -71,7 +70,7 @@ export class Examples {
     const bindings = this.bindings(reason);
     const times = [...fixed.keys()].flatMap((each) => this.timeOf(each, fixed) ?? []);
     const also = [...times, ...bindings.flatMap(({ during }) => (during ? [during.from, during.to] : [])).slice(0, 2)];
-    const sights = new Lookout(machineWith(fixed, this.context), new Set(fixed.keys())).sights(goals, also);
+    const views = new ViewFinder(machineWith(fixed, this.context), new Set(fixed.keys())).views(goals, also);
     const shown = reason.isMet ? times.at(-1) : bindings.findLast(({ during }) => during)?.during?.from;
     return {
       bindings,
@@ -81,7 +80,7 @@ export class Examples {
       truth: this.truthOf(reason),
       values: this.values(statement, fixed),
       cutShort,
-      views: sights.map(({ run, ...sight }) => ({ ...this.identify(run), ...sight })),
+      views: views.map(({ run, ...view }) => ({ ...this.identify(run), ...view })),
     };
   }
 
@@ -142,8 +141,8 @@ export class Examples {
           : [];
     };
     return (formula.kind === 'compare' ? [formula.left, formula.right].flatMap(shownIn) : []).flatMap((expr) => {
-      const value: Term | Stuck | undefined = valueOfExpr(expr, scope, fixed);
-      return value instanceof Stuck ? [] : [{ text: quote(expr), value: value ?? null }];
+      const value = planValue(expr, scope, fixed);
+      return value instanceof Stuck ? [] : [{ text: quote(expr), value: value() ?? null }];
     });
   }
 }

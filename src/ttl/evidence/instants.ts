@@ -16,12 +16,12 @@ export interface Instance {
 
 export function instanceOf(query: Query, { fixed, stretch }: Occasion): Instance {
   if (!stretch) return { fixed, isComplete: true };
-  const { resolution } = query.setting.world;
+  const { resolution } = query.environment.world;
   const ticks = instantWithin(stretch.low, stretch.high, resolution.ticksPerUnit);
   const pinned = new Map<Var, number>(fixed).set(stretch.time, resolution.fromTicks(ticks ?? Math.floor(stretch.low)));
   if (ticks === undefined || query.variables.every((each) => pinned.has(each)))
     return { fixed: pinned, stretch, isComplete: ticks !== undefined };
-  const rest = earliestInstance(Query.of(query.setting, query.goal, query.variables, pinned));
+  const rest = earliestInstance(Query.of(query.environment, query.goal, query.variables, pinned));
   return { fixed: rest?.fixed ?? pinned, stretch, isComplete: rest?.isComplete ?? false };
 }
 

@@ -1,6 +1,7 @@
 import type { Formula } from '../../model/formula.js';
 import { and, freeVariables, not, type Goal } from '../logic/goal.js';
-import { lower, partsOf, stateOf, unwrap, type Statement } from '../lower/formulas.js';
+import type { Statement } from '../lower/context.js';
+import { connectiveOf, lower, stateOf, unwrap } from '../lower/formulas.js';
 import { declare, type Declared } from '../lower/variables.js';
 import { placeIn, type Place } from '../verdict/claims.js';
 import { isMet, Query, type Fixed } from '../verdict/query.js';
@@ -46,7 +47,7 @@ export function reasonFor(statement: Statement, met: boolean, outer: Trail): Rea
     const reason = reasonFor(body, met, extended(trail, instance));
     return isQuoted ? { ...reason, place: trail.place } : reason;
   }
-  const connective = partsOf(statement);
+  const connective = connectiveOf(statement);
   if (!connective || (isQuoted && !met)) return here;
   const { parts, needsAll } = connective;
   if (formula.kind === 'implies' && truth && !met)

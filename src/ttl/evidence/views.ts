@@ -1,8 +1,8 @@
 import { formatPattern, WILDCARD, type Pattern } from '../../core/pattern.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { Time } from '../../core/time.js';
-import type { Run } from '../data/world.js';
-import { childrenOf, conjuncts, type AtomGoal, type Goal } from '../logic/goal.js';
+import type { WorldTrace } from '../data/world.js';
+import { subgoalsOf, conjuncts, type AtomGoal, type Goal } from '../logic/goal.js';
 import { folded, soleVariable, type Linear } from '../logic/linear.js';
 import { isKnown, type Value, type Var } from '../logic/value.js';
 import { limitsOn } from '../plan/limits.js';
@@ -14,8 +14,8 @@ type Range = readonly [from: Time, to: Time];
 /** The times that each unbound variable can stand for. */
 type Reach = ReadonlyMap<Var, Range>;
 
-export interface Sight {
-  readonly run: Run;
+export interface TraceView {
+  readonly run: WorldTrace;
   readonly from: Time;
   readonly to: Time;
   readonly atoms: readonly Pattern[];
@@ -34,16 +34,16 @@ function roundStep(length: number): number {
 }
 
 /** Works out which atoms some goals read, and over which times, when the machine's slots hold what is bound. */
-export class Lookout {
-  private readonly seen = new Map<Run, { from: Time; to: Time; atoms: Map<string, Pattern> }>();
+export class ViewFinder {
+  private readonly seen = new Map<WorldTrace, { from: Time; to: Time; atoms: Map<string, Pattern> }>();
 
   constructor(
     private readonly machine: Machine,
     private readonly bound: ReadonlySet<Var>,
   ) {}
 
-  /** The sights, each widened to take in `also`, and to round bounds with some margin. */
-  sights(goals: readonly Goal[], also: readonly Time[]): Sight[] {
+  /** The views, each widened to take in `also`, and to round bounds with some margin. */
+  views(goals: readonly Goal[], also: readonly Time[]): TraceView[] {
     for (const goal of goals) this.look(goal, new Map());
     return [...this.seen].map(([run, { from, to, atoms }]) => {
       const { start, end, resolution } = run.trace.data;
@@ -63,7 +63,7 @@ export class Lookout {
     if (goal.kind === 'episode' && !goal.withGaps) reach.set(goal.timeline.time, this.rangeOf(goal.at, outer));
     // Twice, since a bound on one time may come through another.
     if (goal.kind === 'and') for (const part of [...goal.parts, ...goal.parts]) this.narrow(part, goal, reach);
-    for (const child of childrenOf(goal)) this.look(child, reach);
+    for (const child of subgoalsOf(goal)) this.look(child, reach);
   }
 
   private narrow(part: Goal, conjunction: Goal, reach: Map<Var, Range>): void {

@@ -1,6 +1,8 @@
 import { textOf, type Span } from '../../core/diagnostic.js';
 import type { BuiltinName } from '../../model/builtins.js';
-import type { Comparison, Expr, Formula, Located, Sort, Variable } from '../../model/formula.js';
+import type { Expr, Formula, Located, Sort, Variable } from '../../model/formula.js';
+
+export { comparison as is, not } from '../../model/build.js';
 
 /** A formula of an expansion, with what the evidence needs to know of it. */
 export type Expanded = Formula & {
@@ -10,6 +12,8 @@ export type Expanded = Formula & {
   readonly isGuard?: boolean;
   /** Each violation is of the whole of it, however many times within it are at fault. */
   readonly isWhole?: boolean;
+  /** An equation that holds if its right side could come out as the left, to within rounding. */
+  readonly isApproximate?: boolean;
   /** Its parts are vacuous only if all of them are. */
   readonly isOneClaim?: boolean;
 };
@@ -27,16 +31,8 @@ export function call(name: BuiltinName, ...args: Expr[]): Expr {
   return { kind: 'builtin', name, args };
 }
 
-export function is(left: Expr, operator: Comparison, right: Expr): Formula {
-  return { kind: 'compare', operator, left, right };
-}
-
 export function at(state: Formula, time: Expr): Formula {
   return { kind: 'holds', state, time, truth: 'true', span: state.span };
-}
-
-export function not(operand: Formula): Formula {
-  return { kind: 'not', operand };
 }
 
 /** The parts that are given. */

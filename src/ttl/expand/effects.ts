@@ -10,11 +10,9 @@ import {
 } from '../../model/formula.js';
 import type { Consequent, Model } from '../../model/model.js';
 import { hasKind, type Node } from '../../model/walk.js';
-import { all, any, at, call, exists, forall, implies, is, not, own, quote, quoted } from './build.js';
+import { all, any, at, call, exists, forall, implies, is, not, own, quote, quoted, type Expanded } from './build.js';
 
 const T = own('t');
-/** Another tool's arithmetic may differ from ours in the last digits. */
-const TOLERANCE = constant(1e-9);
 
 /** The consequent holds for a length from its onset. A draw may come out any way, so a condition on one obliges nothing. */
 export function effectOf(consequent: Consequent, onset: Expr, length: Expr, model: Model): Formula {
@@ -55,29 +53,23 @@ function draws(node: Node): boolean {
   return hasKind(node, 'draw');
 }
 
+/** A value that is computed or drawn is read from the trace, and then compared with what it should be. */
 function madeTrue(atom: AtomExpr): Formula {
   const found: Variable[] = [];
   const tests: Formula[] = [];
-  const args = atom.args.map((arg, i) => {
-    const isComputed = i === atom.args.length - 1 && !['constant', 'variable', 'compound'].includes(arg.kind);
+  const read = (arg: Expr, isLast: boolean): Expr => {
+    if (arg.kind === 'compound') return { ...arg, args: readAll(arg.args, isLast) };
+    const isComputed = isLast && !['constant', 'variable', 'parameter'].includes(arg.kind);
     if (!isComputed && !draws(arg)) return arg;
-    const value = own(`_${i}`, 'any');
+    const value = own(`_${found.length}`, 'any');
     found.push(value);
-    if (!draws(arg)) tests.push(any(is(value, '=', arg), isNear(value, arg)));
-    else if (arg.kind === 'draw' && arg.distribution === 'uniform' && !arg.args.some(draws))
-      tests.push(is(arg.args[0], '<=', value), is(value, '<=', arg.args[1]));
+    tests.push({ ...is(value, '=', arg), isApproximate: true } as Expanded);
     return value;
-  });
-  const made: Formula = { kind: 'atom', atom: { ...atom, args } };
+  };
+  const readAll = (args: readonly Expr[], isLast: boolean): Expr[] =>
+    args.map((arg, i) => read(arg, isLast && i === args.length - 1));
+  const made: Formula = { kind: 'atom', atom: { ...atom, args: readAll(atom.args, true) } };
   return found.length === 0 ? made : exists(found, made, ...tests);
-}
-
-function isNear(value: Expr, to: Expr): Formula {
-  return is(
-    call('abs', call('-', value, to)),
-    '<=',
-    call('*', TOLERANCE, call('max', constant(1), call('abs', value))),
-  );
 }
 
 /** In a classic model, which declares no states, making a closed-world atom false has no effect. */

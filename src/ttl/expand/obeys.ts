@@ -9,6 +9,7 @@ import {
   END,
   exists,
   forall,
+  guarded,
   implies,
   is,
   own,
@@ -70,11 +71,19 @@ function obeysInterval(rule: Rule, timing: IntervalTiming, model: Model): Formul
     : undefined;
   const [since, until] = steps ? [call('max', FROM, TICK), call('min', TO, call('+', TICK, dt))] : [FROM, TO];
   const held = call('-', until, since);
-  const fires = all(episodesOf(rule.antecedent, rule.variables), steps, is(held, '>=', g), is(held, '>', constant(0)));
+  const holds = quoted(
+    all(episodesOf(rule.antecedent, rule.variables), steps),
+    quote(rule.antecedent),
+    rule.antecedent.span,
+  );
+  const isLongEnough = [is(held, '>=', g), is(held, '>', constant(0))];
   const [earliest, latest] = [e, f].map((delay) => call('+', call('+', since, g), rounded(delay)));
   const effectFrom = (onset: Expr): Formula =>
     effectOf(rule.consequent, onset, call('+', call('-', held, g), h), model);
-  const isFixed = e === f || (e.kind === 'constant' && f.kind === 'constant' && e.value === f.value);
+  const isFixed =
+    e === f ||
+    (e.kind === 'constant' && f.kind === 'constant' && e.value === f.value) ||
+    (e.span !== undefined && f.span !== undefined && quote(e) === quote(f));
   const effect = isFixed
     ? effectFrom(earliest)
     : quoted(
@@ -86,10 +95,7 @@ function obeysInterval(rule: Rule, timing: IntervalTiming, model: Model): Formul
         rule.consequent.span ?? rule.span,
       );
   const variables = [...rule.variables, FROM, TO, ...(steps ? [TICK] : [])];
-  return forall(
-    variables,
-    implies(quoted(fires, quote(rule.antecedent), rule.antecedent.span), whole(letting({ now: since }, effect))),
-  );
+  return forall(variables, implies(holds, guarded(isLongEnough, whole(letting({ now: since }, effect)))));
 }
 
 function obeysSampled(
@@ -98,16 +104,21 @@ function obeysSampled(
   model: Model,
 ): Formula {
   const read = (value: Expr): Expr => rounded({ kind: 'at', value, time: SAMPLE });
-  const samples: Formula = period
-    ? { kind: 'tick', time: SAMPLE.name, from: FROM, to: TO, period: read(period) }
-    : is(SAMPLE, '=', FROM);
-  const fires = all(episodesOf(trigger, variables), samples, at(rule.antecedent, SAMPLE));
+  // Without a period the clock ticks only once.
+  const samples: Formula = {
+    kind: 'tick',
+    time: SAMPLE.name,
+    from: FROM,
+    to: TO,
+    period: period ? read(period) : constant(0),
+  };
+  const fires = at(rule.antecedent, SAMPLE);
   const effect = effectOf(rule.consequent, call('+', SAMPLE, read(delay)), read(duration), model);
   const names = { now: SAMPLE, ...(period && { period: read(period) }) };
   const declared = [...variables, ...rule.variables, SAMPLE, FROM, TO];
   return forall(
     declared,
-    letting(names, implies(quoted(fires, quote(rule.antecedent), rule.antecedent.span), whole(effect))),
+    letting(names, guarded([episodesOf(trigger, variables), samples], implies(fires, whole(effect)))),
   );
 }
 

@@ -81,12 +81,15 @@ export interface EpisodeGoal {
 /** Over the distinct bindings of `variables`. `locals` are all that the body declares, those included. */
 export interface AggregateGoal {
   readonly kind: 'aggregate';
-  readonly operator: AggregateName;
+  /** `mean` is weighted by the times of its one variable. */
+  readonly operator: AggregateName | 'mean';
   readonly variables: readonly Var[];
   readonly locals: readonly Var[];
   readonly body: Goal;
   readonly value: Value;
   readonly result: Var;
+  /** It stands in a rule that the trace has to obey, and so has to round as the engine does. */
+  readonly isInRule?: boolean;
 }
 
 /** The ticks of a clock from `from` up to `to`. The body binds `period`, given the time of a tick. */
@@ -100,8 +103,8 @@ export interface ClockGoal {
 }
 
 /** What a variable of an infinite sort ranges over if nothing else binds it, such as the terms in the trace. */
-export interface ResortGoal {
-  readonly kind: 'resort';
+export interface DefaultRangeGoal {
+  readonly kind: 'default-range';
   readonly variable: Var;
   readonly domain: () => Domain;
 }
@@ -118,7 +121,7 @@ export type Goal =
   | EpisodeGoal
   | AggregateGoal
   | ClockGoal
-  | ResortGoal;
+  | DefaultRangeGoal;
 
 export const ALWAYS: Goal = { kind: 'and', parts: [] };
 export const NEVER: Goal = { kind: 'or', parts: [] };
@@ -177,7 +180,7 @@ export function order(left: Linear, operator: Comparison, right: Linear, span?: 
   return { kind: 'order', operator, sum: minus(left, right), equation, span };
 }
 
-export function childrenOf(goal: Goal): readonly Goal[] {
+export function subgoalsOf(goal: Goal): readonly Goal[] {
   if ('parts' in goal) return goal.parts;
   if ('body' in goal) return [goal.body];
   return goal.kind === 'episode' ? [goal.timeline.body] : [];
@@ -186,7 +189,7 @@ export function childrenOf(goal: Goal): readonly Goal[] {
 /** The goal and all that it holds. */
 export function goalsIn(goal: Goal, found: Goal[] = []): Goal[] {
   found.push(goal);
-  for (const child of childrenOf(goal)) goalsIn(child, found);
+  for (const child of subgoalsOf(goal)) goalsIn(child, found);
   return found;
 }
 
@@ -232,6 +235,6 @@ export function freeVariables(goal: Goal & { free?: readonly Var[] }): readonly 
     for (const each of variables) if (!free.includes(each) && !declared.includes(each)) free.push(each);
   };
   add(ownVariables(goal));
-  for (const child of childrenOf(goal)) add(freeVariables(child));
+  for (const child of subgoalsOf(goal)) add(freeVariables(child));
   return (goal.free = free);
 }

@@ -19,6 +19,10 @@ export interface Var {
   isTimed?: boolean;
 }
 
+export interface VariableSupply {
+  fresh(traits?: Partial<Omit<Var, 'id'>>): Var;
+}
+
 /** An expression that reads no state. It gives the code of a term, or NaN if it is absent. */
 export type Value =
   | { readonly kind: 'code'; readonly code: Code }
@@ -31,7 +35,13 @@ export type Value =
       readonly apply: (code: Code) => Code;
       readonly args: readonly [Value];
       readonly isTimed?: boolean;
+      /** It gives this parameter, which has one value in the whole trace. */
+      readonly parameter?: string;
     }
+  /** Any number that a draw could give: between the arguments, or any at all unless they are equal. */
+  | { readonly kind: 'draw'; readonly isBounded: boolean; readonly args: readonly [Value, Value] }
+  /** 1 if the draws in the second argument could make it the first, and otherwise 0. */
+  | { readonly kind: 'possible'; readonly args: readonly [Value, Value]; readonly onUnbounded: () => void }
   /** A bound of the classic piece with this number. */
   | { readonly kind: 'piece'; readonly side: 'begin' | 'end'; readonly args: readonly [Value] };
 
@@ -107,8 +117,18 @@ export function isTimed(value: Value): boolean {
 }
 
 function isCount(value: Value): boolean {
-  const kind = value.kind === 'variable' ? value.variable.domain?.kind : value.kind;
-  return kind === 'code' || kind === 'integer' || kind === 'range';
+  const kind = value.kind === 'variable' ? value.variable.domain?.kind : undefined;
+  return kind === 'integer' || kind === 'range' || isConstant(value);
+}
+
+/** Whether the value follows from constants and parameters alone. */
+export function isConstant(value: Value): boolean {
+  if (value.kind === 'builtin') return value.args.every(isConstant);
+  return value.kind === 'code' || (value.kind === 'lookup' && value.parameter !== undefined);
+}
+
+export function hasDraw(value: Value): boolean {
+  return value.kind === 'draw' || ('args' in value && value.args.some(hasDraw));
 }
 
 export function valuesOfDomain(domain: Domain): Value[] {

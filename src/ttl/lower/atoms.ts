@@ -6,8 +6,7 @@ import { ALWAYS, and, compare, not, or, order, type AtomGoal, type Goal, type Mo
 import { linearOf, valueOf, type Linear } from '../logic/linear.js';
 import { code, lookup, variable, type Value } from '../logic/value.js';
 import { just, suchThat, chain, together, type Cases } from './cases.js';
-import type { Context, Scope } from './context.js';
-import { lowerExpr } from './expressions.js';
+import { lowerExpr, type Context, type Scope } from './context.js';
 import { isInSpan } from './traces.js';
 
 export function momentOf({ moment }: Scope, span: Span | undefined): Moment {
@@ -27,7 +26,7 @@ export function lowerAtom(atom: AtomExpr, truth: boolean, scope: Scope): Goal {
   const cases = argumentsOf(atom.args, scope);
   const rows = (args: readonly Value[], ...truths: number[]): Goal => rowsOf(atom, args, truths, scope);
   if (truth) return suchThat(cases, (args) => rows(args, TRUE));
-  const closure = context.world.closureOf(atom.name, atom.args.length);
+  const closure = context.closureOf(atom.name, atom.args.length);
   const inSpan = isInSpan(moment, context);
   if (closure === 'all') return and(inSpan, not(suchThat(cases, (args) => rows(args, TRUE, UNKNOWN))));
   const recorded = suchThat(cases, (args) => {
@@ -54,7 +53,7 @@ function rowsOf({ name, span }: AtomExpr, args: readonly Value[], truths: readon
     args,
     truths: mask,
     moment: momentOf(scope, span),
-    isInRule: scope.isInRule,
+    isInRule: scope.obeyed !== undefined,
     span,
   };
   scope.context.atoms.push(goal);
@@ -64,21 +63,23 @@ function rowsOf({ name, span }: AtomExpr, args: readonly Value[], truths: readon
 /** A time among the arguments is read from a row, and then compared. */
 function argumentsOf(args: readonly Expr[], scope: Scope): Cases<readonly Value[]> {
   const asValue = (value: Linear): Cases<Value> => {
-    if (value.times.length === 0 || valueOf(value).kind === 'variable') return just(valueOf(value));
+    if (value.times.length === 0 || valueOf(value).kind === 'variable')
+      return just(scope.context.withParameters(valueOf(value)));
     const read = scope.context.fresh();
     return just(variable(read), [order(linearOf(read), '=', value)], [read]);
   };
   return together(args.map((arg) => chain(lowerExpr(arg, scope), asValue)));
 }
 
-function isClosed(name: string, args: readonly Value[], trace: Value, { world }: Context): Goal {
+function isClosed(name: string, args: readonly Value[], trace: Value, context: Context): Goal {
   const test = (pair: number): number => {
+    const { world } = context;
     if (Number.isNaN(pair)) return NaN;
     const [run, ...terms] = (world.terms.decode(pair) as Compound).args;
     return Number(world.run(world.terms.encode(run))?.trace.isClosed(makeAtom(name, terms)));
   };
   return compare(
-    lookup(test, { kind: 'compound', functor: world.terms.encode(name), args: [trace, ...args] }),
+    lookup(test, { kind: 'compound', functor: context.world.terms.encode(name), args: [trace, ...args] }),
     '=',
     code(1),
   );

@@ -1,7 +1,6 @@
 import { and, compare, exists, not, or, type Goal } from '../logic/goal.js';
 import { linearOf, valueOf, type Linear } from '../logic/linear.js';
-import { isTimed, variable, type Var } from '../logic/value.js';
-import type { Context } from './context.js';
+import { hasDraw, isTimed, variable, type Var, type VariableSupply } from '../logic/value.js';
 
 /** One way for an expression to have a value: the goals that must hold, and the variables that they bind. */
 export interface Case<T = Linear> {
@@ -10,7 +9,7 @@ export interface Case<T = Linear> {
   readonly value: T;
 }
 
-/** At most one case applies at a time. If none does, the value is absent. */
+/** At most one case applies at a time, unless a draw decides between them. If none does, the value is absent. */
 export type Cases<T = Linear> = readonly Case<T>[];
 
 export function just<T>(value: T, needs: readonly Goal[] = [], locals: readonly Var[] = []): Cases<T> {
@@ -53,14 +52,14 @@ export function suchThat<T>(cases: Cases<T>, test: (value: T) => Goal): Goal {
 }
 
 /** The value, if it needs nothing. */
-export function sure<T>(cases: Cases<T>): T | undefined {
+export function unconditional<T>(cases: Cases<T>): T | undefined {
   return cases.length === 1 && cases[0].needs.length === 0 ? cases[0].value : undefined;
 }
 
 /** One case with a variable for the result. Any times in the values then have to be pinned. */
-export function single(cases: Cases, context: Context): Case {
+export function single(cases: Cases, supply: VariableSupply): Case {
   if (cases.length === 1) return cases[0];
-  const result = context.fresh({ isTimed: cases.some(({ value }) => isTimed(valueOf(value))) });
+  const result = supply.fresh({ isTimed: cases.some(({ value }) => isTimed(valueOf(value))) });
   const ways = cases.map(({ locals, needs, value }) =>
     exists(locals, ...needs, compare(variable(result), '=', valueOf(value))),
   );
@@ -68,6 +67,6 @@ export function single(cases: Cases, context: Context): Case {
 }
 
 /** Keeps the cases of nested expressions from multiplying, wherever that loses nothing. */
-export function merged(cases: Cases, context: Context): Cases {
-  return cases.some(({ value }) => value.times.length > 0) ? cases : [single(cases, context)];
+export function merged(cases: Cases, supply: VariableSupply): Cases {
+  return cases.some(({ value }) => value.times.length > 0 || hasDraw(value.rest)) ? cases : [single(cases, supply)];
 }

@@ -14,12 +14,11 @@ import {
 import { linearOf, minus, plain, plus, scaled, variablesOfLinear, type Linear } from '../logic/linear.js';
 import { variablesOfValue, ZERO, type Var } from '../logic/value.js';
 import { limitsOn } from '../plan/limits.js';
-import { sober, type Context, type Scope } from './context.js';
-import { lowerFormula } from './formulas.js';
+import { lowerFormula, withoutPending, type Context, type Scope } from './context.js';
 import { boundOf, isInSpan, timed } from './traces.js';
 import type { Declared } from './variables.js';
 
-// The hopeful reading of a formula, which tells a violation that the end of the trace cut short from a real one.
+// The lenient reading of a formula, which tells a violation that the end of the trace cut short from a real one.
 
 /** `exists u: u <= t + 5 and q at u` is pending if the bounds on u let it lie at the end of the trace, or later. */
 export function orPending(found: Goal, { variables, scope, ranges }: Declared, body: Goal): Goal {
@@ -107,7 +106,7 @@ export function orOverdue(formula: Formula, scope: Scope, lower: () => Goal): Go
     late.push(
       lowerFormula(
         { kind: 'compare', operator: '=', left: edge, right: { kind: 'bound', side: 'end', trace: edge.trace } },
-        sober(scope),
+        withoutPending(scope),
       ),
     );
   context.deadlines += late.length;

@@ -1,23 +1,32 @@
+import type { Span } from '../../core/diagnostic.js';
 import type { Formula } from '../../model/formula.js';
+import type { World } from '../data/world.js';
+import type { Expanded } from '../expand/build.js';
 import { expandObeys } from '../expand/obeys.js';
 import { expandPattern } from '../expand/patterns.js';
 import { ALWAYS, and, compare, exists, NEVER, not, or, order, type Goal } from '../logic/goal.js';
 import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
-import { code, isTimed, variable, type Var } from '../logic/value.js';
+import { code, hasDraw, isTimed, variable, type Var } from '../logic/value.js';
 import { lowerAtom } from './atoms.js';
-import { suchThat, sure, together } from './cases.js';
-import { sober, withNames, type Scope } from './context.js';
+import { suchThat, unconditional, together } from './cases.js';
+import {
+  Context,
+  lowerExpr,
+  valueOfName,
+  withNames,
+  withoutPending,
+  type ContextOptions,
+  type Scope,
+  type Statement,
+} from './context.js';
 import { orOverdue, orPending } from './deadlines.js';
-import { lowerExpr, valueOfName } from './expressions.js';
+import { casesOfExpr } from './expressions.js';
 import { episode, lowerEvent, timelineOfState } from './timelines.js';
 import { scopesAt, traceOf } from './traces.js';
 import { declare, domainOf } from './variables.js';
 
-/** The statement that a formula is true, or that it is false. In a state it may be neither. */
-export interface Statement {
-  readonly formula: Formula;
-  readonly truth: boolean;
-  readonly scope: Scope;
+export function newContext(world: World, isClassic: boolean, options: ContextOptions): Context {
+  return new Context({ statement: lower, expression: casesOfExpr }, world, isClassic, options);
 }
 
 /** What a negation, a name or a pattern stands for; nothing for any other formula. */
@@ -38,7 +47,11 @@ export function unwrap({ formula, truth, scope }: Statement): Statement | undefi
       return {
         formula: expanded,
         truth,
-        scope: { ...scope, trace: traceOf(formula, scope), isInRule: formula.kind === 'obeys' },
+        scope: {
+          ...scope,
+          trace: traceOf(formula, scope),
+          obeyed: formula.kind === 'obeys' ? formula.model : undefined,
+        },
       };
     }
     default:
@@ -47,7 +60,11 @@ export function unwrap({ formula, truth, scope }: Statement): Statement | undefi
 }
 
 /** The parts of a connective, and whether all of them have to be met or only one. */
-export function partsOf({ formula, truth, scope }: Statement): { parts: Statement[]; needsAll: boolean } | undefined {
+export function connectiveOf({
+  formula,
+  truth,
+  scope,
+}: Statement): { parts: Statement[]; needsAll: boolean } | undefined {
   if (formula.kind === 'implies') {
     const premise = { formula: formula.premise, truth: !truth, scope };
     return { parts: [premise, { formula: formula.conclusion, truth, scope }], needsAll: !truth };
@@ -62,12 +79,8 @@ export function partsOf({ formula, truth, scope }: Statement): { parts: Statemen
 /** The statement about a state that `p at t` makes, if its time needs no look-up. */
 export function stateOf({ formula, scope }: Statement): Statement | undefined {
   if (formula.kind !== 'holds' || formula.truth === 'unknown') return undefined;
-  const inner = sure(scopesAt(formula, scope));
+  const inner = unconditional(scopesAt(formula, scope));
   return inner && { formula: formula.state, truth: formula.truth === 'true', scope: inner };
-}
-
-export function lowerFormula(formula: Formula, scope: Scope): Goal {
-  return lower({ formula, truth: true, scope });
 }
 
 export function lower(statement: Statement): Goal {
@@ -75,7 +88,7 @@ export function lower(statement: Statement): Goal {
   scope.context.spend(formula.span);
   const inner = unwrap(statement);
   if (inner) return lower(inner);
-  const connective = partsOf(statement);
+  const connective = connectiveOf(statement);
   if (connective) return (connective.needsAll ? and : or)(...connective.parts.map(lower));
   if (formula.kind === 'atom') return lowerAtom({ span: formula.span, ...formula.atom }, truth, scope);
   if (formula.kind === 'forall' || formula.kind === 'exists') {
@@ -83,20 +96,22 @@ export function lower(statement: Statement): Goal {
     const body = lower({ formula: formula.body, truth, scope: declared.scope });
     if ((formula.kind === 'forall') === truth) return not(exists(declared.variables, not(body), ...declared.ranges()));
     const found = exists(declared.variables, body, ...declared.ranges());
-    return scope.isHopeful ? orPending(found, declared, body) : found;
+    return scope.excusesPending ? orPending(found, declared, body) : found;
   }
-  const plainly = (): Goal => lowerTwoValued(formula, sober(scope));
+  const plainly = (): Goal => lowerTwoValued(formula, withoutPending(scope));
   if (!truth) return not(plainly());
-  return scope.isHopeful ? orOverdue(formula, scope, plainly) : plainly();
+  return scope.excusesPending ? orOverdue(formula, scope, plainly) : plainly();
 }
 
 function lowerTwoValued(formula: Formula, scope: Scope): Goal {
   const { context } = scope;
-  const named = (name: string): Linear => sure(valueOfName(name, scope)) as Linear;
+  const named = (name: string): Linear => unconditional(valueOfName(name, scope)) as Linear;
   switch (formula.kind) {
     case 'compare':
       mentionValue(formula, scope);
       return suchThat(together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]), ([left, right]) => {
+        if ((formula as Expanded).isApproximate) return couldEqual(left, right, formula.right.span, context);
+        if (hasDraw(left.rest) || hasDraw(right.rest)) context.drawnComparisons++;
         if (formula.operator !== '=' && formula.operator !== '!=')
           return order(left, formula.operator, right, formula.span);
         if (formula.operator === '=') inheritTiming(left, right);
@@ -140,6 +155,11 @@ function lowerTwoValued(formula: Formula, scope: Scope): Goal {
     default:
       return formula.kind === 'truth' && formula.value ? ALWAYS : NEVER;
   }
+}
+
+function couldEqual(value: Linear, computed: Linear, span: Span | undefined, context: Context): Goal {
+  const onUnbounded = (): void => void context.unbounded.add(span);
+  return compare({ kind: 'possible', args: [valueOf(value), valueOf(computed)], onUnbounded }, '=', code(1));
 }
 
 /** `mode = calm` mentions the atom `mode(calm)`, so that a misspelt name draws a warning. */

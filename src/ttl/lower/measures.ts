@@ -1,17 +1,18 @@
 import type { Expr } from '../../model/formula.js';
 import type { OnTrace, Window } from '../../model/property.js';
 import { and, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
-import { linearOf, minus, plain, plus, valueOf, type Linear } from '../logic/linear.js';
-import { builtin, code, ZERO, type Value } from '../logic/value.js';
+import { linearOf, minus, plain, plus, type Linear } from '../logic/linear.js';
+import { code, ZERO, type Value } from '../logic/value.js';
+import { aggregateOver } from './aggregates.js';
+import { apply } from './arithmetic.js';
 import { momentOf } from './atoms.js';
 import { just, merged, provided, chain, together, type Cases } from './cases.js';
-import type { Scope } from './context.js';
-import { aggregateOver, apply, lowerExpr } from './expressions.js';
-import { lowerFormula } from './formulas.js';
+import { lowerExpr, lowerFormula, type Scope } from './context.js';
 import { episode, timelineOfState, timelineOfValue, type Output } from './timelines.js';
 import { boundOf, scopeAt, scopesAt, traceOf } from './traces.js';
 
 const NOUGHT = plain(ZERO);
+const OPERATORS = { peak: 'max', lowest: 'min', mean: 'mean' } as const;
 const ONE = plain(code(1));
 
 /** The times [from, to) of a trace. They may reach outside its span. */
@@ -98,13 +99,12 @@ export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope)
     const valueAt = (time: Linear): Cases => lowerExpr(node.value, scopeAt({ trace, time }, scope));
     switch (node.statistic) {
       case 'peak':
-      case 'lowest': {
+      case 'lowest':
+      case 'mean': {
         const time = context.fresh({ isTime: true });
         const values = provided(isWithin(linearOf(time), stretch, scope), valueAt(linearOf(time)));
-        return aggregateOver(node.statistic === 'peak' ? 'max' : 'min', [time], values, context);
+        return aggregateOver(OPERATORS[node.statistic], [time], values, scope);
       }
-      case 'mean':
-        return meanOf(node.value, stretch, scope);
       case 'initial':
         return chain(apply('max', [from, boundOf('start', trace, context)]), (time) =>
           provided(order(time, '<', to), valueAt(time)),
@@ -112,10 +112,10 @@ export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope)
       case 'final':
         return chain(apply('min', [to, boundOf('end', trace, context)]), (time) => {
           // Nothing changes within a tick, so only a quantified time, which may lie between two, needs the episodes.
-          if (time.times.length > 0)
-            return provided(order(from, '<', time), valueJustBefore(node.value, time, trace, scope));
-          const last = minus(time, context.constant(context.world.resolution.fromTicks(1)));
-          return provided(isWithin(last, stretch, scope), valueAt(last));
+          const tick = context.constant(context.world.resolution.fromTicks(1));
+          const value =
+            time.times.length > 0 ? valueJustBefore(node.value, time, trace, scope) : valueAt(minus(time, tick));
+          return provided(and(order(from, '<', time), order(boundOf('start', trace, context), '<', time)), value);
         });
     }
   });
@@ -130,29 +130,6 @@ function valueJustBefore(value: Expr, at: Linear, trace: Value, scope: Scope): C
   const level = scope.context.fresh();
   const timeline = timelineOfValue(value, level, trace, scope);
   return just(linearOf(level), [{ kind: 'episode', timeline, at, where: 'after', outputs: {} }], [level]);
-}
-
-/** Weighted by time, over the part of the window in which there is a value. */
-function meanOf(value: Expr, stretch: Stretch, scope: Scope): Cases {
-  const { context } = scope;
-  const total = (weigh: (level: Value, length: Value) => Value): Cases => {
-    const [time, level, begin] = [context.fresh({ isTime: true }), context.fresh(), context.fresh({ isTimed: true })];
-    const timeline = timelineOfValue(value, level, stretch.trace, scope);
-    const found = episode({ timeline, at: linearOf(time), where: 'within' }, ['start', 'end'], context);
-    const terms = chain(found, ({ start, end }) => {
-      const [low, high] = [
-        builtin('max', [start.rest, valueOf(stretch.from)]),
-        builtin('min', [end.rest, valueOf(stretch.to)]),
-      ];
-      const needs = [isWithin(linearOf(time), stretch, scope), order(linearOf(begin), '=', start)];
-      return just(plain(weigh(linearOf(level).rest, builtin('-', [high, low]))), needs, [time, level]);
-    });
-    return aggregateOver('sum', [begin], terms, context);
-  };
-  const weighted = total((level, length) => builtin('*', [level, length]));
-  return chain(together([weighted, total((_, length) => length)]), ([sum, length]) =>
-    provided(order(length, '>', NOUGHT), apply('/', [sum, length])),
-  );
 }
 
 /** `start of p at t` */

@@ -4,9 +4,7 @@ import { linearOf, valueOf, type Linear } from '../logic/linear.js';
 import { variable, type Value, type Var } from '../logic/value.js';
 import { momentOf } from './atoms.js';
 import { just, suchThat, type Cases } from './cases.js';
-import type { Context, Scope } from './context.js';
-import { lowerExpr } from './expressions.js';
-import { lowerFormula } from './formulas.js';
+import { lowerExpr, lowerFormula, type Context, type Scope } from './context.js';
 import { isInSpan, scopeAt, withinSpan } from './traces.js';
 
 export type Output = keyof EpisodeGoal['outputs'];

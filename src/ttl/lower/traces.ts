@@ -1,16 +1,13 @@
 import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
-import { formatTerm, type Term } from '../../core/term.js';
+import { formatTerm } from '../../core/term.js';
 import type { Expr, Located } from '../../model/formula.js';
 import type { OnTrace } from '../../model/property.js';
-import type { Trace } from '../../trace/trace.js';
 import { and, order, ALWAYS, type Goal, type Moment } from '../logic/goal.js';
 import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
-import { code, lookup, ZERO, type Value } from '../logic/value.js';
-import { runsOf } from '../run/mentions.js';
-import { just, sure, chain, type Cases } from './cases.js';
-import type { Context, Scope } from './context.js';
-import { lowerExpr } from './expressions.js';
+import { lookup, ZERO, type Value } from '../logic/value.js';
+import { just, unconditional, chain, type Cases } from './cases.js';
+import { lowerExpr, type Context, type Scope } from './context.js';
 
 type Side = 'start' | 'end';
 
@@ -29,9 +26,10 @@ export function traceOf(node: OnTrace & Located, scope: Scope): Value {
 function namedTrace(expr: Expr, scope: Scope): Value {
   const { world } = scope.context;
   const known =
-    sure(lowerExpr(expr, scope)) ??
+    unconditional(lowerExpr(expr, scope)) ??
     fail('unknown-trace', 'A trace is given by a variable or a name.', { span: expr.span });
-  const value = valueOf(known);
+  scope.context.tieToTrace();
+  const value = scope.context.withParameters(valueOf(known));
   if (value.kind !== 'code' || world.run(value.code)) return value;
   const name = formatTerm(world.terms.decode(value.code));
   const given = world.runs.slice(0, 8).map((run) => formatTerm(world.terms.decode(run.code)));
@@ -48,9 +46,9 @@ export function timed(time: () => number): Linear {
 }
 
 /** Where no trace is meant, the bound of the span that all of them share. */
-export function boundOf(side: Side, trace: Value | undefined, { world }: Context): Linear {
-  if (!trace || world.hasOneSpan) return timed(() => world.common[side]);
-  return plain(lookup((name) => world.run(name)?.trace[side] ?? NaN, trace, true));
+export function boundOf(side: Side, trace: Value | undefined, context: Context): Linear {
+  if (!trace || context.world.hasOneSpan) return timed(() => context.world.common[side]);
+  return plain(lookup((name) => context.world.run(name)?.trace[side] ?? NaN, trace, true));
 }
 
 export function withinSpan(time: Linear, trace: Value | undefined, context: Context): Goal {
@@ -82,32 +80,5 @@ export function scopeAt(moment: Moment, scope: Scope): Scope {
   if (context.isClassic && sole?.declaration && sole.domain?.kind === 'real')
     context.timesAmongReals.add(sole.declaration);
   context.moments.push(moment);
-  return { ...scope, trace: moment.trace, moment, isHopeful: false };
-}
-
-export function lowerParameter(node: Expr & { kind: 'parameter' }, scope: Scope): Linear {
-  const { name, fallback, span } = node;
-  const { context } = scope;
-  const { world } = context;
-  const { settings = {} } = context.options;
-  if (!node.trace && Object.hasOwn(settings, name)) return context.constant(settings[name]);
-  const valueIn = ({ data: { parameters = {}, seed } }: Trace): Term | undefined =>
-    Object.hasOwn(parameters, name) ? parameters[name] : ((name === 'seed' ? seed : undefined) ?? fallback);
-  const codes = world.runs
-    .map(({ trace }) => valueIn(trace))
-    .map((term) => (term === undefined ? NaN : world.terms.encode(term)));
-  if (codes.every(Number.isNaN)) {
-    const recorded = world.runs.flatMap(({ trace }) => Object.keys(trace.data.parameters ?? {}));
-    fail('unknown-parameter', `No trace records ${name === 'seed' ? 'a seed' : `a parameter ${name}`}.`, {
-      span,
-      suggestion: didYouMean(name, recorded) ?? 'Only .jsonl traces record the parameters and the seed of their run.',
-    });
-  }
-  if (!node.trace && !scope.trace) {
-    if (codes.every((each) => each === codes[0])) return plain(code(codes[0]));
-    if (fallback !== undefined) return context.constant(fallback);
-  }
-  const trace = traceOf(node, scope);
-  if (trace.kind === 'code') return plain(code(codes[runsOf(trace, world)[0].index]));
-  return plain(lookup((each) => codes[world.run(each)?.index ?? -1] ?? NaN, trace));
+  return { ...scope, trace: moment.trace, moment, excusesPending: false };
 }

@@ -1,7 +1,7 @@
 import { fail } from '../../core/diagnostic.js';
+import type { TermTable } from '../../core/term-table.js';
 import { isMember } from '../../model/evaluate.js';
 import type { Expr, Sort, Variable } from '../../model/formula.js';
-import type { World } from '../data/world.js';
 import { NEVER, type AtomGoal, type Goal, type Moment } from '../logic/goal.js';
 import { linearOf, valueOf, variablesOfLinear } from '../logic/linear.js';
 import {
@@ -15,9 +15,8 @@ import {
   type Var,
 } from '../logic/value.js';
 import { mentions, termsInPlaceOf } from '../run/mentions.js';
-import { just, sure } from './cases.js';
-import { withNames, type Context, type Scope } from './context.js';
-import { lowerExpr } from './expressions.js';
+import { just, unconditional } from './cases.js';
+import { lowerExpr, withNames, type Context, type Scope } from './context.js';
 import { boundOf, withinSpan } from './traces.js';
 
 export interface Declared {
@@ -54,7 +53,7 @@ export function declare(declarations: readonly Variable[], outer: Scope): Declar
       if (member.domain.kind === 'integer' && traces.length > 0) return [member, wholeTimes(each, traces, context)];
       const isPiece = ({ piece }: Moment): boolean => piece?.kind === 'variable' && piece.variable === each;
       if (context.moments.slice(firstMoment).some(isPiece))
-        return [member, { kind: 'resort', variable: each, domain: () => allPieces(context) }];
+        return [member, { kind: 'default-range', variable: each, domain: () => allPieces(context) }];
       const atoms = context.atoms.slice(firstAtom).filter((atom) => mentions(atom, each));
       return [member, ...termsInTrace(each, atoms, outer)];
     });
@@ -86,51 +85,51 @@ function wholeTimes(counter: Var, traces: readonly (Value | undefined)[], contex
   const high = builtin('-', [builtin('ceiling', [ends.reduce((a, b) => builtin('min', [a, b]))]), code(1)]);
   const domain: Domain = { kind: 'range', low, high };
   if (context.isClassic && counter.grid) return { kind: 'member', value: variable(counter), domain };
-  return { kind: 'resort', variable: counter, domain: () => domain };
+  return { kind: 'default-range', variable: counter, domain: () => domain };
 }
 
 function allPieces(context: Context): Domain {
+  context.tieToTrace();
   return { kind: 'range', low: code(0), high: code(context.pieces().last) };
 }
 
 /** For a variable without a sort, and for one that a state formula puts in an open atom, which no row can bind. */
 function termsInTrace(of: Var, atoms: readonly AtomGoal[], { context, moment }: Scope): Goal[] {
-  const isOpen = ({ name, args }: AtomGoal): boolean => context.world.closureOf(name, args.length) !== 'all';
+  const isOpen = ({ name, args }: AtomGoal): boolean => context.closureOf(name, args.length) !== 'all';
   if (atoms.length === 0 || (of.domain?.kind !== 'any' && !(moment && atoms.some(isOpen)))) return [];
   let codes: number[] | undefined;
-  return [
-    {
-      kind: 'resort',
-      variable: of,
-      domain: () => ({ kind: 'listed', codes: (codes ??= termsInPlaceOf(of, atoms, context)) }),
-    },
-  ];
+  const domain = (): Domain => {
+    context.tieToTrace();
+    return { kind: 'listed', codes: (codes ??= termsInPlaceOf(of, atoms, context)) };
+  };
+  return [{ kind: 'default-range', variable: of, domain }];
 }
 
-const LISTED = new WeakMap<World, WeakMap<Sort, Domain>>();
+const LISTED = new WeakMap<TermTable, WeakMap<Sort, Domain>>();
 
 export function domainOf(sort: Sort, scope: Scope, within: readonly Sort[] = []): Domain {
   const { world } = scope.context;
   const { terms } = world;
   if (within.includes(sort))
     return { kind: 'tested', test: (each) => !Number.isNaN(each) && isMember(terms.decode(each), sort) };
-  const partsOf = (sorts: readonly Sort[]): Domain[] => sorts.map((part) => domainOf(part, scope, [...within, sort]));
+  const domainsOf = (sorts: readonly Sort[]): Domain[] => sorts.map((part) => domainOf(part, scope, [...within, sort]));
   switch (sort.kind) {
     case 'trace':
+      scope.context.tieToTrace();
       return { kind: 'listed', codes: world.runs.map((run) => run.code) };
     case 'range':
       return { kind: 'range', low: rangeBound(sort.low, scope), high: rangeBound(sort.high, scope) };
     case 'compound':
-      return { kind: 'compound', functor: terms.encode(sort.functor), parts: partsOf(sort.args) };
+      return { kind: 'compound', functor: terms.encode(sort.functor), parts: domainsOf(sort.args) };
     case 'union':
-      return { kind: 'union', parts: partsOf(sort.sorts) };
+      return { kind: 'union', parts: domainsOf(sort.sorts) };
     case 'listed': {
-      const known = LISTED.get(world) ?? new WeakMap<Sort, Domain>();
+      const known = LISTED.get(terms) ?? new WeakMap<Sort, Domain>();
       const domain = known.get(sort) ?? {
         kind: 'listed',
         codes: [...new Set(sort.members.map((member) => terms.encode(member)))],
       };
-      LISTED.set(world, known.set(sort, domain));
+      LISTED.set(terms, known.set(sort, domain));
       return domain;
     }
     default:
@@ -139,8 +138,8 @@ export function domainOf(sort: Sort, scope: Scope, within: readonly Sort[] = [])
 }
 
 function rangeBound(bound: Expr, scope: Scope): Value {
-  const value = sure(lowerExpr(bound, scope));
-  if (value) return valueOf(value);
+  const value = unconditional(lowerExpr(bound, scope));
+  if (value) return scope.context.withParameters(valueOf(value));
   return fail('undecidable', 'The bound of a range cannot read the trace.', {
     span: bound.span,
     suggestion: 'Declare the variable as an integer, and compare it with the bound in the formula.',

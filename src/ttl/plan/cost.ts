@@ -1,12 +1,16 @@
-import type { World } from '../data/world.js';
 import { freeVariables, type AtomGoal, type Goal } from '../logic/goal.js';
 import { isKnown, type Var } from '../logic/value.js';
 import { counterOf, type Knowledge } from './step.js';
 
+/** The most rows that a state has in any of the traces. */
+export interface Sizes {
+  sizeOf(name: string, arity: number): number;
+}
+
 /** Goals are tried cheapest first. Between NARROW and WIDE lie the scans, by the rows that they are likely to give. */
 const COST = { free: 0, narrow: 5, traces: 8, scan: 10, wide: 1e9, sort: 1e10, hopeless: 1e13 };
 
-export function costOf(goal: Goal, known: Knowledge, world: World): number {
+export function costOf(goal: Goal, known: Knowledge, sizes: Sizes): number {
   const unbound = freeVariables(goal).filter((each) => !known.bound.has(each));
   const isNarrow = (each: Var): boolean =>
     known.anchored.has(each) || (goal.kind === 'aggregate' && each === goal.result);
@@ -17,10 +21,10 @@ export function costOf(goal: Goal, known: Knowledge, world: World): number {
     case 'atom':
     case 'episode':
     case 'member':
-      return unbound.length === 0 && goal.kind === 'member' ? COST.free : costOfOpening(goal, known, world);
+      return unbound.length === 0 && goal.kind === 'member' ? COST.free : costOfOpening(goal, known, sizes);
     default: {
       if (unbound.every(isNarrow)) return COST.narrow;
-      const opening = costOfOpening(goal, known, world);
+      const opening = costOfOpening(goal, known, sizes);
       const isTest = unbound.every(({ isTime }) => isTime) || goal.kind === 'aggregate';
       return isTest ? Math.min(opening, COST.wide) : opening;
     }
@@ -28,8 +32,8 @@ export function costOf(goal: Goal, known: Knowledge, world: World): number {
 }
 
 /** The cost of the best way into a goal that binds something. */
-function costOfOpening(goal: Goal, known: Knowledge, world: World): number {
-  const within = (part: Goal): number => costOfOpening(part, known, world);
+function costOfOpening(goal: Goal, known: Knowledge, sizes: Sizes): number {
+  const within = (part: Goal): number => costOfOpening(part, known, sizes);
   switch (goal.kind) {
     case 'and':
       return goal.parts.reduce((least, part) => Math.min(least, within(part)), COST.hopeless);
@@ -38,7 +42,7 @@ function costOfOpening(goal: Goal, known: Knowledge, world: World): number {
     case 'exists':
       return within(goal.body);
     case 'atom':
-      return costOfScan(goal, known, world);
+      return costOfScan(goal, known, sizes);
     case 'episode':
       return goal.at.times.every(([time]) => known.bound.has(time) || known.anchored.has(time))
         ? COST.narrow
@@ -57,10 +61,10 @@ function costOfOpening(goal: Goal, known: Knowledge, world: World): number {
   }
 }
 
-function costOfScan({ name, args, moment }: AtomGoal, { bound, anchored }: Knowledge, world: World): number {
+function costOfScan({ name, args, moment }: AtomGoal, { bound, anchored }: Knowledge, sizes: Sizes): number {
   const unbound = args.filter((arg) => !isKnown(arg, bound)).length;
   const isNarrow =
     !counterOf(moment, bound) && moment.time.times.every(([time]) => bound.has(time) || anchored.has(time));
   if (isNarrow && isKnown(moment.time.rest, bound)) return COST.narrow - 4 / (1 + unbound);
-  return COST.scan + world.sizeOf(name, args.length) ** ((unbound + 1) / (args.length + 1));
+  return COST.scan + sizes.sizeOf(name, args.length) ** ((unbound + 1) / (args.length + 1));
 }

@@ -1,7 +1,6 @@
-import type { World } from '../data/world.js';
 import {
   and,
-  childrenOf,
+  subgoalsOf,
   conjuncts,
   exists,
   freeVariables,
@@ -14,21 +13,21 @@ import {
   type Goal,
 } from '../logic/goal.js';
 import { isFiniteDomain, isKnown, variable, variablesOfValue, type Var } from '../logic/value.js';
-import { costOf } from './cost.js';
+import { costOf, type Sizes } from './cost.js';
 import { isShiftedTime, planLeaf } from './leaves.js';
 import { counterOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
 
 /** A step to take, other goals to solve in the goal's place, or the reason why it has to wait. */
 type Attempt = Planned | readonly Goal[] | Stuck | undefined;
 
-/** Each split doubles the plan. Beyond this many, going through a variable's last resort is the lesser cost. */
+/** Each split doubles the plan. Beyond this many, going through a variable's default range is the lesser cost. */
 const MOST_SPLITS = 4;
 
 /** Orders conjunctions so that each goal finds bound what it needs, and the rows of the trace bind the rest. */
 export class Planner {
   private readonly failures = new Map<Goal, Map<string, Stuck>>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly sizes: Sizes) {}
 
   /** `wanted` are the variables that every solution has to bind. */
   plan(goal: Goal, given: Knowledge, wanted: readonly Var[]): Plan | Stuck {
@@ -52,7 +51,7 @@ export class Planner {
     wanted: readonly Var[],
   ): { step?: Planned; pending: readonly Goal[] } | Stuck {
     const ranked = pending
-      .map((goal, at) => ({ goal, at, cost: pending.length > 1 ? costOf(goal, known, this.world) : 0 }))
+      .map((goal, at) => ({ goal, at, cost: pending.length > 1 ? costOf(goal, known, this.sizes) : 0 }))
       .sort((a, b) => a.cost - b.cost);
     let reason: Stuck | undefined;
     for (const { goal, at } of ranked) {
@@ -65,20 +64,20 @@ export class Planner {
           : { pending: pending.toSpliced(at, 1, ...attempt) };
     }
     const unbound = [...pending.flatMap(freeVariables), ...wanted].filter((each) => !known.bound.has(each));
-    const resorts = pending.filter((goal) => goal.kind === 'resort');
-    const resort = resorts.find(({ variable }) => unbound.includes(variable));
+    const ranges = pending.filter((goal) => goal.kind === 'default-range');
+    const range = ranges.find(({ variable }) => unbound.includes(variable));
     const splits = pending.filter((goal) => goal.kind === 'or');
     // What one branch of a disjunction leaves unbound, the other goals may yet bind for that branch.
-    if (splits.length > 0 && pending.length > 1 && !(resort && splits.length > MOST_SPLITS)) {
+    if (splits.length > 0 && pending.length > 1 && !(range && splits.length > MOST_SPLITS)) {
       const at = pending.indexOf(splits[0]);
-      const branches = childrenOf(splits[0]).map((part) => and(...pending.toSpliced(at, 1, part)));
+      const branches = subgoalsOf(splits[0]).map((part) => and(...pending.toSpliced(at, 1, part)));
       return { pending: [or(...branches)] };
     }
-    if (resort) {
-      const member: Goal = { kind: 'member', value: variable(resort.variable), domain: resort.domain() };
-      return { pending: pending.with(pending.indexOf(resort), member) };
+    if (range) {
+      const member: Goal = { kind: 'member', value: variable(range.variable), domain: range.domain() };
+      return { pending: pending.with(pending.indexOf(range), member) };
     }
-    if (resorts.length === pending.length) return { pending: [] };
+    if (ranges.length === pending.length) return { pending: [] };
     const isOwnFault = pending.length > 1 && unbound.some((each) => !each.isTime && each.declaration);
     return reason && !isOwnFault ? reason : new Stuck(pending, unbound);
   }
@@ -112,7 +111,7 @@ export class Planner {
         return this.episode(goal, known);
       case 'clock':
         return this.clock(goal, known);
-      case 'resort':
+      case 'default-range':
         return bound.has(goal.variable) ? [] : undefined;
       case 'order': {
         const isPinned = unbound.length > 0 && unbound.every(({ isTime }) => !isTime);
@@ -152,13 +151,16 @@ export class Planner {
   }
 
   private aggregate(goal: AggregateGoal, known: Knowledge): Attempt {
-    const inner = this.nested(goal.body, known, [...goal.variables, ...variablesOfValue(goal.value)]);
+    const open = freeVariables(goal).filter((each) => each.isTime && !known.bound.has(each));
+    if (goal.operator === 'mean' && open.length > 0) return new Stuck([goal], open);
+    const counted = goal.operator === 'mean' ? [] : goal.variables;
+    const inner = this.nested(goal.body, known, [...counted, ...variablesOfValue(goal.value)]);
     if (inner instanceof Stuck) {
       const outer = inner.unbound.filter((each) => each.isTime && freeVariables(goal).includes(each));
       return outer.length > 0 ? new Stuck([goal], outer) : inner;
     }
     // A time that only the body pins would leave the aggregate with a different value at every instant.
-    const leaked = freeVariables(goal).filter((each) => each.isTime && !known.bound.has(each) && inner.bound.has(each));
+    const leaked = open.filter((each) => inner.bound.has(each));
     if (leaked.some((time) => variablesOfValue(goal.value).includes(time))) return new Stuck([goal], leaked);
     return { goal, bound: known.bound, binds: known.bound.has(goal.result) ? [] : [goal.result], inner: [inner] };
   }

@@ -14,14 +14,17 @@ function element(name: string, attributes: Record<string, string | number>, cont
   return `<${name}${written.join('')}${content ? `>${content}</${name}>` : '/>'}`;
 }
 
-/** A test case for each verdict, and an error for each property that could not be checked. */
+/**
+ * A test case for each verdict, and an error for each property that could not be checked. GitLab shows the text inside
+ * a failure, an error or a skip, but neither their `message` nor `system-out`. So the remarks open that text, and a
+ * vacuous verdict, which tested nothing, counts as skipped.
+ */
 export function junitReport({ results, refused }: CheckOutcome, traces: readonly Trace[], suite: string): string {
   const contentOf = (result: CheckResult): string => {
-    const [remarks, evidence] = [remarksOn(result), evidenceFor(result, traces)];
-    if (result.verdict === 'fails')
-      return element('failure', { message: remarks, type: 'fails' }, escaped(evidence.join('\n')));
-    const text = [remarks, ...evidence].filter(Boolean).join('\n');
-    return text && element('system-out', {}, escaped(text));
+    const message = remarksOn(result);
+    const text = escaped([message, ...evidenceFor(result, traces)].filter(Boolean).join('\n'));
+    if (result.verdict === 'fails') return element('failure', { message, type: 'fails' }, text);
+    return (result.vacuous ? element('skipped', { message }, text) : '') + (text && element('system-out', {}, text));
   };
   const cases = [
     ...results.map((result) =>
@@ -31,14 +34,16 @@ export function junitReport({ results, refused }: CheckOutcome, traces: readonly
       element(
         'testcase',
         { classname: suite, name: property },
-        element('error', { message: messages.join(' '), type: 'refused' }),
+        element('error', { message: messages.join(' '), type: 'refused' }, escaped(messages.join('\n'))),
       ),
     ),
   ];
+  const skipped = results.filter(({ vacuous }) => vacuous).length;
   const counts = {
     tests: cases.length,
     failures: results.filter(({ verdict }) => verdict === 'fails').length,
     errors: refused.length,
+    ...(skipped > 0 && { skipped }),
   };
   const suites = element(
     'testsuite',

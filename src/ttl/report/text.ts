@@ -26,7 +26,7 @@ export function remarksOn({ verdict, vacuous, cutShort, violations, applied, atL
     return [count, cutShort && 'cut short by the end of the trace'].filter(Boolean).join(', ');
   }
   if (vacuous)
-    return `vacuous: ${applied ? 'one of its premises never' : premises.length > 1 ? 'none of its premises' : 'its premise never'} held`;
+    return `vacuous: ${applied ? 'one of its premises never' : premises.length > 1 ? 'none of its premises' : 'its premise never'} ${premises.some((each) => each.heldOtherwise) ? 'applied' : 'held'}`;
   return applied === undefined
     ? ''
     : `its ${premises.length > 1 ? 'premises' : 'premise'} applied ${times(applied, atLeast)}`;
@@ -61,7 +61,9 @@ export function evidenceFor(result: CheckResult, traces: readonly Trace[], optio
   return lines.map((line) => line.replace(/[^ -~\u00a0-\uffff]/g, ' '));
 }
 
-function describePremise({ within, formula, applied }: Premise): string {
+function describePremise({ within, formula, applied, heldOtherwise }: Premise): string {
+  if (heldOtherwise)
+    return `held${partOf(within)}, but never with the other conditions met: ${shortened(formula.text, 200)}`;
   return `${applied === 0 ? 'never held' : `applied ${times(applied)}`}${partOf(within)}: ${shortened(formula.text, 200)}`;
 }
 

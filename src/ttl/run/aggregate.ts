@@ -3,9 +3,10 @@ import { countBelow } from '../../trace/rows.js';
 import { freeVariables, type AggregateGoal } from '../logic/goal.js';
 import { variable } from '../logic/value.js';
 import type { Planned } from '../plan/step.js';
-import { Keeper } from './keeper.js';
+import { TimelineCache } from './timeline-cache.js';
 import { BindingCache, type Machine, type Step } from './machine.js';
-import { Occasions } from './occasions.js';
+import { Solutions } from './solutions.js';
+import { compileStatistic, Mean } from './statistics.js';
 import type { Inner } from './subformula.js';
 import { compileMatcher, compileValue } from './values.js';
 import { OPEN } from './zone.js';
@@ -13,7 +14,7 @@ import { OPEN } from './zone.js';
 /** Gathers an aggregate's bindings, splits the zone wherever they change, and binds the result in each part. */
 export function compileAggregate(
   goal: AggregateGoal,
-  { bound }: Planned,
+  { bound, inner: plans = [] }: Planned,
   inner: Inner,
   machine: Machine,
   next: Step,
@@ -21,9 +22,18 @@ export function compileAggregate(
   const { zone, slots } = machine;
   const free = freeVariables(goal).filter((each) => each !== goal.result);
   const dimensions = free.filter((each) => !bound.has(each)).map((time) => machine.dimensionOf(time));
+  const matches = compileMatcher(variable(goal.result), new Set(bound), machine);
+  const emit = (result: Code): boolean => !Number.isNaN(result) && matches(result) && next();
+  const oncePerBinding = (compute: () => Code): Step => {
+    const cache = new BindingCache<Code>(slots, free);
+    return () => emit(cache.get() ?? cache.set(compute(), 8));
+  };
+  const statistic = dimensions.length === 0 && compileStatistic(goal, plans[0], inner);
+  if (statistic) return oncePerBinding(statistic);
+
   const [dimension = 0] = dimensions;
   const width = goal.variables.length;
-  const [found, value] = [new Occasions(width, 1), compileValue(goal.value, machine)];
+  const [found, value] = [new Solutions(width, 1), compileValue(goal.value, machine)];
   const regions: Float64Array[] = [];
   const search = inner.compile(() => {
     const number = value.read();
@@ -41,21 +51,14 @@ export function compileAggregate(
     search();
     zone.restore(saved);
   };
-  const matches = compileMatcher(variable(goal.result), new Set(bound), machine);
-  const emit = (result: Code): boolean => !Number.isNaN(result) && matches(result) && next();
   const sign = goal.operator === 'max' ? 1 : goal.operator === 'min' ? -1 : 0;
-  const outdoes = (a: number, b: number): boolean =>
-    found.high(a) >= found.high(b) && sign * found.get(a, width) >= sign * found.get(b, width);
   const fold = (rows: number[]): Code => foldRows(goal, found, rows, machine);
 
   if (dimensions.length === 0) {
-    const cache = new BindingCache<Code>(slots, free);
-    return () => {
-      const known = cache.get();
-      if (known !== undefined) return emit(known);
+    return oncePerBinding(() => {
       gather();
-      return emit(cache.set(fold(found.all()), 8));
-    };
+      return fold(found.all());
+    });
   }
   if (dimensions.length > 1) {
     return () => {
@@ -69,14 +72,20 @@ export function compileAggregate(
   const levels = (): { length: number; lows: number[]; highs: number[]; results: Code[] } => {
     gather();
     const [lows, highs, results]: number[][] = [[], [], []];
-    sweep(found, zone.low(dimension), zone.high(dimension), sign === 0 ? undefined : outdoes, (low, high, rows) => {
-      lows.push(low);
-      highs.push(high);
-      results.push(fold(rows));
-    });
+    sweep(
+      found,
+      zone.low(dimension),
+      zone.high(dimension),
+      sign === 0 ? new AllRows(found) : new BestRow(found, sign),
+      (low, high, rows) => {
+        lows.push(low);
+        highs.push(high);
+        results.push(fold(rows));
+      },
+    );
     return { length: lows.length, lows, highs, results };
   };
-  const keeper = new Keeper(
+  const timelines = new TimelineCache(
     goal,
     free.filter((each) => bound.has(each)),
     machine,
@@ -84,9 +93,9 @@ export function compileAggregate(
   );
   return () => {
     const [before, low, high] = [machine.meter.work, zone.low(dimension), zone.high(dimension)];
-    const kept = keeper.whole();
+    const kept = timelines.whole();
     const { length, lows, highs, results } = kept ?? levels();
-    if (!kept) keeper.spend(machine.meter.work - before);
+    if (!kept) timelines.spend(machine.meter.work - before);
     zone.save(saved);
     for (let i = countBelow(highs, length, low); i < length && lows[i] <= high; i++) {
       if (zone.confine(dimension, lows[i], highs[i]) && emit(results[i])) return true;
@@ -96,30 +105,70 @@ export function compileAggregate(
   };
 }
 
-/**
- * Visits each stretch from `from` to `to` over which the same rows hold. A row that another
- * outdoes is left out, which keeps a running maximum linear.
- */
+/** The rows that count at some time of a sweep. */
+interface ActiveRows {
+  add(row: number): void;
+  /** Drops those that end before a time, and gives those that count then. */
+  from(time: number): number[];
+}
+
+class AllRows implements ActiveRows {
+  private rows: number[] = [];
+
+  constructor(private readonly found: Solutions) {}
+
+  add(row: number): void {
+    this.rows.push(row);
+  }
+
+  from(time: number): number[] {
+    return (this.rows = this.rows.filter((row) => this.found.high(row) >= time));
+  }
+}
+
+/** Keeps only rows that no other both outlasts and exceeds, best first. So a running peak is linear, in any window. */
+class BestRow implements ActiveRows {
+  private readonly rows: number[] = [];
+  private readonly highs: number[] = [];
+  private first = 0;
+
+  constructor(
+    private readonly found: Solutions,
+    private readonly sign: number,
+  ) {}
+
+  add(row: number): void {
+    const { rows, highs, found, sign } = this;
+    const [high, value] = [found.high(row), sign * found.get(row, 0)];
+    let from = Math.max(this.first, countBelow(highs, highs.length, high));
+    if (from < rows.length && sign * found.get(rows[from], 0) >= value) return;
+    const to = highs[from] === high ? from + 1 : from;
+    while (from > this.first && sign * found.get(rows[from - 1], 0) <= value) from--;
+    rows.splice(from, to - from, row);
+    highs.splice(from, to - from, high);
+  }
+
+  from(time: number): number[] {
+    while (this.highs[this.first] < time) this.first++;
+    return this.rows.slice(this.first, this.first + 1);
+  }
+}
+
+/** Visits each stretch from `from` to `to` over which the same rows count. */
 function sweep(
-  found: Occasions,
+  found: Solutions,
   from: number,
   to: number,
-  outdoes: ((a: number, b: number) => boolean) | undefined,
+  active: ActiveRows,
   visit: (low: number, high: number, rows: number[]) => void,
 ): void {
   const waiting = found.all().sort((a, b) => Math.sign(found.low(a) - found.low(b)));
-  let active: number[] = [];
   for (let low = from, i = 0; low <= to && low < Infinity;) {
-    while (i < waiting.length && found.low(waiting[i]) <= low) {
-      const row = waiting[i++];
-      if (outdoes && active.some((other) => outdoes(other, row))) continue;
-      if (outdoes) active = active.filter((other) => !outdoes(row, other));
-      active.push(row);
-    }
-    active = active.filter((row) => found.high(row) >= low);
+    while (i < waiting.length && found.low(waiting[i]) <= low) active.add(waiting[i++]);
+    const rows = active.from(low);
     const beforeNext = i < waiting.length ? found.low(waiting[i]) - OPEN : to;
-    const high = active.reduce((least, row) => Math.min(least, found.high(row)), beforeNext);
-    visit(low, high, active);
+    const high = rows.reduce((least, row) => Math.min(least, found.high(row)), beforeNext);
+    visit(low, high, rows);
     low = high + OPEN;
   }
 }
@@ -144,8 +193,8 @@ function partition(
 
 /** The aggregate over the distinct bindings among some rows, taken in the order of terms, or NaN if it is absent. */
 function foldRows(
-  { operator, variables, result }: AggregateGoal,
-  found: Occasions,
+  { operator, variables, result, isInRule }: AggregateGoal,
+  found: Solutions,
   rows: number[],
   machine: Machine,
 ): Code {
@@ -169,7 +218,9 @@ function foldRows(
     return result.isTimed ? machine.resolution.round(a + b) : a + b;
   };
   const total = distinct.map(valueOf).reduce(combine);
-  if (isUsableNumber(total)) return (operator === 'avg' ? total / distinct.length : total) + 0;
-  machine.setting.notFinite.note(undefined);
-  return NaN;
+  if (!isUsableNumber(total)) return machine.environment.notFinite.note(undefined);
+  if (operator !== 'avg') return total + 0;
+  const mean = new Mean();
+  for (const row of distinct) mean.add(valueOf(row), 1);
+  return isInRule ? total / distinct.length + 0 : mean.of(distinct.length);
 }

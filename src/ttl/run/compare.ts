@@ -23,7 +23,7 @@ export function compileCompare(goal: CompareGoal, bound: ReadonlySet<Var>, machi
   const [operator, wanted] = [OPERATORS.indexOf(goal.operator), !goal.negated];
   const holds = (): boolean => test(operator, roundTime(left.read(), machine), roundTime(right.read(), machine));
   const isOfTimes = isTimed(goal.left) || isTimed(goal.right);
-  const { notFinite } = machine.setting;
+  const { notFinite } = machine.environment;
   if (notFinite.isExcused) {
     return () => {
       const before = notFinite.count;

@@ -47,12 +47,14 @@ function compileStep(step: Planned, machine: Machine, next: Step): Step {
 
 function bodyOf(step: Planned, outer: Machine): Inner {
   const [{ goal }, [plan]] = [step, step.inner as Plan[]];
-  if (!standsApart(step)) return { machine: outer, compile: (onSolution) => compilePlan(plan, outer, onSolution) };
-  const machine = new Machine(outer.setting, timesOf(plan, goal.kind === 'episode' ? [goal.timeline.time] : []), outer);
+  if (!standsApart(step))
+    return { machine: outer, compile: (onSolution, part = plan) => compilePlan(part, outer, onSolution) };
+  const given = goal.kind === 'episode' ? [goal.timeline.time] : goal.kind === 'aggregate' ? goal.variables : [];
+  const machine = new Machine(outer.environment, timesOf(plan, given), outer);
   return {
     machine,
-    compile(onSolution) {
-      const search = compilePlan(plan, machine, onSolution);
+    compile(onSolution, part = plan) {
+      const search = compilePlan(part, machine, onSolution);
       return () => machine.start(search);
     },
   };

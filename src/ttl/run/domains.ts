@@ -46,7 +46,7 @@ function testOf(domain: Domain, machine: Machine): Matcher | undefined {
     case 'any':
       return () => true;
     case 'interval':
-      return (code) => !Number.isNaN(machine.setting.pieces().timeOf(code));
+      return (code) => !Number.isNaN(machine.environment.pieces().timeOf(code));
     case 'range': {
       const [low, high] = [compileValue(domain.low, machine), compileValue(domain.high, machine)];
       return (code) => code < FIRST_SYMBOL && Number.isInteger(code) && code >= low.read() && code <= high.read();
@@ -91,11 +91,15 @@ export function membersOfDomain(domain: Domain, of: Var, machine: Machine): read
     .map((each) => machine.world.terms.compound(each));
 }
 
-export function withinExpansion(count: number, of: Var, { setting }: Machine): number {
-  if (count <= setting.expansion) return count;
+export function withinExpansion(count: number, of: Var, { environment }: Machine): number {
+  if (count <= environment.expansion) return count;
   const span: Span | undefined = of.declaration?.span;
-  return fail('limit-expansion', `${of.declaration?.name} would have to take more than ${setting.expansion} values.`, {
-    span,
-    suggestion: `Bind it by an atom of the trace, or give it a smaller sort. ${raiseLimit('expansion')}`,
-  });
+  return fail(
+    'limit-expansion',
+    `${of.declaration?.name} would have to take more than ${environment.expansion} values.`,
+    {
+      span,
+      suggestion: `Bind it by an atom of the trace, or give it a smaller sort. ${raiseLimit('expansion')}`,
+    },
+  );
 }

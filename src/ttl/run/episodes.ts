@@ -5,7 +5,7 @@ import { folded } from '../logic/linear.js';
 import { FAR, variable, type Var } from '../logic/value.js';
 import type { Planned } from '../plan/step.js';
 import { BindingCache, type Machine, type Step } from './machine.js';
-import { Occasions } from './occasions.js';
+import { Solutions } from './solutions.js';
 import { Scanner } from './scanner.js';
 import type { Inner } from './subformula.js';
 import { compileTicks } from './values.js';
@@ -69,7 +69,7 @@ function segmentBuilder(goal: EpisodeGoal, unbound: readonly Var[], inner: Inner
   const { machine } = inner;
   const { zone, slots } = machine;
   const dimension = machine.dimensionOf(goal.timeline.time);
-  const found = new Occasions(unbound.length);
+  const found = new Solutions(unbound.length);
   const search = inner.compile(() => {
     const row = found.add(zone.low(dimension), zone.high(dimension));
     for (let i = 0; i < unbound.length; i++) found.set(row, i, slots[unbound[i].id]);

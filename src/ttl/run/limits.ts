@@ -6,7 +6,7 @@ import type { Machine } from './machine.js';
 import { compileValue } from './values.js';
 
 export function gridOf(counter: Var, machine: Machine): Grid {
-  return counter.grid === 'pieces' ? machine.setting.pieces() : WHOLE_TIMES;
+  return counter.grid === 'pieces' ? machine.environment.pieces() : WHOLE_TIMES;
 }
 
 /** Sets a window to the times of the grid that the limits leave, or a little more: the comparisons still decide. */

@@ -1,6 +1,7 @@
 import type { Span } from '../../core/diagnostic.js';
 import type { Resolution } from '../../core/time.js';
 import type { Pieces } from '../data/grid.js';
+import type { Meter } from '../data/meter.js';
 import type { World } from '../data/world.js';
 import type { Var } from '../logic/value.js';
 import { OPEN, Zone } from './zone.js';
@@ -18,20 +19,24 @@ export class NotFinite {
   /** Takes a comparison of such a result for true, to learn whether the verdict hangs on it. */
   isExcused = false;
 
-  note(span: Span | undefined): void {
+  /** Gives what stands for an absent value. */
+  note(span: Span | undefined): number {
     this.count++;
     this.span ??= span;
+    return NaN;
   }
 }
 
 /** What the checking of one property shares. */
-export interface Setting {
+export interface Environment {
   readonly world: World;
   readonly variableCount: number;
   /** Members of one sort that may be gone through. */
   readonly expansion: number;
   pieces(): Pieces;
+  sizeOf(name: string, arity: number): number;
   readonly notFinite: NotFinite;
+  readonly meter: Meter;
 }
 
 /** The state of a search for the solutions of some goals. */
@@ -42,20 +47,19 @@ export class Machine {
   readonly zone: Zone;
   /** The zone with each time anywhere in the traces. */
   readonly everywhere: Float64Array;
-  /** Rows and members visited, from which a subformula learns that its result is worth keeping. */
-  readonly meter: { work: number };
+  readonly meter: Meter;
   private readonly dimensions = new Map<Var, number>();
 
   /** A machine within another shares its bindings, and has a zone of its own. */
   constructor(
-    readonly setting: Setting,
+    readonly environment: Environment,
     times: readonly Var[] = [],
     outer?: Machine,
   ) {
-    const { start, end, resolution } = (this.world = setting.world);
+    const { start, end, resolution } = (this.world = environment.world);
     this.resolution = resolution;
-    this.slots = outer?.slots ?? new Float64Array(setting.variableCount);
-    this.meter = outer?.meter ?? { work: 0 };
+    this.slots = outer?.slots ?? new Float64Array(environment.variableCount);
+    this.meter = environment.meter;
     this.zone = new Zone(times.length + 1);
     times.forEach((time, i) => {
       this.dimensions.set(time, i + 1);

@@ -2,14 +2,14 @@ import type { Code } from '../../core/term-table.js';
 import { Pieces } from '../data/grid.js';
 import { mergeTimes } from '../data/merge-times.js';
 import type { Relation } from '../data/relation.js';
-import type { Run, World } from '../data/world.js';
+import type { WorldTrace, World } from '../data/world.js';
 import type { AtomGoal } from '../logic/goal.js';
 import { valuesOfDomain, type Value, type Var } from '../logic/value.js';
 import { Membership } from './domains.js';
-import { Machine, type Setting } from './machine.js';
+import { Machine, type Environment } from './machine.js';
 import { compileMatcher, compoundMatcher, type Matcher } from './values.js';
 
-export function runsOf(trace: Value, world: World): readonly Run[] {
+export function runsOf(trace: Value, world: World): readonly WorldTrace[] {
   const named = trace.kind === 'code' ? world.run(trace.code) : undefined;
   return named ? [named] : world.runs;
 }
@@ -71,17 +71,17 @@ export function mentions(atom: AtomGoal, of: Var): boolean {
 }
 
 /** The terms that stand where a variable does in these atoms, at any time. */
-export function termsInPlaceOf(of: Var, atoms: readonly AtomGoal[], setting: Setting): Code[] {
-  const machine = new Machine(setting);
+export function termsInPlaceOf(of: Var, atoms: readonly AtomGoal[], environment: Environment): Code[] {
+  const machine = new Machine(environment);
   const found = new Set<Code>();
   for (const atom of atoms) someMentionedRow(atom, machine, () => !found.add(machine.slots[of.id]));
-  return [...found].sort((a, b) => setting.world.terms.compare(a, b));
+  return [...found].sort((a, b) => environment.world.terms.compare(a, b));
 }
 
 /** The classic sort `interval`: time is cut wherever an atom that the property can mention changes. */
-export function piecesOf(atoms: readonly AtomGoal[], setting: Setting): Pieces {
-  const { world } = setting;
-  const machine = new Machine(setting);
+export function piecesOf(atoms: readonly AtomGoal[], environment: Environment): Pieces {
+  const { world } = environment;
+  const machine = new Machine(environment);
   const whole = new Set<Relation>();
   const marks = new Map<Relation, Uint8Array>();
   for (const atom of new Map(atoms.map((each) => [keyOf(each), each])).values()) {

@@ -8,7 +8,8 @@ import { counterOf, type Planned } from '../plan/step.js';
 import { compileLimits, gridOf } from './limits.js';
 import type { Machine, Step } from './machine.js';
 import { Scanner } from './scanner.js';
-import { compileTicks, compileValue, roundTime, type Operand } from './values.js';
+import { compileTicks, compileValue, roundTime } from './values.js';
+import type { Operand } from './operand.js';
 import { OPEN } from './zone.js';
 
 export function compileAtom(goal: AtomGoal, { bound, limits }: Planned, machine: Machine, next: Step): Step {
@@ -29,7 +30,7 @@ export function compileAtom(goal: AtomGoal, { bound, limits }: Planned, machine:
 }
 
 /** The hot loops are methods, since V8 may leave a closure that has several instances unoptimised. */
-class Scan {
+export class Scan {
   private readonly scanner: Scanner;
   private readonly saved: Float64Array;
   private readonly trace: Operand;
@@ -63,16 +64,24 @@ class Scan {
     return false;
   }
 
+  /** Starts a search of the rows that a time, plus so many ticks, can lie in. */
+  openRange(dimension: number, shift: number): Cursor | undefined {
+    const { zone, resolution } = this.machine;
+    const cursor = this.cursor();
+    if (cursor === undefined || Number.isNaN(shift)) return undefined;
+    cursor.low = resolution.fromTicks(Math.floor(zone.low(dimension)) + shift);
+    cursor.high = resolution.fromTicks(Math.floor(zone.high(dimension)) + shift);
+    this.scanner.open(cursor);
+    return cursor;
+  }
+
   /** The atom is asked about at a time variable plus an offset: each row narrows that variable. */
   overRange(dimension: number, offset: Operand): boolean {
     const { scanner, saved } = this;
     const { zone, resolution } = this.machine;
-    const cursor = this.cursor();
     const shift = offset.read();
-    if (cursor === undefined || Number.isNaN(shift)) return false;
-    cursor.low = resolution.fromTicks(Math.floor(zone.low(dimension)) + shift);
-    cursor.high = resolution.fromTicks(Math.floor(zone.high(dimension)) + shift);
-    scanner.open(cursor);
+    const cursor = this.openRange(dimension, shift);
+    if (cursor === undefined) return false;
     zone.save(saved);
     const { start, end } = cursor.relation;
     for (let row = scanner.next(cursor); row >= 0; row = scanner.next(cursor)) {

@@ -1,7 +1,8 @@
 import type { Cursor } from '../data/cursor.js';
 import { isKnown, type Value, type Var } from '../logic/value.js';
 import type { Machine } from './machine.js';
-import { compileMatcher, compileValue, type Matcher, type Operand } from './values.js';
+import { compileMatcher, compileValue, type Matcher } from './values.js';
+import type { Operand } from './operand.js';
 
 /** Goes through the rows that agree with what is bound, and binds the other arguments from each. */
 export class Scanner {

@@ -1,6 +1,6 @@
 import { freeVariables } from '../logic/goal.js';
-import type { Planned } from '../plan/step.js';
-import { Keeper, TRIFLE } from './keeper.js';
+import type { Plan, Planned } from '../plan/step.js';
+import { TimelineCache, CHEAP_WORK } from './timeline-cache.js';
 import { BindingCache, type Machine, type Step } from './machine.js';
 import { Stretches } from './stretches.js';
 import { OPEN } from './zone.js';
@@ -9,7 +9,7 @@ import { OPEN } from './zone.js';
 export interface Inner {
   readonly machine: Machine;
   /** Gives the search, which calls `onSolution` as a step calls the next. */
-  compile(onSolution: Step): Step;
+  compile(onSolution: Step, part?: Plan): Step;
 }
 
 /**
@@ -28,13 +28,13 @@ export function compileSubformula(step: Planned, inner: Inner, machine: Machine,
   const [dimension] = dimensions;
   const meter = { spent: 0 };
   const direct = (isNegated ? lacking : having)(inner, dimension, meter, machine, next);
-  const keeper = new Keeper(step.goal, inputs, machine, wholeTimeline(inner, isNegated, dimension, machine));
+  const timelines = new TimelineCache(step.goal, inputs, machine, wholeTimeline(inner, isNegated, dimension, machine));
   const visit = visitor(dimension, machine, next);
   return () => {
-    const times = keeper.whole();
+    const times = timelines.whole();
     if (times) return visit(times);
     const isStopped = direct();
-    keeper.spend(meter.spent);
+    timelines.spend(meter.spent);
     return isStopped;
   };
 }
@@ -46,7 +46,7 @@ function timeless(inner: Inner, isNegated: boolean, cache: BindingCache<boolean>
     if (isFound === undefined) {
       const before = machine.meter.work;
       isFound = search();
-      if (machine.meter.work - before > TRIFLE) cache.set(isFound, 8);
+      if (machine.meter.work - before > CHEAP_WORK) cache.set(isFound, 8);
     }
     return isFound !== isNegated && next();
   };

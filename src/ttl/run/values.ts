@@ -1,24 +1,11 @@
 import { FIRST_SYMBOL, isUsableNumber, type Code, type TermTable } from '../../core/term-table.js';
 import { BUILTINS, type Builtin } from '../../model/builtins.js';
-import { isKnown, isTimed, type Value, type Var } from '../logic/value.js';
+import { hasDraw, isKnown, isTimed, type Value, type Var } from '../logic/value.js';
 import type { Machine } from './machine.js';
+import { Operand } from './operand.js';
+import { compileRange } from './ranges.js';
 
 export type Matcher = (code: Code) => boolean;
-
-/** A compiled value. It passes through a typed cell, since a float that a closure returned would be allocated. */
-export class Operand {
-  constructor(
-    private readonly cells: Float64Array,
-    private readonly at: number,
-    private readonly compute: (() => void) | undefined,
-    readonly isConstant = false,
-  ) {}
-
-  read(): Code {
-    if (this.compute !== undefined) this.compute();
-    return this.cells[this.at];
-  }
-}
 
 function constantOperand(code: Code): Operand {
   return new Operand(Float64Array.of(code), 0, undefined, true);
@@ -27,27 +14,29 @@ function constantOperand(code: Code): Operand {
 /** What depends only on constants is computed at once, unless it is not finite, which counts only where it is used. */
 function computed(
   inputs: readonly Operand[],
-  { setting }: Machine,
+  { environment }: Machine,
   filler: (cell: Float64Array) => () => void,
 ): Operand {
   const cell = new Float64Array(1);
   const operand = new Operand(cell, 0, filler(cell));
   if (!inputs.every(({ isConstant }) => isConstant)) return operand;
-  const { count, span } = setting.notFinite;
+  const { count, span } = environment.notFinite;
   const code = operand.read();
-  if (setting.notFinite.count === count) return constantOperand(code);
-  Object.assign(setting.notFinite, { count, span });
+  if (environment.notFinite.count === count) return constantOperand(code);
+  Object.assign(environment.notFinite, { count, span });
   return operand;
 }
 
 export function compileValue(value: Value, machine: Machine): Operand {
   if (value.kind === 'code') return constantOperand(value.code);
   if (value.kind === 'variable') return new Operand(machine.slots, value.variable.id, undefined);
+  if (value.kind === 'draw') return constantOperand(NaN);
+  if (value.kind === 'possible') return compilePossible(value, machine);
   const args = value.args.map((arg) => compileValue(arg, machine));
   if (value.kind === 'builtin') return computed(args, machine, (cell) => builtinFiller(value, args, cell, machine));
   return computed(args, machine, (cell) => {
     if (value.kind === 'piece') {
-      const [pieces, [arg], isEnd] = [machine.setting.pieces(), args, value.side === 'end'];
+      const [pieces, [arg], isEnd] = [machine.environment.pieces(), args, value.side === 'end'];
       return () => void (cell[0] = isEnd ? pieces.endOf(arg.read()) : pieces.timeOf(arg.read()));
     }
     if (value.kind === 'lookup') {
@@ -59,6 +48,33 @@ export function compileValue(value: Value, machine: Machine): Operand {
       cell[0] = parts.some(Number.isNaN) ? NaN : machine.world.terms.compound(parts);
     };
   });
+}
+
+/** Another tool's arithmetic may differ from ours in the last digits. */
+const TOLERANCE = 1e-9;
+
+function compilePossible(
+  { args: [value, wanted], onUnbounded }: Value & { kind: 'possible' },
+  machine: Machine,
+): Operand {
+  const [found, cell] = [compileValue(value, machine), new Float64Array(1)];
+  const exact = hasDraw(wanted) ? undefined : compileValue(wanted, machine);
+  const range = compileRange(wanted, (part) => (hasDraw(part) ? undefined : compileValue(part, machine)));
+  const isPossible = (): boolean => {
+    const number = found.read();
+    const slack = TOLERANCE * Math.max(1, Math.abs(number));
+    if (exact) {
+      const code = exact.read();
+      return code === number || (code < FIRST_SYMBOL && Math.abs(number - code) <= slack);
+    }
+    const { low, high, isWhole } = range.read();
+    if (low === -Infinity && high === Infinity) onUnbounded();
+    if (!(number < FIRST_SYMBOL)) return wanted.kind === 'compound';
+    return (
+      low - slack <= number && number <= high + slack && (!isWhole || Math.abs(number - Math.round(number)) <= slack)
+    );
+  };
+  return new Operand(cell, 0, () => void (cell[0] = Number(isPossible())));
 }
 
 export function roundTime(time: Code, { resolution }: Machine): Code {
@@ -82,10 +98,6 @@ function builtinFiller(
 ): () => void {
   const { name, span } = value;
   const { apply } = BUILTINS[name] as Builtin;
-  const refuse = (): void => {
-    machine.setting.notFinite.note(span);
-    cell[0] = NaN;
-  };
   if (args.length > 2) {
     return () => {
       const numbers = args.map((arg) => arg.read());
@@ -102,7 +114,7 @@ function builtinFiller(
     if (!(a < FIRST_SYMBOL && b < FIRST_SYMBOL)) return void (cell[0] = NaN);
     const result = sign === 0 ? apply(a, b) : a + sign * b;
     if (isUsableNumber(result)) cell[0] = (isRounded ? roundTime(result, machine) : result) + 0;
-    else refuse();
+    else cell[0] = machine.environment.notFinite.note(span);
   };
 }
 

@@ -3,7 +3,8 @@ import type { Formula } from '../../model/formula.js';
 import type { Expanded } from '../expand/build.js';
 import { and, freeVariables, not, type Goal } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
-import { lower, partsOf, stateOf, unwrap, type Statement } from '../lower/formulas.js';
+import type { Statement } from '../lower/context.js';
+import { connectiveOf, lower, stateOf, unwrap } from '../lower/formulas.js';
 import { declare, type Declared } from '../lower/variables.js';
 
 /** Where a statement lies: in which named properties, and in what text. */
@@ -24,8 +25,8 @@ export interface Claim {
   readonly declared: readonly Declared[];
   /** The premises, and the guards of patterns. */
   readonly conditions: readonly Goal[];
-  /** The innermost premise, if there is any. */
-  readonly premise?: Place;
+  /** From the outermost, each with its position among the conditions. */
+  readonly premises: readonly (Place & { readonly position: number })[];
   readonly conclusion: Statement;
   readonly place: Place;
   /** Claims that share this are vacuous only together. */
@@ -36,15 +37,22 @@ export interface Claim {
 type Frame = Omit<Claim, 'conclusion' | 'met'>;
 
 export function wholeClaim(conclusion: Statement, span: Span): Claim {
-  return { declared: [], conditions: [], conclusion, place: { within: [], span }, met: lower(conclusion) };
+  return {
+    declared: [],
+    conditions: [],
+    premises: [],
+    conclusion,
+    place: { within: [], span },
+    met: lower(conclusion),
+  };
 }
 
 /** Takes a formula apart through its outer universals, implications and conjunctions. */
 export function claimsOf(statement: Statement, span: Span): Claim[] {
-  return peel(statement, { declared: [], conditions: [], place: { within: [], span } });
+  return splitClaims(statement, { declared: [], conditions: [], premises: [], place: { within: [], span } });
 }
 
-function peel(statement: Statement, outer: Frame): Claim[] {
+function splitClaims(statement: Statement, outer: Frame): Claim[] {
   const { truth, scope } = statement;
   const formula: Expanded = statement.formula;
   scope.context.spend(formula.span);
@@ -52,10 +60,10 @@ function peel(statement: Statement, outer: Frame): Claim[] {
   const leaf = (): Claim[] => [{ ...outer, conclusion: statement, met: lower(statement) }];
   if (formula.isWhole) return leaf();
   const inner = unwrap(statement);
-  if (inner) return peel(inner, claim);
+  if (inner) return splitClaims(inner, claim);
   if (formula.kind === (truth ? 'forall' : 'exists')) {
     const declared = declare(formula.variables, scope);
-    return peel(
+    return splitClaims(
       { formula: formula.body, truth, scope: declared.scope },
       { ...claim, declared: [...claim.declared, declared] },
     );
@@ -63,19 +71,20 @@ function peel(statement: Statement, outer: Frame): Claim[] {
   if (formula.kind === 'implies' && truth) {
     const condition = not(lower({ formula: formula.premise, truth: false, scope }));
     const written: Expanded = formula.premise;
-    const premise = written.isGuard ? claim.premise : { ...placeIn(claim.place, written), within: claim.place.within };
-    return peel(
+    const premise = { ...placeIn(claim.place, written), within: claim.place.within, position: claim.conditions.length };
+    const premises = written.isGuard ? claim.premises : [...claim.premises, premise];
+    return splitClaims(
       { formula: formula.conclusion, truth, scope },
-      { ...claim, premise, conditions: [...claim.conditions, condition] },
+      { ...claim, premises, conditions: [...claim.conditions, condition] },
     );
   }
-  const connective = partsOf(statement);
+  const connective = connectiveOf(statement);
   const isBare = claim.declared.length + claim.conditions.length === 0;
   if (connective?.needsAll && (isBare || connective.parts.every((part) => isClaim(part.formula)))) {
-    return connective.parts.flatMap((part) => peel(part, claim));
+    return connective.parts.flatMap((part) => splitClaims(part, claim));
   }
   const state = truth && formula.kind === 'holds' && isClaim(formula.state) ? stateOf(statement) : undefined;
-  return state ? peel(state, claim) : leaf();
+  return state ? splitClaims(state, claim) : leaf();
 }
 
 function isClaim(formula: Formula): boolean {

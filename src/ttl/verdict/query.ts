@@ -4,49 +4,54 @@ import type { Var } from '../logic/value.js';
 import { Planner } from '../plan/planner.js';
 import { Stuck, timesOf, type Plan } from '../plan/step.js';
 import { compilePlan } from '../run/compile.js';
-import { Machine, type Setting, type Step } from '../run/machine.js';
+import { Machine, type Environment, type Step } from '../run/machine.js';
 
 /** Terms for variables, and instants for times. */
 export type Fixed = ReadonlyMap<Var, Code>;
 
 export const NOTHING_FIXED: Fixed = new Map();
 
-export function machineWith(fixed: Fixed, setting: Setting, times: readonly Var[] = []): Machine {
-  const machine = new Machine(setting, times);
+export function machineWith(fixed: Fixed, environment: Environment, times: readonly Var[] = []): Machine {
+  const machine = new Machine(environment, times);
   for (const [{ id }, value] of fixed) machine.slots[id] = value;
   return machine;
 }
 
 /** A planned search for the values of some variables that meet a goal. */
 export class Query {
+  private times?: readonly Var[];
+
   private constructor(
-    readonly setting: Setting,
+    readonly environment: Environment,
     readonly goal: Goal,
     readonly variables: readonly Var[],
     readonly fixed: Fixed,
     readonly plan: Plan,
   ) {}
 
-  static of(setting: Setting, goal: Goal, variables: readonly Var[] = [], fixed: Fixed = NOTHING_FIXED): Query | Stuck {
+  static of(
+    environment: Environment,
+    goal: Goal,
+    variables: readonly Var[] = [],
+    fixed: Fixed = NOTHING_FIXED,
+  ): Query | Stuck {
     const known = { bound: new Set(fixed.keys()), anchored: new Set<Var>() };
-    const plan = new Planner(setting.world).plan(
+    const plan = new Planner(environment).plan(
       goal,
       known,
       variables.filter(({ isTime }) => !isTime),
     );
-    return plan instanceof Stuck ? plan : new Query(setting, goal, variables, fixed, plan);
+    return plan instanceof Stuck ? plan : new Query(environment, goal, variables, fixed, plan);
   }
 
   /** Calls the step that `visitor` gives for each solution, until it gives true, and tells whether it did. */
   run(visitor: (machine: Machine) => Step): boolean {
-    const machine = machineWith(
-      this.fixed,
-      this.setting,
-      timesOf(
-        this.plan,
-        this.variables.filter((each) => !this.fixed.has(each)),
-      ),
+    this.times ??= timesOf(
+      this.plan,
+      this.variables.filter((each) => !this.fixed.has(each)),
     );
+    const machine = machineWith(this.fixed, this.environment, this.times);
+    machine.meter.outermost = undefined;
     return machine.start(compilePlan(this.plan, machine, visitor(machine)));
   }
 
@@ -56,7 +61,7 @@ export class Query {
 }
 
 /** Nothing if it cannot be decided. */
-export function isMet(setting: Setting, goal: Goal, fixed: Fixed = NOTHING_FIXED): boolean | undefined {
-  const query = Query.of(setting, goal, [], fixed);
+export function isMet(environment: Environment, goal: Goal, fixed: Fixed = NOTHING_FIXED): boolean | undefined {
+  const query = Query.of(environment, goal, [], fixed);
   return query instanceof Stuck ? undefined : query.hasSolution();
 }

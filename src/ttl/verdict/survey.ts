@@ -3,7 +3,7 @@ import { freeVariables } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import type { Planned } from '../plan/step.js';
 import type { Machine } from '../run/machine.js';
-import { Occasions } from '../run/occasions.js';
+import { Solutions } from '../run/solutions.js';
 import type { Fixed, Query } from './query.js';
 
 /** One binding, with a maximal stretch of its first open time, in the bounds of a zone. */
@@ -26,7 +26,7 @@ const MOST_KEPT = 1_000_000;
 
 /** Counts the occasions of a query, and gives the earliest few. */
 export function survey(query: Query, few: number, cap = Infinity): Survey {
-  const { variables, plan, fixed, setting } = query;
+  const { variables, plan, fixed, environment } = query;
   const keys = variables.filter((each) => plan.bound.has(each) && !fixed.has(each));
   const time = variables.find((each) => !plan.bound.has(each));
   const earliest: Occasion[] = [];
@@ -57,7 +57,7 @@ export function survey(query: Query, few: number, cap = Infinity): Survey {
     return { count, isCapped, earliest };
   }
 
-  const found = new Occasions(keys.length, 1);
+  const found = new Solutions(keys.length, 1);
   const isCapped = query.run((machine) => {
     const { zone, slots } = machine;
     const [dimension, when] = [time ? machine.dimensionOf(time) : 0, timing(keys, time, machine)];
@@ -68,7 +68,7 @@ export function survey(query: Query, few: number, cap = Infinity): Survey {
       return found.length >= Math.min(cap, MOST_KEPT);
     };
   });
-  const rows = found.merged(setting.world.terms);
+  const rows = found.merged(environment.world.terms);
   for (const row of rows) {
     const when = found.get(row, keys.length);
     if (isEarly(when))
@@ -84,14 +84,14 @@ export function survey(query: Query, few: number, cap = Infinity): Survey {
 
 /** When a solution lies: by its open time, or else by its first variable that is a time of any kind. */
 function timing(keys: readonly Var[], time: Var | undefined, machine: Machine): () => number {
-  const { zone, slots, resolution, setting } = machine;
+  const { zone, slots, resolution, environment } = machine;
   if (time) {
     const dimension = machine.dimensionOf(time);
     return () => zone.low(dimension);
   }
   const key = keys.find(({ isTime, grid }) => isTime || grid);
   if (!key) return () => 0;
-  const pieces = key.grid === 'pieces' ? setting.pieces() : undefined;
+  const pieces = key.grid === 'pieces' ? environment.pieces() : undefined;
   return () => resolution.toTicks(pieces ? pieces.timeOf(slots[key.id]) : slots[key.id]);
 }
 

@@ -2,7 +2,7 @@ import { FIRST_SYMBOL, type TermTable } from '../../core/term-table.js';
 import { OPEN } from './zone.js';
 
 /** Solutions, each a binding with an interval of one time, and any further numbers that go with it. */
-export class Occasions {
+export class Solutions {
   length = 0;
   private cells = new Float64Array(64);
   private readonly width: number;

@@ -3,13 +3,13 @@ import type { Var } from '../logic/value.js';
 import { BindingCache, type Machine } from './machine.js';
 
 /** Work that is not worth remembering. */
-export const TRIFLE = 24;
+export const CHEAP_WORK = 24;
 
 /**
  * A subformula is searched afresh for each stretch of time that it is asked about. Once those searches have cost as
  * much as one pass over all times, that pass is made and kept, which bounds the cost by a multiple of the trace's size.
  */
-export class Keeper<Whole extends { readonly length: number }> {
+export class TimelineCache<Whole extends { readonly length: number }> {
   private readonly cache: BindingCache<{ spent: number; whole?: Whole }>;
   private readonly rows: number;
   /** What a pass costs under one binding. The first pass tells. */
@@ -44,15 +44,15 @@ export class Keeper<Whole extends { readonly length: number }> {
       this.cache.set(known, known.whole.length);
       this.pass = meter.work - work;
     }
-    if (known.whole) this.lookUps += TRIFLE;
+    if (known.whole) this.lookUps += CHEAP_WORK;
     return known.whole;
   }
 
   /** Notes the cost of a search under the present binding. */
   spend(work: number): void {
-    if (work <= TRIFLE) return;
+    if (work <= CHEAP_WORK) return;
     (this.cache.get() ?? this.cache.set({ spent: 0 }, 8)).spent += work;
     this.spent += work;
-    this.lookUps += Math.ceil(work / TRIFLE);
+    this.lookUps += Math.ceil(work / CHEAP_WORK);
   }
 }

@@ -1,0 +1,98 @@
+import { FIRST_SYMBOL } from '../../core/term-table.js';
+import { BUILTINS, type Builtin, type BuiltinName } from '../../model/builtins.js';
+import type { Value } from '../logic/value.js';
+import type { Operand } from './operand.js';
+
+// Interval arithmetic: bounds on what a value can come out as, given bounds on some of its parts.
+
+export class Range {
+  low = 0.5;
+  high = 0.5;
+  /** It can only be a whole number. */
+  isWhole = false;
+
+  /** `update` works the bounds out anew from those of the parts. */
+  constructor(readonly update: (range: Range) => void = () => {}) {}
+
+  /** Bounds in either order. One that is no number leaves that side open, and one that is absent both. */
+  set(a: number, b: number): void {
+    const [low, high] = a <= b ? [a, b] : [b, a];
+    const isKnown = low <= high && low < FIRST_SYMBOL;
+    this.low = isKnown ? low : -Infinity;
+    this.high = isKnown && high < FIRST_SYMBOL ? high : Infinity;
+  }
+
+  read(): this {
+    this.update(this);
+    return this;
+  }
+}
+
+const ROUNDING: readonly BuiltinName[] = ['round', 'truncate', 'floor', 'ceiling', 'sign'];
+const KEEPS_WHOLE: readonly BuiltinName[] = ['+', '-', '*', 'negate', 'abs', 'min', 'max', 'clamp', 'mod'];
+/** Each of these rises with each of its arguments, or falls with its only one, also as floats. */
+const MONOTONE: readonly BuiltinName[] = [...ROUNDING, '+', 'negate', 'min', 'max', 'clamp', 'sqrt'];
+/** These are monotone but for an error in the last digit. */
+const NEARLY_MONOTONE: readonly BuiltinName[] = ['exp', 'log', 'log10', 'tanh', 'atan', 'asin', 'acos'];
+const LAST_DIGITS = 1e-15;
+
+/** `rangeOf` gives the range of a part that varies, an operand for one that does not, and else nothing. */
+export function compileRange(value: Value, rangeOf: (part: Value) => Range | Operand | undefined): Range {
+  const given = rangeOf(value);
+  if (given instanceof Range) return given;
+  if (given) {
+    return new Range((range) => {
+      const number = given.read();
+      range.set(number, number);
+      range.isWhole = Number.isInteger(number);
+    });
+  }
+  if (value.kind !== 'builtin' && value.kind !== 'draw') return new Range((range) => range.set(NaN, NaN));
+  const args = value.args.map((arg) => compileRange(arg, rangeOf));
+  if (value.kind === 'draw') {
+    return new Range((range) => {
+      range.set(Math.min(args[0].read().low, args[1].read().low), Math.max(args[0].high, args[1].high));
+      if (!value.isBounded && range.low < range.high) range.set(NaN, NaN);
+    });
+  }
+  const bound = boundsOfBuiltin(value.name, args);
+  const [rounds, keepsWhole] = [ROUNDING.includes(value.name), KEEPS_WHOLE.includes(value.name)];
+  return new Range((range) => {
+    let isWhole = keepsWhole;
+    for (const arg of args) if (!arg.read().isWhole) isWhole = false;
+    range.isWhole = rounds || isWhole;
+    bound(range);
+  });
+}
+
+function boundsOfBuiltin(name: BuiltinName, args: readonly Range[]): (range: Range) => void {
+  const { apply } = BUILTINS[name] as Builtin;
+  const [a, b] = args;
+  const ends = (range: Range): void =>
+    args.length > 2
+      ? range.set(apply(...args.map(({ low }) => low)), apply(...args.map(({ high }) => high)))
+      : range.set(apply(a.low, (b ?? a).low), apply(a.high, (b ?? a).high));
+  const corners = (range: Range): void => {
+    const [p, q, r, s] = [apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)];
+    range.set(Math.min(p, q, r, s), Math.max(p, q, r, s));
+  };
+  const hasZero = ({ low, high }: Range): boolean => low <= 0 && high >= 0;
+  if (MONOTONE.includes(name)) return ends;
+  if (name === '-') return (range) => range.set(a.low - b.high, a.high - b.low);
+  if (name === '*') return corners;
+  if (name === '/') return (range) => (hasZero(b) ? range.set(NaN, NaN) : corners(range));
+  if (name === 'abs') return (range) => range.set(Math.max(0, a.low, -a.high), Math.max(-a.low, a.high));
+  return (range) => {
+    if (args.every(({ low, high }) => low === high)) return ends(range);
+    if (NEARLY_MONOTONE.includes(name)) ends(range);
+    else if (name === '^' && (a.low >= 0 || (b.isWhole && b.low === b.high && b.low > 0))) {
+      corners(range);
+      if (hasZero(a)) range.set(Math.min(range.low, 0), range.high);
+    } else if (name === 'mod' && !hasZero(b)) range.set(Math.min(0, b.low), Math.max(0, b.high));
+    else if (name === 'sin' || name === 'cos') range.set(-1, 1);
+    else if (name === 'atan2') range.set(-Math.PI, Math.PI);
+    else if (name === 'hypot') range.set(0, apply(Math.max(-a.low, a.high), Math.max(-b.low, b.high)));
+    else range.set(NaN, NaN);
+    range.set(range.low - Math.abs(range.low) * LAST_DIGITS, range.high + Math.abs(range.high) * LAST_DIGITS);
+  };
+}
