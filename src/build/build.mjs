@@ -21,6 +21,8 @@ const bundles = [...bundlesFor(out).filter(({ name }) => isWanted(name)), launch
 const outcomes = await Promise.allSettled(bundles.map(({ options }) => build(options)));
 const failed = bundles.filter((_, i) => outcomes[i].status === 'rejected').map(({ name }) => name);
 chmodSync(join(out, 'leadsto.cjs'), 0o755);
+// See importModule in src/node/assets.ts.
+writeFileSync(join(out, 'import.cjs'), 'module.exports = (name) => import(name);\n');
 
 if (failed.length > 0) {
   console.error(`Could not build: ${failed.join(', ')}`);

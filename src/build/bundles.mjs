@@ -88,7 +88,7 @@ function nodeOptions(out) {
 }
 
 function commandOptions(name, out) {
-  const contents = `export { main } from './main.js'; export { default as define } from './commands/${name}.js';`;
+  const contents = `export * from './main.js'; export { default as define } from './commands/${name}.js';`;
   return {
     ...nodeOptions(out),
     ...QUICK_START,

@@ -1,22 +1,28 @@
-import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
+import type { writeWhole } from '../node/write.js';
+
+/** The bundle lends its writer, so that the launcher stays small. */
+export interface Bundle {
+  readonly writeWhole: typeof writeWhole;
+}
 
 /**
  * Loads a command's bundle with the bytecode that an earlier run left in `cachePath`. Compiling the parser and the engine
  * takes longer than running a small model. A cache that is missing, stale, cut short or unwritable only costs that time.
  */
-export function loadWithCache(path: string, cachePath: string): unknown {
+export function loadWithCache(path: string, cachePath: string): Bundle {
   const source = readFileSync(path, 'utf8');
   // V8 tells sources apart only by their length, so the cache starts with the bundle's first line, which is its hash.
   const stamp = Buffer.from(source.slice(0, source.indexOf('\n')).padEnd(128));
   const cachedData = readCache(cachePath, stamp);
   const script = new Script(source, { filename: path, cachedData });
+  const loaded = { exports: {} as Bundle };
   if (!cachedData || script.cachedDataRejected) {
     // By the end of a run that went well, V8 has compiled the functions that the next one will need.
-    process.once('exit', (code) => code === 0 && writeCache(cachePath, stamp, script));
+    process.once('exit', (code) => code === 0 && writeCache(cachePath, stamp, script, loaded.exports));
   }
-  const loaded = { exports: {} };
   script.runInThisContext()(loaded, require, dirname(path));
   return loaded.exports;
 }
@@ -31,16 +37,10 @@ function readCache(cachePath: string, stamp: Buffer): Buffer | undefined {
 }
 
 /** V8 trusts the bytes that it is given, so they reach the disk whole before they get the cache's name. */
-function writeCache(cachePath: string, stamp: Buffer, script: Script): void {
-  const draft = `${cachePath}.${Math.random().toString(36).slice(2)}.cache`;
+function writeCache(cachePath: string, stamp: Buffer, script: Script, bundle: Bundle): void {
   try {
     accessSync(dirname(cachePath), constants.W_OK);
-    try {
-      writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]), { flush: true });
-      renameSync(draft, cachePath);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    bundle.writeWhole(cachePath, Buffer.concat([stamp, script.createCachedData()]), { flush: true });
   } catch {
     // The next run compiles again.
   }

@@ -55,11 +55,15 @@ export function withLimits(command: Command, limits: readonly (keyof Limits)[] =
   return command;
 }
 
-export function limitsOf(flags: object, otherwise: Limits = DEFAULT_LIMITS): Limits {
+/** The limits that the flags set. */
+export function givenLimits(flags: object): Partial<Limits> {
   const given = flags as Record<string, number | undefined>;
-  const limits = { ...otherwise };
-  for (const limit of LIMITS) limits[limit] = given[`max${limit[0].toUpperCase()}${limit.slice(1)}`] ?? limits[limit];
-  return limits;
+  const entries = LIMITS.map((limit) => [limit, given[`max${limit[0].toUpperCase()}${limit.slice(1)}`]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+export function limitsOf(flags: object): Limits {
+  return { ...DEFAULT_LIMITS, ...givenLimits(flags) };
 }
 
 /** Ends a command's help with whole command lines. */

@@ -1,12 +1,12 @@
 // The file that `leadsto` starts. It loads the one command that is asked for, so that none pays for another's packages.
 import { join } from 'node:path';
-import { loadWithCache } from './code-cache.js';
+import { loadWithCache, type Bundle } from './code-cache.js';
 import type { DefineCommand, main } from './main.js';
 
 /** Put in by the build. */
 declare const COMMANDS: readonly string[];
 
-interface CommandBundle {
+interface CommandBundle extends Bundle {
   readonly main: typeof main;
   readonly define: DefineCommand;
 }

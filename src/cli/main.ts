@@ -5,6 +5,10 @@ import { catchInterrupts, Interrupted } from '../node/interrupt.js';
 import { EXIT } from './exit.js';
 import { withExamples } from './flags.js';
 import { report, write } from './output.js';
+import { warnOfRepeats } from './repeats.js';
+import { expandWildcards } from './wildcards.js';
+
+export { writeWhole } from '../node/write.js';
 
 /** The default export of each file in commands/: it gives the command its help, arguments, flags and action. */
 export type DefineCommand = (command: Command) => void;
@@ -33,7 +37,10 @@ function createProgram(commands: ReadonlyMap<string, DefineCommand>): Command {
   if (/\.(leadsto|lt)$/i.test(first)) program.showHelpAfterError(`Did you mean: leadsto run ${first}`);
   withExamples(program, ['leadsto examples', 'leadsto run model.leadsto -o trace.jsonl', 'leadsto help run']);
   for (const [name, define] of [...commands].sort(([a], [b]) => ORDER.indexOf(a) - ORDER.indexOf(b))) {
-    define(program.command(name).showHelpAfterError(`See leadsto ${name} --help.`));
+    const command = program.command(name).showHelpAfterError(`See leadsto ${name} --help.`);
+    define(command);
+    warnOfRepeats(command);
+    expandWildcards(command);
   }
   return program;
 }
@@ -43,6 +50,8 @@ function reportFailure(thrown: unknown): number {
   if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
   if (thrown instanceof Interrupted) {
     write('err', `${thrown.message}\n`);
+    // A scheduler tells from the signal that the command was stopped, rather than that it failed.
+    if (thrown.signal !== 'SIGINT') process.kill(process.pid, thrown.signal);
     return EXIT.interrupted;
   }
   if (thrown instanceof LeadstoError) report(thrown.diagnostics);

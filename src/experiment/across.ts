@@ -1,12 +1,13 @@
+import type { Diagnostic } from '../core/diagnostic.js';
+import type { Limits } from '../core/limits.js';
 import { TermTable, type StoredTerms } from '../core/term-table.js';
 import { signature } from '../core/term.js';
 import { Resolution } from '../core/time.js';
 import type { Property } from '../model/property.js';
 import { Table } from '../trace/table.js';
 import { Trace, type TraceData } from '../trace/trace.js';
-import { outlineOf } from '../ttl/outline.js';
 import type { AcrossRecord } from './plan.js';
-import { describeErrors, diagnosticsOf, verdictOn, type Runner, type RunnerOptions } from './runner.js';
+import { describe, diagnosticsOf, verdictOn, type Runner } from './make-run.js';
 
 /** What the properties across runs need of one trace, as plain data that can pass between threads. */
 export interface Excerpt extends Omit<TraceData, 'terms' | 'tables' | 'resolution' | 'replay' | 'hints'> {
@@ -18,12 +19,6 @@ export interface Excerpt extends Omit<TraceData, 'terms' | 'tables' | 'resolutio
 /** The properties across runs, as the plan's base settings make them. */
 export function acrossProperties({ subjects, plan }: Runner): readonly Property[] {
   return plan.across.length > 0 ? subjects.load(plan.design.base.settings).across : [];
-}
-
-/** The states that the properties read, such as `mood/2`; nothing if a classic atom or an obeyed rule may read any. */
-export function statesMentioned(properties: readonly Property[]): ReadonlySet<string> | undefined {
-  if (properties.some((property) => property.dialect === 'classic' || outlineOf(property).hasRules)) return undefined;
-  return new Set(properties.flatMap((property) => outlineOf(property).signatures));
 }
 
 export function excerptOf(trace: Trace, states: ReadonlySet<string> | undefined): Excerpt {
@@ -66,7 +61,7 @@ export function checkAcross(
   properties: readonly Property[],
   excerpts: readonly Excerpt[],
   missing: number,
-  options: Pick<RunnerOptions, 'limits'>,
+  limits?: Partial<Limits>,
 ): AcrossRecord[] {
   const traces = excerpts.map(traceOf);
   return properties.map((property) => {
@@ -74,9 +69,11 @@ export function checkAcross(
     if (missing > 0 && (traces.length === 0 || property.dialect === 'classic'))
       return { ...about, runs: 0, error: 'It was not checked, because runs that it needs went wrong.' };
     try {
-      return { ...about, verdict: verdictOn(property, traces, options) };
+      const found: Diagnostic[] = [];
+      const verdict = verdictOn(property, traces, limits, found);
+      return { ...about, verdict, warning: describe(found, 'warning') };
     } catch (thrown) {
-      return { ...about, error: describeErrors(diagnosticsOf(thrown)) };
+      return { ...about, error: describe(diagnosticsOf(thrown), 'error') };
     }
   });
 }

@@ -2,7 +2,7 @@ import { castDraft, produce } from 'immer';
 import { DrawKey } from '../core/random.js';
 import type { Term } from '../core/term.js';
 import type { SampleRange, Settings } from '../model/experiment.js';
-import type { Condition, Configuration, Design, Run } from './plan.js';
+import type { Condition, Configuration, Design, ScheduledRun } from './plan.js';
 
 export function cellCount({ variants, factors, points }: Design): number {
   return factors.reduce((count, { values }) => count * values.length, (variants.length || 1) * (points.length || 1));
@@ -29,8 +29,8 @@ export function conditionAt(design: Design, index: number): Condition {
   const levels = design.factors.toReversed().map(({ name, values }) => [name, pick(values) as Term] as const);
   const variant = pick(design.variants);
   const point = { ...Object.fromEntries(levels.reverse()), ...sampled };
-  const configuration = edit(edit(design.base, variant), { settings: point, inputs: [] });
-  return { ...configuration, index, variant: variant?.name, member, point };
+  const { settings, inputs } = edit(design.base, variant);
+  return { settings: { ...settings, ...point }, inputs, index, variant: variant?.name, member, point };
 }
 
 /** A new configuration, which shares what it does not change with the one that it comes from. */
@@ -51,12 +51,19 @@ export function conditionOfRun(design: Design, number: number): number {
   return Math.floor((number - 1) / design.repeat);
 }
 
-export function runOf(design: Design, condition: Condition, repeat: number): Run {
-  return { number: runNumber(design, condition.index, repeat), repeat, seed: seedOf(design.seed, repeat), condition };
+export function runAt(design: Design, number: number): ScheduledRun {
+  return runFinder(design)(number);
 }
 
-export function runAt(design: Design, number: number): Run {
-  return runOf(design, conditionAt(design, conditionOfRun(design, number)), ((number - 1) % design.repeat) + 1);
+/** `runAt` for many runs. Those of one condition that follow each other share its object. */
+export function runFinder(design: Design): (number: number) => ScheduledRun {
+  let condition: Condition | undefined;
+  return (number) => {
+    const index = conditionOfRun(design, number);
+    if (condition?.index !== index) condition = conditionAt(design, index);
+    const repeat = number - index * design.repeat;
+    return { number, repeat, seed: seedOf(design.seed, repeat), condition };
+  };
 }
 
 const SEEDS = 2 ** 31;

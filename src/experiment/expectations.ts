@@ -34,6 +34,19 @@ export function expectedOf(
   return [...new Set(applying.map(({ verdict }) => verdict))];
 }
 
+/** The expectations that a run went against. */
+export function surprisesOf(
+  plan: Plan,
+  condition: Condition,
+  { verdicts, defaults }: RunRecord,
+): { property: string; expected: 'holds' | 'fails' }[] {
+  return verdicts.flatMap((verdict, i) =>
+    expectedOf(plan, plan.properties[i], condition.variant, valuesOf(condition, defaults))
+      .filter((expected) => verdict && expected !== plainVerdict(verdict))
+      .map((expected) => ({ property: plan.properties[i], expected })),
+  );
+}
+
 /** Whether a run's trace is one to keep. */
 export function isKept(kept: KeptTraces, plan: Plan, condition: Condition, record: RunRecord): boolean {
   return kept === 'all' || (kept === 'failing' && isFailing(plan, condition, record));

@@ -7,11 +7,12 @@ import type { Experiment, Measure } from '../model/experiment.js';
 import type { Parameter, Specification } from '../model/specification.js';
 import { statesOf } from '../model/walk.js';
 import { cellCount, conditionAt } from './design.js';
+import { failIfOverTraces } from './outcomes.js';
 import { checkSize, planDesign } from './plan-design.js';
 import { planProperties } from './plan-properties.js';
-import type { Design, Plan } from './plan.js';
+import type { BaselineChoice, Design, Plan } from './plan.js';
 import type { ExperimentRequest } from './request.js';
-import { addedMeasuresLoader, Subjects } from './subjects.js';
+import { addedMeasuresOf, loadAddedMeasures, Subjects } from './subjects.js';
 
 export interface Planned {
   readonly plan: Plan;
@@ -19,6 +20,8 @@ export interface Planned {
   readonly diagnostics: readonly Diagnostic[];
   /** The file's other experiments. */
   readonly others: readonly string[];
+  /** The one that the experiment declares. */
+  readonly baseline?: BaselineChoice;
   /** The model's states, such as `mood/2`, which settle what a recorded table leaves open. */
   readonly signatures: readonly string[];
 }
@@ -32,14 +35,16 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
   const experiment = chooseExperiment(specification, request.name);
   const diagnostics = [...specification.warnings, ...(further?.warnings ?? [])];
   const sources = specification.sources.map(({ name, text }) => ({ name, text }));
-  const added = addedMeasuresLoader({ sources, addedMeasures }, { limits })({});
+  const added = loadAddedMeasures({ sources, addedMeasures }, { limits, until: request.until });
+  diagnostics.push(...(added?.warnings.filter(({ span }) => span?.source.name === added.sources[0].name) ?? []));
+  const measures = [...(experiment?.measures ?? []), ...addedMeasuresOf(added)].map(failIfOverTraces);
   const plan: Plan = {
     sources,
     propertySources: further?.sources.map(({ name, text }) => ({ name, text })) ?? [],
     experiment: experiment?.name,
     until: request.until ?? experiment?.until,
     design: planDesign(experiment, request),
-    measures: measureNames([...(experiment?.measures ?? []), ...added]),
+    measures: measureNames(measures),
     addedMeasures,
     ...planProperties(specification.properties, further?.properties ?? [], experiment, request, diagnostics),
   };
@@ -99,7 +104,7 @@ function looksRight(parameter: Parameter | undefined, value: Term): boolean {
 function withFamily(design: Design, subjects: Subjects, request: ExperimentRequest): Design {
   const membersOf = (cell: number): (string | undefined)[] => {
     try {
-      return subjects.load(conditionAt(design, cell).settings).specification.models.map(({ runName }) => runName);
+      return subjects.load(conditionAt(design, cell).settings).file.models.map(({ runName }) => runName);
     } catch (thrown) {
       if (thrown instanceof LeadstoError) return [undefined];
       throw thrown;

@@ -1,7 +1,7 @@
 import { formatTerm } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
 import { runCount } from './design.js';
-import type { Condition, Design, Run } from './plan.js';
+import type { Condition, Design, ScheduledRun } from './plan.js';
 
 function describeSettings(settings: Settings): string[] {
   return Object.entries(settings).map(([name, value]) => `${name}=${formatTerm(value)}`);
@@ -13,7 +13,7 @@ export function conditionName({ variant, member, point }: Condition): string {
 }
 
 /** `startled, rate=0.1, repeat 3`: the name of the run's trace. */
-export function runName(design: Design, { condition, repeat, number }: Run): string {
+export function runName(design: Design, { condition, repeat, number }: ScheduledRun): string {
   const parts = [conditionName(condition), design.repeat > 1 && `repeat ${repeat}`];
   return parts.filter(Boolean).join(', ') || `run ${number}`;
 }
@@ -21,7 +21,7 @@ export function runName(design: Design, { condition, repeat, number }: Run): str
 const PORTABLE_NAME = /^(?!(con|prn|aux|nul|com\d|lpt\d)$)[\p{L}\p{N}][\p{L}\p{N}_-]{0,59}$/iu;
 
 /** `calm` or `calm-03` where variants alone tell the conditions apart, on any file system. Otherwise `run-007`. */
-export function traceFileNamer(design: Design): (run: Run) => string {
+export function traceFileNamer(design: Design): (run: ScheduledRun) => string {
   const { variants, factors, points, family, repeat } = design;
   const names = new Set(variants.map(({ name }) => name.normalize().toLowerCase()));
   const byVariant =

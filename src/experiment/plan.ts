@@ -1,4 +1,4 @@
-import type { Source } from '../core/diagnostic.js';
+import type { Source, Span } from '../core/diagnostic.js';
 import type { Term } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
 
@@ -66,7 +66,7 @@ export interface Condition extends Configuration {
   readonly point: Settings;
 }
 
-export interface Run {
+export interface ScheduledRun {
   /** From 1, as in runs.csv. */
   readonly number: number;
   /** From 1. */
@@ -90,6 +90,8 @@ export function plainVerdict(verdict: Verdict): 'holds' | 'fails' {
 export interface RunRecord {
   readonly run: number;
   readonly error?: string;
+  /** All that the run warned of, in one line. */
+  readonly warning?: string;
   readonly measures: readonly (Term | null)[];
   readonly verdicts: readonly (Verdict | null)[];
   /** The model's own values for the parameters that the tables show and that this condition does not set. */
@@ -102,7 +104,29 @@ export interface AcrossRecord {
   readonly runs: number;
   readonly verdict?: Verdict;
   readonly error?: string;
+  readonly warning?: string;
+}
+
+/** The conditions that the others are compared with. What it leaves open, each comparison holds equal. */
+export interface Baseline {
+  readonly variant?: string;
+  readonly member?: string;
+  readonly settings: Settings;
+}
+
+/** A baseline as the user names it: bare names, and values. */
+export interface BaselineChoice {
+  readonly names: readonly string[];
+  readonly settings: Settings;
+  readonly span?: Span;
+}
+
+export interface Reporting {
+  readonly confidence: number;
+  readonly baseline?: Baseline;
 }
 
 export const KEPT_TRACES = ['all', 'failing', 'none'] as const;
 export type KeptTraces = (typeof KEPT_TRACES)[number];
+
+export type Run = ScheduledRun;

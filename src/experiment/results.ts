@@ -13,6 +13,7 @@ export class Results {
   /** Measures that are not numbers, by their place in `numbers`. */
   private readonly terms = new Map<number, Term>();
   private readonly errors = new Map<number, string>();
+  private readonly warnings = new Map<number, string>();
   private readonly defaults = new Map<number, Settings>();
 
   constructor(readonly plan: Plan) {
@@ -27,11 +28,13 @@ export class Results {
   }
 
   /** Of two records of one run the first stands, unless it is an error. */
-  add({ run, error, measures, verdicts, defaults }: RunRecord): void {
+  add({ run, error, warning, measures, verdicts, defaults }: RunRecord): void {
     if (this.has(run) && !this.errors.has(run)) return;
     this.finished[run] = 1;
     if (error === undefined) this.errors.delete(run);
     else this.errors.set(run, error);
+    if (warning === undefined) this.warnings.delete(run);
+    else this.warnings.set(run, warning);
     if (defaults) this.defaults.set(conditionOfRun(this.plan.design, run), defaults);
     this.plan.measures.forEach((_, i, { length }) => {
       const value = measures[i] ?? NaN;
@@ -45,6 +48,14 @@ export class Results {
 
   errorOf(run: number): string | undefined {
     return this.errors.get(run);
+  }
+
+  get hasWarnings(): boolean {
+    return this.warnings.size > 0;
+  }
+
+  warningOf(run: number): string | undefined {
+    return this.warnings.get(run);
   }
 
   measureOf(run: number, measure: number): Term | null {
@@ -64,6 +75,7 @@ export class Results {
     return {
       run,
       error: this.errorOf(run),
+      warning: this.warningOf(run),
       measures: this.plan.measures.map((_, i) => this.measureOf(run, i)),
       verdicts: this.plan.properties.map((_, i) => this.verdictOf(run, i)),
       defaults: this.defaultsOf(conditionOfRun(this.plan.design, run)),

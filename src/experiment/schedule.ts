@@ -1,5 +1,5 @@
-import { conditionAt, conditionCount, runNumber, runOf } from './design.js';
-import { holds, type Condition, type PlannedClaim, type Run } from './plan.js';
+import { conditionCount, runFinder, runNumber } from './design.js';
+import { holds, type PlannedClaim, type ScheduledRun } from './plan.js';
 import type { Results } from './results.js';
 import { decide, type Decision } from './sequential-test.js';
 
@@ -60,23 +60,18 @@ export class Schedule {
   }
 
   /** The runs that count and pass the test, in order. */
-  *runs(wanted: (number: number) => boolean = () => true, shard: Shard = WHOLE): Generator<Run> {
-    const { design } = this.results.plan;
-    let condition: Condition | undefined;
-    for (const number of this.numbers(shard)) {
-      if (!wanted(number)) continue;
-      const index = Math.floor((number - 1) / design.repeat);
-      if (condition?.index !== index) condition = conditionAt(design, index);
-      yield runOf(design, condition, number - index * design.repeat);
-    }
+  *runs(wanted: (number: number) => boolean = () => true, shard: Shard = WHOLE): Generator<ScheduledRun> {
+    const runAt = runFinder(this.results.plan.design);
+    for (const number of this.numbers(shard)) if (wanted(number)) yield runAt(number);
   }
 
-  pending(shard: Shard = WHOLE): Generator<Run> {
-    return this.runs((number) => !this.results.has(number), shard);
+  /** The numbers of the runs that count and have not been made. */
+  *missing(shard: Shard = WHOLE): Generator<number> {
+    for (const number of this.numbers(shard)) if (!this.results.has(number)) yield number;
   }
 
   isComplete(shard: Shard = WHOLE): boolean {
-    return !!this.pending(shard).next().done;
+    return !!this.missing(shard).next().done;
   }
 
   progress(shard: Shard = WHOLE): { done: number; total: number } {

@@ -1,108 +1,139 @@
-import { LeadstoError, type Source } from '../core/diagnostic.js';
+import { LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
+import { withSettings, type LoadedFile } from '../load/settings.js';
 import { extensionOf, loadSpecification } from '../load/specification.js';
 import type { Measure, Settings } from '../model/experiment.js';
-import type { Property } from '../model/property.js';
-import type { LoadOptions, Specification } from '../model/specification.js';
+import type { LoadOptions, Parameter } from '../model/specification.js';
+import type { Outcomes } from './outcomes.js';
 import { checkable, findProperty } from './plan-properties.js';
 import type { Plan } from './plan.js';
+import { placeKey } from './run-warnings.js';
 
 const ADDED = 'measures_given_beside_the_file';
 
-/** The plan's files as they load under one condition's settings. */
-export interface Subject {
-  readonly specification: Specification;
-  /** Those with which the model was loaded. */
+/** The plan's files as they are under one condition's settings. */
+export interface Subject extends Outcomes {
+  /** The model's. */
+  readonly file: LoadedFile;
+  readonly specification: LoadedFile;
   readonly options: LoadOptions;
-  readonly measures: readonly Measure[];
-  readonly properties: readonly Property[];
-  readonly across: readonly Property[];
+  /** Those of both files. */
+  readonly parameters: readonly Parameter[];
+  /** Those that the files draw only under these settings. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+interface Files {
+  readonly model: LoadedFile;
+  readonly properties?: LoadedFile;
+  readonly added?: LoadedFile;
 }
 
 /** Loads from the plan's own copies of the files, so that editing them in mid-experiment changes nothing. */
 export class Subjects {
-  private readonly loadModel: (settings: Settings) => Specification;
-  private readonly loadProperties: (settings: Settings) => Specification;
-  private readonly loadAdded: (settings: Settings) => readonly Measure[];
-  private names?: { readonly inModel: ReadonlySet<string>; readonly inProperties: ReadonlySet<string> };
+  private files?: Files;
+  /** The runs of one condition follow each other, so it is enough to remember the last. */
+  private last?: { readonly settings: Settings; readonly outcome: Subject | LeadstoError };
 
   constructor(
     private readonly plan: Plan,
     private readonly limits?: Partial<Limits>,
-  ) {
-    this.loadModel = rememberingLoader(plan.sources, { until: plan.until, limits });
-    this.loadProperties = rememberingLoader(plan.propertySources, { until: plan.until, limits });
-    this.loadAdded = addedMeasuresLoader(plan, { until: plan.until, limits });
-  }
+  ) {}
 
   load(settings: Settings): Subject {
-    const { plan, limits } = this;
-    const [forModel, forProperties] = this.divide(settings);
-    const specification = this.loadModel(forModel);
-    const further = forProperties ? this.loadProperties(forProperties).properties : [];
-    const known = checkable([...specification.properties, ...further]);
-    const experiment = specification.experiments.find(({ name }) => name === plan.experiment);
+    if (this.last?.settings !== settings) {
+      try {
+        this.last = { settings, outcome: this.subjectOf((this.files ??= this.loadFiles()), settings) };
+      } catch (thrown) {
+        if (!(thrown instanceof LeadstoError)) throw thrown;
+        this.last = { settings, outcome: thrown };
+      }
+    }
+    if (this.last.outcome instanceof LeadstoError) throw this.last.outcome;
+    return this.last.outcome;
+  }
+
+  private loadFiles(): Files {
+    const { sources, propertySources, until } = this.plan;
+    const options = { until, limits: this.limits };
     return {
-      specification,
-      options: { settings: forModel, until: plan.until, limits },
-      measures: [...(experiment?.measures ?? []), ...this.loadAdded(forModel)],
-      properties: plan.properties.map((name) => findProperty(known, name)),
-      across: plan.across.map((name) => findProperty(known, name)),
+      model: loadCopies(sources, options),
+      properties: propertySources.length > 0 ? loadCopies(propertySources, options) : undefined,
+      added: loadAddedMeasures(this.plan, options),
     };
   }
 
   /** Each file gets the names that it declares. The model also gets those that neither does, and refuses them. */
-  private divide(settings: Settings): [Settings, Settings?] {
-    if (this.plan.propertySources.length === 0) return [settings];
-    const namesIn = ({ parameters }: Specification): Set<string> => new Set(parameters.map(({ name }) => name));
-    const { inModel, inProperties } = (this.names ??= {
-      inModel: namesIn(this.loadModel({})),
-      inProperties: namesIn(this.loadProperties({})),
+  private subjectOf({ model, properties, added }: Files, settings: Settings): Subject {
+    const { plan } = this;
+    const part = (isIn: (name: string) => boolean): { settings: Settings } => ({
+      settings: Object.fromEntries(Object.entries(settings).filter(([name]) => isIn(name))),
     });
-    const entries = Object.entries(settings);
-    return [
-      Object.fromEntries(entries.filter(([name]) => inModel.has(name) || !inProperties.has(name))),
-      Object.fromEntries(entries.filter(([name]) => inProperties.has(name))),
-    ];
+    const forModel = properties ? part((name) => declares(model, name) || !declares(properties, name)) : { settings };
+    const file = withSettings(model, forModel);
+    const further =
+      properties &&
+      withSettings(
+        properties,
+        part((name) => declares(properties, name)),
+      );
+    const known = checkable([...file.properties, ...(further?.properties ?? [])]);
+    const declared = file.experiments.find(({ name }) => name === plan.experiment)?.measures ?? [];
+    return {
+      file,
+      specification: file,
+      options: file.options,
+      parameters: [...(further?.parameters ?? []), ...file.parameters],
+      warnings: newWarnings(model, file),
+      measures: [
+        ...declared,
+        ...addedMeasuresOf(added && added.sources.length > 1 ? withSettings(added, forModel) : added),
+      ],
+      properties: plan.properties.map((name) => findProperty(known, name)),
+      across: plan.across.map((name) => findProperty(known, name)),
+    };
   }
 }
 
-/** The runs of one condition follow each other, so it is enough to remember the last outcome. */
-function rememberingLoader(sources: readonly Source[], options: LoadOptions): (settings: Settings) => Specification {
+/** The name of the file that holds a property, of the two that can. */
+export function fileDeclaring(plan: Plan, property: string, limits?: Partial<Limits>): string {
+  const { properties } = loadCopies(plan.sources, { until: plan.until, limits });
+  return (properties.some(({ name }) => name === property) ? plan.sources : plan.propertySources)[0].name;
+}
+
+function declares({ parameters }: LoadedFile, name: string): boolean {
+  return parameters.some((parameter) => parameter.name === name);
+}
+
+function newWarnings(before: LoadedFile, { warnings }: LoadedFile): readonly Diagnostic[] {
+  if (warnings === before.warnings) return [];
+  return warnings.filter((found) => !before.warnings.some((known) => placeKey(known) === placeKey(found)));
+}
+
+function loadCopies(sources: readonly Source[], options: LoadOptions): LoadedFile {
   const read = (name: string): string | undefined => sources.find((source) => source.name === name)?.text;
-  let last: { key: string; outcome: Specification | LeadstoError } | undefined;
-  return (settings) => {
-    const key = JSON.stringify(settings);
-    if (last?.key !== key) {
-      try {
-        last = { key, outcome: loadSpecification(sources[0], { ...options, settings, read }) };
-      } catch (thrown) {
-        if (!(thrown instanceof LeadstoError)) throw thrown;
-        last = { key, outcome: thrown };
-      }
-    }
-    if (last.outcome instanceof LeadstoError) throw last.outcome;
-    return last.outcome;
-  };
+  return { ...loadSpecification(sources[0], { ...options, read }), options };
 }
 
 /**
  * The texts become an experiment in a file of their own. It uses a .leadsto model, so that they can name its functions
  * and a slip is refused. Beside a classic model it takes states as they are written.
  */
-export function addedMeasuresLoader(
+export function loadAddedMeasures(
   { sources, addedMeasures }: Pick<Plan, 'sources' | 'addedMeasures'>,
   options: LoadOptions,
-): (settings: Settings) => readonly Measure[] {
-  if (addedMeasures.length === 0) return () => [];
+): LoadedFile | undefined {
+  if (addedMeasures.length === 0) return undefined;
   const { name } = sources[0];
   const [folder, file] = [name.slice(0, name.lastIndexOf('/') + 1), name.slice(name.lastIndexOf('/') + 1)];
-  const usesModel = extensionOf(name) === '.leadsto';
   const lines = [
     `experiment ${ADDED}:`,
     ...addedMeasures.map((text) => `  measure ${text.replace(/\s+/g, ' ')}`),
-    usesModel ? `use ${JSON.stringify(file)}` : '',
+    extensionOf(name) === '.leadsto' ? `use ${JSON.stringify(file)}` : '',
   ];
-  const load = rememberingLoader([{ name: `${folder}--measure.leadsto`, text: lines.join('\n') }, ...sources], options);
-  return (settings) => load(usesModel ? settings : {}).experiments.find(({ name }) => name === ADDED)?.measures ?? [];
+  return loadCopies([{ name: `${folder}--measure.leadsto`, text: lines.join('\n') }, ...sources], options);
+}
+
+export function addedMeasuresOf(file: LoadedFile | undefined): readonly Measure[] {
+  return file?.experiments.find(({ name }) => name === ADDED)?.measures ?? [];
 }

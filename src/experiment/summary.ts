@@ -15,6 +15,8 @@ export interface ConditionSummary {
   readonly values: Settings;
   readonly runs: number;
   readonly errors: number;
+  /** The runs that went well, but drew a warning. */
+  readonly warnings: number;
   readonly measures: readonly MeasureSummary[];
   readonly properties: readonly PropertySummary[];
   readonly claims: readonly Readonly<ClaimTest>[];
@@ -55,6 +57,7 @@ export function* summaries(schedule: Schedule, confidence: number): Generator<Co
       values,
       runs: runs.length,
       errors: runs.reduce((count, run) => count + Number(results.errorOf(run) !== undefined), 0),
+      warnings: runs.reduce((count, run) => count + Number(results.warningOf(run) !== undefined), 0),
       measures: measures.map((name, i) => ({
         name,
         first: results.measureOf(runs[0], i) ?? undefined,
@@ -107,6 +110,8 @@ export interface Tally {
   readonly runs: number;
   /** Runs that went wrong, and properties across runs that could not be checked. */
   readonly errors: number;
+  /** Runs that went well but drew a warning, and properties across runs that did. */
+  readonly warnings: number;
   /** Expectations and claims that are not met, counted once for each condition. */
   readonly unmet: number;
 }
@@ -114,12 +119,14 @@ export interface Tally {
 export function tally(plan: Plan, conditions: Iterable<ConditionSummary>, across: readonly AcrossRecord[]): Tally {
   let runs = 0;
   let errors = across.filter(({ error }) => error !== undefined).length;
+  let warnings = across.filter(({ warning }) => warning !== undefined).length;
   let unmet = across.filter((record) => unmetAcross(plan, record)).length;
   for (const summary of conditions) {
     runs += summary.runs;
     errors += summary.errors;
+    warnings += summary.warnings;
     unmet += summary.properties.filter((property) => property.unmet).length;
     unmet += summary.claims.filter(({ decision }) => decision !== 'supported').length;
   }
-  return { runs, errors, unmet };
+  return { runs, errors, warnings, unmet };
 }

@@ -2,9 +2,18 @@ import { stringify } from 'csv-stringify/browser/esm/sync';
 import { formatTerm, type Term } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
 import { markFor, textCell } from '../trace/cells.js';
-import { variedNames } from './design.js';
+import type { Contrast } from './contrasts.js';
+import { conditionAt, variedNames } from './design.js';
 import { expectedOf, valuesOf } from './expectations.js';
-import { plainVerdict, type AcrossRecord, type Condition, type Plan, type Run, type RunRecord } from './plan.js';
+import {
+  plainVerdict,
+  type AcrossRecord,
+  type Condition,
+  type Plan,
+  type ScheduledRun,
+  type Reporting,
+  type RunRecord,
+} from './plan.js';
 import type { Schedule } from './schedule.js';
 import { summaries, type ConditionSummary } from './summary.js';
 
@@ -21,34 +30,41 @@ interface Column<Row> {
 const [PROMISED, NAMED, EXTRA] = [0, 1, 2];
 
 export interface RunRow {
-  readonly run: Run;
+  readonly run: ScheduledRun;
   readonly condition: Condition;
   readonly values: Settings;
   readonly record: RunRecord;
 }
 
+/** What a finished experiment came to. */
+export interface Findings {
+  readonly schedule: Schedule;
+  readonly across: readonly AcrossRecord[];
+  readonly contrasts: readonly Contrast[];
+  readonly reporting: Reporting;
+}
+
 /** Every table that the experiment has, by its file's name. Each is made in pieces, when it is read. */
-export function tablesOf(
-  schedule: Schedule,
-  across: readonly AcrossRecord[],
-  confidence: number,
-): Record<string, Iterable<string>> {
-  const { plan } = schedule.results;
+export function tablesOf({ schedule, across, contrasts, reporting }: Findings): Record<string, Iterable<string>> {
+  const { plan, hasWarnings } = schedule.results;
+  const { confidence, baseline } = reporting;
   return {
-    'summary.csv': csv(summaryColumns(plan), () => summaries(schedule, confidence)),
+    'summary.csv': csv(summaryColumns(plan, hasWarnings), () => summaries(schedule, confidence)),
     ...(plan.claims.length > 0 && { 'claims.csv': csv(claimColumns(plan), () => claimRows(schedule, confidence)) }),
     ...(plan.across.length > 0 && { 'across.csv': csv(acrossColumns(plan), () => across) }),
+    ...(baseline && { [CONTRASTS_FILE]: csv(contrastColumns(plan), () => contrastRows(schedule, contrasts)) }),
     'runs.csv': csv(runColumns(plan), () => runRows(schedule)),
   };
 }
 
 export const TABLE_FILES = ['runs.csv', 'summary.csv', 'claims.csv', 'across.csv'];
+export const CONTRASTS_FILE = 'contrasts.csv';
 
 export function* runRows(schedule: Schedule): Generator<RunRow> {
   for (const run of schedule.runs()) yield runRow(run, schedule.results.recordOf(run.number));
 }
 
-function runRow(run: Run, record: RunRecord): RunRow {
+function runRow(run: ScheduledRun, record: RunRecord): RunRow {
   return { run, condition: run.condition, values: valuesOf(run.condition, record.defaults), record };
 }
 
@@ -66,7 +82,7 @@ function runColumns(plan: Plan): Column<RunRow>[] {
       column<RunRow>(name, NAMED, ({ record: { verdicts } }) => (verdicts[i] ? plainVerdict(verdicts[i]) : undefined)),
     ),
     ...(plan.properties.length > 0 ? [column('vacuous', EXTRA, vacuousIn)] : []),
-    column('message', EXTRA, ({ record }) => record.error),
+    column('message', EXTRA, ({ record }) => record.error ?? record.warning),
   ]);
 }
 
@@ -82,7 +98,7 @@ function conditionColumns({ design }: Plan): Column<Pick<RunRow, 'condition' | '
 const MEASURE_FIELDS = ['n', 'mean', 'sd', 'low', 'high', 'min', 'max'] as const;
 const PROPERTY_FIELDS = ['holds', 'share', 'low', 'high', 'vacuous'] as const;
 
-function summaryColumns(plan: Plan): Column<ConditionSummary>[] {
+function summaryColumns(plan: Plan, hasWarnings: boolean): Column<ConditionSummary>[] {
   const statistic = (
     name: string,
     field: string,
@@ -99,6 +115,7 @@ function summaryColumns(plan: Plan): Column<ConditionSummary>[] {
     ...plan.properties.flatMap((name, i) =>
       PROPERTY_FIELDS.map((field) => statistic(name, field, ({ properties }) => properties[i][field])),
     ),
+    ...(hasWarnings ? [column<ConditionSummary>('warnings', EXTRA, ({ warnings }) => warnings)] : []),
   ]);
 }
 
@@ -121,6 +138,31 @@ function claimColumns(plan: Plan): Column<ClaimRow>[] {
   ]);
 }
 
+type ContrastRow = Pick<RunRow, 'condition' | 'values'> & { readonly contrast: Contrast };
+
+function* contrastRows({ results }: Schedule, contrasts: readonly Contrast[]): Generator<ContrastRow> {
+  for (const contrast of contrasts) {
+    const condition = conditionAt(results.plan.design, contrast.condition - 1);
+    yield { contrast, condition, values: valuesOf(condition, results.defaultsOf(condition.index)) };
+  }
+}
+
+function contrastColumns(plan: Plan): Column<ContrastRow>[] {
+  const plain = (field: 'condition' | 'baseline' | 'measure' | 'note'): Column<ContrastRow> =>
+    column(field, PROMISED, ({ contrast }) => contrast[field]);
+  return distinct<ContrastRow>([
+    plain('condition'),
+    plain('baseline'),
+    ...conditionColumns(plan),
+    plain('measure'),
+    ...(['n', 'difference', 'low', 'high', 'd', 'p'] as const).map((field) =>
+      column<ContrastRow>(field, PROMISED, ({ contrast }) => rounded(contrast[field])),
+    ),
+    column('p_adjusted', PROMISED, ({ contrast }) => rounded(contrast.pAdjusted)),
+    plain('note'),
+  ]);
+}
+
 function acrossColumns(plan: Plan): Column<AcrossRecord>[] {
   return [
     column('property', PROMISED, ({ property }) => property),
@@ -128,7 +170,7 @@ function acrossColumns(plan: Plan): Column<AcrossRecord>[] {
     column('vacuous', PROMISED, ({ verdict }) => verdict && verdict === 'vacuous'),
     column('expected', PROMISED, ({ property }) => expectedOf(plan, property).join(' ')),
     column('runs', PROMISED, ({ runs }) => runs),
-    column('message', PROMISED, ({ error }) => error),
+    column('message', PROMISED, ({ error, warning }) => error ?? warning),
   ];
 }
 

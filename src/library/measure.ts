@@ -1,7 +1,8 @@
 import type { Limits } from '../core/limits.js';
 import type { Term } from '../core/term.js';
-import { addedMeasuresLoader } from '../experiment/subjects.js';
+import { addedMeasuresOf, loadAddedMeasures } from '../experiment/subjects.js';
 import type { LoadedFile } from '../load/settings.js';
+import { extensionOf } from '../load/specification.js';
 import type { Expr } from '../model/formula.js';
 import type { Trace } from '../trace/trace.js';
 import { measure as evaluate } from '../ttl/measure.js';
@@ -28,5 +29,8 @@ export function measure(file: LoadedFile, trace: Trace, text: string, options: M
 function expressionOf({ experiments, sources, options }: LoadedFile, text: string): Expr {
   const declared = experiments.flatMap(({ measures }) => measures).find(({ name }) => name === text);
   if (declared) return declared.value;
-  return addedMeasuresLoader({ sources, addedMeasures: [`value = ${text}`] }, options)(options.settings ?? {})[0].value;
+  const settings = extensionOf(sources[0].name) === '.leadsto' ? options.settings : undefined;
+  return addedMeasuresOf(
+    loadAddedMeasures({ sources, addedMeasures: [`value = ${text}`] }, { ...options, settings }),
+  )[0].value;
 }

@@ -6,8 +6,16 @@ import type { Plan } from '../experiment/plan.js';
 import type { Settings } from '../model/experiment.js';
 import { readAgain, type LoadedFile } from './load.js';
 
-export { inputNames, runCount } from '../experiment/design.js';
-export { expectedOf } from '../experiment/expectations.js';
+export { conditionAt, conditionCount, inputNames, runAt, runCount, variedNames } from '../experiment/design.js';
+export { expectedOf, surprisesOf } from '../experiment/expectations.js';
+export { parseManifest } from '../experiment/manifest.js';
+export { conditionName, runName } from '../experiment/names.js';
+export { holds, KEPT_TRACES } from '../experiment/plan.js';
+export { USUAL_MAX_RUNS } from '../experiment/request.js';
+export { fileDeclaring } from '../experiment/subjects.js';
+export { summaries, tally, unmetAcross, USUAL_CONFIDENCE } from '../experiment/summary.js';
+export { CONTRASTS_FILE, tablesOf } from '../experiment/tables.js';
+export { decimalRange } from '../model/decimal-range.js';
 
 /** All that it takes to make one run of an experiment. */
 export interface PlannedRun {

@@ -21,3 +21,12 @@ export function builtPath(relative: string): string {
   if (import.meta.url) return fileURLToPath(new URL(`../${relative}`, import.meta.url));
   return join(__dirname, '..', relative);
 }
+
+/**
+ * Imports a package that is, or needs, an ES module. In a command's bundle import() becomes require(), which loads
+ * those only from Node 20.19 and 22.12 on. So a file of one line, which Node loads itself, does the importing.
+ */
+export function importModule<Module>(name: string): Promise<Module> {
+  if (import.meta.url) return import(/* @vite-ignore */ name);
+  return (require as (path: string) => (name: string) => Promise<Module>)(builtPath('import.cjs'))(name);
+}

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { fail, warning, type Diagnostic } from '../core/diagnostic.js';
 import { withResolution } from '../figure/png.js';
 import { BODY, missingCharacters } from '../figure/text.js';
-import { assetPath } from './assets.js';
+import { assetPath, importModule } from './assets.js';
 import { writeWhole } from './write.js';
 
 const FIGURE_FORMATS = ['.svg', '.png', '.pdf'] as const;
@@ -93,7 +93,10 @@ async function renderPdf(svg: string): Promise<Uint8Array> {
   if (Math.max(width, height) > MOST_POINTS) {
     failTooLarge('PDF', `${Math.round(width)} by ${Math.round(height)} points`, 'set a --height');
   }
-  const [{ default: Document }, { default: addSvg }] = await Promise.all([import('pdfkit'), import('svg-to-pdfkit')]);
+  const [{ default: Document }, { default: addSvg }] = await Promise.all([
+    importModule<{ default: PDFKit.PDFDocument }>('pdfkit'),
+    import('svg-to-pdfkit'),
+  ]);
   // With a fixed date, equal figures are equal files.
   const info = { Creator: 'leadsto', CreationDate: new Date(0) };
   const document = new Document({ size: [width, height], margin: 0, font: fontPath(false), info });

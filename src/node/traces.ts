@@ -1,8 +1,9 @@
 import { formatToRead, formatToWrite, readNativeTraces, readTraces, writeTraces } from '../load/traces.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
+import { stoppable } from './interrupt.js';
 import { readBytes, readPieces } from './read.js';
-import { checkOutput, writeWhole } from './write.js';
+import { checkOutput, writeWhole, writeWholeAsync } from './write.js';
 
 /** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
 export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
@@ -13,6 +14,11 @@ export function readTraceFile(path: string, options: TraceReadOptions = {}): Tra
 /** Writes the file whole or not at all, in the format of its extension. */
 export function writeTraceFile(path: string, traces: readonly Trace[], options: TraceWriteOptions = {}): void {
   writeWhole(path, writeTraces(path, traces, options));
+}
+
+/** `writeTraceFile` for a command, which a signal stops in mid-file. */
+export function writeTraceOutput(path: string, traces: readonly Trace[], options: TraceWriteOptions): Promise<void> {
+  return stoppable((signal) => writeWholeAsync(path, writeTraces(path, traces, options), signal));
 }
 
 /** Refuses, before any long work, a trace file that could not be written after it, or that is one of the inputs. */

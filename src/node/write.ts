@@ -3,6 +3,7 @@ import {
   closeSync,
   constants,
   fchmodSync,
+  fsyncSync,
   openSync,
   realpathSync,
   renameSync,
@@ -13,21 +14,51 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { fail } from '../core/diagnostic.js';
 import { failToWrite } from './file-errors.js';
-import { interruptibly } from './interrupt.js';
+import { heedSignals, postponeSignals } from './interrupt.js';
 
 export type Content = string | Uint8Array | Iterable<string | Uint8Array>;
 
 /** Small pieces of text are gathered up to this length, to save on system calls. */
 const BATCH_LENGTH = 1 << 16;
 
-/** Writes a file whole or not at all: after an error, a full disk or Ctrl-C, an earlier file is as it was. */
-export function writeWhole(path: string, content: Content): void {
+/** Long writing looks for signals about this often. */
+const HEED_MILLISECONDS = 20;
+
+/**
+ * Writes a file whole or not at all: after an error or a full disk, an earlier file is as it was. A signal waits until
+ * it is done. With `flush`, the bytes reach the disk before they get the file's name.
+ */
+export function writeWhole(path: string, content: Content, { flush = false } = {}): void {
+  postponeSignals();
+  for (const steps = writeInSteps(path, content, flush); !steps.next().done;);
+}
+
+/** `writeWhole` for content that takes long to make. After `signal` has aborted it, an earlier file is as it was. */
+export async function writeWholeAsync(path: string, content: Content, signal?: AbortSignal): Promise<void> {
+  const steps = writeInSteps(path, content, false);
+  try {
+    for (let heeded = Date.now(); !steps.next().done;) {
+      if (Date.now() - heeded < HEED_MILLISECONDS) continue;
+      await heedSignals(signal);
+      heeded = Date.now();
+    }
+  } finally {
+    steps.return();
+  }
+}
+
+/** The name of the file that a draft was to become, if it is the name of a draft. */
+export function draftedName(name: string): string | undefined {
+  return /^\.(.+)\.\w+\.tmp$/.exec(name)?.[1];
+}
+
+function* writeInSteps(path: string, content: Content, flush: boolean): Generator<void, void> {
   try {
     const earlier = statSync(path, { throwIfNoEntry: false });
     // A device or a named pipe cannot be replaced.
-    if (earlier && !earlier.isFile()) return writeThrough(path, content);
+    if (earlier && !earlier.isFile()) return yield* writeThrough(path, content, false);
     if (earlier) accessSync(path, constants.W_OK);
-    replace(earlier ? realpathSync(path) : path, content, earlier?.mode);
+    yield* replace(earlier ? realpathSync(path) : path, content, flush, earlier?.mode);
   } catch (thrown) {
     failToWrite(path, thrown);
   }
@@ -58,27 +89,28 @@ function isSameFile(a: string, b: string): boolean {
   }
 }
 
-function replace(path: string, content: Content, mode?: number): void {
+function* replace(path: string, content: Content, flush: boolean, mode?: number): Generator<void, void> {
   // Beside the file, since a rename is only atomic within one disk. Machines that share a disk may share a process id.
   const draft = join(dirname(path), `.${basename(path).slice(0, 60)}.${Math.random().toString(36).slice(2)}.tmp`);
+  let isInPlace = false;
   try {
-    writeThrough(draft, content, mode);
+    yield* writeThrough(draft, content, flush, mode);
     renameSync(draft, path);
-  } catch (thrown) {
-    rmSync(draft, { force: true });
-    throw thrown;
+    isInPlace = true;
+  } finally {
+    if (!isInPlace) rmSync(draft, { force: true });
   }
 }
 
-function writeThrough(path: string, content: Content, mode?: number): void {
+function* writeThrough(path: string, content: Content, flush: boolean, mode?: number): Generator<void, void> {
   const descriptor = openSync(path, 'w');
   try {
     if (mode !== undefined) fchmodSync(descriptor, mode);
-    interruptibly(() => {
-      for (const bytes of batches(content)) {
-        for (let done = 0; done < bytes.length;) done += writeSync(descriptor, bytes, done);
-      }
-    });
+    for (const bytes of batches(content)) {
+      for (let done = 0; done < bytes.length;) done += writeSync(descriptor, bytes, done);
+      yield;
+    }
+    if (flush) fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
   }

@@ -164,9 +164,11 @@ describe('a stored folder of version 1', () => {
     expect(experiment(edited, 'out', '--replay', '2').stderr).toContain('differs from the recorded');
   });
 
-  test('gets no further runs from another release', () => {
-    const { status, stderr } = experiment(copy(fromOtherRelease), 'out', '--traces', 'all');
-    expect([status, stderr]).toEqual([2, expect.stringContaining('made by leadsto 0.0.1')]);
+  test('has all its runs made again when it needs any more', () => {
+    const cwd = copy((text) => text.replace(/("run":2,"measures":\[)[^,\]]+/, '$1-1'), 'journal.jsonl');
+    const { status, stderr } = experiment(cwd, 'out', '--traces', 'all');
+    expect([status, stderr]).toEqual([0, expect.stringContaining('They are made again.')]);
+    expect(readRows(cwd, 'out/runs.csv')).toEqual(readRows(STORED, 'runs.csv'));
   });
 
   test.each([

@@ -5,7 +5,7 @@ import { fail, warning } from '../../core/diagnostic.js';
 import { formatPattern, type Pattern } from '../../core/pattern.js';
 import { didYouMean } from '../../core/suggest.js';
 import { readSource } from '../../node/sources.js';
-import { checkTraceOutput, readTraceFile, writeTraceFile } from '../../node/traces.js';
+import { checkTraceOutput, readTraceFile, writeTraceOutput } from '../../node/traces.js';
 import { checkOutput, writeWhole } from '../../node/write.js';
 import { countIntervals, distinctNames, filterTrace } from '../../trace/queries.js';
 import { completePattern } from '../../trace/complete-pattern.js';
@@ -37,9 +37,9 @@ export default function define(command: Command): void {
   ]);
 }
 
-function convert(input: string, output: string, flags: ConvertFlags): void {
+async function convert(input: string, output: string, flags: ConvertFlags): Promise<void> {
   if (/^\.(lt|fm)$/i.test(extname(input))) convertSource(input, output, flags);
-  else convertTraces(input, output, flags);
+  else await convertTraces(input, output, flags);
 }
 
 function convertSource(input: string, output: string, flags: ConvertFlags): void {
@@ -57,11 +57,11 @@ function convertSource(input: string, output: string, flags: ConvertFlags): void
   inform(`Wrote ${output}.`);
 }
 
-function convertTraces(input: string, output: string, flags: ConvertFlags): void {
+async function convertTraces(input: string, output: string, flags: ConvertFlags): Promise<void> {
   const options = traceOptionsOf(flags);
   checkTraceOutput(output, options, [input]);
   const traces = withOnly(chosen(readTraceFile(input, options), input, flags), input, flags);
-  writeTraceFile(output, traces, options);
+  await writeTraceOutput(output, traces, options);
   const intervals = counted(
     traces.reduce((sum, trace) => sum + countIntervals(trace), 0),
     'interval',

@@ -1,16 +1,18 @@
 import { Option, type Command } from 'commander';
 import { fail } from '../../core/diagnostic.js';
-import { KEPT_TRACES, type KeptTraces } from '../../experiment/plan.js';
-import { USUAL_MAX_RUNS } from '../../experiment/request.js';
+import type { KeptTraces } from '../../experiment/plan.js';
 import type { Shard } from '../../experiment/schedule.js';
+import { KEPT_TRACES, USUAL_MAX_RUNS } from '../../library/study.js';
 import type { Claim, SampleRange, Settings } from '../../model/experiment.js';
-import { USUAL_MEGABYTES } from '../../node/experiment/protocol.js';
+import { MOST_RUNS_WITH_TRACES, type OpenOptions } from '../../node/experiment/open.js';
 import { USUAL_TASKS } from '../../node/experiment/slurm.js';
-import { parseCount, parsePositive, repeated, seedOption, untilOption, withLimits } from '../flags.js';
+import { USUAL_MEGABYTES } from '../../node/workers/messages.js';
+import { givenLimits, parseCount, parsePositive, repeated, seedOption, untilOption, withLimits } from '../flags.js';
 import { setOption } from '../term-flags.js';
-import { withTraceReading } from '../trace-options.js';
+import { traceOptionsOf, withTraceReading } from '../trace-options.js';
 import {
   addVaried,
+  parseBaseline,
   parseClaim,
   parseConfidence,
   parseMeasure,
@@ -36,6 +38,7 @@ export interface ExperimentFlags {
   readonly output?: string;
   readonly traces?: KeptTraces;
   readonly confidence?: number;
+  readonly baseline?: readonly (string | Settings)[][];
   readonly overwrite?: boolean;
   readonly dryRun?: boolean;
   readonly replay?: number;
@@ -50,9 +53,6 @@ export interface ExperimentFlags {
   readonly memoryLimit?: number;
   readonly maxRuns?: number;
 }
-
-/** A larger experiment keeps no traces unless it is told to, lest it fill the disk. */
-export const MOST_RUNS_WITH_TRACES = 500;
 
 const [DESIGN, OUTCOMES, OUTPUT, CLUSTER, LIMITS] = [
   'Design:',
@@ -91,7 +91,12 @@ export function withExperimentFlags(command: Command): Command {
         `which traces to keep (default: all, or none past ${MOST_RUNS_WITH_TRACES} runs)`,
       ).choices(KEPT_TRACES),
     )
-    .option('--confidence <level>', "of the summary's intervals (default: 0.95)", parseConfidence)
+    .option(
+      '--baseline <condition>',
+      'compare the others with a variant, or with NAME=VALUE (repeatable)',
+      repeated(parseBaseline),
+    )
+    .option('--confidence <level>', 'of the intervals (default: 0.95)', parseConfidence)
     .addOption(new Option('--overwrite', "discard the folder's earlier results").conflicts('shard'))
     .option('--dry-run', 'print the number of runs, and make none')
     .addOption(
@@ -119,12 +124,32 @@ function once(text: string, earlier?: string): string {
   fail('bad-usage', '--check takes one file.', { suggestion: 'Gather the properties in a file that uses the others.' });
 }
 
-/** The flags that were given and that change what the runs are, which a folder's manifest has settled. */
-export function designFlagsGiven(command: Command): string[] {
-  return command.options
+/** What the flags ask of `openExperiment`. */
+export function optionsOf(flags: ExperimentFlags): OpenOptions {
+  const { name, vary, repeat, seed, until, check, traces, confidence, timeLimit, memoryLimit, maxRuns } = flags;
+  return {
+    ...{ name, vary, repeat, seed, until, check, traces, confidence, timeLimit, memoryLimit, maxRuns },
+    settings: flags.set,
+    sample: flags.sample || flags.range ? { count: flags.sample, ranges: flags.range ?? [] } : undefined,
+    inputs: flags.input,
+    properties: flags.property,
+    measures: flags.measure,
+    claims: flags.claim,
+    baseline: flags.baseline?.flat(),
+    output: flags.replay === undefined ? flags.output : undefined,
+    limits: givenLimits(flags),
+    reading: { ...traceOptionsOf(flags), limits: undefined, onWarning: undefined } as OpenOptions['reading'],
+  };
+}
+
+/** The flags that were given and that a folder's manifest has settled. */
+export function settledFlags(command: Command): string[] {
+  const { overwrite, output, replay } = command.opts<ExperimentFlags>();
+  const design = command.options
     .filter(({ helpGroupHeading: group = '' }) => ![OUTPUT, CLUSTER, LIMITS].includes(group))
     .filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli')
     .map(({ long }) => long as string);
+  return [...design, ...(overwrite ? ['--overwrite'] : []), ...(output !== undefined && !replay ? ['-o'] : [])];
 }
 
 /** Refuses a flag that would be ignored. */

@@ -1,5 +1,6 @@
+import { printable } from '../../core/text.js';
+import { columnsOf } from '../../trace/text-width.js';
 import { paint } from '../output.js';
-import { printable } from './experiment-words.js';
 
 export interface GridCell {
   readonly text: string;
@@ -22,14 +23,14 @@ const LEAST_NAME_WIDTH = 22;
  * and otherwise the columns are cut into blocks, one below another. No text is ever shortened.
  */
 export function gridLines({ rows, heads }: Grid, width: number): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => widthOf(row[column]?.text ?? ''))) + GAP);
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => columnsOf(row[column]?.text ?? ''))) + GAP);
   const sum = (columns: readonly number[]): number => columns.reduce((total, column) => total + widths[column], 0);
   const all = widths.map((_, column) => column);
   const [left, body] = [all.slice(0, heads), all.slice(heads)];
   const room = width + GAP - sum(body);
   if (heads === 1 && widths[0] > room) {
     const most = room >= LEAST_NAME_WIDTH + GAP ? room : Math.floor(width / 2);
-    widths[0] = Math.max(0, ...rows.map((row) => widthOf(row[0]?.text ?? '') + GAP).filter((each) => each <= most));
+    widths[0] = Math.max(0, ...rows.map((row) => columnsOf(row[0]?.text ?? '') + GAP).filter((each) => each <= most));
   }
   const blocks: number[][] = [[]];
   for (const column of body) {
@@ -47,15 +48,9 @@ function rowLines(row: readonly GridCell[], columns: readonly number[], widths: 
   if (row.length === 0) return [''];
   const cells = columns.map((column) => {
     const { text, style } = row[column];
-    const padding = widths[column] - widthOf(text);
+    const padding = widths[column] - columnsOf(text);
     const shown = style && text ? paint(style, printable(text)) : printable(text);
     return padding >= GAP ? shown + ' '.repeat(padding) : `${shown}\n${' '.repeat(widths[column])}`;
   });
   return cells.join('').trimEnd().split('\n');
-}
-
-/** Accents that combine take no room, and Chinese, Japanese and Korean characters take double. */
-function widthOf(text: string): number {
-  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  return text.length - count(/[\u0300-\u036f]/g) + count(/[\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]/g);
 }

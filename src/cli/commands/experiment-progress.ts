@@ -1,32 +1,25 @@
+import { counted } from '../../core/text.js';
 import type { Schedule, Shard } from '../../experiment/schedule.js';
-import type { Listener } from '../../node/experiment/execute.js';
-import { counted, inform, isTerminal, report } from '../output.js';
+import type { Conduct } from '../../node/experiment/execute.js';
+import { follow } from '../../node/experiment/run-on-workers.js';
+import { inform, isTerminal, report } from '../output.js';
 import { startProgress } from '../progress.js';
 
-export interface Watcher extends Listener {
+export interface Watcher extends Conduct {
   /** Shows how far a schedule has come. */
   readonly show: (schedule: Schedule) => void;
   /** Takes the bar away, until a schedule is followed or shown again. */
   readonly clear: () => void;
 }
 
-const SHORTEST_PAUSE_MILLISECONDS = 200;
-
 /** Follows the runs of one shard, or of all, on a bar. */
-export async function startListening(shard?: Shard): Promise<Watcher> {
+export async function startWatching(shard?: Shard): Promise<Watcher> {
   const bar = await startProgress('Running', 1);
-  let timer: NodeJS.Timeout | undefined;
+  let stopFollowing: (() => void) | undefined;
   const show = (schedule: Schedule): void => {
     // The total falls as claims are decided, so the bar shows a share of it.
     const { done, total } = schedule.progress(shard);
     bar.update(done / (total || 1), `${done} of ${total} runs`);
-  };
-  const follow = (schedule: Schedule): void => {
-    const started = Date.now();
-    show(schedule);
-    // Counting millions of runs takes a while, and the workers wait meanwhile.
-    const pause = Math.max(SHORTEST_PAUSE_MILLISECONDS, 50 * (Date.now() - started));
-    timer = setTimeout(() => follow(schedule), pause).unref();
   };
   const say = (line: string): void => {
     bar.clear();
@@ -35,17 +28,17 @@ export async function startListening(shard?: Shard): Promise<Watcher> {
   return {
     show,
     clear() {
-      clearTimeout(timer);
+      stopFollowing?.();
       bar.clear();
     },
     onStart(schedule) {
       const { done, total } = schedule.progress(shard);
       if (done > 0 && done < total)
         say(`Resuming: ${counted(done, 'run')} done, ${counted(total - done, 'run')} to go.`);
-      if (isTerminal('err')) follow(schedule);
+      if (isTerminal('err')) stopFollowing = follow(() => show(schedule));
     },
     onAcross() {
-      clearTimeout(timer);
+      stopFollowing?.();
       bar.update(1, 'checking across runs');
     },
     onWarning(warning) {

@@ -1,15 +1,16 @@
 import { join } from 'node:path';
-import { conditionCount } from '../../experiment/design.js';
+import { counted, printable } from '../../core/text.js';
+import type { Manifest } from '../../experiment/manifest.js';
 import type { Plan } from '../../experiment/plan.js';
-import { summaries, tally, type Tally } from '../../experiment/summary.js';
-import { tablesOf } from '../../experiment/tables.js';
-import type { Finished } from '../../node/experiment/conduct.js';
-import type { Manifest } from '../../node/experiment/manifest.js';
+import type { Tally } from '../../experiment/summary.js';
+import type { Findings } from '../../experiment/tables.js';
+import { conditionCount, summaries, tablesOf, tally } from '../../library/study.js';
 import { EXIT } from '../exit.js';
-import { counted, inform, paint, print, terminalWidth } from '../output.js';
+import { inform, paint, print, terminalWidth } from '../output.js';
+import { contrastLines } from './experiment-contrasts.js';
 import { printFaults } from './experiment-faults.js';
 import { tableLines } from './experiment-table.js';
-import { firstOf, percent, printable } from './experiment-words.js';
+import { firstOf, percent } from './experiment-words.js';
 
 const MOST_CONDITIONS = 200;
 /** For a pipe or a file. */
@@ -17,25 +18,27 @@ const USUAL_WIDTH = 120;
 const TRACES = { all: 'every trace', failing: 'the traces of failing runs', none: 'no traces (see --traces)' };
 
 /** Prints the table and all that went against expectation, and sets the exit code. */
-export function printResults(manifest: Manifest, finished: Finished, folder?: string): void {
+export function printResults(manifest: Manifest, findings: Findings, folder?: string): void {
   const { plan, options } = manifest;
-  const { schedule, across } = finished;
+  const { schedule, across } = findings;
   const totals = tally(plan, summaries(schedule, options.confidence), across);
   const conditions = conditionCount(plan.design);
   const shown = firstOf(summaries(schedule, options.confidence), MOST_CONDITIONS);
   print(heading(plan, conditions, totals.runs));
   for (const line of notes(plan, options.confidence)) print(paint('dim', line));
   print();
-  for (const line of tableLines(plan, shown, across, terminalWidth() ?? USUAL_WIDTH)) print(line);
+  const width = terminalWidth() ?? USUAL_WIDTH;
+  for (const line of tableLines(plan, shown, across, width)) print(line);
   if (conditions > shown.length) {
     const where = folder === undefined ? '-o DIR writes them all' : `all are in ${join(folder, 'summary.csv')}`;
     print(`These are the first ${shown.length} conditions; ${where}.\n`);
   }
-  if (totals.unmet + totals.errors > 0) printFaults(manifest, finished, totals.unmet, folder);
+  for (const line of contrastLines(findings, width, folder)) print(line);
+  if (totals.unmet + totals.errors + totals.warnings > 0) printFaults(manifest, findings, totals.unmet, folder);
   const verdict = conclusion(plan, totals);
   if (verdict) print(verdict);
   if (folder !== undefined) {
-    const tables = Object.keys(tablesOf(schedule, across, options.confidence)).sort();
+    const tables = Object.keys(tablesOf(findings)).sort();
     inform(`${folder} holds ${tables.join(', ')} and ${TRACES[options.traces]}.`);
   }
   if (totals.errors > 0) process.exitCode = EXIT.badInput;
@@ -55,13 +58,16 @@ function notes({ design, measures, properties }: Plan, confidence: number): stri
   ];
 }
 
-function conclusion({ expectations, claims }: Plan, { errors, unmet }: Tally): string | undefined {
+function conclusion({ expectations, claims }: Plan, { errors, warnings, unmet }: Tally): string | undefined {
   const faults = [
     unmet > 0 && `${counted(unmet, 'result is', 'results are')} not as expected`,
     errors > 0 && counted(errors, 'error'),
+    warnings > 0 && counted(warnings, 'warning'),
   ];
-  if (unmet + errors > 0) return paint('red', `${faults.filter(Boolean).join('; ')}.`);
-  if (expectations.length + claims.length === 0) return undefined;
+  const listed = faults.filter(Boolean).join('; ');
+  if (unmet + errors > 0) return paint('red', `${listed}.`);
+  if (expectations.length + claims.length === 0) return listed ? paint('yellow', `${listed}.`) : undefined;
   const expectsFailure = expectations.some(({ verdict }) => verdict === 'fails');
-  return paint('green', `Everything is as expected${expectsFailure ? ', including what is meant to fail' : ''}.`);
+  const fine = `Everything is as expected${expectsFailure ? ', including what is meant to fail' : ''}`;
+  return listed ? paint('yellow', `${fine}, but with ${listed}.`) : paint('green', `${fine}.`);
 }

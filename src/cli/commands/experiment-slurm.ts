@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { fail } from '../../core/diagnostic.js';
-import { readProgress, type Conduct } from '../../node/experiment/conduct.js';
+import { counted } from '../../core/text.js';
+import type { Manifest } from '../../experiment/manifest.js';
+import { scheduleOf } from '../../node/experiment/conduct.js';
 import { LAYOUT } from '../../node/experiment/layout.js';
-import type { Manifest } from '../../node/experiment/manifest.js';
 import { awaitJobs, submitMissing, type Job } from '../../node/experiment/slurm.js';
-import { counted, inform, isTerminal } from '../output.js';
+import { inform, isTerminal } from '../output.js';
 import type { ExperimentFlags } from './experiment-flags.js';
 import type { Watcher } from './experiment-progress.js';
 import { commandOn } from './experiment-words.js';
@@ -13,7 +14,7 @@ import { commandOn } from './experiment-words.js';
 export async function runOnSlurm(
   folder: string,
   manifest: Manifest,
-  conduct: Conduct & { listener: Watcher },
+  conduct: Watcher,
   { tasks, atOnce, jobs: cpus, sbatch: sbatchOptions = [], wait }: ExperimentFlags,
 ): Promise<boolean> {
   const { submitted, active } = await submitMissing(folder, manifest, conduct, { tasks, atOnce, cpus, sbatchOptions });
@@ -30,11 +31,9 @@ export async function runOnSlurm(
   inform(`${wait ? 'Waiting. The tasks go on after Ctrl-C. ' : ''}To gather them later: ${again}`);
   if (!wait) return false;
 
-  const { listener } = conduct;
-  await awaitJobs(active, () => {
-    if (isTerminal('err')) listener.show(readProgress(folder, manifest).schedule);
-  }).finally(listener.clear);
-  const { schedule } = readProgress(folder, manifest);
+  const show = (): void => conduct.show(scheduleOf(manifest, folder).schedule);
+  await awaitJobs(active, () => isTerminal('err') && show(), conduct.signal).finally(conduct.clear);
+  const { schedule } = scheduleOf(manifest, folder);
   if (schedule.isComplete()) return true;
   const { done, total } = schedule.progress();
   fail('tasks-failed', `The tasks have ended, and ${total - done} of ${counted(total, 'run')} are missing.`, {

@@ -1,14 +1,9 @@
 import { formatTerm, type Term } from '../../core/term.js';
-import { variedNames } from '../../experiment/design.js';
-import { holds, type AcrossRecord, type Plan } from '../../experiment/plan.js';
+import { counted } from '../../core/text.js';
+import type { AcrossRecord, Plan } from '../../experiment/plan.js';
 import type { ClaimTest } from '../../experiment/schedule.js';
-import {
-  unmetAcross,
-  type ConditionSummary,
-  type MeasureSummary,
-  type PropertySummary,
-} from '../../experiment/summary.js';
-import { counted } from '../output.js';
+import type { ConditionSummary, MeasureSummary, PropertySummary } from '../../experiment/summary.js';
+import { holds, unmetAcross, variedNames } from '../../library/study.js';
 import { gridLines, type GridCell } from './experiment-grid.js';
 import { describeClaim } from './experiment-words.js';
 
@@ -42,7 +37,7 @@ export function tableLines(
     plan.properties.map((name, i) => field(name, ({ properties, runs }) => propertyCell(properties[i], runs))),
     plan.claims.map((claim, i) => field(describeClaim(claim), ({ claims }) => claimCell(claims[i]))),
   ].filter((group) => group.length > 0);
-  if (outcomes.length === 0 || conditions.some(({ errors }) => errors > 0))
+  if (outcomes.length === 0 || conditions.some(({ errors, warnings }) => errors + warnings > 0))
     outcomes.unshift([field('status', statusCell)]);
 
   const acrossRows = across.map((record) => [{ text: record.property }, acrossCell(plan, record)]);
@@ -83,9 +78,11 @@ function fitted(heads: readonly Field[], outcomes: readonly (readonly Field[])[]
   return isOneBlock || byCondition.length < byField.length / 2 ? byCondition : byField;
 }
 
-function statusCell({ runs, errors }: ConditionSummary): Cell {
-  if (errors === 0) return { text: 'ok' };
-  return { text: runs === 1 ? 'error' : `${errors}/${runs} errors`, style: 'red' };
+function statusCell({ runs, errors, warnings }: ConditionSummary): Cell {
+  const parts = Object.entries({ error: errors, warning: warnings })
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => (runs === 1 ? kind : `${count}/${runs} ${kind}s`));
+  return parts.length === 0 ? { text: 'ok' } : { text: parts.join(', '), style: errors > 0 ? 'red' : 'yellow' };
 }
 
 function measureCell({ n, mean, high, first }: MeasureSummary, runs: number): Cell {
@@ -95,11 +92,15 @@ function measureCell({ n, mean, high, first }: MeasureSummary, runs: number): Ce
   return { text: n < runs ? `${text} (n=${n})` : text };
 }
 
-/** Both are shown as far as the margin's second digit. */
 function withMargin(mean: number, margin: number): string {
+  const isPlain = margin >= 1e-7 && margin <= 1e12;
+  return `${toPrecisionOf(margin, mean)} ± ${isPlain ? toPrecisionOf(margin, margin) : margin.toExponential(1)}`;
+}
+
+/** A value as far as the second digit of its margin. */
+export function toPrecisionOf(margin: number, value: number): string {
   const decimals = Math.max(0, 1 - Math.floor(Math.log10(margin)));
-  if (decimals > 8 || margin > 1e12) return `${termText(mean, 6)} ± ${margin.toExponential(1)}`;
-  return `${mean.toFixed(decimals)} ± ${margin.toFixed(decimals)}`;
+  return decimals > 8 || margin > 1e12 ? termText(value, 6) : value.toFixed(decimals);
 }
 
 function termText(term: Term | undefined, digits: number): string {

@@ -1,10 +1,11 @@
 import { InvalidArgumentError } from 'commander';
+import { warning } from '../../core/diagnostic.js';
 import type { Term } from '../../core/term.js';
 import type { Shard } from '../../experiment/schedule.js';
-import { USUAL_CONFIDENCE } from '../../experiment/summary.js';
-import { decimalRange } from '../../model/decimal-range.js';
-import type { Claim, SampleRange } from '../../model/experiment.js';
+import { decimalRange, USUAL_CONFIDENCE } from '../../library/study.js';
+import type { Claim, SampleRange, Settings } from '../../model/experiment.js';
 import { parseNumber } from '../flags.js';
+import { report } from '../output.js';
 import { asArgument, parseValue } from '../term-flags.js';
 
 export type Varied = Readonly<Record<string, readonly Term[]>>;
@@ -15,7 +16,29 @@ export function addVaried(text: string, earlier: Varied = {}): Varied {
   if (Object.hasOwn(earlier, name))
     throw new InvalidArgumentError(`${name} is varied twice. List its values in one flag.`);
   if (list === '') throw new InvalidArgumentError(`The list of values is empty. Write it as ${name}=A,B,C.`);
+  checkCommas(name, list);
   return { ...earlier, [name]: splitList(list).flatMap(valuesOf) };
+}
+
+/** Outside quotes PowerShell takes `a,b` for a list, and hands it to npm's launcher as `a b`. */
+function checkCommas(name: string, list: string): void {
+  const words = list.replace(/\s*:\s*/g, ':').split(/\s+/);
+  if (words.length === 1 || /[,'([]/.test(list)) return;
+  const suggestion = `PowerShell turns commas into spaces unless they are in quotes: --vary "${name}=${words.join(',')}"`;
+  if (!/^\p{L}/u.test(list) || /[.:]/.test(list))
+    throw new InvalidArgumentError(`Values have commas between them. ${suggestion}`);
+  const message = `--vary gives ${name} the one value '${list}', so it makes one condition and not ${words.length}.`;
+  report([warning('one-value', message, { suggestion })]);
+}
+
+/** `calm`, `rate=0.1` or `calm,rate=0.1` */
+export function parseBaseline(text: string): (string | Settings)[] {
+  return splitList(text).map((item) => {
+    if (item === '') throw new InvalidArgumentError('Write it as the name of a variant, or as NAME=VALUE.');
+    if (!/^[^'(]*=/.test(item)) return item;
+    const [name, value] = splitName(item, 'NAME=VALUE');
+    return { [name]: parseValue(value) };
+  });
 }
 
 function splitName(text: string, form: string): [string, string] {

@@ -1,12 +1,7 @@
-import { conditionCount, runCount } from '../../experiment/design.js';
+import { commandLine } from '../../core/command-line.js';
+import { counted } from '../../core/text.js';
 import type { Plan, PlannedClaim } from '../../experiment/plan.js';
-import { shellWord } from '../../node/experiment/job-script.js';
-import { counted } from '../output.js';
-
-/** Ready to be pasted. */
-export function commandLine(...words: readonly string[]): string {
-  return ['leadsto', ...words].map(shellWord).join(' ');
-}
+import { conditionCount, runCount } from '../../library/study.js';
 
 export function commandOn(folder: string, ...flags: readonly string[]): string {
   return commandLine('experiment', folder, ...flags);
@@ -31,13 +26,6 @@ export function describeSurprise(property: string, expected: 'holds' | 'fails'):
 
 export function percent(share: number): string {
   return `${Number((share * 100).toPrecision(12))}%`;
-}
-
-/** A name or a message from a user's file must not move the terminal's cursor. */
-export function printable(text: string): string {
-  return [...text]
-    .map((character) => (character < ' ' || (character >= '\x7f' && character <= '\x9f') ? ' ' : character))
-    .join('');
 }
 
 /** As much of a long list as is shown. */

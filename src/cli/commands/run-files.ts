@@ -5,7 +5,7 @@ import type { Model } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
 import { statesOf } from '../../model/walk.js';
 import { readInput } from '../../node/inputs.js';
-import { checkTraceOutput, writeTraceFile } from '../../node/traces.js';
+import { checkTraceOutput, writeTraceOutput } from '../../node/traces.js';
 import type { Trace } from '../../trace/trace.js';
 import { inform } from '../output.js';
 import { traceOptionsOf } from '../trace-options.js';
@@ -28,7 +28,7 @@ export function readInputs(models: readonly Model[], flags: RunFlags): Trace[] {
   return (flags.input ?? []).flatMap((path) => readInput(path, { ...traceOptionsOf(flags), signatures }));
 }
 
-export function writeOutput(path: string, traces: readonly Trace[], flags: RunFlags): void {
-  writeTraceFile(path, traces, traceOptionsOf(flags));
+export async function writeOutput(path: string, traces: readonly Trace[], flags: RunFlags): Promise<void> {
+  await writeTraceOutput(path, traces, traceOptionsOf(flags));
   inform(`Wrote ${path}: ${traces.length === 1 ? describeRun(traces[0]) : `${traces.length} runs`}.`);
 }

@@ -87,7 +87,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   progress.clear();
 
   report(unmatchedPatterns(only ?? [], traces, models));
-  if (files && flags.output !== undefined) files.writeOutput(flags.output, traces, flags);
+  if (files && flags.output !== undefined) await files.writeOutput(flags.output, traces, flags);
   else traces.forEach((trace, i) => printRun(trace, path, i));
 }
 

@@ -1,115 +1,114 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { conditionOfRun, runAt } from '../../experiment/design.js';
-import { isKept } from '../../experiment/expectations.js';
-import { traceFileNamer } from '../../experiment/names.js';
-import type { AcrossRecord, RunRecord } from '../../experiment/plan.js';
+import { isDeepStrictEqual } from 'node:util';
+import { LeadstoError, warning } from '../../core/diagnostic.js';
+import { conditionOfRun } from '../../experiment/design.js';
+import { findingsOf } from '../../experiment/findings.js';
+import type { Manifest } from '../../experiment/manifest.js';
+import type { AcrossRecord } from '../../experiment/plan.js';
 import { Results } from '../../experiment/results.js';
 import { Schedule, type Shard } from '../../experiment/schedule.js';
-import { tablesOf } from '../../experiment/tables.js';
-import { writeWhole } from '../write.js';
+import { CONTRASTS_FILE, tablesOf, type Findings } from '../../experiment/tables.js';
+import { writeWholeAsync } from '../write.js';
 import { removeExcerpts } from './excerpts.js';
-import { executeAll, executeShard, type Listener, type Work } from './execute.js';
-import { checkFolder, discardResults, inputPaths, openFolder, removeDrafts, removeTraces } from './folder.js';
-import { finishJournal, JournalWriter, readJournals } from './journal.js';
+import { execute, type Conduct } from './execute.js';
+import { checkFolder, discardResults, openFolder, removeDrafts, removeTraces, setupOf } from './folder.js';
+import { finishJournal, JournalWriter } from './journal.js';
 import { LAYOUT, makeFolder } from './layout.js';
 import { withLock } from './lock.js';
-import { checkRelease, type Manifest } from './manifest.js';
-import type { WorkerSetup } from './protocol.js';
+import { isOfThisBuild } from './manifest.js';
+import type { OpenExperiment } from './open.js';
+import { isFinished, readProgress } from './progress.js';
 
-/** How an experiment is carried out. None of this changes what it comes to. */
-export interface Conduct {
-  readonly jobs: number;
-  readonly listener: Listener;
+/** Makes the runs that are missing, on workers. A folder gets the tables. */
+export async function conductExperiment({ manifest, folder }: OpenExperiment, conduct: Conduct): Promise<Findings> {
+  if (folder === undefined) {
+    const schedule = new Schedule(new Results(manifest.plan));
+    conduct.onStart?.(schedule);
+    return findingsOf(schedule, await execute({ ...conduct, setup: setupOf(manifest), schedule }), manifest.options);
+  }
+  const stored = checkFolder(folder, manifest);
+  try {
+    return await withLock(folder, 'whole', conduct, () => finishFolder(folder, manifest, conduct));
+  } catch (thrown) {
+    const [found] = thrown instanceof LeadstoError ? thrown.diagnostics : [];
+    const progress =
+      stored && found?.code === 'cannot-write' && readProgress(folder, { ...stored, options: manifest.options });
+    if (!progress || !isFinished(progress)) throw thrown;
+    // A finished folder opens even where it cannot be written.
+    const findings = findingsOf(progress.schedule, progress.across, manifest.options);
+    const reporting = ({ options }: Manifest): unknown => [options.confidence, options.baseline];
+    const hasTables = Object.keys(tablesOf(findings)).every((name) => existsSync(join(folder, name)));
+    if (!hasTables || !isDeepStrictEqual(reporting(stored), reporting(manifest)))
+      conduct.onWarning?.(warning('tables-not-written', `The folder's tables are as they were. ${found.message}`));
+    return findings;
+  }
 }
 
-export interface Finished {
-  readonly schedule: Schedule;
-  readonly across: readonly AcrossRecord[];
-}
-
-export async function conductInMemory(manifest: Manifest, conduct: Conduct): Promise<Finished> {
-  const schedule = new Schedule(new Results(manifest.plan));
-  conduct.listener.onStart(schedule);
-  return { schedule, across: await executeAll({ ...conduct, setup: setupOf(manifest), schedule }) };
-}
-
-/** Makes the runs that the folder lacks, and writes its tables. */
-export function conductInFolder(folder: string, asked: Manifest, conduct: Conduct): Promise<Finished> {
-  const { listener } = conduct;
-  checkFolder(folder, asked);
-  return withLock(folder, 'whole', listener.onWait, async () => {
-    const manifest = await openFolder(folder, asked, listener.onWait);
-    const { schedule, across: earlier } = readProgress(folder, manifest);
-    listener.onStart(schedule);
-    const across =
-      earlier && schedule.isComplete() ? earlier : await journalling(folder, manifest, conduct, schedule, executeAll);
+async function finishFolder(folder: string, asked: Manifest, conduct: Conduct): Promise<Findings> {
+  const earlier = checkFolder(folder, asked)?.options;
+  const manifest = await openFolder(folder, asked, conduct);
+  const progress = readProgress(folder, manifest);
+  const { schedule } = progress;
+  conduct.onStart?.(schedule);
+  try {
+    const across = isFinished(progress) ? progress.across : await makeMissing(folder, manifest, conduct, schedule);
+    const findings = findingsOf(schedule, across, manifest.options);
     removeSurplus(folder, schedule);
-    removeDrafts(folder);
-    for (const [name, text] of Object.entries(tablesOf(schedule, across, manifest.options.confidence)))
-      writeWhole(join(folder, name), text);
-    finishJournal(folder, manifest, schedule, across);
+    if (earlier?.baseline && !manifest.options.baseline) rmSync(join(folder, CONTRASTS_FILE), { force: true });
+    // Another release's tables stay to the last digit, unless something else is asked of them.
+    const isOld = !isOfThisBuild(manifest) && earlier?.confidence === manifest.options.confidence;
+    for (const [name, text] of Object.entries(tablesOf(findings))) {
+      const stays = isOld && name !== CONTRASTS_FILE && existsSync(join(folder, name));
+      if (!stays) await writeWholeAsync(join(folder, name), text, conduct.signal);
+    }
+    await finishJournal(folder, manifest, findings, conduct.signal);
     removeExcerpts(folder);
-    return { schedule, across };
-  });
+    return findings;
+  } finally {
+    removeDrafts(folder, manifest.plan);
+  }
 }
 
 /** Makes the runs that one shard lacks, beside any other shards. */
 export function conductShard(folder: string, asked: Manifest, shard: Shard, conduct: Conduct): Promise<Schedule> {
-  const { listener } = conduct;
   checkFolder(folder, asked);
-  return withLock(folder, shard, listener.onWait, async () => {
-    const manifest = await openFolder(folder, asked, listener.onWait);
+  return withLock(folder, shard, conduct, async () => {
+    const manifest = await openFolder(folder, asked, conduct);
     const { schedule } = readProgress(folder, manifest);
-    listener.onStart(schedule);
-    if (!schedule.isComplete(shard))
-      await journalling(folder, manifest, conduct, schedule, (work) => executeShard(work, shard));
-    return schedule;
+    conduct.onStart?.(schedule);
+    try {
+      if (!schedule.isComplete(shard)) await makeMissing(folder, manifest, conduct, schedule, shard);
+      return schedule;
+    } finally {
+      removeDrafts(folder, manifest.plan, shard);
+    }
   });
 }
 
-export function overwriteFolder(folder: string, { listener }: Conduct): Promise<void> {
-  return withLock(folder, 'whole', listener.onWait, () => discardResults(folder));
+/** The runs that would count if the experiment were carried out now. It writes nothing. */
+export function scheduleOf(asked: Manifest, folder?: string): { schedule: Schedule; isStored: boolean } {
+  const stored = folder === undefined ? undefined : checkFolder(folder, asked);
+  const progress = stored && readProgress(folder as string, { ...stored, options: asked.options });
+  const stands = progress && (isOfThisBuild(stored) || isFinished(progress));
+  return { schedule: stands ? progress.schedule : new Schedule(new Results(asked.plan)), isStored: !!stored };
 }
 
-/** What the journals say. A run whose trace is to be kept, and is not there, counts as not yet made. */
-export function readProgress(folder: string, manifest: Manifest): Partial<Finished> & Pick<Finished, 'schedule'> {
-  const { plan, options } = manifest;
-  const fileOf = traceFileNamer(plan.design);
-  const hasItsTrace = (record: RunRecord): boolean => {
-    if (options.traces === 'none' || record.error !== undefined) return true;
-    const run = runAt(plan.design, record.run);
-    return !isKept(options.traces, plan, run.condition, record) || existsSync(join(folder, LAYOUT.traces, fileOf(run)));
-  };
-  const { results, across } = readJournals(folder, manifest, hasItsTrace);
-  return { schedule: new Schedule(results), across };
+export function overwriteFolder(folder: string, conduct: Conduct): Promise<void> {
+  return withLock(folder, 'whole', conduct, () => discardResults(folder));
 }
 
-export function setupOf(manifest: Manifest, folder?: string): WorkerSetup {
-  const { plan, reading, options } = manifest;
-  return {
-    plan,
-    reading,
-    folder,
-    limits: options.limits,
-    traces: options.traces,
-    inputs: inputPaths(manifest, folder),
-  };
-}
-
-async function journalling<Result>(
+async function makeMissing(
   folder: string,
   manifest: Manifest,
   conduct: Conduct,
   schedule: Schedule,
-  execute: (work: Work) => Promise<Result>,
-): Promise<Result> {
-  checkRelease(folder, manifest);
+  shard?: Shard,
+): Promise<readonly AcrossRecord[]> {
   if (manifest.options.traces !== 'none') makeFolder(join(folder, LAYOUT.traces));
   const journal = new JournalWriter(folder, manifest);
   try {
-    const setup = setupOf(manifest, folder);
-    return await execute({ ...conduct, setup, schedule, onRecord: (record) => journal.append(record) });
+    return await execute({ ...conduct, setup: setupOf(manifest, folder), schedule, journal }, shard);
   } finally {
     journal.close();
   }

@@ -3,12 +3,14 @@ import { runInNewContext } from 'node:vm';
 import { fail } from '../../core/diagnostic.js';
 import type { SimulationOptions } from '../../engine/options.js';
 import { Simulation } from '../../engine/simulation.js';
-import { Runner } from '../../experiment/runner.js';
+import type { RunLimits } from '../../experiment/manifest.js';
+import { Runner } from '../../experiment/make-run.js';
 import type { Model } from '../../model/model.js';
 import type { Trace } from '../../trace/trace.js';
 import { readInput } from '../inputs.js';
 import { slices } from '../slices.js';
-import { overMemory, overTime, type RunLimits, type WorkerSetup } from './protocol.js';
+import { overMemory, overTime } from '../workers/messages.js';
+import type { WorkerSetup } from './protocol.js';
 
 /** A run is looked in on about this often. */
 const SLICE_MILLISECONDS = 20;
@@ -25,12 +27,13 @@ const RUNS_BETWEEN_COLLECTIONS = 2000;
 
 /** Makes runs within the setup's limits. */
 export function guardedRunner(
-  { plan, limits, inputs, reading }: WorkerSetup,
+  { plan, limits, inputs, reading, traces }: WorkerSetup,
   onDeadline?: (deadline: number) => void,
 ): Runner {
   let runs = 0;
   return new Runner(plan, {
     limits,
+    keepsTraces: traces !== 'none',
     readInput: (name) => readInput(inputs[name], { ...reading, limits }),
     simulate: (model, options) => {
       if (++runs % RUNS_BETWEEN_COLLECTIONS === 0) collectGarbage();

@@ -1,7 +1,4 @@
-/** One word of a POSIX shell, whatever it holds. */
-export function shellWord(text: string): string {
-  return /^[\w./:=@,+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
+import { posixWord } from '../../core/command-line.js';
 
 /**
  * The script of a job array. Its arguments are the number of shards, and then the shard of each task, so one script
@@ -14,7 +11,7 @@ export function jobScript(command: readonly string[]): string {
     'set -eu',
     'count=$1',
     'shift "$((SLURM_ARRAY_TASK_ID + 1))"',
-    `exec ${command.map(shellWord).join(' ')} --jobs "\${SLURM_CPUS_PER_TASK:-1}" --shard "$1/$count"`,
+    `exec ${command.map(posixWord).join(' ')} --jobs "\${SLURM_CPUS_PER_TASK:-1}" --shard "$1/$count"`,
     '',
   ].join('\n');
 }

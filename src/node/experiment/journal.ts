@@ -4,14 +4,14 @@ import { StringDecoder } from 'node:string_decoder';
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../core/diagnostic.js';
 import { runCount } from '../../experiment/design.js';
+import { parseJson, type Manifest } from '../../experiment/manifest.js';
 import type { AcrossRecord, RunRecord } from '../../experiment/plan.js';
 import { Results } from '../../experiment/results.js';
-import type { Schedule } from '../../experiment/schedule.js';
+import type { Findings } from '../../experiment/tables.js';
 import { errorCode, failToRead, failToWrite } from '../file-errors.js';
-import { writeWhole } from '../write.js';
+import { writeWholeAsync } from '../write.js';
 import { LAYOUT, namesIn } from './layout.js';
 import { uniqueName } from './lock.js';
-import { parsed, type Manifest } from './manifest.js';
 
 /**
  * A journal is a header and then a line for each finished run. Each command appends to a journal of its own, so a line
@@ -22,14 +22,16 @@ interface Header {
   readonly version: 1;
   /** The manifest's id. */
   readonly id: string;
+  /** The manifest's build. */
+  readonly build?: string;
   /** The limits under which the runs were made. */
   readonly limits: object;
   /** Only a finished experiment's journal has these. */
   readonly across?: readonly AcrossRecord[];
 }
 
-function headerOf({ id, options: { limits } }: Manifest, across?: readonly AcrossRecord[]): string {
-  return line({ format: 'leadsto-journal', version: 1, id, limits, across } satisfies Header);
+function headerOf({ id, build, options: { limits } }: Manifest, across?: readonly AcrossRecord[]): string {
+  return line({ format: 'leadsto-journal', version: 1, id, build, limits, across } satisfies Header);
 }
 
 function line(value: object): string {
@@ -39,6 +41,7 @@ function line(value: object): string {
 export class JournalWriter {
   private readonly path: string;
   private descriptor?: number;
+  private waiting = '';
 
   constructor(
     folder: string,
@@ -47,11 +50,17 @@ export class JournalWriter {
     this.path = join(folder, LAYOUT.work, `${uniqueName()}.jsonl`);
   }
 
-  /** When this returns the system has the line, so it outlives the process. */
   append(record: RunRecord): void {
+    this.waiting += line(record);
+  }
+
+  /** When this returns the system has the lines, so they outlive the process. */
+  flush(): void {
+    if (this.waiting === '') return;
     try {
       const header = this.descriptor === undefined ? headerOf(this.manifest) : '';
-      writeFileSync((this.descriptor ??= openSync(this.path, 'ax')), header + line(record));
+      writeFileSync((this.descriptor ??= openSync(this.path, 'ax')), header + this.waiting);
+      this.waiting = '';
     } catch (thrown) {
       failToWrite(this.path, thrown);
     }
@@ -72,7 +81,6 @@ export interface Journalled {
 export function readJournals(
   folder: string,
   manifest: Manifest,
-
   isUsable: (record: RunRecord) => boolean = () => true,
 ): Journalled {
   const results = new Results(manifest.plan);
@@ -85,15 +93,17 @@ export function readJournals(
     let keepsErrors = true;
     for (const text of linesOf(path)) {
       if (header) {
-        const record = parsed(text);
+        const record = parseJson(text);
         if (isRecord(record, highest) && (keepsErrors || record.error === undefined) && isUsable(record))
           results.add(record);
         continue;
       }
-      header = checkHeader(parsed(text) as Header | undefined, manifest, path);
-      if (!header) break;
+      header = checkHeader(parseJson(text) as Header | undefined, manifest, path);
+      // A task of an earlier release may have been at work after this one took the folder over.
+      if (!header || (header.build !== manifest.build && !header.across)) break;
       keepsErrors = isDeepStrictEqual(header.limits, manifest.options.limits);
-      across = keepsErrors && partial.length === 0 ? header.across : undefined;
+      const stands = keepsErrors || header.across?.every(({ error }) => error === undefined);
+      across = stands && partial.length === 0 ? header.across : undefined;
     }
   }
   return { results, across };
@@ -120,17 +130,17 @@ function partialJournals(folder: string): string[] {
 }
 
 /** Replaces all journals by one that is in order. The caller holds the whole folder. */
-export function finishJournal(
+export async function finishJournal(
   folder: string,
   manifest: Manifest,
-  schedule: Schedule,
-  across: readonly AcrossRecord[],
-): void {
+  { schedule, across }: Findings,
+  signal?: AbortSignal,
+): Promise<void> {
   function* lines(): Generator<string> {
     yield headerOf(manifest, across);
     for (const number of schedule.numbers()) yield line(schedule.results.recordOf(number));
   }
-  writeWhole(join(folder, LAYOUT.journal), lines());
+  await writeWholeAsync(join(folder, LAYOUT.journal), lines(), signal);
   removePartialJournals(folder);
 }
 

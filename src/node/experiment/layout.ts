@@ -1,4 +1,5 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { errorCode, failToRead, failToWrite } from '../file-errors.js';
 
 /** The parts of an experiment's folder, beside the tables. */
@@ -17,7 +18,16 @@ export function makeFolder(path: string): void {
   try {
     mkdirSync(path, { recursive: true });
   } catch (thrown) {
-    failToWrite(path, thrown);
+    // On a read-only disk Node says that the folder is missing, and the nearest one above it has the cause.
+    failToWrite(path, errorCode(thrown) === 'ENOENT' ? (accessError(path) ?? thrown) : thrown);
+  }
+}
+
+function accessError(path: string): unknown {
+  try {
+    return accessSync(path, constants.W_OK);
+  } catch (thrown) {
+    return errorCode(thrown) === 'ENOENT' && dirname(path) !== path ? accessError(dirname(path)) : thrown;
   }
 }
 

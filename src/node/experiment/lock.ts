@@ -1,7 +1,7 @@
 import { readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import type { Shard } from '../../experiment/schedule.js';
 import { errorCode, failToWrite } from '../file-errors.js';
 import { LAYOUT, makeFolder, namesIn } from './layout.js';
@@ -15,6 +15,11 @@ const STALE_MILLISECONDS = 30_000;
 
 const HOST = hostname().replace(/[^\w-]/g, '_');
 
+/** Waits, and throws the signal's own reason if it is aborted meanwhile. */
+export function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  return setTimeout(milliseconds, undefined, { signal }).catch(() => signal?.throwIfAborted());
+}
+
 /** Tells this command's files from those of any other, on any machine that shares the folder. */
 export function uniqueName(): string {
   return `${HOST}.${process.pid}.${Math.random().toString(36).slice(2)}`;
@@ -27,7 +32,7 @@ export function uniqueName(): string {
 export async function withLock<Result>(
   folder: string,
   scope: Scope,
-  onWait: (rival: string) => void,
+  { onWait, signal }: { readonly onWait?: (rival: string) => void; readonly signal?: AbortSignal },
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
   const place = join(folder, LAYOUT.work);
@@ -37,8 +42,8 @@ export async function withLock<Result>(
     const rival = findRival(place, name);
     if (!rival) break;
     rmSync(join(place, name), { force: true });
-    if (tries === 5) onWait(`process ${rival.split('.')[2]} on ${rival.split('.')[1]}`);
-    await sleep(20 + Math.random() * Math.min(40 * tries, 500));
+    if (tries === 5) onWait?.(`process ${rival.split('.')[2]} on ${rival.split('.')[1]}`);
+    await sleep(20 + Math.random() * Math.min(40 * tries, 500), signal);
   }
   const heartbeat = setInterval(() => attempt(() => announce(place, name)), HEARTBEAT_MILLISECONDS);
   try {

@@ -1,49 +1,27 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { decodeText } from '../../core/decode.js';
-import { fail, type Source } from '../../core/diagnostic.js';
+import type { Source } from '../../core/diagnostic.js';
 import { inputNames } from '../../experiment/design.js';
-import { KEPT_TRACES, type KeptTraces, type Plan } from '../../experiment/plan.js';
-import type { TraceFileOptions, TraceReadOptions } from '../../trace/options.js';
-import { version } from '../assets.js';
+import { MANIFEST_FORMAT, parseManifest } from '../../experiment/manifest.js';
+import type { FolderOptions, InputReading, Manifest } from '../../experiment/manifest.js';
+import type { Plan } from '../../experiment/plan.js';
+import { builtPath, version } from '../assets.js';
 import { readBytes } from '../read.js';
 import { LAYOUT } from './layout.js';
-import type { RunLimits } from './protocol.js';
-
-const FORMAT = 'leadsto-experiment';
-const VERSION = 1;
-
-export interface Manifest {
-  readonly format: typeof FORMAT;
-  readonly version: number;
-  /** The version of leadsto that makes the runs. */
-  readonly leadsto: string;
-  /** A digest of all that decides the results. It leaves out where the files lie. */
-  readonly id: string;
-  readonly options: FolderOptions;
-  readonly inputs: readonly StoredInput[];
-  readonly reading: InputReading;
-  readonly plan: Plan;
-}
-
-/** What may change between two commands on one folder. A command that names only the folder takes the last ones. */
-export interface FolderOptions {
-  readonly traces: KeptTraces;
-  readonly confidence: number;
-  readonly limits: RunLimits;
-}
-
-/** How the recorded inputs are to be understood. */
-export type InputReading = Omit<TraceReadOptions, keyof TraceFileOptions>;
 
 type Substance = Pick<Manifest, 'plan' | 'inputs' | 'reading'>;
 
-export interface StoredInput {
-  /** As the design names it. */
-  readonly name: string;
-  /** Its copy in the folder's inputs/, which is named after its content. */
-  readonly file: string;
+let build: string | undefined;
+
+/** Any change to the code that makes the runs could change their results, whatever the version's number says. */
+export function thisBuild(): Pick<Manifest, 'leadsto' | 'build'> {
+  return { leadsto: version(), build: (build ??= digest(readFileSync(builtPath('workers/run.cjs')))) };
+}
+
+export function isOfThisBuild(manifest: Manifest): boolean {
+  return manifest.leadsto === thisBuild().leadsto && manifest.build === thisBuild().build;
 }
 
 export function manifestOf(plan: Plan, reading: InputReading, options: FolderOptions): Manifest {
@@ -52,7 +30,7 @@ export function manifestOf(plan: Plan, reading: InputReading, options: FolderOpt
     file: storedName(name, readBytes(name, options.limits)),
   }));
   const substance = { inputs, reading, plan };
-  return { format: FORMAT, version: VERSION, leadsto: version(), id: idOf(substance), options, ...substance };
+  return { ...MANIFEST_FORMAT, ...thisBuild(), id: idOf(substance), options, ...substance };
 }
 
 export function storedName(name: string, bytes: Uint8Array): string {
@@ -97,8 +75,9 @@ function sortedEntries(values: object): [string, unknown][] {
 /** Why a folder's runs are not those that are asked for now, if they are not. */
 export function differenceOf(stored: Manifest, asked: Manifest): string | undefined {
   if (stored.id === asked.id) return undefined;
-  const [before, now] = [partsOf(stored), partsOf(asked)];
-  const part = Object.keys(now).find((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key])) as string;
+  const [before, now] = [stored, asked].map((manifest) => partsOf(usersShare(manifest)));
+  const part = Object.keys(now).find((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key]));
+  if (part === undefined) return undefined;
   if (part === 'the model') return `the model has changed${whereChanged(stored.plan.sources, asked.plan.sources)}`;
   if (part === 'the file of properties')
     return `the properties have changed${whereChanged(stored.plan.propertySources, asked.plan.propertySources)}`;
@@ -106,24 +85,23 @@ export function differenceOf(stored: Manifest, asked: Manifest): string | undefi
   return `${part} has changed${isSimple ? `, from ${before[part] ?? 'none'} to ${now[part] ?? 'none'}` : ''}`;
 }
 
-function whereChanged(before: readonly Source[], now: readonly Source[]): string {
+/** Leaves out what comes from leadsto and may differ in another release: its library, and what it found in the model. */
+function usersShare({ plan, inputs, reading }: Substance): Substance {
+  const [sources, propertySources] = [plan.sources, plan.propertySources].map(usersSources);
+  return { plan: { ...plan, sources, propertySources }, inputs, reading: { ...reading, signatures: undefined } };
+}
+
+function usersSources(sources: readonly Source[]): Source[] {
+  return sources.filter(({ name }) => !name.startsWith('std:'));
+}
+
+function whereChanged(...versions: (readonly Source[])[]): string {
+  const [before, now] = versions.map(usersSources);
   const index = now.findIndex(({ text }, i) => text !== before[i]?.text);
   if (index < 0 || index >= before.length) return '';
   const [old, lines] = [before[index], now[index]].map(({ text }) => text.split('\n'));
   const line = lines.findIndex((text, i) => text !== old[i]);
   return ` (${now[index].name}:${line < 0 ? lines.length : line + 1})`;
-}
-
-/** Any later release shows and replays a folder's runs, but adds none: a table never mixes two releases' work. */
-export function checkRelease(folder: string, { leadsto }: Manifest): void {
-  if (leadsto === version()) return;
-  fail(
-    'other-release',
-    `${folder} lacks runs, and those that it has were made by leadsto ${leadsto}, not ${version()}.`,
-    {
-      suggestion: `Finish it with leadsto ${leadsto}, or run the experiment into another folder.`,
-    },
-  );
 }
 
 export function hasManifest(folder: string): boolean {
@@ -132,31 +110,5 @@ export function hasManifest(folder: string): boolean {
 
 export function readManifest(folder: string): Manifest {
   const file = join(folder, LAYOUT.manifest);
-  const refuse = (cause: string, suggestion = 'Use another folder.'): never =>
-    fail('bad-manifest', cause, { file, suggestion });
-  const manifest = parsed(decodeText(readBytes(file))) as Manifest | undefined;
-  if (manifest?.format !== FORMAT) return refuse('This is not the manifest of an experiment, or it is damaged.');
-  if (manifest.version !== VERSION)
-    refuse(`The manifest has version ${manifest.version}, and this leadsto reads ${VERSION}.`, 'Update leadsto.');
-  if (!isIntact(manifest)) refuse('The manifest has been edited or damaged, so it does not describe the runs.');
-  return manifest;
-}
-
-/** The value of some JSON, or nothing if it is none. */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function isIntact(manifest: Manifest): boolean {
-  try {
-    const { traces, confidence, limits } = manifest.options;
-    const hasOptions = KEPT_TRACES.includes(traces) && confidence > 0 && confidence < 1 && limits.megabytes > 0;
-    return hasOptions && idOf(manifest) === manifest.id && manifest.inputs.every(({ file }) => /^\w+\.\w+$/.test(file));
-  } catch {
-    return false;
-  }
+  return parseManifest(decodeText(readBytes(file)), file, (manifest) => idOf(manifest) === manifest.id);
 }

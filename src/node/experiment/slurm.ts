@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fail, LeadstoError } from '../../core/diagnostic.js';
+import { parseJson, type Manifest } from '../../experiment/manifest.js';
 import type { Schedule } from '../../experiment/schedule.js';
 import { builtPath } from '../assets.js';
 import { readBytes } from '../read.js';
 import { writeWhole } from '../write.js';
-import { readProgress, type Conduct } from './conduct.js';
+import type { Conduct } from './execute.js';
 import { checkFolder, openFolder } from './folder.js';
 import { jobScript } from './job-script.js';
 import { LAYOUT, makeFolder } from './layout.js';
-import { withLock } from './lock.js';
-import { checkRelease, parsed, type Manifest } from './manifest.js';
-import { activeTasks, arrayLimit, sbatch } from './slurm-client.js';
+import { sleep, withLock } from './lock.js';
+import { readProgress } from './progress.js';
+import { arrayLimit, readQueue, sbatch, withoutSilencers, type JobId } from './slurm-client.js';
 
 export interface SlurmRequest {
   /** How many shards to cut the runs into. */
@@ -25,8 +25,7 @@ export interface SlurmRequest {
 }
 
 /** An array whose task i runs shard `shards[i]` of `of`. */
-export interface Job {
-  readonly id: string;
+export interface Job extends JobId {
   readonly of: number;
   readonly shards: readonly number[];
 }
@@ -36,7 +35,7 @@ const JOBS_FILE = 'jobs.json';
 const OUR_OPTIONS = /^(-a|--arr(ay?)?(=|$)|--wrap(=|$)|--test-only|-M|--clusters?(=|$))/;
 
 /** Submits the shards that have runs left and are not in the queue. It gives the new jobs, and all unfinished ones. */
-export function submitMissing(
+export async function submitMissing(
   folder: string,
   asked: Manifest,
   conduct: Conduct,
@@ -49,20 +48,22 @@ export function submitMissing(
     });
   }
   checkFolder(folder, asked);
-  const limit = arrayLimit();
-  return withLock(folder, 'submit', conduct.listener.onWait, async () => {
-    const manifest = await openFolder(folder, asked, conduct.listener.onWait);
+  const limit = await arrayLimit(conduct.signal);
+  return withLock(folder, 'submit', conduct, async () => {
+    const manifest = await openFolder(folder, asked, conduct);
     // The queue is read before the journals: a task that has left it has written all that it will.
-    const queue = activeTasks();
-    const active = readJobs(folder, manifest).filter((job) => queuedShards(job, queue).length > 0);
+    const earlier = readJobs(folder, manifest);
+    const isQueued = await readQueue(earlier, conduct.signal);
+    const queuedShards = (job: Job): number[] => job.shards.filter((_, task) => isQueued(job, task));
+    const active = earlier.filter((job) => queuedShards(job).length > 0);
     const { schedule } = readProgress(folder, manifest);
     const count = active[0]?.of ?? Math.min(request.tasks ?? USUAL_TASKS, schedule.mostShards);
-    const queued = new Set(active.flatMap((job) => queuedShards(job, queue)));
+    const queued = new Set(active.flatMap(queuedShards));
     const missing = missingShards(schedule, count).filter((shard) => !queued.has(shard));
-    if (missing.length > 0) checkRelease(folder, manifest);
     const submitted: Job[] = [];
     for (let from = 0; from < missing.length; from += limit) {
-      submitted.push(submit(folder, request, count, missing.slice(from, from + limit)));
+      conduct.signal?.throwIfAborted();
+      submitted.push(await submit(folder, request, count, missing.slice(from, from + limit)));
       const jobs = { version: 1, id: manifest.id, jobs: [...active, ...submitted] };
       writeWhole(join(folder, LAYOUT.slurm, JOBS_FILE), `${JSON.stringify(jobs)}\n`);
     }
@@ -72,36 +73,31 @@ export function submitMissing(
 
 function missingShards(schedule: Schedule, count: number): number[] {
   const shards = new Set<number>();
-  for (const number of schedule.numbers())
-    if (!schedule.results.has(number)) shards.add(schedule.shardOf(number, count));
+  for (const number of schedule.missing()) shards.add(schedule.shardOf(number, count));
   return [...shards].sort((a, b) => a - b);
-}
-
-function queuedShards({ id, shards }: Job, queue: ReadonlySet<string>): number[] {
-  return shards.filter((_, task) => queue.has(`${id}_${task}`));
 }
 
 function readJobs(folder: string, { id }: Manifest): readonly Job[] {
   const path = join(folder, LAYOUT.slurm, JOBS_FILE);
-  const stored = existsSync(path) ? (parsed(readBytes(path).toString()) as { id?: string; jobs: Job[] }) : undefined;
+  const stored = existsSync(path) ? (parseJson(readBytes(path).toString()) as { id?: string; jobs: Job[] }) : undefined;
   return stored?.id === id ? stored.jobs : [];
 }
 
-function submit(folder: string, request: SlurmRequest, count: number, shards: readonly number[]): Job {
+async function submit(folder: string, request: SlurmRequest, count: number, shards: readonly number[]): Promise<Job> {
   const place = resolve(folder, LAYOUT.slurm);
   const script = join(place, 'job.sh');
   makeFolder(place);
   writeWhole(script, jobScript([process.execPath, builtPath('leadsto.cjs'), 'experiment', resolve(folder)]));
-  const id = sbatch([
+  const id = await sbatch([
     '--job-name=leadsto',
     `--output=${logPattern(place)}`,
     ...(request.cpus ? [`--cpus-per-task=${request.cpus}`] : []),
-    ...request.sbatchOptions,
+    ...withoutSilencers(request.sbatchOptions),
     `--array=0-${shards.length - 1}${request.atOnce ? `%${request.atOnce}` : ''}`,
     script,
     ...[count, ...shards].map(String),
   ]);
-  return { id, of: count, shards };
+  return { ...id, of: count, shards };
 }
 
 /** Slurm reads % in a log's path as a pattern. A backslash there turns all patterns off, and is itself dropped. */
@@ -115,13 +111,13 @@ const LONGEST_POLL_MILLISECONDS = 30_000;
 const MOST_MISSES = 5;
 
 /** Waits until none of the jobs is in the queue, asking less often as time goes on. */
-export async function awaitJobs(jobs: readonly Job[], onPoll: () => void): Promise<void> {
+export async function awaitJobs(jobs: readonly Job[], onPoll: () => void, signal?: AbortSignal): Promise<void> {
   const started = Date.now();
   for (let misses = 0; jobs.length > 0;) {
-    await sleep(Math.min(1000 + (Date.now() - started) / 20, LONGEST_POLL_MILLISECONDS));
+    await sleep(Math.min(1000 + (Date.now() - started) / 20, LONGEST_POLL_MILLISECONDS), signal);
     try {
-      const queue = activeTasks();
-      if (jobs.every((job) => queuedShards(job, queue).length === 0)) return;
+      const isQueued = await readQueue(jobs, signal);
+      if (!jobs.some((job) => job.shards.some((_, task) => isQueued(job, task)))) return;
       misses = 0;
     } catch (thrown) {
       if (!(thrown instanceof LeadstoError) || ++misses === MOST_MISSES) throw thrown;
