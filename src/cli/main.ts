@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { commandLine } from '../core/command-line.js';
 import { LeadstoError } from '../core/diagnostic.js';
 import { version } from '../node/assets.js';
 import { catchInterrupts, Interrupted } from '../node/interrupt.js';
@@ -34,7 +35,7 @@ function createProgram(commands: ReadonlyMap<string, DefineCommand>): Command {
     .configureOutput({ writeOut: (text) => write('out', text), writeErr: (text) => write('err', text) })
     .exitOverride();
   const [first = ''] = process.argv.slice(2);
-  if (/\.(leadsto|lt)$/i.test(first)) program.showHelpAfterError(`Did you mean: leadsto run ${first}`);
+  if (/\.(leadsto|lt)$/i.test(first)) program.showHelpAfterError(`Did you mean: ${commandLine('run', first)}`);
   withExamples(program, ['leadsto examples', 'leadsto run model.leadsto -o trace.jsonl', 'leadsto help run']);
   for (const [name, define] of [...commands].sort(([a], [b]) => ORDER.indexOf(a) - ORDER.indexOf(b))) {
     const command = program.command(name).showHelpAfterError(`See leadsto ${name} --help.`);

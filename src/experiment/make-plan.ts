@@ -6,13 +6,14 @@ import { loadSpecification } from '../load/specification.js';
 import type { Experiment, Measure } from '../model/experiment.js';
 import type { Parameter, Specification } from '../model/specification.js';
 import { statesOf } from '../model/walk.js';
-import { cellCount, conditionAt } from './design.js';
+import { refusalsOf } from '../ttl/refusals.js';
+import { cellCount, conditionAt, variedNames } from './design.js';
 import { failIfOverTraces } from './outcomes.js';
 import { checkSize, planDesign } from './plan-design.js';
 import { planProperties } from './plan-properties.js';
 import type { BaselineChoice, Design, Plan } from './plan.js';
 import type { ExperimentRequest } from './request.js';
-import { addedMeasuresOf, loadAddedMeasures, Subjects } from './subjects.js';
+import { addedMeasuresOf, loadAddedMeasures, Subjects, type Subject } from './subjects.js';
 
 export interface Planned {
   readonly plan: Plan;
@@ -50,6 +51,7 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
   };
   const subjects = new Subjects(plan, limits);
   checkSettings(plan, [...(further?.parameters ?? []), ...specification.parameters], subjects);
+  checkDecidable(plan, subjects, limits);
   return {
     plan: isFamily ? { ...plan, design: withFamily(plan.design, subjects, request) } : plan,
     diagnostics,
@@ -90,6 +92,27 @@ function checkSettings({ design }: Plan, parameters: readonly Parameter[], subje
   for (const [name, value] of given) {
     if (!looksRight(byName.get(name), value)) subjects.load({ ...design.base.settings, [name]: value });
   }
+}
+
+/** Refuses a property or a measure that every run would. */
+function checkDecidable({ design }: Plan, subjects: Subjects, limits: ExperimentRequest['limits']): void {
+  let subject: Subject;
+  try {
+    subject = subjects.load(design.base.settings);
+  } catch (thrown) {
+    // What the conditions set may mend it, and otherwise each run says what is wrong.
+    if (thrown instanceof LeadstoError) return;
+    throw thrown;
+  }
+  const { properties, across, measures, parameters } = subject;
+  const settings = Object.fromEntries(parameters.map(({ name, value }) => [name, value]));
+  const options = { limits, settings, varied: variedNames(design) };
+  const refusals = refusalsOf(
+    [...properties, ...across],
+    measures.map(({ value }) => value),
+    options,
+  );
+  if (refusals.length > 0) throw new LeadstoError(refusals);
 }
 
 function looksRight(parameter: Parameter | undefined, value: Term): boolean {

@@ -12,6 +12,7 @@ import { variedNames } from './design.js';
 import { runName } from './names.js';
 import { failIfOverTraces, patternsRead } from './outcomes.js';
 import type { Plan, RunRecord, ScheduledRun, Verdict } from './plan.js';
+import { withPropertySettings } from './property-settings.js';
 import { Subjects, type Subject } from './subjects.js';
 
 export interface RunnerOptions {
@@ -91,7 +92,8 @@ export class Runner {
     const only = keepsTraces ? undefined : patternsRead(subject);
     const onWarning = (warning: Diagnostic): void => void warnings.push(warning);
     warnings.push(...subject.warnings);
-    return runSpecification({ ...file, models }, file.options, { seed, inputs, only, onWarning }, simulate)[0];
+    const [trace] = runSpecification({ ...file, models }, file.options, { seed, inputs, only, onWarning }, simulate);
+    return withPropertySettings(trace, subject.propertySettings);
   }
 
   private inputOf(name: string): readonly Trace[] {

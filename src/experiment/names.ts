@@ -1,6 +1,6 @@
 import { formatTerm } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
-import { runCount } from './design.js';
+import { runAt, runCount } from './design.js';
 import type { Condition, Design, ScheduledRun } from './plan.js';
 
 function describeSettings(settings: Settings): string[] {
@@ -35,6 +35,17 @@ export function traceFileNamer(design: Design): (run: ScheduledRun) => string {
     if (!byVariant) return `run-${padded(run.number, total)}.jsonl`;
     return `${run.condition.variant}${repeat > 1 ? `-${padded(run.repeat, repeat)}` : ''}.jsonl`;
   };
+}
+
+/** The run whose trace `traceFileNamer` gives this name. */
+export function runOfTraceFile(design: Design, name: string): ScheduledRun | undefined {
+  const number = Number(/-(\d+)\.jsonl$/.exec(name)?.[1] ?? 1);
+  const ofVariants = design.variants.map((_, index) => index * design.repeat + (design.repeat > 1 ? number : 1));
+  const nameOf = traceFileNamer(design);
+  return [number, ...ofVariants]
+    .filter((each) => each >= 1 && each <= runCount(design))
+    .map((each) => runAt(design, each))
+    .find((run) => nameOf(run) === name);
 }
 
 function padded(number: number, highest: number): string {

@@ -17,6 +17,8 @@ export interface Subject extends Outcomes {
   readonly file: LoadedFile;
   readonly specification: LoadedFile;
   readonly options: LoadOptions;
+  /** What is set in the file of properties. */
+  readonly propertySettings: Settings;
   /** Those of both files. */
   readonly parameters: readonly Parameter[];
   /** Those that the files draw only under these settings. */
@@ -83,6 +85,7 @@ export class Subjects {
       file,
       specification: file,
       options: file.options,
+      propertySettings: further?.options.settings ?? {},
       parameters: [...(further?.parameters ?? []), ...file.parameters],
       warnings: newWarnings(model, file),
       measures: [

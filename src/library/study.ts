@@ -11,6 +11,7 @@ export { expectedOf, surprisesOf } from '../experiment/expectations.js';
 export { parseManifest } from '../experiment/manifest.js';
 export { conditionName, runName } from '../experiment/names.js';
 export { holds, KEPT_TRACES } from '../experiment/plan.js';
+export { restorePropertySettings } from '../experiment/property-settings.js';
 export { USUAL_MAX_RUNS } from '../experiment/request.js';
 export { fileDeclaring } from '../experiment/subjects.js';
 export { summaries, tally, unmetAcross, USUAL_CONFIDENCE } from '../experiment/summary.js';

@@ -5,7 +5,7 @@ import { parseRunTable } from '../figure/read-run-table.js';
 import type { RunTable } from '../figure/run-table.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
-import { isExperimentFolder, keptTraceFiles } from './experiment/read-folder.js';
+import { isExperimentFolder, keptTraceFiles, traceFilesIn } from './experiment/read-folder.js';
 import { readBytes } from './read.js';
 import { readTraceFile } from './traces.js';
 
@@ -20,7 +20,8 @@ export function readNamedTraces(given: readonly string[], options?: TraceReadOpt
 }
 
 function traceFilesOf(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory() || !isExperimentFolder(path)) return [path];
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (!isExperimentFolder(path)) return traceFilesIn(path);
   const files = keptTraceFiles(path);
   if (files.length > 0) return files;
   fail('no-traces', `The experiment in ${path} kept no traces.`, {

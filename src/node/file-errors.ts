@@ -54,3 +54,12 @@ function suggestPath(path: string): string | undefined {
     return undefined;
   }
 }
+
+/** For housekeeping whose failure changes nothing. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
-import { fail } from '../core/diagnostic.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
 import { readTraceFile } from './traces.js';
@@ -16,12 +15,12 @@ export interface LabelledTraces {
 export async function readLabelledTraces(paths: readonly string[], options: TraceReadOptions): Promise<LabelledTraces> {
   const found: { trace: Trace; path: string; label: string; alias?: string }[] = [];
   for (const given of paths) {
-    const kept = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? await keptTraces(given) : undefined;
-    for (const path of kept ?? [given]) {
+    const { files, areKept } = await traceFilesOf(given);
+    for (const path of files) {
       const traces = readTraceFile(path, options);
       traces.forEach((trace, i) => {
         const isAlone = traces.length === 1;
-        const label = isAlone && !kept ? path : (trace.name ?? (isAlone ? path : `${path}#${i + 1}`));
+        const label = isAlone && !areKept ? path : (trace.name ?? (isAlone ? path : `${path}#${i + 1}`));
         found.push({ trace, path, label, alias: isAlone ? basename(path, extname(path)) : undefined });
       });
     }
@@ -35,16 +34,9 @@ export async function readLabelledTraces(paths: readonly string[], options: Trac
   };
 }
 
-async function keptTraces(folder: string): Promise<string[]> {
-  const { isExperimentFolder, keptTraceFiles } = await import('./experiment/read-folder.js');
-  if (!isExperimentFolder(folder)) {
-    fail('not-a-trace', `${folder} is a folder, but not that of an experiment.`, {
-      suggestion: 'Name the trace files in it.',
-    });
-  }
-  const files = keptTraceFiles(folder);
-  if (files.length > 0) return files;
-  return fail('no-traces', `The experiment in ${folder} kept no traces.`, {
-    suggestion: 'Run it into a new folder with --traces all.',
-  });
+/** A file stands for itself, an experiment's folder for the traces that it kept, and another for those in it. */
+async function traceFilesOf(path: string): Promise<{ files: string[]; areKept?: boolean }> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return { files: [path] };
+  const { isExperimentFolder, traceFilesIn } = await import('./experiment/read-folder.js');
+  return { files: traceFilesIn(path), areKept: isExperimentFolder(path) };
 }

@@ -13,6 +13,8 @@ export interface Replay {
   /** The model's file first, then the files that it uses. */
   readonly sources: readonly Source[];
   readonly settings: Readonly<Record<string, Term>>;
+  /** What an experiment set in its file of properties. The model does not need it. */
+  readonly propertySettings?: Readonly<Record<string, Term>>;
   readonly until?: Time;
   readonly inputs: readonly Trace[];
   /** The patterns that limited what was recorded. */

@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { describe, expect, test } from 'vitest';
 import { namesIn } from '../../src/node/experiment/layout.js';
-import { attempt } from '../../src/node/experiment/lock.js';
+import { attempt } from '../../src/node/file-errors.js';
 import { scratch } from '../support/cli.js';
 import { COIN, column, experiment, filesIn, RAMP, readRows, start, until, WALK } from './support.js';
 
@@ -249,6 +249,7 @@ state level(N): real
 given level(_) = 0 initially
 rule count: level(K) = L ->> level(K) = L + 1`);
     const flags = [...COMMAND, '--vary', 'size=2,2500,3', '--traces', 'none', '--jobs', '1'];
+    flags.push('--measure', 'last = final level(1)');
     experiment(cwd, ...flags, '--memory-limit', '40');
     expect(column(readRows(cwd, 'out/runs.csv'), 'message')).toEqual([
       '',

@@ -20,8 +20,8 @@ const PUBLIC = {
     declarations: 'index.d.ts',
   },
   node: {
-    values: 'lintFile loadFile readTraceFile runExperimentFile writeFigure writeTraceFile',
-    types: 'RenderOptions',
+    values: 'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers writeFigure writeTraceFile',
+    types: 'RenderOptions WorkerExperimentOptions',
     declarations: 'node/index.d.ts',
   },
 };

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { convertClassic } from '../../classic/convert.js';
+import { commandLine } from '../../core/command-line.js';
 import { fail, warning } from '../../core/diagnostic.js';
 import { formatPattern, type Pattern } from '../../core/pattern.js';
 import { didYouMean } from '../../core/suggest.js';
@@ -45,7 +46,7 @@ async function convert(input: string, output: string, flags: ConvertFlags): Prom
 function convertSource(input: string, output: string, flags: ConvertFlags): void {
   if (extname(output).toLowerCase() !== '.leadsto') {
     fail('unknown-format', `${input} converts only to a .leadsto file.`, {
-      suggestion: /\.lt$/i.test(input) ? `For its trace: leadsto run ${input} -o ${output}` : undefined,
+      suggestion: /\.lt$/i.test(input) ? `For its trace: ${commandLine('run', input, '-o', output)}` : undefined,
     });
   }
   if (flags.only || flags.trace) fail('bad-usage', `--only and --trace are for traces, and ${input} is not one.`);

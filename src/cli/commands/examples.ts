@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
+import { commandLine } from '../../core/command-line.js';
 import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { assetPath } from '../../node/assets.js';
@@ -76,6 +77,7 @@ function copy(example: string, folder: string): void {
     writeWhole(path, readFileSync(assetPath(`specs/${example}/${name}`)));
     print(path);
   }
-  inform(`\nTry: leadsto run ${join(folder, mainFileOf(example))}`);
-  if (files.includes('experiment.leadsto')) inform(`     leadsto experiment ${join(folder, 'experiment.leadsto')}`);
+  inform(`\nTry: ${commandLine('run', join(folder, mainFileOf(example)))}`);
+  if (files.includes('experiment.leadsto'))
+    inform(`     ${commandLine('experiment', join(folder, 'experiment.leadsto'))}`);
 }

@@ -2,9 +2,9 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { bytesOf, type Excerpt } from '../../experiment/across.js';
+import { attempt } from '../file-errors.js';
 import { writeWhole } from '../write.js';
 import { LAYOUT, makeFolder } from './layout.js';
-import { attempt } from './lock.js';
 
 /** The parts of all traces that the properties across runs mention, for as long as they fit in the memory limit. */
 export class Excerpts {

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Shard } from '../../experiment/schedule.js';
-import { errorCode, failToWrite } from '../file-errors.js';
+import { attempt, errorCode, failToWrite } from '../file-errors.js';
 import { LAYOUT, makeFolder, namesIn } from './layout.js';
 
 /** `whole` shuts out every shard. Otherwise a scope only shuts out itself. */
@@ -92,13 +92,4 @@ function isAlive(pid: number): boolean {
   }
   // A killed process answers until its parent has collected it. Linux tells which it is.
   return !/\) Z /.test(attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '');
-}
-
-/** For housekeeping whose failure changes nothing. */
-export function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -63,6 +63,7 @@ export function lineSchemas(nesting: number): Record<LineType, v.GenericSchema> 
       v.object({
         sources: v.array(v.object({ name: v.string(), text: v.string() })),
         settings: terms,
+        propertySettings: v.optional(terms),
         until: v.optional(number),
         only: v.optional(patterns),
       }),

@@ -27,6 +27,7 @@ function* recordsOf(trace: Trace, type: 'trace' | 'input'): Generator<object> {
     calendar: trace.data.calendar,
     replay: replay && {
       settings: replay.settings,
+      propertySettings: replay.propertySettings,
       until: replay.until,
       only: replay.only,
       sources: replay.sources.map((source) => ({ name: source.name, text: source.text })),
