@@ -2,6 +2,7 @@ import { LeadstoError, warning, type Diagnostic } from '../core/diagnostic.js';
 import { withSettings, type LoadedFile } from '../load/settings.js';
 import type { Settings } from '../model/experiment.js';
 import type { Property } from '../model/property.js';
+import { withLowerLevels } from '../model/relation.js';
 import type { Trace } from '../trace/trace.js';
 import { check as checkProperties, isAcrossTraces, type CheckOptions as CheckerOptions } from '../ttl/check.js';
 import { chosenProperties } from '../ttl/choose.js';
@@ -56,7 +57,9 @@ export function formatJUnit(report: CheckReport): string {
 
 /** The states that some properties mention, such as `mood/2`. They settle what a recorded table leaves open. */
 export function checkedSignatures(file: LoadedFile, names?: readonly string[]): string[] {
-  return [...new Set(chosenProperties(file, names).flatMap((property) => outlineOf(property).signatures))];
+  return [
+    ...new Set(withLowerLevels(chosenProperties(file, names)).flatMap((property) => outlineOf(property).signatures)),
+  ];
 }
 
 /** A simulated trace is held to the sorts and the rules of its own run, under the settings that the run had. */

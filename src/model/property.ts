@@ -11,6 +11,9 @@ export interface Property {
   readonly formula: Formula;
   /** Classic properties quantify over numbered intervals, and are checked once on the whole set of traces. */
   readonly dialect: 'leadsto' | 'classic';
+  /** The properties that together should imply it, and where the file says so. A nameless one is named by its text. */
+  readonly children?: readonly Property[];
+  readonly relationSpan?: Span;
   /** What is wrong with an unfinished classic property. It is reported, and the others are still checked. */
   readonly errors?: readonly Diagnostic[];
 }
@@ -104,6 +107,8 @@ export type TemporalExpr =
       })
   /** `start of p at t`: a bound of the maximal interval of p that holds t. */
   | (OnTrace & { readonly kind: 'edge'; readonly side: 'start' | 'end'; readonly state: Formula; readonly time: Expr })
+  /** `margin of safe`, `time margin of answered`. It stands only in a measure. */
+  | { readonly kind: 'margin'; readonly formula: Formula; readonly inTime: boolean }
   /** Classic `begin(I)`, `end(I)` and `interval(T)`. */
   | { readonly kind: 'piece'; readonly query: 'begin' | 'end' | 'interval'; readonly arg: Expr }
   | { readonly kind: 'last-piece' };

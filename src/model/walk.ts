@@ -51,6 +51,7 @@ const FIELDS: { readonly [Kind in Node['kind']]: FieldsOf<Kind> } = {
   measure: ['trace', 'state', 'from', 'to'],
   statistic: ['trace', 'value', 'from', 'to'],
   edge: ['trace', 'state', 'time'],
+  margin: ['formula'],
   piece: ['arg'],
   'last-piece': [],
 };

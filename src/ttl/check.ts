@@ -1,6 +1,7 @@
 import { fail, LeadstoError, warning, type Diagnostic } from '../core/diagnostic.js';
 import { signature } from '../core/term.js';
 import type { Property } from '../model/property.js';
+import { withLowerLevels } from '../model/relation.js';
 import type { Specification } from '../model/specification.js';
 import type { Trace } from '../trace/trace.js';
 import { CompiledCache, worldOf } from './compiled.js';
@@ -10,6 +11,8 @@ import { AbsentAtoms } from './evidence/absent-atoms.js';
 import { Examples } from './evidence/examples.js';
 import type { Context, ContextOptions } from './lower/context.js';
 import { newContext } from './lower/formulas.js';
+import { withRelations } from './interlevel.js';
+import { marginsOf } from './margin/results.js';
 import { outlineOf } from './outline.js';
 import type { CheckOutcome, CheckResult } from './result.js';
 import { compileProperty, judge, type Case } from './verdict/judge.js';
@@ -19,6 +22,8 @@ export type * from './result.js';
 export interface CheckOptions extends ContextOptions {
   /** False gives only the verdicts and their two remarks, which is several times quicker. */
   readonly evidence?: boolean;
+  /** Adds to each verdict how near it came to changing. */
+  readonly margins?: boolean;
   /** How many counterexamples or witnesses a verdict gets. 3 unless given. */
   readonly examples?: number;
   /** What the results call each trace. Otherwise it is its own name, or `trace1`, `trace2` and so on. */
@@ -50,11 +55,12 @@ export function check(
   const checker = new Checker(traces, options);
   const diagnostics = new Map<string, Diagnostic>();
   const refused: { property: string; messages: string[] }[] = [];
-  properties.forEach((property, i) => {
+  const levels = options.evidence === false ? properties : withLowerLevels(properties);
+  levels.forEach((property, i) => {
     // A property may take several searches, each of which counts from nothing.
     let done = 0;
     const onProgress = (share: number): void =>
-      options.onProgress?.((i + (done = Math.max(done, share))) / properties.length, property.name);
+      options.onProgress?.((i + (done = Math.max(done, share))) / levels.length, property.name);
     const isChecked = !property.errors?.length && property.parameters.length === 0;
     const messages = new Set<string>();
     for (const found of isChecked ? checker.check(property, onProgress) : (property.errors ?? [])) {
@@ -63,11 +69,11 @@ export function check(
     }
     if (messages.size > 0) refused.push({ property: property.name, messages: [...messages] });
   });
-  return {
-    results: checker.results,
-    refused,
-    diagnostics: [...diagnostics.values(), ...checker.absent.warnings(traces)],
-  };
+  const hasRelations = options.evidence !== false && properties.some(({ children }) => children);
+  const { results, warnings } = hasRelations
+    ? withRelations(properties, checker.results)
+    : { results: checker.results, warnings: [] };
+  return { results, refused, diagnostics: [...diagnostics.values(), ...warnings, ...checker.absent.warnings(traces)] };
 }
 
 const PROPERTIES = /* @__PURE__ */ new CompiledCache(compileProperty);
@@ -90,18 +96,19 @@ class Checker {
     return groups.flatMap((group, first) => {
       onProgress(first / groups.length);
       const found: Diagnostic[] = [];
+      let own = property;
       const decide = (cases: readonly Case[], context: Context): void => {
         context.meter.onProgress = (share) => onProgress((first + share) / groups.length);
-        this.decide(property, cases, context, first);
+        this.decide(own, cases, context, first);
         found.push(...doubtsOf(context, property));
       };
       try {
         found.push(...group.flatMap((trace, i) => this.breaches(property, trace, first + i)));
         if (found.some(({ severity }) => severity === 'error')) return found;
         const file = isOnce ? undefined : options.fileFor?.(group[0]);
-        const own = file?.properties.find(({ name }) => name === property.name) ?? property;
+        own = withLowerLevels(file?.properties ?? []).find(({ name }) => name === property.name) ?? property;
         // Evidence lowers parts of the formula anew, so only a plain verdict leaves its context fit for the next trace.
-        if (!isOnce && options.evidence === false) PROPERTIES.use(own, group[0], options, decide);
+        if (!isOnce && options.evidence === false && !options.margins) PROPERTIES.use(own, group[0], options, decide);
         else {
           const isAlone = !isOnce || (group.length === 1 && !options.aliases);
           const world = isAlone ? worldOf(group[0]) : (this.together ??= new World(traces, options.aliases));
@@ -124,14 +131,13 @@ class Checker {
       trace: this.labelOf(first + index),
       traceIndex: first + index,
     });
-    const judgement = judge(
-      property,
-      cases,
-      context,
-      evidence === false ? undefined : new Examples(context, few, identify),
-    );
+    const examplesIn = (own: Context): Examples | undefined =>
+      evidence === false ? undefined : new Examples(own, few, identify);
+    const judgement = judge(property, cases, context, examplesIn(context));
+    const fresh = this.options.margins ? newContext(context.world, context.isClassic, this.options) : undefined;
+    const margins = fresh && marginsOf(property, judgement.verdict === 'holds', fresh, examplesIn(fresh));
     const isAboutOne = runs.length === 1 || !isAcrossTraces(property);
-    this.results.push({ property: property.name, ...(isAboutOne && identify(runs[0])), ...judgement });
+    this.results.push({ property: property.name, ...(isAboutOne && identify(runs[0])), ...judgement, ...margins });
     this.absent.note(context);
   }
 

@@ -12,7 +12,20 @@ export interface CheckOutcome {
   readonly refused: readonly { readonly property: string; readonly messages: readonly string[] }[];
 }
 
-export interface CheckResult {
+/** How near a verdict came to changing. Only a check that asks for margins gives these. */
+export interface Margins {
+  /** By how much the two sides of its comparisons of values could move. It is null where none can be given. */
+  readonly margin: number | null;
+  /** The bindings, the time and the comparison that decide a finite margin. */
+  readonly marginAt?: Example;
+  /** Why there is no margin, or which comparisons it takes as fixed. */
+  readonly marginRemark?: string;
+  /** Of a property with deadlines: by how much they could all be shortened. Below 0, they were missed by this much. */
+  readonly timeMargin?: number | null;
+  readonly timeMarginAt?: Example;
+}
+
+export interface CheckResult extends Partial<Margins> {
   readonly property: string;
   /** The name and the position of the trace, where the verdict is about one. */
   readonly trace?: string;
@@ -34,6 +47,17 @@ export interface CheckResult {
   readonly counterexamples: readonly Example[];
   /** Of a property that holds: what meets an existential, and the first time that a premise applied. */
   readonly witnesses: readonly Example[];
+  /** Of a property that an interlevel relation derives from others. */
+  readonly relation?: Relation;
+}
+
+export interface Relation {
+  /** The results, on the same trace, of the properties that should together imply it. */
+  readonly children: readonly CheckResult[];
+  /** They all hold, and it fails. */
+  readonly refuted: boolean;
+  /** The lowest failing properties that it leads down to through failing ones. Empty if it holds. */
+  readonly atFault: readonly string[];
 }
 
 /** A part of a formula, and where it is written. */

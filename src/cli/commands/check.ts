@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { printable } from '../../core/text.js';
 import { checkedSignatures, checkReport, formatJUnit } from '../../library/check.js';
 import type { Settings } from '../../model/experiment.js';
 import { readLabelledTraces } from '../../node/labelled-traces.js';
@@ -7,7 +8,8 @@ import { checkOutput, writeWhole } from '../../node/write.js';
 import type { Trace } from '../../trace/trace.js';
 import { jsonReport } from '../../ttl/report/json.js';
 import { evidenceFor, remarksOn } from '../../ttl/report/text.js';
-import type { CheckOutcome } from '../../ttl/result.js';
+import { branchesOf, topsOf, treeOf } from '../../ttl/report/tree.js';
+import type { CheckOutcome, CheckResult } from '../../ttl/result.js';
 import { EXIT } from '../exit.js';
 import { limitsOf, parseCount, repeated, withExamples, withLimits } from '../flags.js';
 import { paint, print, report, terminalWidth, write } from '../output.js';
@@ -21,6 +23,7 @@ interface CheckFlags {
   readonly json?: boolean;
   readonly junit?: string;
   readonly examples?: number;
+  readonly margins?: boolean;
   readonly witnesses?: boolean;
   readonly quiet?: boolean;
 }
@@ -35,6 +38,7 @@ export default function define(command: Command): void {
     .option('--property <name>', 'check only this property (repeatable)', repeated(String))
     .addOption(setOption())
     .option('--examples <n>', 'how many violations or witnesses to show for each verdict (default: 3)', parseCount)
+    .option('--margins', 'say how near each verdict came to changing, and where')
     .option('--witnesses', 'show the witnesses in full, with their timelines')
     .option('-q, --quiet', 'print only the verdicts')
     .option('--json', 'print the results as JSON')
@@ -56,7 +60,7 @@ async function run(path: string, paths: readonly string[], flags: CheckFlags): P
   const { traces, ...names } = await readLabelledTraces(paths, { ...traceOptionsOf(flags), signatures });
   const progress = await startProgress('checking', PROGRESS_STEPS);
   const outcome = checkReport(file, traces, {
-    ...{ ...names, properties: flags.property, examples: flags.examples },
+    ...{ ...names, properties: flags.property, examples: flags.examples, margins: flags.margins },
     onProgress: (share, property) => progress.update(Math.floor(share * PROGRESS_STEPS), property),
   });
   progress.clear();
@@ -71,15 +75,16 @@ async function run(path: string, paths: readonly string[], flags: CheckFlags): P
 
 export function printOutcome({ results, refused }: CheckOutcome, traces: readonly Trace[], flags: CheckFlags): void {
   const options = { width: Math.min(terminalWidth() ?? 100, 140) - 7, isFull: flags.witnesses };
+  const tops = new Set(topsOf(results));
   for (const result of results) {
-    const { property, trace, verdict, vacuous } = result;
-    const label = paint(verdict === 'fails' ? 'red' : vacuous ? 'yellow' : 'green', verdict);
+    const { property, trace } = result;
     const where = traces.length === 1 ? '' : trace === undefined ? ` across ${traces.length} traces` : ` on ${trace}`;
     const remarks = remarksOn(result);
-    print(`${label}  ${paint('bold', property)}${where}${remarks && ` (${remarks})`}`);
+    print(`${labelOf(result)}  ${paint('bold', property)}${where}${remarks && ` (${remarks})`}`);
     const lines = flags.quiet ? [] : evidenceFor(result, traces, options);
     for (const line of lines) print(`       ${line}`);
-    if (lines.length > 1) print();
+    if (tops.has(result) && !flags.quiet) printTree(result, (fault) => evidenceFor(fault, traces, options));
+    else if (lines.length > 1) print();
   }
   for (const { property } of refused) print(`${paint('red', 'error')}  ${paint('bold', property)} (not checked)`);
   const failed = results.filter(({ verdict }) => verdict === 'fails').length;
@@ -90,4 +95,23 @@ export function printOutcome({ results, refused }: CheckOutcome, traces: readonl
     ...(refused.length > 0 ? [`${refused.length} not checked`] : []),
   ];
   if (results.length + refused.length > 1) print(counts.join(', '));
+}
+
+function labelOf({ verdict, vacuous }: CheckResult): string {
+  return paint(verdict === 'fails' ? 'red' : vacuous ? 'yellow' : 'green', verdict);
+}
+
+function printTree(top: CheckResult, evidence: (result: CheckResult) => string[]): void {
+  const rows = branchesOf(treeOf(top));
+  for (const { branches, node } of rows) {
+    const { result, isAtFault } = node;
+    const remarks = remarksOn(result);
+    const mark = isAtFault ? `  ${paint('red', result.relation ? '<- its relation is refuted' : '<- at fault')}` : '';
+    print(`       ${branches}${labelOf(result)}  ${printable(result.property)}${remarks && ` (${remarks})`}${mark}`);
+  }
+  for (const fault of new Set(rows.flatMap(({ node }) => (node.isAtFault ? [node.result] : [])))) {
+    print(`\n       at fault: ${paint('bold', printable(fault.property))}`);
+    for (const line of evidence(fault)) print(`       ${line}`);
+  }
+  print();
 }

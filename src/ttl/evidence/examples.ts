@@ -64,7 +64,7 @@ export class Examples {
     return { ...trail, place: placeIn(place, conclusion.formula), statement: conclusion, isMet: met };
   }
 
-  private example(reason: Reason, cutShort: boolean): Example {
+  example(reason: Reason, cutShort: boolean): Example {
     const { fixed, place, statement, grounds } = reason;
     const goals = [...grounds, lower(statement)];
     const bindings = this.bindings(reason);

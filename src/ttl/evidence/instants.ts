@@ -32,7 +32,7 @@ export function earliestInstance(query: Query | Stuck): Instance | undefined {
 }
 
 /** The first instant of a stretch or, if it has no first, an early one that is short to write. */
-function instantWithin(low: number, high: number, unit: number): number | undefined {
+export function instantWithin(low: number, high: number, unit: number): number | undefined {
   if (Number.isInteger(low)) return low;
   for (let step = unit; step >= 1; step /= 10) {
     const instant = Math.ceil(low / step) * step;

@@ -85,6 +85,15 @@ export function casesOfExpr(expr: Expr, scope: Scope): Cases {
       return chain(lowerExpr(expr.arg, scope), (arg) => just(plain(pieceQuery(expr.query, valueOf(arg), context))));
     case 'last-piece':
       return just(plain({ kind: 'lookup', apply: () => context.pieces().last, args: [ZERO] }));
+    case 'margin':
+      return fail(
+        'undecidable',
+        'A margin is a measure of a whole run, and cannot stand in a property or use a variable.',
+        {
+          span: expr.span,
+          suggestion: 'Quantify inside it, as in: margin of (forall A: calm(A))',
+        },
+      );
     case 'draw':
       if (!scope.obeyed) fail('undecidable', 'A property cannot draw a random number.', { span: expr.span });
       return chain(all(expr.args), (args) => {

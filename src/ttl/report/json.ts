@@ -1,7 +1,7 @@
 import { formatTerm, type Term } from '../../core/term.js';
 import type { Trace } from '../../trace/trace.js';
 import { textOfAtom } from '../evidence/absent-atoms.js';
-import type { CheckOutcome, Example } from '../result.js';
+import type { CheckOutcome, CheckResult, Example } from '../result.js';
 import { timelineOf } from './timeline.js';
 
 const TIMELINE_WIDTH = 96;
@@ -20,11 +20,21 @@ export function jsonReport({ results, refused }: CheckOutcome, traces: readonly 
       timeline: timelineOf(view, traces[view.traceIndex], TIMELINE_WIDTH),
     })),
   });
-  const entries = results.map(({ premises, counterexamples, witnesses, ...verdict }) => ({
-    ...verdict,
-    premises,
-    counterexamples: counterexamples.map(example),
-    witnesses: witnesses.map(example),
-  }));
-  return `${JSON.stringify({ version: 1, results: entries, refused }, undefined, 2)}\n`;
+  const entry = (result: CheckResult): object => {
+    const { premises, counterexamples, witnesses, marginAt, timeMarginAt, relation, ...verdict } = result;
+    return {
+      ...verdict,
+      ...{ marginAt: marginAt && example(marginAt), timeMarginAt: timeMarginAt && example(timeMarginAt) },
+      premises,
+      counterexamples: counterexamples.map(example),
+      witnesses: witnesses.map(example),
+      relation: relation && { ...relation, children: relation.children.map(entry) },
+    };
+  };
+  return `${JSON.stringify({ version: 1, results: results.map(entry), refused }, spellInfinity, 2)}\n`;
+}
+
+/** A replacer for `JSON.stringify`, which would write null for an infinite margin. */
+export function spellInfinity(_: string, value: unknown): unknown {
+  return value === Infinity || value === -Infinity ? String(value) : value;
 }

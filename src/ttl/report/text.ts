@@ -2,6 +2,7 @@ import { formatTerm } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Binding, CheckResult, Example, Premise } from '../result.js';
+import { describeMargins } from './margins.js';
 import { timelineOf } from './timeline.js';
 
 export interface ReportOptions {
@@ -19,7 +20,11 @@ function times(count: number, atLeast?: boolean): string {
 }
 
 /** `2 violations, cut short` or `its premise applied once`. It is empty where there is nothing to add to the verdict. */
-export function remarksOn({ verdict, vacuous, cutShort, violations, applied, atLeast, premises }: CheckResult): string {
+export function remarksOn(result: CheckResult): string {
+  return [describeVerdict(result), describeMargins(result)].filter(Boolean).join('; ');
+}
+
+function describeVerdict({ verdict, vacuous, cutShort, violations, applied, atLeast, premises }: CheckResult): string {
   if (verdict === 'fails') {
     const count =
       violations && `${atLeast ? 'at least ' : ''}${violations} ${violations === 1 ? 'violation' : 'violations'}`;
@@ -56,9 +61,19 @@ export function evidenceFor(result: CheckResult, traces: readonly Trace[], optio
     ...witnesses.flatMap((example) =>
       isFull ? [...describe('witness', example, result), ...timelines(example)] : [brief(example)],
     ),
+    ...describeMarginPlaces(result),
   ];
   // Control characters would move the terminal's cursor.
   return lines.map((line) => line.replace(/[^ -~\u00a0-\uffff]/g, ' '));
+}
+
+function describeMarginPlaces(result: CheckResult): string[] {
+  const { margin, marginAt, marginRemark, timeMarginAt } = result;
+  return [
+    ...(marginAt ? describe('margin decided', marginAt, result) : []),
+    ...(marginRemark ? [`${margin === null ? 'no margin' : 'note'}: ${marginRemark}`] : []),
+    ...(timeMarginAt ? describe('tightest deadline', { ...timeMarginAt, values: [] }, result) : []),
+  ];
 }
 
 function describePremise({ within, formula, applied, heldOtherwise }: Premise): string {
