@@ -46,13 +46,16 @@ export class Evaluator {
   constructor(private readonly scenarios: readonly Scenario[]) {}
 
   /** A run that goes wrong gives its message. */
-  readonly run = (request: RunRequest): RunOutcome => {
+  readonly run = (request: RunRequest): RunOutcome => this.rehearse(request);
+
+  /** As `run`, and hears the engine's warnings, which makes a run slower. */
+  rehearse(request: RunRequest, onWarning?: (warning: Diagnostic) => void): RunOutcome {
     try {
-      return this.runOrThrow(request).numbers;
+      return this.runOrThrow(request, onWarning).numbers;
     } catch (thrown) {
       return describeErrors(diagnosticsOf(thrown)) ?? 'It went wrong.';
     }
-  };
+  }
 
   runOrThrow(request: RunRequest, onWarning?: (warning: Diagnostic) => void): { numbers: Float64Array; trace: Trace } {
     const { recipe, inputs, probes } = this.scenarios[request.scenario];

@@ -1,3 +1,4 @@
+import { fail } from '../core/diagnostic.js';
 import type { Settings } from '../model/experiment.js';
 import { Evaluator, type Scenario } from './evaluator.js';
 import { complete, type RunOutcome, type RunRequest, type Work } from './work.js';
@@ -42,6 +43,13 @@ export class Runs {
     });
     this.count = { runs: this.count.runs + requests.length, failed, ...(firstFailure && { firstFailure }) };
     return outcomes;
+  }
+
+  /** Ends work that has nothing to go on. */
+  requireOneSuccess(): void {
+    const { runs, failed, firstFailure } = this.count;
+    if (firstFailure && failed === runs)
+      fail('all-runs-failed', `All of the first ${runs} runs went wrong. ${firstFailure.message}`);
   }
 
   /** For each of the settings, the mean numbers over the seeds; or nothing, if one of those runs went wrong. */

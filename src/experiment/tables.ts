@@ -200,6 +200,15 @@ function rounded(value: number | undefined): number | undefined {
   return value === undefined || Number.isInteger(value) ? value : Number(value.toPrecision(15));
 }
 
+/** A table with a column for each field of some records, or nothing if there are none. */
+export function recordsAsCsv(records: readonly object[]): string | undefined {
+  if (records.length === 0) return undefined;
+  type Row = Readonly<Record<string, Cell | null>>;
+  const names = [...new Set(records.flatMap(Object.keys))];
+  const columns = names.map((name) => column<Row>(name, NAMED, (row) => row[name] ?? undefined));
+  return [...csv(columns, () => records as Row[])].join('');
+}
+
 const ROWS_AT_A_TIME = 500;
 
 function* csv<Row>(columns: readonly Column<Row>[], rows: () => Iterable<Row>): Generator<string> {

@@ -1,5 +1,6 @@
-import { cumsum } from 'd3';
+import { cumsum, max, range } from 'd3';
 import { fail } from '../core/diagnostic.js';
+import type { Heading } from './heading.js';
 import { group, heightOf, svgDocument, text } from './svg.js';
 import { TITLE, wrap } from './text.js';
 import { DARK, LIGHT, type Theme } from './theme.js';
@@ -36,9 +37,35 @@ export function stacked(bodies: readonly Body[], gap: number = 14): Body {
   if (bodies.length === 1) return bodies[0];
   const ends = cumsum(bodies, ({ height }) => height + gap);
   return {
-    height: ends[ends.length - 1] - gap,
+    height: (ends.at(-1) ?? gap) - gap,
     draw: () => bodies.map((body, i) => group(0, ends[i - 1] ?? 0, body.draw())).join(''),
   };
+}
+
+/** As many in a line as get `least` of the width each, in lines that are equally full. */
+export function sideBySide<Item>(
+  items: readonly Item[],
+  width: number,
+  least: number,
+  lay: (item: Item, width: number) => Body,
+): Body {
+  const gap = 14;
+  const lines = Math.ceil(items.length / Math.max(1, Math.floor((width + gap) / (least + gap))));
+  const perLine = Math.ceil(items.length / lines);
+  const pitch = (width + gap) / perLine;
+  return stacked(
+    range(lines).map((line) => {
+      const bodies = items.slice(line * perLine, (line + 1) * perLine).map((item) => lay(item, pitch - gap));
+      return {
+        height: max(bodies, ({ height }) => height) ?? 0,
+        draw: () => bodies.map((body, i) => group(i * pitch, 0, body.draw())).join(''),
+      };
+    }),
+  );
+}
+
+export function titled({ height, content }: Heading, body: Body): Body {
+  return { height: height + body.height, draw: () => content + group(0, height, body.draw()) };
 }
 
 /** Finds, by halving, the greatest number in a range that passes a test which the lower end passes. */

@@ -19,3 +19,11 @@ export function rounded(value: number, digits: number): number {
   const whole = Math.abs(value) < LARGE ? magnitudeOf(value) + 1 : 0;
   return Number(value.toPrecision(Math.max(digits, whole)));
 }
+
+/** A number for a sentence or a table. */
+export function brief(value: number, digits: number = 4): string {
+  if (!Number.isFinite(value)) return String(value);
+  return value !== 0 && Math.abs(value) < 1e-4
+    ? value.toExponential(digits - 1).replace(/\.?0*e/, 'e')
+    : String(rounded(value, digits));
+}
