@@ -44,6 +44,11 @@ export class Agenda {
     return this.heap.length > 0 ? this.heap[0].tick : Infinity;
   }
 
+  /** In no set order. */
+  get moments(): readonly Moment[] {
+    return this.heap;
+  }
+
   at(tick: number): Moment {
     if (this.latest?.tick === tick) return this.latest;
     const moment = this.earlier?.tick === tick ? this.earlier : (this.byTick.get(tick) ?? this.open(tick));

@@ -42,7 +42,7 @@ export class Catalogue {
   /** The true atoms of a state, or its false ones. */
   state(name: string, arity: number, truth: boolean = true): StateKey {
     const key = truth ? signature(name, arity) : `${signature(name, arity)} false`;
-    let state = this.base?.bySignature.get(key) ?? this.bySignature.get(key);
+    let state = this.find(key);
     if (state) return state;
     const opposite = truth ? undefined : this.state(name, arity);
     const declaration = this.declarations.get(signature(name, arity));
@@ -51,6 +51,10 @@ export class Catalogue {
     state = this.add({ name, arity, truth, opposite, valued: truth && valued, persistent, declared, hidden: false });
     this.bySignature.set(key, state);
     return state;
+  }
+
+  private find(key: string): StateKey | undefined {
+    return this.base?.find(key) ?? this.bySignature.get(key);
   }
 
   add(state: Omit<StateKey, 'id'>): StateKey {

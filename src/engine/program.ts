@@ -6,7 +6,7 @@ import { hasKind } from '../model/walk.js';
 import { DrawNames } from './chance.js';
 import { Layout } from './layout.js';
 import type { SimulationOptions } from './options.js';
-import { compileFact, compileRule, type CompiledFact, type CompiledRule } from './query/compile-rule.js';
+import { compileFact, compileRule, lowerRule, type CompiledFact, type CompiledRule } from './query/compile-rule.js';
 import { writtenTimes } from './resolution.js';
 
 /** A model, compiled. It holds nothing of any run, and serves every seed, input, end and value of the parameters. */
@@ -58,7 +58,9 @@ export function compileProgram(
   attempt: <Result>(task: () => Result) => Result | undefined = (task) => task(),
 ): Program {
   const layout = new Layout(model);
-  const rules = model.rules.flatMap((rule) => attempt(() => compileRule(rule, layout, expansionLimit)) ?? []);
+  const rules = model.rules.flatMap(
+    (rule) => attempt(() => compileRule(lowerRule(rule, layout, expansionLimit))) ?? [],
+  );
   const [facts, groundFacts]: [CompiledFact[], Fact[]] = [[], []];
   for (const fact of model.facts) {
     if (!isHeard && isGround(fact, model)) groundFacts.push(fact);

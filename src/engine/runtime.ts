@@ -13,6 +13,7 @@ import type { Layout, Origin } from './layout.js';
 import type { SimulationOptions } from './options.js';
 import { Stages } from './stages.js';
 import { Cells, type Rows } from './store/cells.js';
+import type { Column, RowRanges } from './store/column.js';
 import { endEffects, startEffects } from './store/effects.js';
 import { State } from './store/state.js';
 
@@ -30,6 +31,9 @@ export class Runtime {
   readonly touched: State[] = [];
   /** Checks to make once this instant has settled. */
   readonly afterInstant: (() => void)[] = [];
+  /** What the part that runs in lockstep has laid out for its code. */
+  readonly columns: Column[] = [];
+  readonly ranges: RowRanges[] = [];
   readonly limits: Limits;
   readonly seed: number;
   readonly start: number;
@@ -40,7 +44,7 @@ export class Runtime {
   private readonly immediate = new Cells();
 
   constructor(
-    layout: Layout,
+    layout: Pick<Layout, 'terms' | 'slots' | 'origins' | 'states'>,
     readonly model: Model,
     readonly resolution: Resolution,
     readonly options: SimulationOptions,

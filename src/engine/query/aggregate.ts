@@ -39,10 +39,11 @@ export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
   const take = (item: string, first: string): void => out.line(`${count}++; ${fold({ result, best, item, first })}`);
   out.block(() => {
     const steps = coder.plan(goal.goals, goal.locals, over);
-    const split = coder.onDemand ? undefined : coder.split(steps);
+    const split = coder.onDemand || aggregate.isInOrder ? undefined : coder.split(steps);
     const order = split && orderOf(split, over);
-    if (!order) return gatherAndFold(coder, aggregate, steps, take);
-    followCached(coder, split, order);
+    if (order) followCached(coder, split, order);
+    else if (aggregate.isInOrder) coder.follow(steps);
+    else return gatherAndFold(coder, aggregate, steps, take);
     take(itemOf(coder, aggregate), out.names.get(over[0]) ?? '0');
   });
   if (needsOne) out.rejectIf(`${count} === 0`);

@@ -32,6 +32,7 @@ export interface Coder {
 
 export interface Values {
   checked(value: Value): string;
+  unchecked(value: Value): string;
   number(value: Value): string;
   refusal(method: 'refuseNotFinite' | 'refuseAbsent' | 'refuseWeights', span?: Span): string;
 }

@@ -5,14 +5,32 @@ import { originOf, type Layout } from '../layout.js';
 import { compileComputation, compileEffects, compileQuery } from './compile.js';
 import type { Computation, Effects, Query, Routine } from './compile.js';
 import { Condition } from './condition.js';
-import { effectsOf, temporary, type Effect, type Slot } from './goal.js';
-import { Draft, Lowering, type Scope } from './lower.js';
+import { effectsOf, temporary, type Action, type Effect, type Goal, type Slot, type Value } from './goal.js';
+import { Draft, Lowering } from './lower.js';
+
+/** A rule as goals and an action. */
+export interface LoweredRule {
+  readonly origin: Rule;
+  /** Its position among the layout's origins. */
+  readonly source: number;
+  /** A sampled rule's trigger, with the slots that each have a clock. */
+  readonly trigger: { readonly slots: readonly Slot[]; readonly goals: readonly Goal[] };
+  /** All of them, from those of the trigger on. */
+  readonly slots: readonly Slot[];
+  readonly goals: readonly Goal[];
+  readonly action: Action;
+  readonly period: Value | undefined;
+  readonly times: readonly Value[];
+  /** Whether it depends on chance or on the time of the firing. */
+  readonly usesMoment: boolean;
+}
 
 export interface CompiledConsequent {
   readonly origin: Rule | Fact;
   /** Its position among the layout's origins. */
   readonly source: number;
   readonly slots: readonly Slot[];
+  readonly action: Action;
   /** Every effect that it can have. */
   readonly written: readonly Effect[];
   readonly states: readonly StateKey[];
@@ -21,6 +39,7 @@ export interface CompiledConsequent {
 
 export interface CompiledIntervalRule {
   readonly kind: 'interval';
+  readonly lowered: LoweredRule;
   readonly condition: Condition;
   readonly consequent: CompiledConsequent;
   readonly timing: IntervalTiming;
@@ -32,6 +51,7 @@ export interface CompiledIntervalRule {
 
 export interface CompiledSampledRule {
   readonly kind: 'sampled';
+  readonly lowered: LoweredRule;
   /** The trigger. */
   readonly condition: Condition;
   readonly consequent: CompiledConsequent;
@@ -45,6 +65,7 @@ export interface CompiledSampledRule {
 export type CompiledRule = CompiledIntervalRule | CompiledSampledRule;
 
 export interface CompiledFact {
+  readonly goals: readonly Goal[];
   readonly guard: Routine<Query>;
   readonly consequent: CompiledConsequent;
   /** Gives the start, the end and, for a fact that repeats, the period. */
@@ -53,7 +74,7 @@ export interface CompiledFact {
   readonly usesMoment: boolean;
 }
 
-export function compileRule(rule: Rule, layout: Layout, expansionLimit: number): CompiledRule {
+export function lowerRule(rule: Rule, layout: Layout, expansionLimit: number): LoweredRule {
   const { timing } = rule;
   const lowering = new Lowering(layout, expansionLimit, rule.span);
   const [trigger, antecedent] = [new Draft(), new Draft()];
@@ -66,22 +87,31 @@ export function compileRule(rule: Rule, layout: Layout, expansionLimit: number):
     slots.push(temporary());
     antecedent.goals.push({ kind: 'lookup', state: layout.countSteps(), args: slots.slice(-1) });
   }
-  const consequent = compileConsequent(rule, slots, scope, lowering, layout);
+  const source = layout.origins.push(originOf(rule)) - 1;
+  const action = lowering.action(rule.consequent, scope);
   const period = timing.kind === 'sampled' ? timing.period && lowering.lazy(timing.period, outer.scope) : undefined;
-  const times = compileComputation(
-    slots,
-    timesOf(timing).map((expr) => lowering.lazy(expr, scope)),
-  );
+  const times = timesOf(timing).map((expr) => lowering.lazy(expr, scope));
+  const [{ goals }, { usesMoment }] = [antecedent, lowering];
+  const clocked = { slots: outer.slots, goals: trigger.goals };
+  return { origin: rule, source, trigger: clocked, slots, goals, action, period, times, usesMoment };
+}
+
+export function compileRule(lowered: LoweredRule): CompiledRule {
+  const { origin, trigger, slots, goals, period, usesMoment } = lowered;
+  const { timing } = origin;
+  const consequent = compileConsequent(origin, lowered.source, slots, lowered.action);
+  const times = compileComputation(slots, lowered.times);
   if (timing.kind === 'interval') {
-    const condition = new Condition(slots, antecedent.goals);
-    return { kind: 'interval', condition, consequent, timing, times, usesMoment: lowering.usesMoment };
+    const condition = new Condition(slots, goals);
+    return { kind: 'interval', lowered, condition, consequent, timing, times, usesMoment };
   }
   return {
     kind: 'sampled',
-    condition: new Condition(outer.slots, trigger.goals),
+    lowered,
+    condition: new Condition(trigger.slots, trigger.goals),
     consequent,
-    antecedent: compileQuery(outer.slots, antecedent.goals, slots),
-    period: period && compileComputation(outer.slots, [period]),
+    antecedent: compileQuery(trigger.slots, goals, slots),
+    period: period && compileComputation(trigger.slots, [period]),
     times,
   };
 }
@@ -91,9 +121,11 @@ export function compileFact(fact: Fact, layout: Layout, expansionLimit: number):
   const draft = new Draft();
   const { scope, slots } = lowering.declare(fact.variables, new Map(), draft);
   lowering.require(fact.guard, true, scope, draft);
-  const consequent = compileConsequent(fact, slots, scope, lowering, layout);
+  const source = layout.origins.push(originOf(fact)) - 1;
+  const consequent = compileConsequent(fact, source, slots, lowering.action(fact.consequent, scope));
   const times = [fact.from, fact.to, ...(fact.period ? [fact.period] : [])].map((expr) => lowering.lazy(expr, scope));
   return {
+    goals: draft.goals,
     guard: compileQuery([], draft.goals, slots),
     consequent,
     times: compileComputation(slots, times),
@@ -104,14 +136,11 @@ export function compileFact(fact: Fact, layout: Layout, expansionLimit: number):
 
 function compileConsequent(
   origin: Rule | Fact,
+  source: number,
   slots: readonly Slot[],
-  scope: Scope,
-  lowering: Lowering,
-  layout: Layout,
+  action: Action,
 ): CompiledConsequent {
-  const source = layout.origins.push(originOf(origin)) - 1;
-  const action = lowering.action(origin.consequent, scope);
   const written = effectsOf(action);
   const states = [...new Set(written.flatMap(({ targets }) => targets.map(({ state }) => state)))];
-  return { origin, source, slots, written, states, effects: compileEffects(slots, action, source) };
+  return { origin, source, slots, action, written, states, effects: compileEffects(slots, action, source) };
 }

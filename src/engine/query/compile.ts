@@ -1,5 +1,6 @@
 import type { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
+import { perform } from './action-coder.js';
 import { followCached } from './cached-join.js';
 import type { RunContext } from './context.js';
 import { GoalCoder } from './goal-coder.js';
@@ -40,7 +41,7 @@ export function widthOf(slots: readonly unknown[]): number {
 export type Routine<Generated> = (run: RunContext) => Generated;
 
 /** A plan can depend on how large some states are at first use, so a routine may come to have several templates. */
-function routine<Generated>(parameters: string, write: (coder: GoalCoder) => void): Routine<Generated> {
+export function routine<Generated>(parameters: string, write: (coder: GoalCoder) => void): Routine<Generated> {
   const templates: Template[] = [];
   return (run) => {
     for (const template of templates) {
@@ -86,7 +87,9 @@ export function compileEffects(slots: readonly Slot[], action: Action, source: n
     coder.out.block(() => {
       coder.out.loop(`; offset < end; offset += ${widthOf(slots)}`);
       read(coder, slots);
-      perform(coder, action, source, coder.out.variable('0'));
+      perform(coder, action, ({ targets }, args) => {
+        for (const target of targets) coder.gather('effects', [String(effectHeader(target)), String(source), ...args]);
+      });
     }),
   );
 }
@@ -101,50 +104,4 @@ export function compileComputation(slots: readonly Slot[], values: readonly Valu
 
 function read(coder: GoalCoder, patterns: readonly (Value | undefined)[]): void {
   patterns.forEach((pattern, i) => pattern && coder.match(pattern, `cells[offset + ${i}]`));
-}
-
-function perform(coder: GoalCoder, action: Action, source: number, count: string): void {
-  const { out, values } = coder;
-  switch (action.kind) {
-    case 'effect':
-      return out.block(() => {
-        const args = action.args.map((arg) => values.checked(arg));
-        for (const target of action.targets) {
-          coder.gather('effects', [String(effectHeader(target)), String(source), ...args]);
-        }
-      });
-    case 'sequence':
-      return action.actions.forEach((part) => perform(coder, part, source, count));
-    case 'each':
-      return out.block(() => {
-        const { goals, locals } = action.goal;
-        coder.solve(
-          goals,
-          locals,
-          locals.filter((slot) => slot.name !== undefined),
-        );
-        coder.spend(count);
-        perform(coder, action.action, source, count);
-      });
-    case 'if':
-      out.line(`if (${coder.holds(action.condition)}) {`);
-      perform(coder, action.then, source, count);
-      out.line('} else {');
-      perform(coder, action.otherwise, source, count);
-      return out.line('}');
-    case 'choice':
-      return out.block((leave) => {
-        const weights = action.options.map(({ weight }) => out.constant(values.number(weight)));
-        const total = out.constant(['0', ...weights].join(' + '));
-        const valid = [`${total} > 0`, `${total} < Infinity`, ...weights.map((weight) => `${weight} >= 0`)];
-        out.line(`if (!(${valid.join(' && ')})) ${values.refusal('refuseWeights', action.span)}`);
-        const point = out.constant(`${values.checked(action.draw)} * ${total}`);
-        const reached = out.variable('0');
-        action.options.forEach((option, i) => {
-          out.line(`if (${point} < (${reached} += ${weights[i]})) {`);
-          perform(coder, option.action, source, count);
-          out.line(`${leave} }`);
-        });
-      });
-  }
 }

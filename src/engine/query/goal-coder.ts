@@ -5,7 +5,9 @@ import { Cells } from '../store/cells.js';
 import { putInOrder } from '../store/order.js';
 import { chainOf, mix } from '../store/relation.js';
 import type { State } from '../store/state.js';
+import { followBand } from './band-coder.js';
 import type { Coder } from './coder.js';
+import { writeRows } from './column-coder.js';
 import type { RunContext } from './context.js';
 import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
 import { cheapestScan, Planner, type Step } from './plan.js';
@@ -127,6 +129,8 @@ export class GoalCoder implements Coder {
       else if (step.kind === 'join') this.join(step.lookup);
       else if (step.kind === 'bind') this.match(step.pattern, this.values.checked(step.value));
       else if (step.kind === 'enumerate') this.enumerate(step);
+      else if (step.kind === 'rows') writeRows(this.out, step.goal);
+      else if (step.kind === 'band') this.band(step);
       else this.branch(step);
     }
     refusals.forEach((refusal) => this.out.line(refusal));
@@ -139,7 +143,8 @@ export class GoalCoder implements Coder {
       sides.map(({ name }) => name).join({ '=': ' === ', '!=': ' !== ' }[operator as string] ?? ` ${operator} `),
     ];
     const ordered = operator !== '=' && operator !== '!=';
-    for (const { side, name } of sides) if (ordered && !isNumeric(side)) conditions.push(`${name} < ${FIRST_SYMBOL}`);
+    for (const { side, name } of sides)
+      if (ordered && !isNumeric(side) && !out.numbers.has(name)) conditions.push(`${name} < ${FIRST_SYMBOL}`);
     const faults = sides.flatMap(({ side, name }) => {
       if (side.kind !== 'builtin') return [];
       const fault = out.constant(notFinite(name));
@@ -154,7 +159,8 @@ export class GoalCoder implements Coder {
     switch (goal.kind) {
       case 'member': {
         const value = values.checked(goal.value);
-        if (goal.sort.kind === 'real') return out.rejectIf(`${value} >= ${FIRST_SYMBOL}`);
+        if (goal.sort.kind === 'real')
+          return out.numbers.has(value) ? undefined : out.rejectIf(`${value} >= ${FIRST_SYMBOL}`);
         if (goal.sort.kind === 'integer')
           return out.rejectIf(`${value} >= ${FIRST_SYMBOL} || Math.floor(${value}) !== ${value}`);
         return out.rejectIf(`!${out.linked(({ support }) => support.sort(goal.sort))}.has(${value})`);
@@ -240,6 +246,11 @@ export class GoalCoder implements Coder {
       out.loop(`let ${counter} = 0; ${counter} < ${members}.length; ${counter}++`);
       out.names.set(slot, out.constant(`${members}[${counter}]`));
     }
+    this.spend('tries', this.mostTries);
+  }
+
+  private band(step: Step & { kind: 'band' }): void {
+    followBand(this, step);
     this.spend('tries', this.mostTries);
   }
 

@@ -31,10 +31,32 @@ export type Value =
       readonly goal: Conjunction;
       readonly value: Value;
       readonly span?: Span;
+      /** The goal gives each binding once, and in the order of terms. */
+      readonly isInOrder?: boolean;
     }
+  | Element
   /** A standard draw. `site` numbers the draws of one consequent; `over` holds its enclosing `forall` variables. */
   | { readonly kind: 'draw'; readonly normal: boolean; readonly site: number; readonly over: readonly Slot[] }
   | { readonly kind: 'now' | 'period' };
+
+/** What the run's column of this number holds at a position. */
+export interface Element {
+  readonly kind: 'element';
+  readonly column: number;
+  readonly at: Value;
+  readonly isNumber: boolean;
+}
+
+/** Binds `row` to each row, in the run's table of this number, that belongs to the row `above`. */
+export interface TableRows {
+  readonly kind: 'rows';
+  readonly table: number;
+  readonly row: Slot;
+  readonly above: Slot | undefined;
+  /** There is at most one. */
+  readonly isSingle: boolean;
+  readonly isOrdered?: boolean;
+}
 
 /** Some binding of `locals` meets all the goals. */
 export interface Conjunction {
@@ -64,6 +86,7 @@ export type Goal =
   | Conjunction
   | Lookup
   | Test
+  | TableRows
   /** The sort mentions no variable. */
   | { readonly kind: 'member'; readonly value: Value; readonly sort: Sort }
   | { readonly kind: 'between'; readonly value: Value; readonly low: Value; readonly high: Value }
@@ -113,9 +136,26 @@ export function operandsOf(part: Part): readonly Part[] {
       return [part.value, part.low, part.high];
     case 'none':
       return [part.goal];
+    case 'element':
+      return [part.at];
+    case 'rows':
+      return part.above ? [part.above, part.row] : [part.row];
     default:
       return [];
   }
+}
+
+const OPERAND_FIELDS = 'args goals condition then otherwise goal value left right low high at'.split(' ');
+
+/** The same part around other operands. */
+export function mapOperands<Mapped extends Part>(part: Mapped, map: (operand: Part) => Part): Mapped {
+  if (operandsOf(part).length === 0) return part;
+  const mapped: Record<string, unknown> = { ...part, free: undefined };
+  for (const field of OPERAND_FIELDS) {
+    const operand = mapped[field] as Part | Part[] | undefined;
+    if (operand) mapped[field] = Array.isArray(operand) ? operand.map((each) => map(each)) : map(operand);
+  }
+  return mapped as unknown as Mapped;
 }
 
 /** The slots that a part uses and does not declare. They are kept on the part: a WeakMap was a tenth of a short run. */
@@ -158,6 +198,30 @@ export function equation(left: Value, right: Value): Test {
 
 export function temporary(): Slot {
   return { kind: 'slot', sort: { kind: 'any' } };
+}
+
+/** The same action around other goals and values. */
+export function mapAction(action: Action, map: <Mapped extends Part>(part: Mapped) => Mapped): Action {
+  const inner = (part: Action): Action => mapAction(part, map);
+  switch (action.kind) {
+    case 'effect':
+      return { ...action, args: action.args.map((arg) => map(arg)) };
+    case 'sequence':
+      return { ...action, actions: action.actions.map(inner) };
+    case 'each':
+      return { ...action, goal: map(action.goal), action: inner(action.action) };
+    case 'if':
+      return {
+        ...action,
+        condition: map(action.condition),
+        then: inner(action.then),
+        otherwise: inner(action.otherwise),
+      };
+    case 'choice': {
+      const options = action.options.map((option) => ({ weight: map(option.weight), action: inner(option.action) }));
+      return { ...action, draw: map(action.draw), options };
+    }
+  }
 }
 
 export function effectsOf(action: Action): Effect[] {

@@ -2,8 +2,9 @@ import { fail } from '../../core/diagnostic.js';
 import { BUILTINS } from '../../model/builtins.js';
 import { isFiniteSort } from '../../model/evaluate.js';
 import type { StateKey } from '../catalogue.js';
+import { axesIn, type Axis } from './band.js';
 import { all, contains, freeSlots, isConstant, isIntegral, isPattern } from './goal.js';
-import type { Goal, Lookup, Part, Slot, Test, Value } from './goal.js';
+import type { Goal, Lookup, Part, Slot, TableRows, Test, Value } from './goal.js';
 
 export type Step =
   /** Every slot of the goal is bound. */
@@ -13,6 +14,14 @@ export type Step =
   | { readonly kind: 'bind'; readonly pattern: Value; readonly value: Value }
   /** Tries each member of a finite sort. */
   | { readonly kind: 'enumerate'; readonly slot: Slot; readonly goal: Goal & { kind: 'member' | 'between' } }
+  | { readonly kind: 'rows'; readonly goal: TableRows }
+  /** Of the bindings of `slots` that some steps give by themselves, those that lie within a range on each axis. */
+  | {
+      readonly kind: 'band';
+      readonly slots: readonly Slot[];
+      readonly steps: readonly Step[];
+      readonly axes: readonly Axis[];
+    }
   /** Gathers the bindings of `slots` from each branch of an `or`. */
   | { readonly kind: 'branch'; readonly slots: readonly Slot[]; readonly branches: readonly (readonly Step[])[] };
 
@@ -26,6 +35,7 @@ const COST = {
   aggregate: 5,
   indexedJoin: 10,
   riskyBinding: 20,
+  tableRows: 24,
   scan: 25,
   opening: 30,
   branch: 35,
@@ -69,6 +79,13 @@ export class Planner {
     while (pending.length > 0) {
       const best = this.cheapest(pending, bound);
       if (!best) break;
+      const band = best.cost >= COST.tableRows && this.band(pending, bound);
+      if (band) {
+        steps.push(band.step);
+        pending = pending.filter((goal) => !band.goals.includes(goal));
+        for (const slot of band.step.slots) bound.add(slot);
+        continue;
+      }
       const { goal, step, keep } = best;
       if (!keep) pending.splice(pending.indexOf(goal), 1);
       if (!step) {
@@ -104,6 +121,26 @@ export class Planner {
     return tied.length > 1 ? tied[this.pickScan(tied.map(({ goal }) => goal as Lookup))] : best;
   }
 
+  /** Where every binding of some goals would be tried, and a comparison then keeps only the near ones. */
+  private band(
+    pending: readonly Goal[],
+    bound: ReadonlySet<Slot>,
+  ): { step: Step & { kind: 'band' }; goals: readonly Goal[] } | undefined {
+    const found = bound.size > 0 && this.recursive.size === 0 ? axesIn(pending, bound) : [];
+    if (found.length === 0) return undefined;
+    const apart = pending.filter(
+      (goal) =>
+        freeSlots(goal).every((slot) => !bound.has(slot)) &&
+        !isRisky(goal) &&
+        !contains(goal, ({ kind }) => kind === 'aggregate' || kind === 'period'),
+    );
+    const goals = connectedGoals(apart, freeSlots(found[0].coordinate));
+    const slots = [...new Set(goals.flatMap(freeSlots))];
+    const axes = found.filter(({ coordinate }) => freeSlots(coordinate).every((slot) => slots.includes(slot)));
+    const steps = axes.length > 0 && this.attempt(goals, new Set(), slots);
+    return Array.isArray(steps) ? { step: { kind: 'band', slots, steps, axes }, goals } : undefined;
+  }
+
   private isRecursive(goal: Goal): boolean {
     return (
       this.recursive.size > 0 && contains(goal, (part) => part.kind === 'lookup' && this.recursive.has(part.state))
@@ -125,6 +162,17 @@ export class Planner {
   }
 }
 
+/** The goals that share slots with the given ones, directly or through each other. */
+export function connectedGoals(goals: readonly Goal[], slots: readonly Slot[]): Goal[] {
+  const reached = new Set(slots);
+  const touches = (goal: Goal): boolean => freeSlots(goal).some((slot) => reached.has(slot));
+  for (let size = 0; size < reached.size;) {
+    size = reached.size;
+    for (const goal of goals) if (touches(goal)) for (const slot of freeSlots(goal)) reached.add(slot);
+  }
+  return goals.filter(touches);
+}
+
 function optionFor(goal: Goal, bound: ReadonlySet<Slot>): Option | undefined {
   const isReady = (part: Part): boolean => freeSlots(part).every((slot) => bound.has(slot));
   if (isReady(goal)) return { cost: testCost(goal), goal, step: { kind: 'test', goal } };
@@ -133,6 +181,9 @@ function optionFor(goal: Goal, bound: ReadonlySet<Slot>): Option | undefined {
       return { cost: joinCost(goal, isReady), goal, step: { kind: 'join', lookup: goal } };
     case 'compare':
       return goal.operator === '=' ? bindingOption(goal, isReady) : undefined;
+    case 'rows':
+      if (goal.above && !isReady(goal.above)) return undefined;
+      return { cost: goal.isSingle ? COST.probe : COST.tableRows, goal, step: { kind: 'rows', goal } };
     case 'all':
       return { cost: goal.locals.length === 0 ? COST.binding : COST.opening, goal };
     case 'member':

@@ -33,7 +33,7 @@ export function splitPlan(
   const [joins, rest, rereads, kept, ranging]: [Step[], Step[], Lookup[], Slot[], Slot[]] = [[], [], [], [], []];
   let filtered = false;
   for (const step of steps) {
-    if (step.kind === 'branch') return undefined;
+    if (step.kind === 'branch' || step.kind === 'band' || step.kind === 'rows') return undefined;
     const used = partsOfStep(step).flatMap(freeSlots);
     const fresh = [...new Set(used)].filter((slot) => !bound.has(slot));
     const value = step.kind === 'join' ? step.lookup.args.at(-1) : undefined;
@@ -100,7 +100,7 @@ function isOnlyLast({ args }: Lookup, value: Slot): boolean {
 function partsOfStep(step: Step): Part[] {
   if (step.kind === 'join') return [step.lookup];
   if (step.kind === 'bind') return [step.pattern, step.value];
-  return step.kind === 'branch' ? [] : [step.goal];
+  return 'goal' in step ? [step.goal] : [];
 }
 
 function lookupsIn(part: Part): Lookup[] {

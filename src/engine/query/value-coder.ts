@@ -3,6 +3,7 @@ import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { BUILTINS } from '../../model/builtins.js';
 import { writeAggregate } from './aggregate.js';
 import type { Coder, Values } from './coder.js';
+import { writeElement } from './column-coder.js';
 import type { Slot, Value } from './goal.js';
 import type { Site } from './support.js';
 import { notFinite, type Writer } from './writer.js';
@@ -20,6 +21,7 @@ export class ValueCoder implements Values {
     const name = this.out.constant(this.unchecked(value));
     if (value.kind === 'builtin')
       this.out.line(`if (${notFinite(name)}) ${this.refusal('refuseNotFinite', value.span)}`);
+    if (value.kind !== 'slot' && isNumeric(value)) this.out.numbers.add(name);
     return name;
   }
 
@@ -39,6 +41,7 @@ export class ValueCoder implements Values {
   number(value: Value): string {
     if (isNumeric(value)) return this.expression(value);
     const name = this.out.constant(this.expression(value));
+    if (this.out.numbers.has(name)) return name;
     return `(${name} < ${FIRST_SYMBOL} ? ${name} : ${this.goals.support}.notANumber(${name}))`;
   }
 
@@ -87,6 +90,8 @@ export class ValueCoder implements Values {
       }
       case 'aggregate':
         return writeAggregate(goals, value);
+      case 'element':
+        return writeElement(out, value, this.expression(value.at));
       case 'draw': {
         const over = value.over.map((slot) => out.names.get(slot) ?? '0').join(', ');
         const key = `${out.linked(({ chance }) => chance)}.key(cells, offset, now, ${value.site}, [${over}])`;
@@ -100,10 +105,14 @@ export class ValueCoder implements Values {
     const { out } = this;
     const result = out.variable('0');
     const { reject } = out;
+    out.numbers.add(result);
     out.block((leave) => {
-      for (const attempt of attempts) {
-        out.block(() => attempt((value) => out.line(`${result} = ${this.checked(value)}; ${leave}`)));
-      }
+      const give = (value: Value): void => {
+        const name = this.checked(value);
+        if (!out.numbers.has(name)) out.numbers.delete(result);
+        out.line(`${result} = ${name}; ${leave}`);
+      };
+      for (const attempt of attempts) out.block(() => attempt(give));
       out.line(reject);
     });
     return result;
@@ -123,7 +132,7 @@ export class ValueCoder implements Values {
 export function isNumeric(value: Value): boolean {
   if (value.kind === 'slot') return hasNumericSort(value);
   if (value.kind === 'code') return value.code < FIRST_SYMBOL;
-  if (value.kind === 'parameter') return value.isNumber;
+  if (value.kind === 'parameter' || value.kind === 'element') return value.isNumber;
   if (value.kind === 'aggregate') return !value.operator.startsWith('arg');
   return value.kind === 'builtin' || value.kind === 'draw' || value.kind === 'now' || value.kind === 'period';
 }

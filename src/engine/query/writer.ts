@@ -38,6 +38,8 @@ export class Writer {
   names = new Map<Slot, string>();
   /** The statement that gives up on the present solution. */
   reject = 'return;';
+  /** The names that are sure to hold numbers. */
+  readonly numbers = new Set<string>();
   private readonly lines: string[] = [];
   private readonly objects: unknown[] = [];
   private readonly links: Link[] = [];
@@ -94,6 +96,13 @@ export class Writer {
   field(path: string): string {
     if (!this.fields.has(path)) this.fields.set(path, this.fresh('f'));
     return this.fields.get(path) as string;
+  }
+
+  /** A name for a variable that is false at the start of each call. */
+  flag(): string {
+    const name = this.fresh('f');
+    this.lines.unshift(`let ${name} = false;`);
+    return name;
   }
 
   rejectIf(condition: string): void {

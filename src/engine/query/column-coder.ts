@@ -1,0 +1,35 @@
+import { FAULT, FaultRead, type Column, type RowRanges } from '../store/column.js';
+import type { RunContext } from './context.js';
+import type { Element, TableRows } from './goal.js';
+import type { Writer } from './writer.js';
+
+/** Reads a column at a position, and rejects the present solution if nothing is there. */
+export function writeElement(out: Writer, { column, isNumber }: Element, at: string): string {
+  const of = ({ support }: RunContext): Column => support.runtime.columns[column];
+  const [form, hasGaps, hasFaults, hasNames] = (['form', 'hasGaps', 'hasFaults', 'hasNames'] as const).map((trait) =>
+    out.observed((run) => of(run)[trait]),
+  );
+  const data = out.linked((run) => of(run).data);
+  const first = form === 'varied' ? undefined : out.field(`${data}[0]`);
+  const name = out.constant(form === 'counting' ? `${first} + ${at}` : (first ?? `${out.field(data)}[${at}]`));
+  if (hasGaps) out.rejectIf(`${name} !== ${name}`);
+  if (hasFaults) out.line(`if (${name} === ${FAULT}) throw new ${out.object(FaultRead)}();`);
+  if (isNumber || !hasNames) out.numbers.add(name);
+  return name;
+}
+
+/** Goes through the rows that belong to the present row above. An ordered table goes from `from` to `to`. */
+export function writeRows(out: Writer, { table, row, above, isOrdered }: TableRows): void {
+  const of = ({ support }: RunContext): RowRanges => support.runtime.ranges[table];
+  const array = (name: 'first' | 'faults' | 'order'): string => out.field(out.linked((run) => of(run)[name]));
+  const parent = above ? out.names.get(above)! : '0';
+  if (out.observed((run) => of(run).faults !== undefined))
+    out.line(`if (${array('faults')}[${parent}] > 0) throw new ${out.object(FaultRead)}();`);
+  const form = out.observed((run) => of(run).form);
+  if (form === 'none') out.line(out.reject);
+  if (form !== 'any') return void out.names.set(row, parent);
+  const [counter, end] = [out.fresh('i'), out.fresh('e')];
+  const range = isOrdered ? ['from', 'to'] : [`${array('first')}[${parent}]`, `${array('first')}[${parent} + 1]`];
+  out.loop(`let ${counter} = ${range[0]}, ${end} = ${range[1]}; ${counter} < ${end}; ${counter}++`);
+  out.names.set(row, isOrdered ? out.constant(`${array('order')}[${counter}]`) : counter);
+}
