@@ -1,21 +1,31 @@
 import { LeadstoError, warning, type Diagnostic, type Source } from '../core/diagnostic.js';
-import { DEFAULT_LIMITS } from '../core/limits.js';
+import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import type { Settings } from '../model/experiment.js';
 import type { Model } from '../model/model.js';
-import type { LoadOptions, Parameter, Specification } from '../model/specification.js';
+import type { LoadOptions, Parameter, Setting, Specification } from '../model/specification.js';
 import { checkSettings, defineConstants, keyOf } from './lower/constants.js';
 import { Context, Scope } from './lower/context.js';
 import { familyConstants, runsOf } from './lower/family.js';
 import { lowerModel } from './lower/model.js';
 import { MODEL_STATEMENTS, outlineOf, passesOver, refusalOf } from './lower/outline.js';
 import { Vocabulary } from './lower/vocabulary.js';
-import { diagnosticsOf, MOST_ERRORS, readStatements } from './syntax/statements.js';
+import { diagnosticsOf, MOST_ERRORS, readStatements, type Statements } from './syntax/statements.js';
 
 /** Reads a `.lt` file: one model, or one for each run of its family. */
 export function loadClassicModel(source: Source, options: LoadOptions = {}): Specification {
-  const { settings = {}, until } = options;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const { statements, unreadable } = readStatements(source, limits.nesting);
+  return resolveModel(source, readStatements(source, limits.nesting), limits, options);
+}
+
+/** A constant may stand for any piece of a statement, so another value for one means resolving the file again. */
+function resolveModel(
+  source: Source,
+  syntax: Statements,
+  limits: Limits,
+  { settings = {}, until }: Setting,
+): Specification {
+  const { statements, unreadable } = syntax;
+  const under = (setting: Setting): Specification => resolveModel(source, syntax, limits, setting);
   const outline = outlineOf(statements, MODEL_STATEMENTS);
   const base = new Context(source, limits);
   const families = outline.own.filter(({ name }) => name === 'model');
@@ -55,7 +65,7 @@ export function loadClassicModel(source: Source, options: LoadOptions = {}): Spe
     });
     const [{ vocabulary, parameters }] = opened;
     warnings.push(...base.warnings, ...vocabulary.file.warnings);
-    return { sources: [source], parameters, models, properties: [], experiments: [], warnings };
+    return { sources: [source], parameters, models, properties: [], experiments: [], warnings, under };
   }
 
   try {

@@ -1,23 +1,33 @@
 import { LeadstoError, type Diagnostic, type Source, type Span } from '../core/diagnostic.js';
-import { DEFAULT_LIMITS } from '../core/limits.js';
+import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import { TRUE, type Variable } from '../model/formula.js';
 import type { Property } from '../model/property.js';
-import type { LoadOptions, Parameter, Specification } from '../model/specification.js';
+import type { LoadOptions, Parameter, Setting, Specification } from '../model/specification.js';
 import { checkSettings, defineConstants, keyOf } from './lower/constants.js';
 import { Context } from './lower/context.js';
 import { Definitions, nameOfUnreadable, type Definition } from './lower/definitions.js';
 import { MODEL_STATEMENTS, outlineOf, passesOver, refusalOf, subjectOf, type Outline } from './lower/outline.js';
 import { placeholders, PropertyLowering } from './lower/properties.js';
-import { diagnosticsOf, readStatements, type Unreadable } from './syntax/statements.js';
+import { diagnosticsOf, readStatements, type Statements, type Unreadable } from './syntax/statements.js';
 
 /** Without these, a property could be misread rather than refused. */
 const SHARED = /^(constant|sortdef|sort_element)\//;
 
 /** Reads a `.fm` file. A fault in one property is kept with it, so that the others can still be checked. */
 export function loadClassicProperties(source: Source, options: LoadOptions = {}): Specification {
-  const { settings = {} } = options;
-  const file = new Context(source, { ...DEFAULT_LIMITS, ...options.limits });
-  const { statements, unreadable } = readStatements(source, file.limits.nesting);
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  return resolveProperties(source, readStatements(source, limits.nesting), limits, options);
+}
+
+function resolveProperties(
+  source: Source,
+  syntax: Statements,
+  limits: Limits,
+  { settings = {} }: Setting,
+): Specification {
+  const { statements, unreadable } = syntax;
+  const under = (setting: Setting): Specification => resolveProperties(source, syntax, limits, setting);
+  const file = new Context(source, limits);
   const outline = outlineOf(statements, ['denotes']);
   const definitions = gatherDefinitions(file, outline, unreadable);
   let parameters: Parameter[];
@@ -32,7 +42,7 @@ export function loadClassicProperties(source: Source, options: LoadOptions = {})
     throw new LeadstoError(diagnosticsOf(thrown, { source, from: 0, to: 0 }));
   }
   const properties = lowerProperties(file, new PropertyLowering(file, outline.sorts, definitions), definitions);
-  return { sources: [source], parameters, models: [], properties, experiments: [], warnings: file.warnings };
+  return { sources: [source], parameters, models: [], properties, experiments: [], warnings: file.warnings, under };
 }
 
 export function gatherDefinitions(file: Context, outline: Outline, unreadable: readonly Unreadable[]): Definitions {

@@ -5,6 +5,7 @@ import { didYouMean } from '../core/suggest.js';
 import { compareTerms, signature } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Model } from '../model/model.js';
+import { withValues } from '../model/with-values.js';
 import { statesOf } from '../model/walk.js';
 import { completePattern } from '../trace/complete-pattern.js';
 import type { Trace } from '../trace/trace.js';
@@ -32,7 +33,8 @@ export interface Explainer {
 export const USUAL_LINES = 25;
 
 /** Explains a trace by running its model again, up to the time that a question is about. */
-export function createExplainer(model: Model, trace: Trace, limits?: Partial<Limits>): Explainer {
+export function createExplainer(written: Model, trace: Trace, limits?: Partial<Limits>): Explainer {
+  const model = withValues(written);
   let history: History | undefined;
   return {
     why(atom, when, { lines = USUAL_LINES } = {}) {

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../core/diagnostic.js';
 import type { Specification } from '../model/specification.js';
+import { withValues } from '../model/with-values.js';
 import { STANDARD_PREFIX } from './files.js';
 import { exactComparisons } from './lint/exact-comparisons.js';
 import { idleRules } from './lint/idle-rules.js';
@@ -9,12 +10,14 @@ import { unproducedStates } from './lint/unproduced-states.js';
 /** Warnings of what is allowed but seldom meant. The standard library is not the user's to mend, so it gets none. */
 export function lint(specification: Specification): Diagnostic[] {
   const { sources } = specification;
-  const found = specification.models.flatMap((model) => [
-    ...unproducedStates(model, specification),
-    ...idleRules(model, specification),
-    ...exactComparisons(model, specification.properties),
-    ...looseVariables(model),
-  ]);
+  const found = specification.models
+    .map(withValues)
+    .flatMap((model) => [
+      ...unproducedStates(model, specification),
+      ...idleRules(model, specification),
+      ...exactComparisons(model, specification.properties),
+      ...looseVariables(model),
+    ]);
   const fileOf = ({ span }: Diagnostic): number => sources.findIndex((source) => source === span?.source);
   const distinct = new Map(found.map((each) => [`${fileOf(each)}:${each.span?.from}:${each.message}`, each]));
   return [...distinct.values()]

@@ -1,30 +1,41 @@
 import type { Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
-import type { LoadOptions, Specification } from '../model/specification.js';
-import { describeParameter } from './declare/parameters.js';
+import type { LoadOptions, Setting, Specification } from '../model/specification.js';
 import { Program } from './declare/program.js';
 import { readFiles, type Translators } from './files.js';
-import { lowerAnalyses } from './lower/analysis.js';
-import { lowerExperiments } from './lower/experiment.js';
 import { Report } from './report.js';
+import { Resolution } from './resolution.js';
 
-/** Reads and checks a `.leadsto` file with all that it uses. It throws a LeadstoError that holds every error. */
+/** How many shapes of one file are kept, so that a sweep over a sort's size does not fill the memory. */
+const MOST_SHAPES = 32;
+
+/**
+ * Reads and checks a `.leadsto` file with all that it uses. It throws a LeadstoError that holds every error.
+ * The files are parsed once. They are resolved again only for a setting that gives the model another shape.
+ */
 export function loadLeadsto(source: Source, options: LoadOptions = {}, translators: Translators = {}): Specification {
-  const report = new Report();
+  const parsing = new Report();
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const specification = report.attempt((): Specification => {
-    const files = readFiles(source, options.read, translators, limits.nesting, report);
-    const program = new Program(files, options, limits, report);
-    return {
-      sources: report.sources,
-      parameters: program.parameters.all().map(describeParameter),
-      models: [program.model],
-      properties: program.properties.all().map(({ property }) => property),
-      experiments: lowerExperiments(program),
-      analyses: lowerAnalyses(program),
-      warnings: report.warnings,
-    };
-  });
-  report.throwIfAny();
-  return specification!;
+  const files = parsing.attempt(() => readFiles(source, options.read, translators, limits.nesting, parsing));
+  const parseWarnings = [...parsing.warnings];
+  /** The one that was used last comes first. */
+  const shapes: Resolution[] = [];
+
+  const resolve = (setting: Setting, report: Report): Specification => {
+    const shape = files && report.attempt(() => new Resolution(new Program(files, setting, limits, report)));
+    report.throwIfAny();
+    if (shapes.unshift(shape!) > MOST_SHAPES) shapes.pop();
+    return { ...shape!.first, under };
+  };
+
+  const under = (setting: Setting): Specification => {
+    for (const [i, shape] of shapes.entries()) {
+      const resolved = shape.under(setting);
+      if (resolved && i > 0) shapes.unshift(...shapes.splice(i, 1));
+      if (resolved) return { ...resolved, under };
+    }
+    return resolve(setting, new Report([...parsing.sources], [...parseWarnings]));
+  };
+
+  return resolve(options, parsing);
 }

@@ -53,14 +53,19 @@ export abstract class Reporter {
 
 /** Gathers the errors of a file and of those that it uses, so that they are shown together. */
 export class Report extends Reporter {
-  readonly warnings: Diagnostic[] = [];
-  /** The files that were read, the first one first. */
-  readonly sources: Source[] = [];
   readonly excused = new Set<string>();
   /** A used file could not be read, so any name may be missing. */
   incomplete = false;
   private readonly errors = new Map<string, Diagnostic>();
   private readonly warned = new Set<string>();
+
+  constructor(
+    /** The files that were read, the first one first. */
+    readonly sources: Source[] = [],
+    readonly warnings: Diagnostic[] = [],
+  ) {
+    super();
+  }
 
   excuses(name: string): boolean {
     return this.incomplete || this.excused.has(name);

@@ -5,7 +5,7 @@ import type { Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { AtomExpr, Expr, Formula, Located, Sort, Variable } from './formula.js';
 
-/** A model, checked, with its parameters already put in place as constants. */
+/** A model, resolved and checked. Settings that give it the same shape share all but `parameters` and `end`. */
 export interface Model {
   /** The name of this run within a classic `model(...)` family, such as `post(2)`. */
   readonly runName?: string;
@@ -15,6 +15,7 @@ export interface Model {
   readonly step?: Time;
   /** Fixes every delay at `e + lambda * (f - e)`. */
   readonly lambda?: number;
+  /** The values in force. In the rules and facts of a classic model they are already in place, as constants. */
   readonly parameters: Readonly<Record<string, Term>>;
   /** Classic models declare none. */
   readonly states: readonly StateDeclaration[];

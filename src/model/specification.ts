@@ -18,7 +18,12 @@ export interface Specification {
   /** Its `fit`, `sensitivity` and `search` declarations. A classic file has none. */
   readonly analyses?: readonly Analysis[];
   readonly warnings: readonly Diagnostic[];
+  /** The same file under these settings and this end in place of its own. Nothing is read or parsed again. */
+  under(setting: Setting): Specification;
 }
+
+/** What may differ between the runs of one loaded file. */
+export type Setting = Pick<LoadOptions, 'settings' | 'until'>;
 
 export interface Parameter {
   readonly name: string;

@@ -6,10 +6,12 @@ import { argsOf, formatTerm, makeAtom, nameOf } from '../../src/core/term.js';
 import { Chance, DELAY_SITE, DrawNames } from '../../src/engine/chance.js';
 import { resolutionFor } from '../../src/engine/resolution.js';
 import { childrenOf, literalsOf } from '../../src/model/walk.js';
+import { withValues } from '../../src/model/with-values.js';
 import { TraceBuilder } from '../../src/trace/builder.js';
 import { Refusal, solutions, truthOf, valueOf } from './formulas.js';
 
-export function referenceSimulate(model, { seed = 1 } = {}) {
+export function referenceSimulate(written, { seed = 1 } = {}) {
+  const model = withValues(written);
   const resolution = resolutionFor(model, []);
   const ticks = (time) => resolution.toTicks(time);
   const [start, end, step] = [model.start, model.end, model.step ?? 1].map(ticks);

@@ -2,13 +2,14 @@ import type { Span } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import { isFiniteSort, membersOf } from '../../model/evaluate.js';
-import type { Sort } from '../../model/formula.js';
+import type { Expr, Sort } from '../../model/formula.js';
 import type { Parameter } from '../../model/specification.js';
-import { constantOf, numberOf } from '../lower/constant.js';
+import { knownOf, numberOf } from '../lower/constant.js';
 import { constantContext, reading } from '../lower/context.js';
 import type { ParameterSyntax, SettingSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
 import type { Program } from './program.js';
+import { valueIfAny } from './assumptions.js';
 import { contains, contentsOf, describeSort, REAL, STATED_ANY } from './sort-algebra.js';
 import { lowerMembers } from './sorts.js';
 import { Table } from './table.js';
@@ -22,6 +23,8 @@ export interface DeclaredParameter extends Domain {
   readonly name: string;
   readonly span: Span;
   readonly value: Term;
+  /** It gives the value unless a setting does. */
+  readonly byDefault: Expr;
 }
 
 export type Parameters = Table<ParameterSyntax, DeclaredParameter>;
@@ -65,21 +68,22 @@ function workOut(
 ): DeclaredParameter | undefined {
   const { name, span } = syntax;
   const stated = syntax.domain ? domainOf(syntax.domain, program) : { sort: STATED_ANY };
-  const own = stated && constantOf(syntax.value, program, stated.sort);
-  if (!stated || own === undefined) return undefined;
-  const parameter = {
-    name,
-    span,
-    ...(!syntax.domain && typeof own === 'number' ? { sort: REAL } : stated),
-    value: own,
-  };
-  const inFile = set ? constantOf(set.value, program, parameter.sort) : own;
+  const own = stated && knownOf(syntax.value, program, { sort: stated.sort, as: 'setting' });
+  if (!stated || !own) return undefined;
+  const domain = !syntax.domain && typeof own.value === 'number' ? { sort: REAL } : stated;
+  const inFile = set ? knownOf(set.value, program, { sort: domain.sort, as: 'setting' }) : own;
   const given = Object.hasOwn(program.settings, name);
-  const value = given ? program.settings[name] : inFile;
-  if (value === undefined) return undefined;
-  return admits(parameter, value, given ? span : (set ?? syntax).value.span, program)
-    ? { ...parameter, value }
-    : undefined;
+  if (!inFile) return undefined;
+  const value = given ? program.settings[name] : inFile.value;
+  const parameter = { name, span, ...domain, value, byDefault: inFile.expr };
+  if (value === undefined || !admits(parameter, value, given ? span : (set ?? syntax).value.span, program))
+    return undefined;
+  // A default is checked even where a setting replaces it, and its kind can decide the parameter's sort.
+  for (const { expr } of new Set([own, inFile])) {
+    if (expr.kind !== 'constant') program.assumptions.ask((values) => typeof valueIfAny(expr, values));
+  }
+  program.assumptions.values[name] = value;
+  return parameter;
 }
 
 function domainOf(nodes: readonly Node[], program: Program): Domain | undefined {
@@ -95,6 +99,10 @@ function domainOf(nodes: readonly Node[], program: Program): Domain | undefined 
   return undefined;
 }
 
+export function isInDomain({ sort, range }: Domain, value: Term): boolean {
+  return contains(sort, value) && !(range && ((value as number) < range.low || (value as number) > range.high));
+}
+
 /** Reports a value that the parameter cannot take. */
 export function admits(
   { name, sort, range }: DeclaredParameter,
@@ -102,8 +110,8 @@ export function admits(
   span: Span,
   { report }: Program,
 ): boolean {
+  if (isInDomain({ sort, range }, value)) return true;
   const fits = contains(sort, value);
-  if (fits && !(range && ((value as number) < range.low || (value as number) > range.high))) return true;
   const text = formatTerm(value);
   const wanted = range ? `a number from ${range.low} to ${range.high}` : describeSort(sort);
   const suggestion = fits ? 'If this is meant, widen its range.' : didYouMean(String(value), contentsOf(sort).symbols);

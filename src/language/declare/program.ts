@@ -2,12 +2,13 @@ import type { Limits } from '../../core/limits.js';
 import type { Pattern } from '../../core/pattern.js';
 import type { Settings } from '../../model/experiment.js';
 import type { Model } from '../../model/model.js';
-import type { LoadOptions } from '../../model/specification.js';
+import type { Setting } from '../../model/specification.js';
 import { lowerClosed, lowerModel } from '../lower/model.js';
 import { Properties } from '../lower/property.js';
 import type { Report } from '../report.js';
 import type { FileSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
+import { Assumptions } from './assumptions.js';
 import { Clock } from './clock.js';
 import { declareFunctions, type Functions } from './functions.js';
 import { declareParameters, type Parameters } from './parameters.js';
@@ -17,6 +18,7 @@ import { States } from './states.js';
 /** The names that a file and those that it uses declare. They share one namespace. */
 export class Program {
   readonly settings: Settings;
+  readonly assumptions = new Assumptions();
   readonly parameters: Parameters;
   readonly sorts: Sorts;
   readonly states: States;
@@ -32,7 +34,7 @@ export class Program {
 
   constructor(
     readonly files: readonly FileSyntax[],
-    { settings = {}, until }: LoadOptions,
+    { settings = {}, until }: Setting,
     readonly limits: Limits,
     readonly report: Report,
   ) {
@@ -50,7 +52,7 @@ export class Program {
     this.model = lowerModel(this, until);
   }
 
-  /** Whether a sort, or a parameter's choices or default,, lists the name. */
+  /** Whether a sort, or a parameter's choices or default, lists the name. */
   isListed(name: string): boolean {
     const namesIn = (node: Node): string[] => (node.kind === 'name' ? [node.name, ...node.args.flatMap(namesIn)] : []);
     this.listed ??= new Set(

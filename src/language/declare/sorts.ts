@@ -101,8 +101,9 @@ function isSort(member: Sort | Term): member is Sort {
 
 function lowerMember(node: Node, context: Context): Sort | Term {
   const { sorts } = context.program;
+  const { pin } = context.program.assumptions;
   if (node.kind === 'range') {
-    const [low, high] = node.operands.map((bound) => lowerNumber(bound, { ...context, foldsParameters: true }));
+    const [low, high] = node.operands.map((bound) => pin(lowerNumber(bound, { ...context, fixesParameters: true })));
     if ([low, high].some((bound) => bound.kind === 'constant' && !Number.isInteger(bound.value))) {
       const suggestion = 'For the numbers in between, the sort is real.';
       context.pass.error('bad-range', 'A range in a sort runs from one integer to another.', node.span, suggestion);
@@ -111,7 +112,7 @@ function lowerMember(node: Node, context: Context): Sort | Term {
     return { kind: 'range', low, high };
   }
   if (node.kind !== 'name') {
-    const value = lowerNumber(node, context);
+    const value = pin(lowerNumber(node, context));
     if (value.kind === 'constant') return value.value;
     context.pass.error('not-constant', 'A member of a sort must be known before the run.', node.span);
     return ANY;

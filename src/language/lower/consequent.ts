@@ -119,6 +119,11 @@ function checkValue(head: NameNode, state: State, value: Node | undefined, truth
 function isClosed({ name, args }: AtomExpr, state: State, { program }: Context): boolean {
   if (!state.open) return true;
   // A variable matches only a pattern that takes any term there.
-  const terms = args.map((arg, i) => (arg.kind === 'constant' ? arg.value : { name: '', args: [i] }));
-  return program.closed.some((pattern) => matches(pattern, makeAtom(name, terms)));
+  return program.assumptions.askOf(args, (...values) => {
+    const atom = makeAtom(
+      name,
+      values.map((value, i) => value ?? { name: '', args: [i] }),
+    );
+    return program.closed.some((pattern) => matches(pattern, atom));
+  });
 }

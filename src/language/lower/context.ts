@@ -66,7 +66,8 @@ export interface Context {
   readonly period?: boolean;
   /** In a property or a measure. */
   readonly temporal?: boolean;
-  readonly foldsParameters: boolean;
+  /** Parameters are the model's own, and not read from the trace that is checked. */
+  readonly fixesParameters: boolean;
   /** In a fact without conditions, where even a computed argument must be of the right sort. */
   readonly certain?: boolean;
 }
@@ -91,7 +92,7 @@ export function baseContext(program: Program): Context {
     now: false,
     period: false,
     temporal: false,
-    foldsParameters: true,
+    fixesParameters: true,
     certain: false,
   };
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../core/diagnostic.js';
 import { isUsableNumber } from '../../core/term-table.js';
 import { formatTerm } from '../../core/term.js';
 import type { BuiltinName } from '../../model/builtins.js';
-import { applyBuiltin, decide } from '../../model/evaluate.js';
+import { applyBuiltin, compare, fixedValue, isFixed } from '../../model/evaluate.js';
 import { constant, TRUE, type Expr, type Sort } from '../../model/formula.js';
 import { ANY, clash, contains, contentsOf, describeSort, join, REAL } from '../declare/sort-algebra.js';
 import { writtenText, type Node, type NodeOf } from '../syntax/tree.js';
@@ -90,16 +90,20 @@ function orLike(expected: Expected, other: Typed): Expected {
 export function fit(typed: Typed, expected: Expected, context: Context, span: Span, literal = false): Typed {
   const { expr, sort } = typed;
   if (expected.sort.kind === 'any' || !isChecked(expected)) return typed;
-  const exact = expr.kind === 'constant' && (literal || (context.certain && context.hedges === 0));
+  const exact = isFixed(expr) && (literal || (context.certain && context.hedges === 0));
   // Comparing a cell with -1, or asking a function for it, is no mistake.
   const lenient = expected.as !== 'place' && contentsOf(expected.sort).hasNumbers;
   if (lenient && contentsOf(sort).hasNumbers) return typed;
-  if (exact ? contains(expected.sort, expr.value) : !clash(sort, expected.sort)) return typed;
+  const { assumptions } = context.program;
+  const fits = exact
+    ? assumptions.askOf([expr], (value) => contains(expected.sort, value!))
+    : !clash(sort, expected.sort);
+  if (fits) return typed;
   const [text, wanted] = [writtenText(span), describeSort(expected.sort)];
   const message = literal
     ? `${text} is not ${wanted}.`
     : exact
-      ? `${text} is ${formatTerm(expr.value)}, which is not ${wanted}.`
+      ? `${text} is ${formatTerm(fixedValue(expr, assumptions.values)!)}, which is not ${wanted}.`
       : `${text} is ${describeSort(sort)}, so it is never ${wanted}.`;
   context.pass.error('wrong-sort', message, span);
   return BROKEN;
@@ -110,6 +114,7 @@ export function lowerBuiltin(name: BuiltinName, operands: readonly Node[], conte
     expr: builtin(
       name,
       operands.map((operand) => lowerNumber(operand, context)),
+      context,
       span,
     ),
     sort: REAL,
@@ -117,7 +122,8 @@ export function lowerBuiltin(name: BuiltinName, operands: readonly Node[], conte
 }
 
 /** What has no finite value is left for the run to report, since a condition may guard it. */
-export function builtin(name: BuiltinName, args: readonly Expr[], span?: Span): Expr {
+export function builtin(name: BuiltinName, args: readonly Expr[], { program }: Context, span?: Span): Expr {
+  if (args.some(({ fixed }) => fixed)) return program.assumptions.mark({ kind: 'builtin', name, args, span }, args);
   const values = args.map((arg) => (arg.kind === 'constant' ? arg.value : undefined));
   const value = values.every((each) => typeof each === 'number') ? applyBuiltin(name, values) : NaN;
   return isUsableNumber(value) ? constant(value, span) : { kind: 'builtin', name, args, span };
@@ -130,10 +136,14 @@ function lowerIf(operands: readonly Node[], context: Context, expected: Expected
   const then = lowerExpression(operands[1], inner, expected);
   const otherwise = lowerExpression(operands[2], inner, orLike(expected, then));
   const sort = join([then.sort, otherwise.sort]);
-  const simple =
-    condition.kind === 'compare' && condition.left.kind === 'constant' && condition.right.kind === 'constant';
-  if (simple) return { expr: { ...(decide(condition) ? then : otherwise).expr, span }, sort };
-  return { expr: { kind: 'if', condition, then: then.expr, otherwise: otherwise.expr, span }, sort };
+  const expr: Expr = { kind: 'if', condition, then: then.expr, otherwise: otherwise.expr, span };
+  if (condition.kind !== 'compare' || !isFixed(condition.left) || !isFixed(condition.right)) return { expr, sort };
+  const sides = [condition.left, condition.right];
+  if (sides.some(({ fixed }) => fixed) && isFixed(then.expr) && isFixed(otherwise.expr))
+    return { expr: { ...expr, fixed: true }, sort };
+  // Only the branch that is taken reads states, and so the parameters shape the rule.
+  const holds = context.program.assumptions.askOf(sides, (left, right) => compare(condition.operator, left!, right!));
+  return { expr: { ...(holds ? then : otherwise).expr, span }, sort };
 }
 
 function lowerAggregate({ operator, binders, where, body, span }: NodeOf<'aggregate'>, context: Context): Typed {

@@ -1,5 +1,5 @@
 import type { Span } from '../../core/diagnostic.js';
-import { constant, TRUE, type Expr } from '../../model/formula.js';
+import { constant, TRUE } from '../../model/formula.js';
 import type { Fact } from '../../model/model.js';
 import type { Program } from '../declare/program.js';
 import type { FactSyntax } from '../syntax/declarations.js';
@@ -54,22 +54,19 @@ function lowerFact({ binders, where, when }: FactSyntax, item: Node, span: Span,
 }
 
 function lowerWhen(when: FactSyntax['when'], context: Context): Pick<Fact, 'from' | 'to' | 'period'> {
-  const { clock } = context.program;
+  const { assumptions, clock } = context.program;
   const from = when.from ? lowerNumber(when.from, context) : constant(clock.get('start'));
   const to = when.to
     ? lowerNumber(when.to, context)
     : when.oneStep
-      ? builtin('+', [from, constant(clock.get('step'))])
+      ? builtin('+', [from, constant(clock.get('step'))], context)
       : constant(Infinity);
   const period = when.period && lowerNumber(when.period, context);
   if (when.from?.kind === 'number' && when.to?.kind === 'number' && when.to.value <= when.from.value) {
     const message = `The end (${when.to.value}) must come after the start (${when.from.value}).`;
     context.pass.error('bad-timing', message, when.to.span, `For one step, write: at ${when.from.value}`);
   }
-  if (isAtMostZero(period)) context.pass.error('bad-timing', 'The period must be above 0.', when.period!.span);
+  if (assumptions.askOf([period], (time) => (time as number) <= 0))
+    context.pass.error('bad-timing', 'The period must be above 0.', when.period!.span);
   return { from, to, period };
-}
-
-function isAtMostZero(expr?: Expr): boolean {
-  return expr?.kind === 'constant' && (expr.value as number) <= 0;
 }

@@ -1,4 +1,5 @@
 import type { Span } from '../../core/diagnostic.js';
+import type { BuiltinName } from '../../model/builtins.js';
 import { constant, TRUE, type Expr, type Formula, type FunctionDefinition } from '../../model/formula.js';
 import { lowerSort } from '../declare/sorts.js';
 import { isWord, writtenText, type NameNode, type Node, type NodeOf } from '../syntax/tree.js';
@@ -93,6 +94,7 @@ function lowerNamed(node: NameNode, context: Context): Formula {
     if (!declared && name === 'near' && node.spelling === 'name' && (args.length === 2 || args.length === 3)) {
       return lowerNear(
         args.map((arg) => lowerNumber(arg, inner)),
+        inner,
         span,
       );
     }
@@ -117,16 +119,18 @@ export function skip(args: readonly Node[], context: Context): Formula {
 }
 
 const [A, B]: Expr[] = ['a', 'b'].map((name) => ({ kind: 'variable', name }));
-const distance = (a: Expr, b: Expr): Expr => builtin('abs', [builtin('-', [a, b])]);
+const apply = (name: BuiltinName, ...args: Expr[]): Expr => ({ kind: 'builtin', name, args });
 
 /** The distance, relative to the larger number if that is above 1. */
 const RELATIVE_DISTANCE: FunctionDefinition = {
   name: 'near',
   parameters: ['a', 'b'],
-  body: builtin('/', [distance(A, B), builtin('max', [constant(1), builtin('abs', [A]), builtin('abs', [B])])]),
+  body: apply('/', apply('abs', apply('-', A, B)), apply('max', constant(1), apply('abs', A), apply('abs', B))),
 };
 
-function lowerNear([a, b, tolerance]: readonly Expr[], span: Span): Formula {
-  const left: Expr = tolerance ? distance(a, b) : { kind: 'call', definition: RELATIVE_DISTANCE, args: [a, b] };
+function lowerNear([a, b, tolerance]: readonly Expr[], context: Context, span: Span): Formula {
+  const left: Expr = tolerance
+    ? builtin('abs', [builtin('-', [a, b], context)], context)
+    : { kind: 'call', definition: RELATIVE_DISTANCE, args: [a, b] };
   return { kind: 'compare', operator: '<=', left, right: tolerance ?? constant(1e-9), span };
 }

@@ -25,7 +25,8 @@ export function lowerPattern(written: Node, program: Program, last: Pattern, nee
     if (node.kind !== 'name') return refuse('Expected a state, such as mood(_).');
     const state = stateOf(node, context, needs.value || value !== undefined);
     if (!state) return undefined;
-    const patternOf = (expr: Expr): Pattern => {
+    const patternOf = (written: Expr): Pattern => {
+      const expr = program.assumptions.pin(written);
       if (expr.kind === 'constant') return expr.value;
       if (expr.kind === 'compound') return { name: expr.name, args: expr.args.map(patternOf) };
       if (expr.kind === 'variable') return context.free!.has(expr.name) ? { variable: expr.name } : WILDCARD;

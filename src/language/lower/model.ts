@@ -12,6 +12,10 @@ export function lowerClosed(program: Program): Pattern[] {
   return present(program.files.flatMap((file) => file.closed).map((node) => lowerPattern(node, program, WILDCARD)));
 }
 
+export function canEndAt(start: number, until: number | undefined): boolean {
+  return until === undefined || (until > start && until < Infinity);
+}
+
 export function lowerModel(program: Program, until?: number): Model {
   const { files, report, clock } = program;
   const states = program.states.all().map(({ name, span, args, value, open, persistent, input }) => ({
@@ -37,7 +41,7 @@ export function lowerModel(program: Program, until?: number): Model {
   const rules = written.flatMap((syntax) => report.attempt(() => lowerRule(syntax, program), syntax.span) ?? []);
 
   const [start, end] = [clock.get('start'), clock.get('end')];
-  if (until !== undefined && !(until > start && until < Infinity)) {
+  if (!canEndAt(start, until)) {
     report.error('bad-time', `A run that starts at ${start} cannot end at ${until}.`, undefined);
   }
   return {

@@ -1,9 +1,8 @@
-import { LeadstoError } from '../../core/diagnostic.js';
 import { signature } from '../../core/term.js';
 import { countedOrNo } from '../../core/text.js';
 import { BUILTINS, isBuiltin } from '../../model/builtins.js';
-import { evaluate } from '../../model/evaluate.js';
 import { constant, type Expr } from '../../model/formula.js';
+import { valueIfAny } from '../declare/assumptions.js';
 import { contentsOf, isNumeric, REAL, TIME } from '../declare/sort-algebra.js';
 import { undeclaredState, type State } from '../declare/states.js';
 import type { NameNode } from '../syntax/tree.js';
@@ -100,7 +99,7 @@ function lowerParameter({ name, span }: NameNode, context: Context): Typed {
   if (!parameter) return excuse(context);
   const { value, sort } = parameter;
   return {
-    expr: context.foldsParameters ? constant(value, span) : { kind: 'parameter', name, fallback: value, span },
+    expr: { kind: 'parameter', name, span, ...(context.fixesParameters ? { fixed: true } : { fallback: value }) },
     sort,
   };
 }
@@ -115,7 +114,7 @@ function lowerCall(node: NameNode, context: Context): Typed {
   const { name, span } = node;
   const { program, pass } = context;
   const table =
-    context.foldsParameters && !(context.temporal && program.undeclared)
+    context.fixesParameters && !(context.temporal && program.undeclared)
       ? program.functions
       : program.propertyFunctions;
   const called = table.get(signature(name, node.args.length), span);
@@ -123,19 +122,13 @@ function lowerCall(node: NameNode, context: Context): Typed {
   if (!called || !pass.grow(called.size, span) || (called.readsStates && !mayRead(node, context)))
     return excuse(context);
   const call: Expr = { kind: 'call', definition: called.definition, args, span };
-  const foldable = !called.readsStates && args.every(({ kind }) => kind === 'constant');
-  return { expr: foldable ? fold(call) : call, sort: called.result };
-}
-
-function fold(call: Expr): Expr {
-  try {
-    const value = evaluate(call);
-    return value === undefined ? call : constant(value, call.span);
-  } catch (thrown) {
-    // The run reports it, unless a condition guards the call.
-    if (thrown instanceof LeadstoError) return call;
-    throw thrown;
-  }
+  const sort = called.result;
+  if (called.readsStates) return { expr: call, sort };
+  if (called.usesParameters || args.some(({ fixed }) => fixed))
+    return { expr: program.assumptions.mark(call, args), sort };
+  // What has no value is left for the run to report, since a condition may guard it.
+  const value = args.every(({ kind }) => kind === 'constant') ? valueIfAny(call) : undefined;
+  return { expr: value === undefined ? call : constant(value, span), sort };
 }
 
 function lowerMathematics({ name, args, span }: NameNode, context: Context): Typed {

@@ -44,7 +44,7 @@ export function vocabularyOf(program: Program): Vocabulary {
 }
 
 export function propertyContext(program: Program): Context {
-  return { ...baseContext(program), temporal: true, foldsParameters: false, noStates: NEEDS_TIME };
+  return { ...baseContext(program), temporal: true, fixesParameters: false, noStates: NEEDS_TIME };
 }
 
 export function warnOfAmbiguousMeasures(node: Node, { parameters, report }: Program): void {

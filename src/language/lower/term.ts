@@ -3,6 +3,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { formatName, makeAtom, signature } from '../../core/term.js';
 import { countedOrNo } from '../../core/text.js';
 import { BUILTINS } from '../../model/builtins.js';
+import { isFixed } from '../../model/evaluate.js';
 import { constant } from '../../model/formula.js';
 import { ANY, contentsOf, describeSort, isNumeric } from '../declare/sort-algebra.js';
 import { writtenText, type NameNode } from '../syntax/tree.js';
@@ -42,9 +43,12 @@ export function lowerTerm(node: NameNode, context: Context, expected: Expected):
   );
   const sort = sorts ? expected.sort : ANY;
   const values = args.flatMap((arg) => (arg.kind === 'constant' ? [arg.value] : []));
-  if (values.length < args.length) return { expr: { kind: 'compound', name, args, span }, sort };
-  const typed = { expr: constant(makeAtom(name, values), span), sort };
-  return expected.as === 'place' ? fit(typed, expected, context, span) : typed;
+  const expr =
+    values.length === args.length
+      ? constant(makeAtom(name, values), span)
+      : context.program.assumptions.mark({ kind: 'compound', name, args, span }, args);
+  const typed = { expr, sort };
+  return expected.as === 'place' && isFixed(expr) ? fit(typed, expected, context, span) : typed;
 }
 
 /** The names that give a value, and could stand here with these arguments or without. */

@@ -187,7 +187,9 @@ function defer<Body>(
     expectEnd(rest);
     return body;
   };
-  return { ...word, parse: (vocabulary) => report.attempt(() => parse(vocabulary), word.span) };
+  // The vocabulary is the same under all settings, so the body is parsed once.
+  let body: Body | undefined;
+  return { ...word, parse: (vocabulary) => (body ??= report.attempt(() => parse(vocabulary), word.span)) };
 }
 
 function suggestDeclaration(cursor: Cursor): string {
