@@ -1,5 +1,7 @@
 import type { Window } from '../src/figure/track.js';
 import type { Span } from '../src/index.js';
+import { diagnosticsOf } from '../src/experiment/runner.js';
+import { memo } from './dom.js';
 import { Engine } from './live/engine.js';
 import type { Evaluation } from './live/evaluation.js';
 import { textOf } from './live/runs.js';
@@ -7,10 +9,16 @@ import { Workbench } from './live/workbench.js';
 import { Scene } from './stage/scene.js';
 import { initialState, type Finding, type Question, type State } from './state/state.js';
 import { Store } from './state/store.js';
-import { baseName } from './work/workspace.js';
+import { baseName, type GivenFile } from './work/workspace.js';
 
 /** The narrowest window, as a share of the greatest time: beyond it, ticks could not be told apart. */
 const FINEST = 1e-11;
+
+/** Something to tell the user for as long as it is true, with what can be done about it. */
+export interface Notice {
+  readonly text: string;
+  readonly acts?: Readonly<Record<string, () => void>>;
+}
 
 /** What every panel shares: the state, what has been computed from it, and the acts that more than one panel offers. */
 export class App {
@@ -20,6 +28,9 @@ export class App {
   readonly evaluation: Evaluation;
   readonly scene: Scene;
   private readonly renderers: (() => void)[] = [];
+  private readonly noticeSources: (() => readonly Notice[])[] = [
+    () => Object.values(this.state.alerts).map((text) => ({ text })),
+  ];
   private isScheduled = false;
 
   constructor(workerScript: string) {
@@ -28,6 +39,9 @@ export class App {
     this.evaluation = this.workbench.evaluation;
     this.scene = new Scene(this.evaluation, () => this.state);
     this.store.subscribe(() => this.redraw());
+    // A finding is about the runs as they were when it was opened.
+    const closeFinding = (): void => this.store.set((draft) => (draft.finding = undefined));
+    this.onRedraw(memo(() => [this.state.edits, this.state.adjustments, this.evaluation.workspace], closeFinding));
   }
 
   get state(): State {
@@ -58,8 +72,26 @@ export class App {
     });
   }
 
-  notify(text: string): void {
-    this.store.set(({ notices }) => notices.includes(text) || notices.push(text));
+  addNotices(source: () => readonly Notice[]): void {
+    this.noticeSources.push(source);
+  }
+
+  get notices(): Notice[] {
+    return this.noticeSources.flatMap((source) => source());
+  }
+
+  /** Says what went wrong at a try, until the next one on that topic. Without a text it only clears the last. */
+  alert(topic: string, text?: string): void {
+    this.store.set(({ alerts }) => (text === undefined ? delete alerts[topic] : (alerts[topic] = text)));
+  }
+
+  async exporting(work: () => Promise<void>): Promise<void> {
+    this.alert('export');
+    try {
+      await work();
+    } catch (thrown) {
+      this.alert('export', `Nothing was exported. ${diagnosticsOf(thrown)[0].message}`);
+    }
   }
 
   /** Moves the cursor, and the window with it if it would leave. */
@@ -105,7 +137,15 @@ export class App {
     const length = window ? window.to - window.from : 0;
     const isPlain = window && window.from >= seen.from && window.to <= seen.to && length > (seen.to - seen.from) / 6;
     if (window && length > 0 && !isPlain) this.look({ from: window.from - length, to: window.to + length });
-    if (time !== undefined) this.goTo(time);
+    const moment = time ?? this.scene.picture().evidenceStart();
+    if (moment !== undefined) this.goTo(moment);
+  }
+
+  /** A name that ends in a slash is that of a folder. */
+  removeDropped(name: string): void {
+    const isGone = (file: GivenFile): boolean => (name.endsWith('/') ? file.name.startsWith(name) : file.name === name);
+    const dropped = this.state.dropped.filter((file) => !isGone(file));
+    this.store.change(`removing ${name}`, (draft) => Object.assign(draft, { dropped }));
   }
 
   /** The file that a span is in, if its text still stands as it did. */

@@ -1,4 +1,4 @@
-import type { BaseType, Selection } from 'd3';
+import { select, type BaseType, type Selection } from 'd3';
 
 export type Box<Tag extends BaseType = HTMLElement> = Selection<Tag, unknown, BaseType, unknown>;
 
@@ -30,28 +30,75 @@ export function checkbox(parent: Box, label: string, act: (checked: boolean) => 
 export type Choices = readonly (readonly [value: string, label: string])[];
 
 export function menu(parent: Box, name: string, act: (value: string) => void): Box {
-  const select = add(parent, 'select').attr('aria-label', name).attr('title', name);
-  return select.on('change', () => act(select.property('value')));
+  const list = add(parent, 'select').attr('aria-label', name).attr('title', name);
+  return list.on('change', () => act(list.property('value')));
 }
 
 /** Gives a menu its choices. The earlier one stays chosen if `value` is left out, and the first if it is gone. */
-export function fill(select: Box, choices: Choices, value: string = select.property('value')): void {
-  select
+export function fill(list: Box, choices: Choices, value: string = list.property('value')): void {
+  list
     .selectAll('option')
     .data(choices)
     .join('option')
     .attr('value', ([choice]) => choice)
     .text(([, label]) => label);
-  select.property('value', choices.some(([choice]) => choice === value) ? value : choices[0]?.[0]);
+  list.property('value', choices.some(([choice]) => choice === value) ? value : choices[0]?.[0]);
 }
 
-/** Calls `act` with each number that is typed and confirmed. */
-export function numberField(parent: Box, name: string, act: (value: number) => void): Box {
-  const input = add(parent, 'input').attr('type', 'number').attr('step', 'any').attr('aria-label', name);
-  return input.on('change', () => {
-    const value: number = input.property('valueAsNumber');
-    if (Number.isFinite(value)) act(value);
-  });
+/** A field that shows a value in use, except while the user types in it. */
+export interface Field<Value> {
+  readonly input: Box;
+  show(value: Value | undefined): void;
+}
+
+/** `act` takes the confirmed text, or says why it will not. Either way the field goes back to the value in use. */
+export function textField(parent: Box, name: string, act: (text: string) => string | void): Field<string> {
+  const input = add(parent, 'input').attr('type', 'text').attr('aria-label', name);
+  const node = input.node() as HTMLInputElement;
+  let [inUse, isTyping] = ['', false];
+  const restore = (): void => {
+    if (isTyping || node.value === inUse) return;
+    node.value = inUse;
+    // Tab has selected the old text, so that typing replaces it.
+    if (node === document.activeElement) node.select();
+  };
+  const confirm = (): void => {
+    if (!isTyping) return;
+    isTyping = false;
+    const refusal = node.value.trim() === '' ? undefined : act(node.value);
+    if (refusal) warn(node, refusal);
+    // By then the page has shown what came of it.
+    requestAnimationFrame(restore);
+  };
+  input.on('input', () => (isTyping = true)).on('change blur', confirm);
+  return {
+    input,
+    show(value) {
+      inUse = value ?? '';
+      restore();
+    },
+  };
+}
+
+export function numberField(parent: Box, name: string, act: (value: number) => string | void): Field<number> {
+  const { input, show } = textField(parent, name, (text) => act(Number(text)));
+  return { input: input.attr('type', 'number').attr('step', 'any'), show: (value) => show(value?.toString()) };
+}
+
+const WARNING_MILLISECONDS = 4000;
+
+/** Says under a control why it did not take a value. */
+function warn(control: Element, text: string): void {
+  const { right, bottom, top } = control.getBoundingClientRect();
+  const tip = add(select(document.body), 'div', 'tip', text).attr('role', 'alert');
+  tip.style('right', `${innerWidth - right}px`).style('top', `${bottom + 30 < innerHeight ? bottom + 4 : top - 28}px`);
+  setTimeout(() => tip.remove(), WARNING_MILLISECONDS);
+}
+
+/** A dialog that is opened with `showModal`. */
+export function dialog(name: string): [Box, HTMLDialogElement] {
+  const box = add(select(document.body), 'dialog').attr('aria-label', name);
+  return [box, box.node() as HTMLDialogElement];
 }
 
 export function show<Tag extends BaseType>(box: Box<Tag>, visible: boolean): void {

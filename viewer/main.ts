@@ -6,9 +6,11 @@ import { embedded } from './files/embedded.js';
 import { Intake } from './files/intake.js';
 import { Editor } from './panels/editor.js';
 import { mountExperiment } from './panels/experiment.js';
+import { mountFiles } from './panels/files.js';
 import { mountHeader } from './panels/header.js';
-import { mountMessages, problemsOf } from './panels/messages.js';
+import { mountMessages } from './panels/messages.js';
 import { mountParameters } from './panels/parameters.js';
+import { problemsOf } from './panels/problems.js';
 import { mountStateTable } from './panels/state-table.js';
 import { mountDivider, mountTabs } from './panels/tabs.js';
 import { mountToolbar } from './panels/toolbar.js';
@@ -21,8 +23,8 @@ import { listenToPointer } from './stage/pointer.js';
 import { Stage } from './stage/stage.js';
 
 const app = new App(embedded<string>('worker'));
-const intake = new Intake(app);
 const drafts = new Drafts(app);
+const intake = new Intake(app, drafts);
 const problems = problemsOf(app);
 void intake.start();
 
@@ -41,7 +43,7 @@ const side = add(columns, 'aside');
 const hasText = ({ evaluation, state }: App): boolean =>
   evaluation.workspace.files.length + Object.keys(state.edits).length > 0;
 const mountEditor = (_: App, box: Box): (() => void) => {
-  const editor = new Editor(app, box, drafts, problems);
+  const editor = new Editor(app, box, drafts, intake, problems);
   return () => editor.render();
 };
 mountTabs(app, side, [
@@ -55,6 +57,7 @@ mountTabs(app, side, [
     mount: mountExperiment,
     isOffered: ({ evaluation }) => studiesOf(evaluation.workspace, evaluation.outlines).length > 0,
   },
+  { tab: 'files', label: 'Files', mount: mountFiles, isOffered: ({ state }) => state.dropped.length > 0 },
 ]);
 mountVerdicts(app, mountDivider(side, 'height', 'Height of the verdicts'), add(side, 'section', 'scrolls verdicts'));
 mountHeader(app, header, intake, stage);

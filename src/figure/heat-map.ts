@@ -1,7 +1,7 @@
-import { extent, interpolateViridis, max, range, rollups, scaleLinear } from 'd3';
+import { extent, flatGroup, interpolateViridis, max, range, rollups, scaleLinear } from 'd3';
 import { digitsBetween } from '../trace/text-digits.js';
 import { AXIS_HEIGHT, bottomAxis, horizontalTicks, labelsOf, type Tick } from './axis.js';
-import { footnote, leftOut, MOST_LEVELS, outcomeLabel, type Chart } from './measure-chart.js';
+import { footnote, leftOut, MOST_LEVELS, outcomeLabel, target, type Chart } from './measure-chart.js';
 import { nameAxis } from './parameter-axis.js';
 import { estimate, isNumeric, levelsOf, type RunRow } from './run-table.js';
 import type { Body } from './sheet.js';
@@ -126,6 +126,16 @@ export function heatMap(chart: Chart, width: number, stretch: number): Body {
         text(names[Math.floor(at / rowHeight)], -5, height - at, { font: SMALL, anchor: 'end', fill: theme.muted }),
       )
       .join('') + text(upLabel, heightOf(upLabel) / 2 - left, height / 2, { anchor: 'middle', upright: true });
+  const drawTargets = (rows: readonly RunRow[]): string =>
+    flatGroup(rows, across.positionOf, up.positionOf)
+      .map(([i, j, runs]) =>
+        target(
+          'rect',
+          { x: i * cellWidth, y: height - (j + 1) * rowHeight, width: cellWidth, height: rowHeight },
+          runs,
+        ),
+      )
+      .join('');
   const drawMap = (cells: (typeof maps)[number], k: number): string =>
     group(
       left + (k % perLine) * (mapWidth + GAP),
@@ -143,6 +153,7 @@ export function heatMap(chart: Chart, width: number, stretch: number): Body {
             ),
           )
           .join('') +
+        (chart.withTargets ? drawTargets(groups[k].rows) : '') +
         (k % perLine === 0 ? upAxis : '') +
         group(
           0,

@@ -6,7 +6,7 @@ import { heading, lineSwatch, mark, SWATCH_WIDTH } from './heading.js';
 import { parameterAxis } from './parameter-axis.js';
 import { estimate, isNumeric, levelsOf, type Estimate, type Grouping, type RunRow } from './run-table.js';
 import type { Body } from './sheet.js';
-import { clipped, group, heightOf, path, segmentPath, text } from './svg.js';
+import { clipped, element, group, heightOf, path, segmentPath, text } from './svg.js';
 import { BODY, SMALL, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
 
@@ -18,11 +18,13 @@ export interface Chart extends Grouping, AxisOptions {
   readonly against: readonly string[];
   readonly band: BandKind;
   readonly theme: Theme;
+  readonly withTargets?: boolean;
 }
 
 /** The runs at one value of the parameter. Where none has a value, the line breaks. */
 interface Spot {
   readonly level: string;
+  readonly runs: readonly RunRow[];
   readonly found?: Estimate;
 }
 
@@ -31,6 +33,15 @@ export const MOST_LEVELS = 25;
 
 export function outcomeLabel({ outcome, isProperty }: Chart): string {
   return isProperty ? `share of runs in which ${outcome} holds` : outcome;
+}
+
+/** A clear shape that tells a page which runs lie behind a point of the chart. */
+export function target(shape: 'circle' | 'rect', place: Record<string, number>, rows: readonly RunRow[]): string {
+  return element(shape, {
+    ...place,
+    fill: 'transparent',
+    'data-runs': rows.map((row) => row.run_ ?? row.run).join(' '),
+  });
 }
 
 /** Small print under a chart. */
@@ -61,7 +72,7 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
     const byLevel = groupBy(rows, (row) => row[parameter]);
     return levels.flatMap((level): Spot[] => {
       const runs = byLevel.get(level);
-      return runs ? [{ level, found: estimate(runs, outcome, band) }] : [];
+      return runs ? [{ level, runs, found: estimate(runs, outcome, band) }] : [];
     });
   });
   const series = spots.map((some) => some.flatMap(({ found }) => found ?? []));
@@ -117,7 +128,10 @@ export function lineChart(chart: Chart, width: number, stretch: number): Body {
     );
     const bars = alone.map((spot) => segmentPath(across(spot), up('low')(spot), across(spot), up('high')(spot)));
     const marked = isLine && levels.length > MOST_LEVELS ? alone : some.filter(hasValue);
-    const marks = marked.map((spot) => mark([across(spot), up('mean')(spot)], i, theme)).join('');
+    const targets = (chart.withTargets ? some.filter(hasValue) : []).map((spot) =>
+      target('circle', { cx: across(spot), cy: up('mean')(spot), r: 6 }, spot.runs),
+    );
+    const marks = [...marked.map((spot) => mark([across(spot), up('mean')(spot)], i, theme)), ...targets].join('');
     const whiskers = path(bars.join(''), { stroke: stroke.stroke });
     if (!isLine) return [whiskers, marks];
     const outline = area(across, up('low'), up('high')).defined(hasValue).digits(1)(some);

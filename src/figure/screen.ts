@@ -1,5 +1,5 @@
 // What an interactive page needs of the figures: a picture to compose, lay out, draw a block at a time, and export.
-import { max, sort } from 'd3';
+import { max, min, sort } from 'd3';
 import type { Pattern } from '../core/pattern.js';
 import type { Time } from '../core/time.js';
 import type { Trace } from '../trace/trace.js';
@@ -19,14 +19,16 @@ import { choosePanels, hintsOf, isTimePanel, type Panel, type Selection } from '
 import { searchPanels } from './search.js';
 import { allSeries, type Series } from './series.js';
 import { drawSheet, themeOf } from './sheet.js';
+import { matchTracks } from './split.js';
 import { element, group } from './svg.js';
-import { nextChange, valueAt, type Window } from './track.js';
+import { firstAfter, nextChange, valueAt, type Track, type Window } from './track.js';
 
 export { withResolution } from './png.js';
 export { FONT_FAMILY, formatNumber } from './text.js';
 export type { Column, Layout, Page, Placed, Series };
 
-export interface PictureOptions extends Pick<Selection, 'changing' | 'all' | 'group'>, Pick<Arrangement, 'compare'> {
+export interface PictureOptions
+  extends Pick<Selection, 'changing' | 'all' | 'group'>, Pick<Arrangement, 'compare' | 'labels'> {
   /** Text to look for, or patterns, with `;` between them. */
   readonly filter: string;
 }
@@ -65,6 +67,7 @@ export class Picture {
   readonly series: readonly Series[];
   /** How many rows the evidence has in all, if some are not drawn. */
   readonly evidenceRows?: number;
+  private readonly evidenceSeries: readonly Series[];
   readonly arranged: ReturnType<typeof arrange>;
 
   private constructor(
@@ -79,6 +82,7 @@ export class Picture {
     const series = evidence && !evidence.isWhole ? mostTelling(rows, evidence) : rows;
     const title = series.length < rows.length ? `Evidence (${series.length} of ${rows.length} rows)` : 'Evidence';
     const panels: readonly Panel[] = series.length > 0 ? [{ kind: 'timeline', title, series }, ...chosen] : chosen;
+    this.evidenceSeries = series;
     this.span = spanOf(traces);
     this.title = hintsOf(traces).title;
     this.series = seriesIn(panels);
@@ -92,6 +96,14 @@ export class Picture {
 
   withEvidence(evidence: Evidence): Picture {
     return new Picture(this.traces, this.options, this.chosen, evidence);
+  }
+
+  /** Where to look first at evidence that names no time: at the first change of one of its rows. */
+  evidenceStart(): Time | undefined {
+    const { runs = [], window = this.span } = this.evidence ?? {};
+    const tracks = this.evidenceSeries.flatMap((series) => runs.map((run) => series.tracks[run]));
+    const first = min(tracks, (track) => nextChange(track, window.from));
+    return first === undefined ? undefined : first < Math.min(window.to, this.span.to) ? first : window.from;
   }
 
   /** The series of the runs, whether or not they are drawn. */
@@ -112,6 +124,26 @@ export class Picture {
   /** Timelines and curves show the window. Planes and graphs show the cursor's instant, wherever the window is. */
   viewFor({ momentary }: Block, { window, cursor }: Sight, grain: number = GRAIN.screen): View {
     return momentary ? viewOf(this.span, cursor, grain) : viewOf(window, undefined, grain);
+  }
+
+  /** The tracks behind one run's planes and graphs, each with the stretch that is drawn: the instant, or a path's trail. */
+  momentaryTracks(run: number, cursor?: Time): (Window & { track: Track })[] {
+    const time = this.instantAt(cursor);
+    const drawn = (patterns: readonly Pattern[], hasTrail = false): (Window & { track: Track })[] =>
+      patterns
+        .flatMap((pattern) => matchTracks(this.traces[run], pattern))
+        .map(({ track }) => {
+          const from = hasTrail ? this.span.from : Math.min(time, track.start[firstAfter(track, time)] ?? time);
+          return { track, from, to: nextChange(track, time) };
+        });
+    return this.arranged.panels.flatMap((panel) => {
+      if (panel.kind === 'graph') return drawn([panel.nodes, panel.edges]);
+      if (panel.kind !== 'plane') return [];
+      return panel.layers.flatMap(({ kind, patterns, showing = [] }) => [
+        ...drawn(patterns, kind === 'path'),
+        ...drawn(showing),
+      ]);
+    });
   }
 
   /** What lies over a block: the stretch of the evidence, the chosen row and the cursor. */

@@ -24,6 +24,8 @@ export interface ChartOptions {
   readonly width?: number;
   readonly height?: number;
   readonly dark?: boolean;
+  /** Lays a clear shape over each point or cell, whose `data-runs` lists the numbers of the runs behind it. */
+  readonly withTargets?: boolean;
 }
 
 /** What running an experiment gives, the text of its `runs.csv`, or that table as it was read. */

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import { conditionCount, runAt } from '../experiment/design.js';
@@ -19,12 +19,18 @@ import { readTraceFile } from './traces.js';
 export interface GatherOptions extends TraceReadOptions {
   /** The most traces to take from an experiment's folder. */
   readonly runs: number;
+  /** The names of further files that edits in the page use. */
+  readonly wanted?: readonly string[];
 }
 
 export interface Gathered {
   readonly data: PageData;
   /** Every path on which the data depends, whether or not it exists. */
   readonly paths: readonly string[];
+  /** The first model or properties that was named, or else the first path. Unsaved work belongs to it. */
+  readonly subject: string;
+  /** The path of each model and file of properties, by its name in the page. */
+  readonly sources: ReadonlyMap<string, string>;
   /** Errors in the text of a model. The page has that text, and shows them in its editor. */
   readonly modelErrors: readonly Diagnostic[];
   /** Errors for which a file was left out. */
@@ -40,12 +46,13 @@ const PIECE_BYTES = 1 << 20;
 export function gatherFiles(paths: readonly string[], options: GatherOptions): Gathered {
   const gatherer = new Gatherer(options);
   for (const path of paths) gatherer.add(path);
-  return gatherer.finish();
+  return gatherer.finish(paths.map((path) => resolve(path)));
 }
 
 class Gatherer {
   private readonly contents = new Map<string, Uint8Array>();
   private readonly traces = new Set<string>();
+  private readonly sources = new Set<string>();
   private readonly paths = new Set<string>();
   private readonly signatures: string[] = [];
   private readonly notes: string[] = [];
@@ -59,7 +66,7 @@ class Gatherer {
     collect(this.fileErrors, () => {
       const folder = experimentFolderOf(path);
       if (folder) this.addExperiment(folder);
-      else if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) this.addFolder(path);
+      else if (isFolder(path)) this.addFolder(path);
       else if (fileKindOf(path) === 'source') this.addSpecification(path);
       else if (fileKindOf(path) === 'trace') this.traces.add(path);
       else {
@@ -69,18 +76,40 @@ class Gatherer {
     });
   }
 
-  finish(): Gathered {
+  finish(named: readonly string[]): Gathered {
     // These come last, because a trace that an experiment feeds to its runs is no run itself.
     for (const path of this.traces) {
       if (!this.contents.has(resolve(path))) collect(this.fileErrors, () => this.addTrace(path));
     }
-    const folder = sharedFolder([...this.contents.keys()]);
+    // Names rest on what was named alone, so that they stay as they are when a file comes to use more or fewer.
+    const folder = sharedFolder(named.map((path) => (isFolder(path) ? path : dirname(path))));
+    const nameOf = (path: string): string => relative(folder, path).replaceAll(sep, '/');
+    const parts = this.addWanted(folder);
     const files = [...this.contents].map(([path, bytes]) => ({
-      name: relative(folder, path).replaceAll(sep, '/'),
+      name: nameOf(path),
       pieces: piecesOf(bytes),
+      ...(this.options.wanted && { canSave: this.sources.has(path), isPart: parts.includes(path) }),
     }));
     const { modelErrors, fileErrors, notes } = this;
-    return { data: { files, notes }, paths: [...this.paths], modelErrors, fileErrors };
+    const sources = new Map([...this.sources].map((path) => [nameOf(path), path]));
+    const subject = named.find((path) => fileKindOf(path) === 'source') ?? named[0] ?? folder;
+    return { data: { files, notes }, paths: [...this.paths], subject, sources, modelErrors, fileErrors };
+  }
+
+  /** The page gets only files of our own kinds, and only from the folders of those that it has, or below. */
+  private addWanted(folder: string): string[] {
+    const roots = [folder, ...[...this.sources].map((path) => dirname(path))].filter((path) => existsSync(path));
+    const isInReach = (path: string): boolean => roots.some((root) => isWithin(realpathSync(root), realpathSync(path)));
+    const wanted = (this.options.wanted ?? []).map((name) => resolve(folder, name)).filter((path) => fileKindOf(path));
+    for (const path of wanted) this.paths.add(path);
+    const found = wanted.filter((path) => !this.contents.has(path) && existsSync(path) && isInReach(path));
+    for (const path of found) collect([], () => this.addSource(path));
+    return found;
+  }
+
+  private addSource(path: string): void {
+    this.addFile(path);
+    if (fileKindOf(path) !== 'trace') this.sources.add(resolve(path));
   }
 
   private addFile(path: string): void {
@@ -96,12 +125,12 @@ class Gatherer {
 
   private addSpecification(path: string): void {
     const { limits } = this.options;
-    this.addFile(path);
+    this.addSource(path);
     const read = (name: string): string | undefined => {
       const text = readUsedFile(name, limits);
       if (name.startsWith('std:')) return text;
       this.paths.add(name);
-      if (text !== undefined) this.addFile(name);
+      if (text !== undefined) this.addSource(name);
       return text;
     };
     const { inputs, signatures, errors } = needsOf(readSource(path, limits), { read, limits });
@@ -166,10 +195,18 @@ function collect(errors: Diagnostic[], work: () => void): void {
   }
 }
 
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
 /** Names start from here, so that a page that is mailed says nothing of the folders above. */
-function sharedFolder(paths: readonly string[]): string {
-  let folder = dirname(paths[0] ?? '.');
-  const isAbove = (path: string): boolean => relative(folder, path).startsWith(`..${sep}`);
-  while (paths.some(isAbove) && folder !== dirname(folder)) folder = dirname(folder);
-  return folder;
+function sharedFolder(folders: readonly string[]): string {
+  let shared = folders[0] ?? resolve();
+  while (!folders.every((folder) => isWithin(shared, folder)) && shared !== dirname(shared)) shared = dirname(shared);
+  return shared;
 }

@@ -1,16 +1,32 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import * as v from 'valibot';
+import { diagnosticsOf } from '../experiment/runner.js';
 import { fail, formatDiagnostic } from '../core/diagnostic.js';
+import type { Requests } from '../library/page-data.js';
 import { errorCode } from './file-errors.js';
+import { DraftFolder } from './view-drafts.js';
 import type { Gathered } from './view-files.js';
 import { viewerPage } from './view-page.js';
+import { saveSource } from './view-save.js';
 
 const LOOPBACK = '127.0.0.1';
 /** Milliseconds between looks at the files. Watching them misses editors that save by renaming, and network drives. */
 const POLL = 250;
+/** Each letter of a name that is being typed is asked for, so only the latest are looked out for. */
+const MOST_AWAITED = 20;
+
+const REQUESTS = {
+  save: v.object({ name: v.string(), base: v.string(), text: v.string() }),
+  use: v.object({ names: v.array(v.string()) }),
+  draft: v.object({ id: v.string(), text: v.string() }),
+} satisfies { [Name in keyof Requests]: v.GenericSchema<Requests[Name]> };
+
+type Gather = (wanted: readonly string[]) => Gathered;
 
 function stampOf(paths: readonly string[]): string {
   const stamp = (path: string): unknown => {
@@ -24,43 +40,93 @@ function stampOf(paths: readonly string[]): string {
   return paths.map(stamp).join(';');
 }
 
-/** Calls `onChange` with the files once they have changed and then stayed as they are for a moment. */
-function follow(first: Gathered, gather: () => Gathered, onChange: (gathered: Gathered) => void): void {
-  let { paths } = first;
-  let [served, seen] = [stampOf(paths), ''];
-  setInterval(() => {
-    const [before, now] = [seen, (seen = stampOf(paths))];
-    if (now === served || now !== before) return;
-    const gathered = gather();
+/** The files of a served page, as they now are. */
+class ServedFiles {
+  private wanted: readonly string[] = [];
+  private stamp: string;
+
+  constructor(
+    public latest: Gathered,
+    private readonly gather: Gather,
+    private readonly onChange: () => void,
+  ) {
+    this.stamp = stampOf(latest.paths);
+    let seen = '';
+    // A change counts once the files have stayed as they are for a moment.
+    setInterval(() => {
+      const [before, now] = [seen, (seen = stampOf(this.latest.paths))];
+      if (now !== this.stamp && now === before) this.refresh();
+    }, POLL).unref();
+  }
+
+  save({ name, base, text }: Requests['save']): void {
+    saveSource(this.latest.sources.get(name) ?? fail('not-served', 'It is not a file of this page.'), base, text);
+    this.refresh();
+  }
+
+  use({ names }: Requests['use']): void {
+    const isHeld = (name: string): boolean => this.latest.data.files.some((file) => file.name === name);
+    const all = [...new Set([...this.wanted, ...names])];
+    this.wanted = [...all.filter(isHeld), ...all.filter((name) => !isHeld(name)).slice(-MOST_AWAITED)];
+    this.refresh();
+  }
+
+  private refresh(): void {
     // A change that comes during the gathering must still count as one.
-    served = gathered.paths.join() === paths.join() ? now : stampOf(gathered.paths);
-    paths = gathered.paths;
-    onChange(gathered);
-  }, POLL).unref();
+    const [{ paths, data }, stamp] = [this.latest, stampOf(this.latest.paths)];
+    const isAsBefore = stamp === this.stamp;
+    this.latest = this.gather(this.wanted);
+    this.stamp = this.latest.paths.join() === paths.join() ? stamp : stampOf(this.latest.paths);
+    if (!isAsBefore || this.latest.data.files.length !== data.files.length) this.onChange();
+  }
 }
 
 /**
  * Serves the viewer until the process ends, and gives its address. Others on this machine, and other sites in the
- * browser, can reach loopback too, so the path holds a secret and the Host header must be our own.
+ * browser, can reach loopback too. So the path holds a secret, the Host header must be our own, and a request to do
+ * something must come from our own origin.
  */
-export async function serveViewer(first: Gathered, gather: () => Gathered, port: number): Promise<string> {
+export async function serveViewer(first: Gathered, gather: Gather, port: number): Promise<string> {
   const root = `/${randomBytes(12).toString('hex')}/`;
-  const page = viewerPage({ files: [], notes: [], served: true });
+  const drafts = new DraftFolder(first.subject);
+  const page = viewerPage({ files: [], notes: [], served: drafts.identity });
   const listeners = new Set<ServerResponse>();
-  let latest = first;
-  const server = createServer(({ url, method, headers }, response) => {
+  const files = new ServedFiles(first, gather, () => listeners.forEach((each) => each.write('data: changed\n\n')));
+  const answers: Partial<Record<string, (body: unknown) => object | void>> = {
+    'GET files': () => {
+      const { data, fileErrors } = files.latest;
+      return { ...data, notes: [...data.notes, ...fileErrors.map(formatDiagnostic)] };
+    },
+    'GET drafts': () => drafts.read(),
+    'POST save': (body) => files.save(v.parse(REQUESTS.save, body)),
+    'POST use': (body) => files.use(v.parse(REQUESTS.use, body)),
+    'POST draft': (body) => drafts.write(v.parse(REQUESTS.draft, body)),
+  };
+  const respond = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
+    const { url = '', method, headers } = request;
     const send = (status: number, type: string): ServerResponse =>
       response.writeHead(status, { 'Content-Type': `${type}; charset=utf-8`, 'Cache-Control': 'no-store' });
-    const isOwn = method === 'GET' && /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host ?? '');
-    if (isOwn && url === root) send(200, 'text/html').end(page);
-    else if (isOwn && url === `${root}files`) {
-      const notes = [...latest.data.notes, ...latest.fileErrors.map(formatDiagnostic)];
-      send(200, 'application/json').end(JSON.stringify({ ...latest.data, notes }));
-    } else if (isOwn && url === `${root}changes`) {
+    const isOwnHost = /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host ?? '');
+    const isOwn =
+      isOwnHost && url.startsWith(root) && (method === 'GET' || headers.origin === `http://${headers.host}`);
+    const route = isOwn ? `${method} ${url.slice(root.length)}` : '';
+    if (route === 'GET ') return send(200, 'text/html').end(page);
+    if (route === 'GET changes') {
       listeners.add(send(200, 'text/event-stream').on('close', () => listeners.delete(response)));
-      response.write('data: ready\n\n');
-    } else send(404, 'text/plain').end('Open the address that leadsto view printed.\n');
-  });
+      return response.write('data: ready\n\n');
+    }
+    const answer = answers[route];
+    if (!answer) return send(404, 'text/plain').end('Open the address that leadsto view printed.\n');
+    let reply: object | void;
+    try {
+      reply = answer(JSON.parse((await readText(request)) || '{}'));
+    } catch (thrown) {
+      const [{ message, suggestion = '' }] = diagnosticsOf(thrown);
+      reply = { refusal: `${message} ${suggestion}`.trim() };
+    }
+    return send(200, 'application/json').end(JSON.stringify(reply ?? {}));
+  };
+  const server = createServer((request, response) => void respond(request, response));
   try {
     await new Promise<void>((resolve, reject) => server.once('error', reject).listen(port, LOOPBACK, resolve));
   } catch (thrown) {
@@ -69,10 +135,6 @@ export async function serveViewer(first: Gathered, gather: () => Gathered, port:
       suggestion: 'Leave out --port to take a free one.',
     });
   }
-  follow(first, gather, (gathered) => {
-    latest = gathered;
-    for (const listener of listeners) listener.write('data: changed\n\n');
-  });
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${root}`;
 }
 

@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { COMMAND, scratch } from '../support/cli.js';
+import { expect, test } from 'vitest';
 import {
   ALARM,
   downloaded,
@@ -16,22 +14,13 @@ import {
   newPage,
   openTab,
   press,
+  serve,
   settled,
+  SLOW_FLIGHT,
   typeModel,
+  verdict,
   view,
 } from './support.js';
-
-const SLOW_FLIGHT = ALARM.replace('[delay, delay, 1, 1]', '[5, 5, 1, 1]');
-
-const verdict = (page, name) => page.getByRole('button', { name, exact: true }).waitFor();
-
-async function serve(files: Record<string, string>, ...viewed: string[]) {
-  const cwd = scratch(files);
-  const child = spawn(process.execPath, [COMMAND, 'view', ...viewed, '--no-browser'], { cwd });
-  onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
-  const [line] = await once(child.stdout, 'data');
-  return { cwd, address: String(line).trim() };
-}
 
 test('the server listens on loopback, and answers only at the address that it printed', async () => {
   const { address } = await serve({ 'm.leadsto': ALARM }, 'm.leadsto');
@@ -41,6 +30,29 @@ test('the server listens on loopback, and answers only at the address that it pr
   expect(await statusOf(new URL('/files', address))).toBe(404);
   expect(await statusOf(`${address}m.leadsto`)).toBe(404);
   expect(await statusOf(`${address}files`, { host: 'elsewhere.invalid' })).toBe(404);
+});
+
+test('the server saves only its own files, for its own origin, and never over a newer version', async () => {
+  const marked = `\ufeff${ALARM.replaceAll('\n', '\r\n')}`;
+  const files = { 'in/m.leadsto': marked, 'in/other.leadsto': ALARM, 'outside.leadsto': ALARM };
+  const { cwd, address } = await serve(files, 'in/m.leadsto');
+  const post = (route, body, origin = new URL(address).origin) =>
+    fetch(address + route, { method: 'POST', headers: { origin }, body: JSON.stringify(body) });
+  const save = async (name, base = ALARM) => (await post('save', { name, base, text: SLOW_FLIGHT })).json();
+  const texts = () => Object.keys(files).map((name) => readFileSync(join(cwd, name), 'utf8'));
+
+  expect((await post('save', { name: 'm.leadsto', base: ALARM, text: '' }, 'http://elsewhere.invalid')).status).toBe(
+    404,
+  );
+  expect((await save('m.leadsto', 'an older text')).refusal).toContain('changed on disk');
+  await post('use', { names: ['../outside.leadsto'] });
+  for (const name of ['other.leadsto', '../outside.leadsto'])
+    expect((await save(name)).refusal).toContain('not a file of');
+  expect((await (await post('draft', { id: '../x', text: 'x' })).json()).refusal).toContain('not the id');
+  expect(texts()).toEqual(Object.values(files));
+
+  expect(await save('m.leadsto')).toEqual({});
+  expect(texts()[0]).toBe(`\ufeff${SLOW_FLIGHT.replaceAll('\n', '\r\n')}`);
 });
 
 inBrowser('live modelling', () => {

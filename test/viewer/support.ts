@@ -1,9 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { leadsto, scratch } from '../support/cli.js';
+import { COMMAND, leadsto, scratch } from '../support/cli.js';
 import { CHROMIUM, launch, NO_CHROMIUM, settled } from './chromium.mjs';
 
 export { settled };
@@ -24,6 +26,8 @@ property quiet: never alarm
 property moves: eventually flees
 `;
 
+export const SLOW_FLIGHT = ALARM.replace('[delay, delay, 1, 1]', '[5, 5, 1, 1]');
+
 let browser: Browser;
 
 /** A suite that needs a browser. Without one it is skipped, saying so, except in CI, where it fails. */
@@ -43,7 +47,7 @@ export function inBrowser(name: string, tests: () => void) {
 export async function newPage(origin = 'file:') {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
   const page = await context.newPage();
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
   const faults: string[] = [];
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   page.on('pageerror', (error) => faults.push(error.message));
@@ -63,7 +67,9 @@ export async function view(files: Record<string, string>, ...commands: string[][
   const cwd = scratch(files);
   const viewed = commands.pop() ?? Object.keys(files);
   for (const args of [...commands, ['view', ...viewed, '-o', 'page.html']]) {
-    expect(leadsto(args, { cwd })).toMatchObject({ status: 0 });
+    // An experiment whose runs fail, or go wrong, still has results to view.
+    const { status, stdout, stderr } = leadsto(args, { cwd });
+    expect(status === 0 || (args[0] === 'experiment' && stdout !== ''), stderr).toBe(true);
   }
   const page = await newPage();
   await page.goto(pathToFileURL(join(cwd, 'page.html')).href);
@@ -72,7 +78,30 @@ export async function view(files: Record<string, string>, ...commands: string[][
   return page;
 }
 
-export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
+/** Starts `leadsto view` among some files, or in a folder that has them. Its drafts stay in that folder. */
+export async function serve(files: Record<string, string> | string, ...viewed: string[]) {
+  const cwd = typeof files === 'string' ? files : scratch(files);
+  const env = { ...process.env, XDG_STATE_HOME: join(cwd, '.state') };
+  const child = spawn(process.execPath, [COMMAND, 'view', ...viewed, '--no-browser'], { cwd, env });
+  const stop = async () => void (child.kill() && (await once(child, 'exit')));
+  onTestFinished(stop);
+  const [line] = await once(child.stdout, 'data');
+  return { cwd, stop, address: String(line).trim() };
+}
+
+export const verdict = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).waitFor();
+
+export const notices = (page: Page) => page.locator('.notices').textContent();
+
+/** Chooses files with Open. */
+export async function openFiles(page: Page, files: Record<string, string>) {
+  const folder = scratch(files);
+  await page.locator('input[type=file]').setInputFiles(Object.keys(files).map((name) => join(folder, name)));
+  await page.getByRole('tab', { name: 'Files' }).waitFor();
+  await settled(page);
+}
+
+export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: Number(process.env.T ?? 30_000) });
 
 export const labels = (page: Page) => page.locator('.figure text').allTextContents();
 

@@ -34,9 +34,9 @@ export async function unpack<Piece>(
   data: PageData<Piece>,
   bytesOf: (piece: Piece) => Promise<ArrayBuffer>,
 ): Promise<Delivery> {
-  const whole = async ({ name, pieces }: PageFile<Piece>): Promise<GivenFile> => {
+  const whole = async ({ pieces, ...about }: PageFile<Piece>): Promise<GivenFile> => {
     const buffers = await Promise.all(pieces.map((piece) => bytesOf(piece)));
-    return { name, bytes: joined(buffers.map((buffer) => new Uint8Array(buffer))) };
+    return { ...about, bytes: joined(buffers.map((buffer) => new Uint8Array(buffer))) };
   };
   return { ...data, files: await Promise.all(data.files.map(whole)) };
 }

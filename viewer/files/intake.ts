@@ -1,11 +1,15 @@
 import { select } from 'd3';
+import { decodeText } from '../../src/core/decode.js';
 import { fileKindOf } from '../../src/library/file-kinds.js';
 import type { PageData } from '../../src/library/page-data.js';
 import type { App } from '../app.js';
+import { memo } from '../dom.js';
 import { inflate } from '../work/inflate.js';
-import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
+import { baseName, isTable, unusedName, type GivenFile } from '../work/workspace.js';
+import type { Drafts } from './drafts.js';
 import { readDropped } from './dropped.js';
 import { readEmbedded, unpack, type Delivery } from './embedded.js';
+import { request } from './server.js';
 
 const SERVER_GONE = 'The command that serves this page has stopped, so the page does not follow its files.';
 const DAMAGED = 'This page is cut short or damaged, so its files cannot be read. Copy it again, or write it again.';
@@ -16,11 +20,12 @@ function isSame({ bytes }: GivenFile, other: GivenFile): boolean {
 
 /** The page's files: those that came with it, as they now are on disk, and those that were dropped on it. */
 export class Intake {
-  private own: readonly GivenFile[] = [];
-  private dropped: GivenFile[] = [];
-  private notes: readonly string[] = [];
+  private own?: Delivery;
 
-  constructor(private readonly app: App) {
+  constructor(
+    private readonly app: App,
+    private readonly drafts: Drafts,
+  ) {
     const body = select(document.body);
     const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes('Files') ?? false;
     body.on('dragleave', () => body.classed('dropping', false));
@@ -33,51 +38,102 @@ export class Intake {
       if (event.type === 'drop') void this.take(readDropped(event.dataTransfer as DataTransfer));
     };
     body.on('dragover drop', onDrag, { capture: true });
+    app.store.subscribe(this.open);
+    // A table that cannot be read as it stands opens its preview.
+    app.onRedraw(
+      memo(
+        () => [app.evaluation.workspace.unread.filter(isTable).join()],
+        (names) =>
+          app.state.dropped.some(({ name }) => names.includes(name)) && app.store.set((draft) => (draft.tab = 'files')),
+      ),
+    );
+    app.addNotices(() => this.own?.notes.map((text) => ({ text })) ?? []);
   }
 
   async start(): Promise<void> {
+    const data = await readEmbedded(this.app.engine).catch((): Delivery => ({ files: [], notes: [DAMAGED] }));
+    await this.drafts.restore(data.served);
+    if (data.served) this.follow();
+    else this.receive(data);
+  }
+
+  /**
+   * A model replaces the one of its name, and so does a trace that could not be read. Any other trace joins the one of
+   * its name, so that the two can be compared.
+   */
+  async take(files: Promise<readonly GivenFile[]>): Promise<void> {
+    const { app } = this;
+    app.alert('drop');
     try {
-      const data = await readEmbedded(this.app.engine);
-      if (data.served) this.follow();
-      else this.receive(data);
-    } catch {
-      this.app.notify(DAMAGED);
-      this.app.workbench.open(this.files());
+      let { dropped } = app.state;
+      for (const file of await files) {
+        const known = [...(this.own?.files ?? []), ...dropped];
+        const namesakes = known.filter(({ name }) => name === file.name || baseName(name) === file.name);
+        if (namesakes.some((other) => isSame(file, other))) continue;
+        const isTaken = (name: string): boolean =>
+          known.some((other) => other.name === name) && !app.evaluation.workspace.unread.includes(name);
+        const joins = fileKindOf(file.name) === 'trace' && !file.name.includes('/');
+        const name = joins ? unusedName(file.name, isTaken) : (namesakes[0]?.name ?? file.name);
+        dropped = [...dropped.filter((other) => other.name !== name), { ...file, name }];
+      }
+      app.store.change('opening files', (draft) => Object.assign(draft, { dropped }));
+    } catch (thrown) {
+      app.alert('drop', `A file could not be read. ${(thrown as Error).message}`);
     }
   }
 
+  /** The name by which the command knows a text file, if it is one that the command can save. */
+  savedNameOf(id: string): string | undefined {
+    const file = this.app.evaluation.workspace.files.find((each) => each.id === id);
+    const { dropped } = this.app.state;
+    const namesakes = this.own?.files.filter(
+      ({ name, canSave, bytes }) =>
+        canSave &&
+        baseName(name) === baseName(file?.name ?? '') &&
+        !dropped.some((each) => each.name === name) &&
+        decodeText(bytes) === file?.text,
+    );
+    return (namesakes?.find(({ name }) => name === file?.name) ?? namesakes?.[0])?.name;
+  }
+
+  /** The edit stays until the file comes back with it. */
+  async save(id: string): Promise<void> {
+    const [name, edit] = [this.savedNameOf(id), this.app.state.edits[id]];
+    if (name === undefined || !edit) return;
+    try {
+      await request('save', { name, ...edit });
+      this.app.alert('save');
+      // What has been typed in the meantime rests on the saved text.
+      this.app.store.set(({ edits }) => edits[id] && edits[id].text !== edit.text && (edits[id].base = edit.text));
+    } catch (thrown) {
+      this.app.alert('save', `${name} was not saved. ${(thrown as Error).message}`);
+    }
+  }
+
+  private readonly open = memo(
+    () => [this.own, this.app.state.dropped],
+    (own, dropped) => {
+      if (own)
+        this.app.workbench.open([...new Map([...own.files, ...dropped].map((file) => [file.name, file])).values()]);
+    },
+  );
+
   private follow(): void {
+    const { app } = this;
     // The server speaks once on connecting, and again after each change.
     const events = new EventSource('changes');
     let queue = Promise.resolve();
     events.onmessage = () => {
+      app.alert('server');
       queue = queue.then(() => this.fetchFiles()).catch(() => {});
     };
-    events.onerror = () => {
-      events.close();
-      this.app.notify(SERVER_GONE);
-    };
-  }
-
-  /** A model replaces the one of its name. A trace joins the one of its name, so that the two can be compared. */
-  async take(files: Promise<readonly GivenFile[]>): Promise<void> {
-    try {
-      for (const file of await files) {
-        const namesakes = this.files().filter(({ name }) => name === file.name || baseName(name) === file.name);
-        if (namesakes.some((other) => isSame(file, other))) continue;
-        const isTaken = (name: string): boolean => this.files().some((other) => other.name === name);
-        const joins = fileKindOf(file.name) === 'trace' && !file.name.includes('/');
-        const name = joins ? unusedName(file.name, isTaken) : namesakes.length === 1 ? namesakes[0].name : file.name;
-        this.dropped = [...this.dropped.filter((other) => other.name !== name), { ...file, name }];
-      }
-      this.app.workbench.open(this.files());
-    } catch (thrown) {
-      this.app.notify(`A file could not be read. ${(thrown as Error).message}`);
-    }
-  }
-
-  private files(): GivenFile[] {
-    return [...new Map([...this.own, ...this.dropped].map((file) => [file.name, file])).values()];
+    events.onerror = () => app.alert('server', SERVER_GONE);
+    app.onRedraw(
+      memo(
+        () => [...new Set([...app.evaluation.outlines.values()].flatMap(({ missing }) => missing))],
+        (...names) => names.length > 0 && void request('use', { names }).catch(() => {}),
+      ),
+    );
   }
 
   private async fetchFiles(): Promise<void> {
@@ -85,15 +141,17 @@ export class Intake {
     this.receive(await unpack(data, inflate));
   }
 
-  private receive({ files: own, notes }: Delivery): void {
-    const isNew = (file: GivenFile): boolean => !this.own.some((old) => old.name === file.name && isSame(old, file));
-    const renewed = own.filter(isNew).map(({ name }) => name);
-    this.dropped = this.dropped.filter(({ name }) => !renewed.includes(name));
-    this.own = own;
-    this.app.store.set(
-      (draft) => (draft.notices = [...draft.notices.filter((text) => !this.notes.includes(text)), ...notes]),
-    );
-    this.notes = notes;
-    this.app.workbench.open(this.files());
+  /** A file that has changed on disk takes back its place from a dropped one. */
+  private receive(delivery: Delivery): void {
+    const earlier = this.own?.files ?? delivery.files;
+    const isRenewed = ({ name }: GivenFile): boolean =>
+      delivery.files.some(
+        (file) => file.name === name && !earlier.some((old) => old.name === name && isSame(old, file)),
+      );
+    const { dropped } = this.app.state;
+    this.own = delivery;
+    if (dropped.some(isRenewed))
+      this.app.store.set((draft) => Object.assign(draft, { dropped: dropped.filter((file) => !isRenewed(file)) }));
+    this.open();
   }
 }

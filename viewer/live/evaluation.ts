@@ -17,6 +17,8 @@ export interface Result {
   readonly problems: readonly Diagnostic[];
   /** It is not the run that was opened, since the user has edited or set something. */
   readonly changed: boolean;
+  /** The model has refused what is now set, so this is the last run that it made. */
+  readonly isRefused?: boolean;
   readonly serial: number;
 }
 
@@ -91,8 +93,8 @@ export class Evaluation {
     const [recipe, earlier] = [JSON.stringify(sources), this.outlines.get(project.id)];
     if (earlier?.recipe === recipe) return;
     this.activity = 'Reading the model';
-    const { problems, declares = earlier?.declares } = await this.engine.call('outline', [{ sources }]);
-    this.outlines = new Map(this.outlines).set(project.id, { recipe, problems, declares });
+    const { declares = earlier?.declares, ...outline } = await this.engine.call('outline', [{ sources }]);
+    this.outlines = new Map(this.outlines).set(project.id, { ...outline, recipe, declares });
   }
 
   private listRuns(state: State): void {
@@ -142,7 +144,7 @@ export class Evaluation {
     }
     const [trace, earlier] = [this.engine.traces.get(key), this.results.get(run.id)];
     // A value that the model refuses leaves the last good trace on show.
-    const result = trace || !earlier ? { ...about, trace } : { ...earlier, recipe };
+    const result = trace || !earlier ? { ...about, trace } : { ...earlier, recipe, isRefused: true };
     this.results = new Map(this.results).set(run.id, { ...result, problems });
   }
 

@@ -1,5 +1,5 @@
 import type { Settings, Source } from '../../src/index.js';
-import { inputNames } from '../../src/library/study.js';
+import { inputNames, runCount } from '../../src/library/study.js';
 import { ALL_RUNS, type State } from '../state/state.js';
 import type { Outline } from '../work/jobs.js';
 import { runOfStudy, spread, usualRuns } from '../work/study.js';
@@ -39,24 +39,41 @@ export function studiesOf(workspace: Workspace, outlines: Outlines): Study[] {
 }
 
 /** An opened model of which there is no trace runs as its experiment's variants, or else as it stands. */
+function ownRuns(project: string, study: Study | undefined, outline: Outline | undefined): Run[] {
+  if (study?.plan.design.variants.length) return usualRuns(study).map((number) => runOfStudy(study, number));
+  const fed = study?.plan.design.base.inputs.flatMap((name) => study.inputs[name]) ?? [];
+  return (outline?.declares?.members ?? []).map((member) => ({
+    ...{ project, member, settings: {}, inputs: fed },
+    id: `${project}/${member ?? ''}`,
+    name: member ?? baseName(project).replace(/\.\w+$/, ''),
+  }));
+}
+
+/** The runs that were opened, those that the opened models make, and those that the user has added. */
 export function runsOf(workspace: Workspace, outlines: Outlines, { added }: State): Run[] {
   const studies = studiesOf(workspace, outlines);
-  const made = workspace.projects
-    .filter(({ id, opened }) => opened && !workspace.runs.some((run) => run.project === id))
-    .flatMap(({ id: project }): Run[] => {
-      const study = studies.find((each) => each.project === project);
-      if (study?.plan.design.variants.length) return usualRuns(study).map((number) => runOfStudy(study, number));
-      const fed = study?.plan.design.base.inputs.flatMap((name) => study.inputs[name]) ?? [];
-      return (outlines.get(project)?.declares?.members ?? []).map((member) => ({
-        ...{ project, member, settings: {}, inputs: fed },
-        id: `${project}/${member ?? ''}`,
-        name: member ?? baseName(project).replace(/\.\w+$/, ''),
-      }));
-    });
-  const known = [...workspace.runs, ...made];
+  const [first, unshown] = [[...workspace.runs], [] as Run[]];
+  for (const { id } of workspace.projects.filter(({ opened }) => opened)) {
+    const given = workspace.runs.filter((run) => run.project === id).map(({ name }) => name);
+    const study = studies.find(({ project }) => project === id);
+    const own = ownRuns(id, study, outlines.get(id));
+    if (given.length === 0) first.push(...own);
+    // Where only some of an experiment's runs came, the others are made too, or a property across them would mislead.
+    else if (study && !study.table && given.every((name) => own.some((run) => run.name === name)))
+      unshown.push(...own.filter(({ name }) => !given.includes(name)));
+  }
+  const all = [...first, ...unshown];
+  for (const { id, name, copyOf, study, number = 1 } of added) {
+    const design = studies.find((each) => each.id === study);
+    const run =
+      design && number <= runCount(design.plan.design)
+        ? runOfStudy(design, number)
+        : all.find((each) => each.id === copyOf);
+    if (run && !all.some((each) => each.id === id)) all.push({ ...run, id, name, alias: undefined });
+  }
   const names = new Set<string>();
-  const shown = spread(known.length, known.length > SHOWN_AT_FIRST ? SHOWN_AT_FIRST - 1 : SHOWN_AT_FIRST);
-  return [...known, ...added.filter(({ id }) => !known.some((run) => run.id === id))].map((run, i) => {
+  const shown = spread(first.length, first.length > SHOWN_AT_FIRST ? SHOWN_AT_FIRST - 1 : SHOWN_AT_FIRST);
+  return all.map((run, i) => {
     let name = run.name;
     for (let count = 2; names.has(name); count++) name = `${run.name} (${count})`;
     names.add(name);

@@ -1,14 +1,15 @@
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { Annotation, EditorState } from '@codemirror/state';
+import { Annotation, EditorState, Transaction } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { basicSetup } from 'codemirror';
 import type { Diagnostic } from '../../src/index.js';
 import type { App } from '../app.js';
 import { add, button, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
 import type { Drafts } from '../files/drafts.js';
+import type { Intake } from '../files/intake.js';
 import { textOf } from '../live/runs.js';
 import { highlighting } from './highlight.js';
-import { describeProblem } from './messages.js';
+import { describeProblem } from './problems.js';
 
 /** Marks a change that comes from the page's state, so that it is not taken for typing. */
 const FROM_STATE = Annotation.define<boolean>();
@@ -19,6 +20,7 @@ export class Editor {
   private readonly states = new Map<string, EditorState>();
   private readonly files: Box;
   private readonly revert: Box;
+  private readonly save: Box;
   private readonly conflict: Box;
   private open?: string;
 
@@ -26,6 +28,7 @@ export class Editor {
     private readonly app: App,
     box: Box,
     private readonly drafts: Drafts,
+    private readonly intake: Intake,
     private readonly problems: () => readonly Diagnostic[],
   ) {
     const bar = add(box, 'div', 'bar');
@@ -33,6 +36,13 @@ export class Editor {
       'grows',
       true,
     );
+    this.save = button(bar, 'Save', () => void intake.save(this.id));
+    box.on('keydown', (event: KeyboardEvent) => {
+      if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      if (this.canSave()) void intake.save(this.id);
+      else drafts.download(this.id, this.text);
+    });
     this.revert = button(bar, 'Revert', () => this.setAside());
     button(bar, 'Download', () => this.drafts.download(this.id, this.text));
     this.conflict = add(box, 'p', 'conflict').attr('role', 'alert');
@@ -55,8 +65,10 @@ export class Editor {
     return textOf(this.app.evaluation.workspace, this.app.state, this.id);
   }
 
+  /** The file's own text. Of one that has gone, it is the text from which the edit began. */
   private get original(): string {
-    return textOf(this.app.evaluation.workspace, { edits: {} }, this.id);
+    const { evaluation, state } = this.app;
+    return evaluation.workspace.files.find(({ id }) => id === this.id)?.text ?? state.edits[this.id]?.base ?? '';
   }
 
   render(): void {
@@ -67,6 +79,7 @@ export class Editor {
       this.ids.map((each) => [each, each in edits ? `${each} (edited)` : each]),
       id,
     );
+    show(this.save.property('disabled', !(id in edits) || edits[id].base !== this.original), this.canSave());
     this.revert.property('disabled', !(id in edits));
     if (this.open !== id) {
       if (this.open !== undefined) this.states.set(this.open, view.state);
@@ -78,6 +91,11 @@ export class Editor {
     this.showProblems();
     this.showPlace();
   }
+
+  private readonly canSave = memo(
+    () => [this.id, this.app.evaluation.workspace],
+    (id) => this.intake.savedNameOf(id) !== undefined,
+  );
 
   private createState(id: string, doc: string): EditorState {
     const onUpdate = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
@@ -101,7 +119,7 @@ export class Editor {
     this.app.store.change(`reverting ${this.id}`, ({ edits }) => delete edits[this.id]);
   }
 
-  /** Replaces only what differs, so that the editor keeps its place. */
+  /** Replaces only what differs, so that the editor keeps its place. It was not typed, so Ctrl+Z leaves it alone. */
   private readonly showText = memo(
     () => [this.id, this.text],
     (_, text) => {
@@ -112,7 +130,7 @@ export class Editor {
       while (from < shorter && old[from] === text[from]) from++;
       while (from + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
       const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
-      this.view.dispatch({ changes, annotations: FROM_STATE.of(true) });
+      this.view.dispatch({ changes, annotations: [FROM_STATE.of(true), Transaction.addToHistory.of(false)] });
     },
   );
 

@@ -1,18 +1,15 @@
-import { range } from 'd3';
 import { diagnosticsOf } from '../../src/experiment/runner.js';
-import type { RunTable } from '../../src/figure/run-table.js';
-import { drawResults } from '../../src/index.js';
-import { usualAxes } from '../../src/library/draw-results.js';
-import { runCount } from '../../src/library/study.js';
+import { drawResults, usualAxes } from '../../src/library/draw-results.js';
 import type { App } from '../app.js';
-import { add, breakable, button, fill, link, memo, menu, rebuild, show, type Box, type Choices } from '../dom.js';
+import { add, button, fill, memo, menu, show, type Box, type Choices } from '../dom.js';
 import { saveFigure } from '../files/export.js';
 import { studiesOf } from '../live/runs.js';
-import { runOfStudy } from '../work/study.js';
 import type { Study } from '../work/workspace.js';
+import { RunList } from './run-list.js';
 
-const MOST_LISTED = 200;
 const CHART_WIDTH = 420;
+const STALE =
+  'These results are from before your changes. A run that you open here is made with them, so it may differ from its row.';
 
 function valueOf(select: Box): string {
   return select.property('value');
@@ -22,40 +19,40 @@ function choicesOf(names: readonly string[], prefix = ''): Choices {
   return names.map((name) => [name, prefix + name]);
 }
 
-/** An experiment's results as a chart, and all its runs. A click on one makes it again from the design, and shows it. */
+/** An experiment's results as a chart, over the list of its runs. A click on the chart picks the runs behind a point. */
 export function mountExperiment(app: App, box: Box): () => unknown {
   const { evaluation } = app;
   const redraw = (): void => app.redraw();
   const studies = memo(() => [evaluation.workspace, evaluation.outlines], studiesOf);
+  const stale = add(box, 'p', 'stale', STALE).attr('role', 'status');
   const body = add(box, 'div', 'scrolls');
   const which = menu(add(body, 'div', 'bar'), 'Experiment', redraw);
   const axes = add(body, 'div', 'bar');
   const [measure, across, up] = ['Measure', 'Against', 'And against'].map((name) => menu(axes, name, redraw));
-  let svg = '';
+  const study = (): Study => studies().find(({ id }) => id === valueOf(which)) ?? studies()[0];
+  const draw = (withTargets: boolean): string => {
+    const against = [...new Set([across, up].map(valueOf))].filter(Boolean);
+    const options = { measure: valueOf(measure), against, width: CHART_WIDTH, dark: app.state.dark, withTargets };
+    return drawResults(study().table ?? '', options);
+  };
   const formats = add(axes, 'span', 'joined');
   for (const format of ['svg', 'png'] as const) {
-    button(
-      formats,
-      format.toUpperCase(),
-      () => void saveFigure(svg, format),
-      `Export the chart as ${format.toUpperCase()}`,
-    );
+    const act = (): void => void app.exporting(() => saveFigure(draw(false), format));
+    button(formats, format.toUpperCase(), act, `Export the chart as ${format.toUpperCase()}`);
   }
   const chart = add(body, 'div', 'chart');
-  const sieve = menu(add(body, 'div', 'bar'), 'Runs to list', redraw);
-  const list = add(body, 'table', 'grid');
-  const study = (): Study => studies().find(({ id }) => id === valueOf(which)) ?? studies()[0];
+  const list = new RunList(app, body, study);
+  chart.on('click', ({ target }: MouseEvent) => {
+    const runs = (target as Element).closest('[data-runs]')?.getAttribute('data-runs');
+    if (runs) list.pick(runs.split(' ').map(Number));
+  });
 
   const fillMenus = memo(
     () => [studies(), study()],
     (all, { table }) => {
       fill(which, choicesOf(all.map(({ id }) => id)));
       show(which, all.length > 1);
-      const { outcomes = [], parameters = [], rows = [] } = table ?? {};
-      const failing = outcomes.filter((name) => rows.some((row) => row[name] === 'fails'));
-      const errors = rows.some(({ status }) => status === 'error') ? [['status', 'Runs that went wrong'] as const] : [];
-      fill(sieve, [['', 'All runs'], ...errors, ...choicesOf(failing, 'Runs that fail ')]);
-      show(sieve, table !== undefined);
+      const { outcomes = [], parameters = [] } = table ?? {};
       for (const part of [axes, chart]) show(part, outcomes.length > 0 && parameters.length > 0);
       const usual = table ? usualAxes(table) : [];
       fill(measure, choicesOf(outcomes));
@@ -64,51 +61,24 @@ export function mountExperiment(app: App, box: Box): () => unknown {
     },
   );
   const drawChart = memo(
-    () => [study().table, app.state.dark, valueOf(measure), valueOf(across), valueOf(up)],
-    (table, dark, name, ...against) => {
-      if (!table || !name) return;
+    () => [study().table, app.state.dark, ...[measure, across, up].map(valueOf)],
+    (table) => {
       try {
-        svg = drawResults(table, {
-          measure: name,
-          against: [...new Set(against)].filter(Boolean),
-          width: CHART_WIDTH,
-          dark,
-        });
-        chart.html(svg);
+        if (table && valueOf(measure)) chart.html(draw(true));
       } catch (thrown) {
         chart.text(diagnosticsOf(thrown)[0].message);
       }
     },
   );
-  const drawList = memo(
-    () => [study(), valueOf(sieve)],
-    (chosen, column) => rebuild(list, () => listRuns(app, list, chosen, column)),
-  );
-  return () => [fillMenus(), drawChart(), drawList()];
+  return () => [show(stale, isStale(app, study())), fillMenus(), drawChart(), list.render()];
 }
 
-function listRuns(app: App, list: Box, study: Study, column: string): void {
-  const { table = { outcomes: [], rows: [] } as Pick<RunTable, 'outcomes' | 'rows'> } = study;
-  const rows = table.rows.filter((row) => !column || ['fails', 'error'].includes(row[column]));
-  const total = study.table ? rows.length : runCount(study.plan.design);
-  const head = add(add(list, 'thead'), 'tr');
-  for (const name of ['Run', ...table.outcomes]) breakable(add(head, 'th'), name);
-  const body = add(list, 'tbody');
-  for (const i of range(Math.min(total, MOST_LISTED))) {
-    const run = runOfStudy(study, Number(rows[i]?.run ?? i + 1));
-    const open = (): void =>
-      app.store.change(`opening ${run.name}`, (draft) => {
-        if (!app.evaluation.runs.some(({ id }) => id === run.id))
-          Object.assign(draft, { added: [...app.state.added, run] });
-        draft.shown[run.id] = true;
-      });
-    const line = add(body, 'tr');
-    link(add(line, 'th', 'unbroken').attr('scope', 'row'), run.name, open).attr('title', 'Show this run');
-    for (const name of table.outcomes) {
-      const cell = rows[i][name];
-      const isVerdict = cell === 'holds' || cell === 'fails';
-      add(add(line, 'td'), 'span', `cell ${isVerdict ? cell : 'number'}`, cell.replace(/(\.\d*?[1-9]\d{3})\d+/, '$1'));
-    }
-  }
-  if (total > MOST_LISTED) add(list, 'caption', 'muted', `The first ${MOST_LISTED} of ${total} runs.`);
+/** The table was made from the files as they were, with the experiment's own values and seeds. */
+function isStale({ state, evaluation }: App, { table, plan, project, id }: Study): boolean {
+  const names = plan.propertySources.map(({ name }) => name);
+  const files = [...(evaluation.project(project)?.files.map(([, file]) => file) ?? []), ...names];
+  const isChanged = evaluation.runs.some(
+    (run) => run.id.startsWith(`${id}/`) && evaluation.results.get(run.id)?.changed,
+  );
+  return table !== undefined && (isChanged || files.some((file) => file in state.edits));
 }

@@ -1,17 +1,18 @@
 import { select } from 'd3';
 import type { App } from '../app.js';
-import { add, button, show, type Box } from '../dom.js';
+import { add, button, dialog, show, type Box } from '../dom.js';
 import { readFile } from '../files/dropped.js';
 import { exportView } from '../files/export.js';
 import type { Intake } from '../files/intake.js';
 import { KEYS } from '../stage/keys.js';
-import { type Stage } from '../stage/stage.js';
+import type { Stage } from '../stage/stage.js';
 
 const GESTURES = [
   ['Click', 'Move the cursor, and ask why'],
   ['Drag', 'Pan; with Shift, zoom to a stretch'],
   ['Ctrl + wheel', 'Zoom, as does a pinch or the wheel over the ruler'],
   ['/', 'Filter the atoms'],
+  ['Ctrl + S', 'Save the file in the editor'],
   ['Ctrl + Z', 'Undo; with Shift, redo'],
 ];
 
@@ -32,7 +33,7 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
   const [undo, redo] = [button(history, 'Undo', () => store.undo()), button(history, 'Redo', () => store.redo())];
   const exports = add(parent, 'span', 'joined');
   for (const format of ['svg', 'png', 'csv'] as const) {
-    const act = (): void => void exportView(app, format, stage.layout());
+    const act = (): void => void app.exporting(() => exportView(app, format, stage.layout()));
     button(exports, format.toUpperCase(), act, `Export the view as ${format.toUpperCase()}`);
   }
   const theme = button(parent, 'Dark', () => store.set((draft) => (draft.dark = !draft.dark)));
@@ -69,16 +70,15 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
 }
 
 function helpDialog(): HTMLDialogElement {
-  const dialog = add(select(document.body), 'dialog').attr('aria-label', 'Keys');
-  const node = dialog.node() as HTMLDialogElement;
+  const [box, node] = dialog('Keys');
   for (const [heading, rows] of Object.entries({ 'On the timelines': KEYS, Elsewhere: GESTURES })) {
-    add(dialog, 'h2', undefined, heading);
-    const list = add(dialog, 'dl');
+    add(box, 'h2', undefined, heading);
+    const list = add(box, 'dl');
     for (const [keys, meaning] of rows) {
       add(list, 'dt', undefined, keys);
       add(list, 'dd', undefined, meaning);
     }
   }
-  button(dialog, 'Close', () => node.close());
+  button(box, 'Close', () => node.close());
   return node;
 }

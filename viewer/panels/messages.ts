@@ -1,34 +1,9 @@
-import { placeOf } from '../../src/core/diagnostic.js';
-import { formatDiagnostic, type Diagnostic } from '../../src/index.js';
-import type { App } from '../app.js';
-import { add, button, link, memo, rebuild, show, type Box } from '../dom.js';
+import type { Diagnostic } from '../../src/index.js';
+import type { App, Notice } from '../app.js';
+import { add, button, memo, rebuild, show, type Box } from '../dom.js';
 import { isError } from '../live/evaluation.js';
-
-/** Everything that is wrong with the files and the runs, errors first, each once. */
-export function problemsOf({ evaluation, workbench }: App): () => Diagnostic[] {
-  return memo(
-    () => [evaluation.workspace, evaluation.outlines, evaluation.results, evaluation.checks, workbench.faults],
-    (workspace, outlines, results, checks, faults) => {
-      const parts = [workspace, ...outlines.values(), ...results.values(), ...checks.values()];
-      const all = [...faults, ...parts.flatMap(({ problems }) => problems)];
-      const distinct = [...new Map(all.map((problem) => [formatDiagnostic(problem), problem])).values()];
-      return distinct.sort((a, b) => Number(isError(b)) - Number(isError(a)));
-    },
-  );
-}
-
-export function describeProblem({ message, notes = [], suggestion }: Diagnostic): string {
-  const parts = [message, ...notes.map((note) => note.message), suggestion ?? ''].filter(Boolean);
-  return parts.map((part) => (/[.?:]$/.test(part) ? part : `${part}.`)).join(' ');
-}
-
-export function addProblem(app: App, parent: Box, problem: Diagnostic): void {
-  const { span, file, line, severity } = problem;
-  const item = add(parent, 'p', `problem ${severity}`);
-  if (span) link(item, placeOf(span), () => app.showSource(span));
-  else if (file) add(item, 'span', 'place', [file, line].filter(Boolean).join(':'));
-  add(item, 'span', undefined, ` ${describeProblem(problem)}`);
-}
+import { isTable } from '../work/workspace.js';
+import { addProblem } from './problems.js';
 
 /** Problems, notices and the finding that is being shown. They lie below the drawing, so that it does not jump. */
 export function mountMessages(app: App, parent: Box, problems: () => readonly Diagnostic[]): void {
@@ -37,8 +12,8 @@ export function mountMessages(app: App, parent: Box, problems: () => readonly Di
   const noticeBox = add(parent, 'div', 'notices').attr('role', 'status');
   const problemBox = add(parent, 'div', 'problems').attr('role', 'alert');
   const drawFinding = memo(
-    () => [app.state.finding],
-    (finding) =>
+    () => [app.state.finding, app.scene.picture().evidenceRows],
+    (finding, rows) =>
       rebuild(findingBox, () => {
         show(findingBox, finding !== undefined);
         if (!finding) return;
@@ -46,6 +21,7 @@ export function mountMessages(app: App, parent: Box, problems: () => readonly Di
         const words = add(findingBox, 'div');
         add(words, 'strong', undefined, title);
         for (const line of spots[index]?.lines ?? []) add(words, 'p', undefined, line);
+        if (rows) button(findingBox, `Show all ${rows} rows`, () => app.point({ ...finding, isWhole: true }));
         const turn = (by: number) => () => app.point({ ...finding, index: (index + by + spots.length) % spots.length });
         if (spots.length > 1) {
           button(findingBox, '‹', turn(-1), 'Previous');
@@ -55,22 +31,31 @@ export function mountMessages(app: App, parent: Box, problems: () => readonly Di
         button(findingBox, '×', () => store.set((draft) => (draft.finding = undefined)), 'Close the evidence');
       }),
   );
+  let notices: readonly Notice[] = [];
   const drawNotices = memo(
-    () => [app.state.notices],
-    (notices) =>
-      rebuild(noticeBox, () =>
-        notices.forEach((text, i) => {
+    () => {
+      notices = app.notices;
+      return [app.state.dismissed, ...notices.map(({ text }) => text)];
+    },
+    (dismissed, ...texts) => {
+      // A notice that was closed may show again once it has stopped being true.
+      if (dismissed.some((text) => !texts.includes(text)))
+        store.set((draft) => (draft.dismissed = dismissed.filter((text) => texts.includes(text))));
+      rebuild(noticeBox, () => {
+        for (const { text, acts = {} } of notices.filter((notice) => !dismissed.includes(notice.text))) {
           const notice = add(noticeBox, 'p');
           add(notice, 'span', undefined, text);
-          button(notice, '×', () => store.set((draft) => draft.notices.splice(i, 1)), 'Dismiss');
-        }),
-      ),
+          for (const [label, act] of Object.entries(acts)) button(notice, label, act);
+          button(notice, '×', () => store.set((draft) => draft.dismissed.push(text)), 'Dismiss');
+        }
+      });
+    },
   );
   const drawProblems = memo(
     () => [problems()],
     (all) =>
       rebuild(problemBox, () => {
-        for (const problem of all.filter(isError)) addProblem(app, problemBox, problem);
+        for (const problem of all.filter(isError)) offerRemedies(app, addProblem(app, problemBox, problem), problem);
         const warnings = all.filter((problem) => !isError(problem));
         if (warnings.length === 0) return;
         const details = add(problemBox, 'details');
@@ -79,4 +64,11 @@ export function mountMessages(app: App, parent: Box, problems: () => readonly Di
       }),
   );
   app.onRedraw(() => [drawFinding(), drawNotices(), drawProblems()]);
+}
+
+/** A dropped file that could not be read can be taken away, and a table can be read in another way. */
+function offerRemedies(app: App, item: Box, { file = '' }: Diagnostic): void {
+  if (!app.evaluation.workspace.unread.includes(file) || !app.state.dropped.some(({ name }) => name === file)) return;
+  if (isTable(file)) button(item, 'Choose how to read it', () => app.store.set((draft) => (draft.tab = 'files')));
+  button(item, 'Remove the file', () => app.removeDropped(file));
 }

@@ -1,9 +1,9 @@
 import { tickStep } from 'd3';
-import { parseTerm } from '../../src/core/parse-term.js';
+import { tryParseTerm } from '../../src/core/parse-term.js';
 import { equalTerms } from '../../src/core/term.js';
 import { formatTerm, type Parameter, type Term } from '../../src/index.js';
 import type { App } from '../app.js';
-import { add, breakable, button, fill, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
+import { add, breakable, button, fill, memo, menu, numberField, rebuild, show, textField, type Box } from '../dom.js';
 import { adjusted } from '../live/runs.js';
 import { ALL_RUNS } from '../state/state.js';
 import { unusedName, type Run } from '../work/workspace.js';
@@ -49,12 +49,10 @@ export function mountParameters(app: App, box: Box): () => unknown {
     });
   const valueIn = (run: Run, parameter: Parameter): Term => {
     const { settings, seed } = adjusted(run, app.state);
+    const { trace, isRefused } = evaluation.results.get(run.id) ?? {};
     if (parameter === SEED) return seed ?? SEED.value;
-    return (
-      settings[parameter.name] ??
-      evaluation.results.get(run.id)?.trace?.data.parameters?.[parameter.name] ??
-      parameter.value
-    );
+    const [wanted, used] = [settings[parameter.name], trace?.data.parameters?.[parameter.name]];
+    return (isRefused ? (used ?? wanted) : (wanted ?? used)) ?? parameter.value;
   };
   const addRow = (parameter: Parameter): (() => void) => {
     const row = add(list, 'div', 'parameter');
@@ -96,9 +94,9 @@ function copyRun(app: App, run: Run): void {
   const name = unusedName(`${run.name} copy`, (each) => app.evaluation.runs.some((other) => other.name === each));
   const id = `copy/${name}`;
   app.store.change('copying a run', (draft) => {
-    const { state } = app;
-    Object.assign(draft, { added: [...state.added, { ...run, id, name }], scope: id });
-    if (run.id in state.adjustments) draft.adjustments[id] = draft.adjustments[run.id];
+    draft.added.push({ id, name, copyOf: run.id });
+    draft.scope = id;
+    if (run.id in draft.adjustments) draft.adjustments[id] = draft.adjustments[run.id];
     draft.shown[id] = true;
   });
 }
@@ -126,25 +124,23 @@ function addControl(row: Box, parameter: Parameter, set: (value: Term) => void):
     .attr('step', step)
     .on('input', () => set(slider.property('valueAsNumber')));
   if (parameter === SEED) slider.attr('min', 1).attr('max', 100).attr('step', 1);
-  const field = numberField(row, name, (value) => set(parameter === SEED ? Math.abs(Math.trunc(value)) : value));
-  field.attr('placeholder', 'varies');
+  const field = numberField(row, name, (value) => {
+    if (parameter === SEED && !(Number.isSafeInteger(value) && value >= 0))
+      return 'A seed is a whole number, 0 or more.';
+    return range && (value < low || value > high) ? `${name} lies from ${low} to ${high}.` : set(value);
+  });
+  field.input.attr('placeholder', 'varies');
   return (value) => {
     slider.property('value', value ?? usual);
-    if (field.node() !== document.activeElement) field.property('value', value ?? '');
+    field.show(value as number | undefined);
   };
 }
 
 function addTermField(row: Box, name: string, set: (value: Term) => void): Control {
-  const field = add(row, 'input', 'wide').attr('type', 'text').attr('aria-label', name).attr('placeholder', 'varies');
-  const node = field.node() as HTMLInputElement;
-  field.on('input', () => node.setCustomValidity(''));
-  field.on('change', () => {
-    try {
-      set(parseTerm(node.value, { loose: true }));
-    } catch {
-      node.setCustomValidity('This is no name, number or term.');
-      node.reportValidity();
-    }
+  const field = textField(row, name, (text) => {
+    const value = tryParseTerm(text, { loose: true });
+    return value === undefined ? `${text} is no name, number or term.` : set(value);
   });
-  return (value) => node !== document.activeElement && (node.value = value === undefined ? '' : formatTerm(value));
+  field.input.classed('wide', true).attr('placeholder', 'varies');
+  return (value) => field.show(value === undefined ? undefined : formatTerm(value));
 }

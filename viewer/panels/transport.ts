@@ -32,9 +32,13 @@ export function mountTransport(app: App, parent: Box): void {
   add(parent, 'span', 'muted', 'view');
   const ends = (['from', 'to'] as const).map((end) =>
     numberField(parent, `View ${end}`, (value) => {
-      const window = { ...scene.window(), [end]: value };
-      if (window.from < window.to) app.look(window);
-      app.redraw();
+      const [seen, span] = [scene.window(), scene.span()];
+      if (end === 'from' ? value >= span.to : value <= span.from) return `Time runs from ${span.from} to ${span.to}.`;
+      // An end that passes the other takes it along, so that the two can be typed in either order.
+      const length = seen.to - seen.from;
+      const from = end === 'from' ? value : seen.from < value ? seen.from : value - length;
+      const to = end === 'to' ? value : seen.to > value ? seen.to : value + length;
+      return app.look({ from: Math.max(span.from, from), to: Math.min(span.to, to) });
     }),
   );
   const zooms = add(parent, 'span', 'joined');
@@ -66,8 +70,6 @@ export function mountTransport(app: App, parent: Box): void {
     slider.property('value', ((app.shownTime - span.from) / (span.to - span.from)) * SLIDER_STEPS);
     slider.attr('aria-valuetext', app.shownTime);
     const values = [app.shownTime, ...[from, to].map((end) => roundedTime(end, (to - from) / 1000))];
-    [time, ...ends].forEach(
-      (field, i) => field.node() !== document.activeElement && field.property('value', values[i]),
-    );
+    [time, ...ends].forEach((field, i) => field.show(values[i]));
   });
 }

@@ -1,5 +1,5 @@
 import { groups } from 'd3';
-import { expectedOf } from '../../src/library/study.js';
+import { expectedOf, runCount } from '../../src/library/study.js';
 import type { App } from '../app.js';
 import { add, breakable, button, link, memo, rebuild, show, type Box } from '../dom.js';
 import type { Checked } from '../live/evaluation.js';
@@ -84,10 +84,14 @@ function addVerdict(app: App, cell: Box, { verdict, checked }: Cell, run?: Run):
   const { plan } = evaluation.outlines.get(checked.project)?.declares ?? {};
   const values = run && evaluation.results.get(run.id)?.trace?.data.parameters;
   const [expected] = plan ? expectedOf(plan, verdict.property, run?.variant, values) : [];
-  const where = run ? `in ${run.name}` : 'across runs';
+  // The experiment's own verdict is about all its runs, of which the page may hold only some.
+  const total =
+    plan && evaluation.workspace.studies.some(({ project }) => project === checked.project) ? runCount(plan.design) : 0;
+  const across = total > checked.runs.length ? `across these ${checked.runs.length} of ${total} runs` : 'across runs';
+  const where = run ? `in ${run.name}` : across;
   const title = `${verdict.property} ${verdict.verdict === 'error' ? 'cannot be checked' : verdict.verdict} ${where}`;
   const spots = verdict.spots.map((spot) => ({ ...spot, runs: spot.runs.map((index) => checked.runs[index]) }));
-  const label = `${SIGNS[verdict.verdict]} ${wordOf(verdict)}${run ? '' : ' across runs'}`;
+  const label = `${SIGNS[verdict.verdict]} ${wordOf(verdict)}${run ? '' : ` ${across}`}`;
   button(
     cell,
     label,

@@ -3,14 +3,15 @@ import { diagnosticsOf } from '../../src/experiment/runner.js';
 import { parsePattern } from '../../src/core/parse-term.js';
 import { formatPattern } from '../../src/core/pattern.js';
 import type { Explanation } from '../../src/index.js';
+import { parseQuestion } from '../../src/library/explain.js';
 import type { App } from '../app.js';
-import { add, button, fill, link, memo, menu, numberField, rebuild, show, type Box } from '../dom.js';
+import { add, button, fill, link, memo, menu, rebuild, show, type Box } from '../dom.js';
 import { Cancelled } from '../live/engine.js';
 import type { Result } from '../live/evaluation.js';
 import { timeToAsk } from '../stage/readings.js';
 import type { Question } from '../state/state.js';
 import { baseName } from '../work/workspace.js';
-import { addProblem } from './messages.js';
+import { addProblem } from './problems.js';
 
 /** The levels of an explanation that are unfolded at first. */
 const OPEN_DEPTH = 5;
@@ -26,20 +27,24 @@ export function mountWhy(app: App, box: Box): () => unknown {
     .attr('placeholder', 'atom')
     .attr('required', '');
   add(form, 'span', 'muted', 'at');
-  const time = numberField(form, 'Time of the question', () => {});
-  const run = menu(form, 'Run of the question', () => {});
+  const time = add(form, 'input').attr('type', 'number').attr('step', 'any').attr('aria-label', 'Time of the question');
+  const run = menu(form, 'Run of the question', () => atom.property('value') && ask());
   button(form, 'Why', () => {}).attr('type', 'submit');
   const answer = add(box, 'div', 'scrolls answer').attr('aria-live', 'polite');
   const say = (text: string): void => rebuild(answer, () => add(answer, 'p', 'muted', text));
-  form.on('submit', (event: Event) => {
-    event.preventDefault();
+  const ask = (): void => {
     try {
       const asked = time.property('value') === '' ? timeToAsk(app) : time.property('valueAsNumber');
-      app.ask({ run: run.property('value'), atom: parsePattern(atom.property('value')), time: asked });
+      app.ask({ run: run.property('value'), atom: parseQuestion(atom.property('value')), time: asked });
       app.goTo(asked);
     } catch (thrown) {
+      latest = undefined;
       rebuild(answer, () => diagnosticsOf(thrown).forEach((problem) => addProblem(app, answer, problem)));
     }
+  };
+  form.on('submit', (event: Event) => {
+    event.preventDefault();
+    ask();
   });
 
   let latest: object | undefined;
@@ -78,8 +83,9 @@ export function mountWhy(app: App, box: Box): () => unknown {
   const update = memo(
     () => [app.state.question, app.evaluation.results.get(app.state.question?.run ?? '')],
     (question, result) => {
-      if (question && result?.trace) void explain(question, result);
-      else say('Click a bar, a curve or a gap in the timelines, or name an atom above.');
+      if (question && result?.trace) return void explain(question, result);
+      latest = undefined;
+      say('Click a bar, a curve or a gap in the timelines, or name an atom above.');
     },
   );
   return () => [fillForm(), update()];

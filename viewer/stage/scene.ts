@@ -7,9 +7,6 @@ import { shownRuns } from '../live/runs.js';
 import type { Spot, State } from '../state/state.js';
 import type { Run } from '../work/workspace.js';
 
-/** More runs than this may not fit side by side. */
-const MOST_IN_A_LINE = 2;
-
 /** What is on show, each part computed again only when what it rests on has changed. */
 export class Scene {
   constructor(
@@ -20,9 +17,9 @@ export class Scene {
   private readonly candidates = memo(
     () => [this.evaluation.runs, this.evaluation.results, this.current().shown, this.spot()?.runs],
     (runs, results, shown, pointedAt = []) => {
-      // The runs that a finding is about come first, since only the first line of columns is in sight.
+      // Runs that a finding compares come first, so that they share a line of columns.
       const onShow = shownRuns(runs, { shown }).filter(({ id }) => results.get(id)?.trace);
-      const isPointedAt = ({ id }: Run): boolean => onShow.length > MOST_IN_A_LINE && pointedAt.includes(id);
+      const isPointedAt = ({ id }: Run): boolean => new Set(pointedAt).size > 1 && pointedAt.includes(id);
       return [...onShow.filter(isPointedAt), ...onShow.filter((run) => !isPointedAt(run))];
     },
   );
@@ -44,7 +41,11 @@ export class Scene {
       const { filter, changing, all, group, compare } = this.current();
       return [this.traces(), filter, changing, all, group, compare];
     },
-    (traces, filter, changing, all, group, compare) => Picture.of(traces, { filter, changing, all, group, compare }),
+    (traces, filter, changing, all, group, compare) => {
+      // A lone run has no title, unless there is a mark of change to show.
+      const labels = traces.length === 1 && traces[0].name?.endsWith('*') ? [traces[0].name] : undefined;
+      return Picture.of(traces, { filter, changing, all, group, compare, labels });
+    },
   );
 
   readonly picture: () => Picture = memo(

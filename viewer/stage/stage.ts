@@ -81,9 +81,19 @@ export class Stage {
     node.scrollTop = Math.min(first, Math.max(node.scrollTop, last - node.clientHeight));
   }
 
+  /** Runs that do not fit side by side go into further lines, and the evidence is in the line of its run. */
   private readonly toEvidence = memo(
     () => [this.app.state.finding],
-    (finding) => finding?.spots[finding.index]?.patterns.length && this.scroller.property('scrollTop', 0),
+    (finding) => {
+      const { runs = [], patterns = [] } = finding?.spots[finding.index] ?? {};
+      const position = this.app.state.compare === 'mean' ? 0 : this.app.scene.positionOf(runs[0]);
+      const first = this.layout().placed.find(
+        ({ panel, page }) => panel && page.columns.some((each) => each.runs.includes(position)),
+      );
+      if (!first || (patterns.length === 0 && first.page === this.page)) return;
+      this.scroller.property('scrollTop', (first.y - 6 - this.offset) * SCALE);
+      this.scrollTop = this.scroller.property('scrollTop');
+    },
   );
 
   /** Playing is for planes and graphs, so one of them comes into sight if none is. */
@@ -102,10 +112,10 @@ export class Stage {
   private render(): void {
     const { app } = this;
     const { placed, height } = this.layout();
-    this.toEvidence();
-    this.toPlayed();
     show(this.empty.text(this.excuse()), placed.length === 0);
     this.svg.attr('height', placed.length && (height - this.offset + MARGIN) * SCALE);
+    this.toEvidence();
+    this.toPlayed();
     this.body.attr('transform', `scale(${SCALE})translate(${MARGIN},${-this.offset})`);
     const top = this.scrollTop / SCALE + this.offset - OVERSCAN;
     const bottom = top + this.size.height / SCALE + 2 * OVERSCAN;

@@ -1,6 +1,6 @@
 import type { Window } from '../../src/figure/track.js';
 import type { Pattern, Settings } from '../../src/index.js';
-import type { Run } from '../work/workspace.js';
+import type { GivenFile } from '../work/workspace.js';
 
 export interface Edit {
   /** The file's text when the editing began. It differs from the file's own once that has changed on disk. */
@@ -41,17 +41,32 @@ export interface Question {
   readonly time: number;
 }
 
-export type Tab = 'state' | 'why' | 'model' | 'parameters' | 'experiment';
+export type Tab = 'state' | 'why' | 'model' | 'parameters' | 'experiment' | 'files';
 
-export interface State {
+/** A run that the user has added: a copy of another, or one of an experiment's by its number. */
+export interface AddedRun {
+  readonly id: string;
+  readonly name: string;
+  readonly copyOf?: string;
+  readonly study?: string;
+  readonly number?: number;
+}
+
+/** What the user has made, which is kept from one visit to the next. */
+export interface Work {
   /** By the id of the file. */
   readonly edits: Readonly<Record<string, Edit>>;
   /** By the id of the run, or ALL_RUNS. */
   readonly adjustments: Readonly<Record<string, Adjustment>>;
-  /** Copies, and runs picked from an experiment. */
-  readonly added: readonly Run[];
+  readonly added: readonly AddedRun[];
+  readonly dropped: readonly GivenFile[];
   /** The runs that the user has shown or hidden. */
   readonly shown: Readonly<Record<string, boolean>>;
+}
+
+export const NO_WORK: Work = { edits: {}, adjustments: {}, added: [], dropped: [], shown: {} };
+
+export interface State extends Work {
   readonly compare: 'side' | 'overlay' | 'mean';
   readonly group: 'hints' | 'state' | 'argument';
   readonly filter: string;
@@ -72,15 +87,15 @@ export interface State {
   readonly chosen?: { readonly key: string; readonly run: string };
   readonly question?: Question;
   readonly finding?: Finding;
-  readonly notices: readonly string[];
+  /** What went wrong at the last try of something, such as an export, by topic. */
+  readonly alerts: Readonly<Record<string, string>>;
+  /** The texts of the notices that the user has closed. */
+  readonly dismissed: readonly string[];
 }
 
 export function initialState(dark: boolean): State {
   return {
-    edits: {},
-    adjustments: {},
-    added: [],
-    shown: {},
+    ...NO_WORK,
     compare: 'side',
     group: 'hints',
     filter: '',
@@ -90,6 +105,7 @@ export function initialState(dark: boolean): State {
     dark,
     tab: 'state',
     scope: ALL_RUNS,
-    notices: [],
+    alerts: {},
+    dismissed: [],
   };
 }

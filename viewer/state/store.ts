@@ -60,6 +60,12 @@ export class Store<State extends Objectish> {
     this.become(next);
   }
 
+  /** Starts from another state, to which the steps so far do not apply. */
+  replace(state: State): void {
+    this.done.length = this.undone.length = 0;
+    this.become(state);
+  }
+
   undo(): void {
     this.move(this.done, this.undone, 'inverse');
   }

@@ -2,7 +2,6 @@ import { sort } from 'd3';
 import { fail } from '../../src/core/diagnostic.js';
 import { diagnosticsOf } from '../../src/experiment/runner.js';
 import type { Plan } from '../../src/experiment/plan.js';
-import type { Track, Window } from '../../src/figure/track.js';
 import { explain, lint, load, simulateFamily, SimulationError } from '../../src/index.js';
 import type {
   Diagnostic,
@@ -18,7 +17,7 @@ import { hasProperties } from '../../src/library/check.js';
 import { withSettings } from '../../src/library/load.js';
 import { planOf } from '../../src/library/study.js';
 import type { TraceData } from '../../src/trace/trace.js';
-import { csvOf } from './csv.js';
+import { csvOf, type Stretch } from './csv.js';
 import { inflate } from './inflate.js';
 import { openFiles } from './open.js';
 import { revive } from './revive.js';
@@ -35,6 +34,9 @@ export interface Loading {
 /** What a project declares. One with errors has only its problems. */
 export interface Outline {
   readonly problems: readonly Diagnostic[];
+  /** The names of the files that it has read, and of those that it asked for in vain. */
+  readonly sources: readonly string[];
+  readonly missing: readonly string[];
   readonly declares?: {
     readonly parameters: readonly Parameter[];
     /** The names of a classic family's runs; one without a name for a plain model; none for properties alone. */
@@ -63,9 +65,13 @@ const MOST_REMEMBERED = 16;
 const files = new Map<string, LoadedFile>();
 const traces = new Map<string, Trace>();
 
-function fileOf({ sources, settings, until }: Loading): LoadedFile {
+function fileOf({ sources, settings, until }: Loading, missing: string[] = []): LoadedFile {
   const key = JSON.stringify(sources);
-  const read = (name: string): string | undefined => findNamed(sources, (source) => source.name, name)?.text;
+  const read = (name: string): string | undefined => {
+    const found = findNamed(sources, (source) => source.name, name);
+    if (!found && !name.startsWith('std:')) missing.push(name);
+    return found?.text;
+  };
   const file = files.get(key) ?? load(sources[0], { read });
   files.set(key, file);
   if (files.size > MOST_REMEMBERED) files.delete([...files.keys()][0]);
@@ -104,8 +110,10 @@ export const jobs = {
   open: openFiles,
 
   outline(loading: Loading): Outline {
+    const [sources, missing]: string[][] = [[], []];
     const { value: declares, problems } = attempt((found) => {
-      const file = fileOf(loading);
+      const file = fileOf(loading, missing);
+      sources.push(...file.sources.map(({ name }) => name));
       // The modeller's own parameters come before those of the files that the model uses.
       const parameters = sort(file.parameters, ({ span }) =>
         file.sources.findIndex(({ name }) => name === span?.source.name),
@@ -120,7 +128,7 @@ export const jobs = {
         plan: planned.value,
       };
     });
-    return { declares, problems };
+    return { declares, problems, sources, missing };
   },
 
   /** A run that goes wrong gives its trace so far. */
@@ -152,11 +160,8 @@ export const jobs = {
   why: (key: string, atom: Pattern, time: number): Outcome<Explanation> =>
     attempt(() => explain(traceOf(key), atom, time)),
 
-  csv(runs: readonly { key: string; name: string; tracks: readonly Track[] }[], window: Window): string {
-    return csvOf(
-      runs.map(({ key, name, tracks }) => ({ trace: traceOf(key).with({ name }), tracks })),
-      window,
-    );
+  csv(runs: readonly { key: string; name: string; stretches: readonly Stretch[] }[]): string {
+    return csvOf(runs.map(({ key, name, stretches }) => ({ trace: traceOf(key).with({ name }), stretches })));
   },
 };
 

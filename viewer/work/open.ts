@@ -13,6 +13,7 @@ import {
   baseName,
   emptyWorkspace,
   findNamed,
+  randomKey,
   unusedName,
   type GivenFile,
   type Project,
@@ -37,7 +38,7 @@ class Opener {
 
   open(): Workspace {
     const loaded = this.given
-      .filter(({ name }) => fileKindOf(name) === 'source')
+      .filter(({ name, isPart }) => fileKindOf(name) === 'source' && !isPart)
       .map((file) => ({ file, sources: this.sourcesOf(file) }));
     const roots = loaded.filter(({ file }) => !this.used.has(file));
     // Files that use each other leave no root, and the first one reports the cycle.
@@ -48,7 +49,9 @@ class Opener {
     for (const file of this.given.filter(({ name }) => baseName(name) === 'manifest.json')) {
       this.attempt(file, () => this.addStudy(file));
     }
-    for (const file of this.given.filter((each) => fileKindOf(each.name) === 'trace' && !this.used.has(each))) {
+    for (const file of this.given.filter(
+      (each) => fileKindOf(each.name) === 'trace' && !each.isPart && !this.used.has(each),
+    )) {
       this.attempt(file, () => this.addRuns(file));
     }
     for (const file of this.given.filter((each) => !this.used.has(each))) this.addOther(file);
@@ -60,6 +63,7 @@ class Opener {
     try {
       work();
     } catch (thrown) {
+      this.workspace.unread.push(file.name);
       this.workspace.problems.push(...diagnosticsOf(thrown).map((found) => ({ file: file.name, ...found })));
     }
   }
@@ -115,14 +119,14 @@ class Opener {
     return id;
   }
 
-  private read({ name, bytes }: GivenFile, keepFalse: boolean = false): Trace[] {
+  private read({ name, bytes, reading }: GivenFile, keepFalse: boolean = false): Trace[] {
     if (isPacked(bytes)) return unpackTraces(bytes);
     const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
-    return readTraces(name, bytes, { signatures: this.signatures, keepFalse, onWarning });
+    return readTraces(name, bytes, { ...reading, signatures: this.signatures, keepFalse, onWarning });
   }
 
   private keep(trace: Trace): string {
-    const key = crypto.getRandomValues(new Uint32Array(3)).join('-');
+    const key = randomKey();
     this.workspace.traces.set(key, trace.data);
     return key;
   }
@@ -172,7 +176,9 @@ class Opener {
   }
 
   private addOther(file: GivenFile): void {
-    if (fileKindOf(file.name) === 'part') return void this.addText({ ...file, text: decodeText(file.bytes) });
+    if (file.isPart || fileKindOf(file.name) === 'part')
+      return void this.addText({ ...file, text: decodeText(file.bytes) });
+    this.workspace.unread.push(file.name);
     const suggestion = "Open .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
     this.workspace.problems.push(
       error('unknown-format', 'This is no model or trace.', { file: file.name, suggestion }),

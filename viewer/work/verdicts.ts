@@ -63,7 +63,12 @@ function plainSpot(lines: readonly string[], run?: number): Verdict['spots'][num
 }
 
 function spotOf(example: Example, result: CheckResult): Verdict['spots'][number] {
-  const { views, time } = example;
+  const { views, values } = example;
+  // A comparison of times has no time of its own. The first that it compares is the one to look at.
+  const [compared] = values.flatMap(({ text, value }) =>
+    typeof value === 'number' && /^\(*(first|last) time\b/.test(text) ? [value] : [],
+  );
+  const time = example.time ?? compared;
   // Without views the words come with no timeline of text, since the page draws its own.
   const alone = { [result.verdict === 'fails' ? 'counterexamples' : 'witnesses']: [{ ...example, views: [] }] };
   const worded = { ...result, premises: [], violations: 0, counterexamples: [], witnesses: [], ...alone };

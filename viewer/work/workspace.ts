@@ -1,11 +1,13 @@
 import type { Plan } from '../../src/experiment/plan.js';
 import type { RunTable } from '../../src/figure/run-table.js';
-import type { Diagnostic, Pattern, Settings, Source } from '../../src/index.js';
+import type { Diagnostic, Pattern, Settings, Source, TraceReadOptions } from '../../src/index.js';
+import type { PageFile } from '../../src/library/page-data.js';
 import type { TraceData } from '../../src/trace/trace.js';
 
-export interface GivenFile {
-  readonly name: string;
+export interface GivenFile extends Omit<PageFile, 'pieces'> {
   readonly bytes: Uint8Array;
+  /** How the user has said that a table is to be read. */
+  readonly reading?: TraceReadOptions;
 }
 
 /** A text that can be edited. Projects that hold the same text under one name share it. */
@@ -61,10 +63,32 @@ export interface Workspace {
   readonly inputs: Record<string, string[]>;
   readonly traces: Map<string, TraceData>;
   readonly problems: Diagnostic[];
+  /** The names of the files that could not be read. */
+  readonly unread: string[];
+  /** How each table was read, in words. */
+  readonly accounts: Record<string, readonly string[]>;
 }
 
 export function emptyWorkspace(): Workspace {
-  return { files: [], projects: [], runs: [], studies: [], inputs: {}, traces: new Map(), problems: [] };
+  return {
+    files: [],
+    projects: [],
+    runs: [],
+    studies: [],
+    inputs: {},
+    traces: new Map(),
+    problems: [],
+    unread: [],
+    accounts: {},
+  };
+}
+
+export function randomKey(): string {
+  return crypto.getRandomValues(new Uint32Array(3)).join('_');
+}
+
+export function isTable(name: string): boolean {
+  return /\.(csv|tsv|tab|txt)$/i.test(name);
 }
 
 export function baseName(name: string): string {

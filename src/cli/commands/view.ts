@@ -51,8 +51,9 @@ async function view(paths: string[], flags: ViewFlags): Promise<void> {
     });
   }
   if (output !== undefined) checkOutput(output, paths);
-  const gather = (): Gathered => gatherFiles(paths, { ...traceOptionsOf(flags), runs: flags.runs });
-  const first = gather();
+  const gather = (wanted?: readonly string[]): Gathered =>
+    gatherFiles(paths, { ...traceOptionsOf(flags), runs: flags.runs, wanted });
+  const first = gather(output === undefined ? [] : undefined);
   // A model with errors is served all the same, to be put right in the page or in an editor beside it.
   const errors = [...first.fileErrors, ...(output === undefined ? [] : first.modelErrors)];
   if (errors.length > 0) throw new LeadstoError(errors);
