@@ -1,6 +1,6 @@
+import { diagnosticsOf } from '../src/core/diagnostic.js';
 import type { Window } from '../src/figure/track.js';
 import type { Span } from '../src/index.js';
-import { diagnosticsOf } from '../src/experiment/runner.js';
 import { memo } from './dom.js';
 import { Engine } from './live/engine.js';
 import type { Evaluation } from './live/evaluation.js';

@@ -1,10 +1,10 @@
-import type { Diagnostic } from '../core/diagnostic.js';
+import { diagnosticsOf, type Diagnostic } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
 import { argsOf, nameOf } from '../core/term.js';
 import { WILDCARD, type Pattern } from '../core/pattern.js';
 import { simulate } from '../engine/simulate.js';
 import { holds, type Plan } from '../experiment/plan.js';
-import { describeErrors, diagnosticsOf, verdictOn } from '../experiment/runner.js';
+import { describeErrors, verdictOn } from '../experiment/runner.js';
 import { Subjects, type Subject } from '../experiment/subjects.js';
 import type { Measure, Settings } from '../model/experiment.js';
 import type { Specification } from '../model/specification.js';

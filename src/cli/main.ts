@@ -14,8 +14,8 @@ export { writeWhole } from '../node/write.js';
 /** The default export of each file in commands/: it gives the command its help, arguments, flags and action. */
 export type DefineCommand = (command: Command) => void;
 
-/** The order of the list in the help, which is that of a day's work. */
-const ORDER = ['run', 'check', 'experiment', 'why', 'plot', 'view', 'convert', 'lint', 'examples'];
+/** The order of the list in the help, which is that of a day's work. A command that is not named here stands at the star. */
+const ORDER = ['run', 'check', 'experiment', '*', 'why', 'plot', 'view', 'convert', 'lint', 'examples'];
 
 export async function main(commands: ReadonlyMap<string, DefineCommand>): Promise<void> {
   catchInterrupts();
@@ -37,7 +37,8 @@ function createProgram(commands: ReadonlyMap<string, DefineCommand>): Command {
   const [first = ''] = process.argv.slice(2);
   if (/\.(leadsto|lt)$/i.test(first)) program.showHelpAfterError(`Did you mean: ${commandLine('run', first)}`);
   withExamples(program, ['leadsto examples', 'leadsto run model.leadsto -o trace.jsonl', 'leadsto help run']);
-  for (const [name, define] of [...commands].sort(([a], [b]) => ORDER.indexOf(a) - ORDER.indexOf(b))) {
+  const placeOf = (name: string): number => ORDER.indexOf(ORDER.includes(name) ? name : '*');
+  for (const [name, define] of [...commands].sort(([a], [b]) => placeOf(a) - placeOf(b))) {
     const command = program.command(name).showHelpAfterError(`See leadsto ${name} --help.`);
     define(command);
     warnOfRepeats(command);

@@ -47,6 +47,12 @@ export function fail(code: string, message: string, details: DiagnosticDetails =
   throw new LeadstoError([error(code, message, details)]);
 }
 
+/** What was thrown, as diagnostics. Even a fault of ours, or a stack that overflows, becomes one. */
+export function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
+  if (thrown instanceof LeadstoError) return thrown.diagnostics;
+  return [error('internal', thrown instanceof Error ? thrown.message : String(thrown))];
+}
+
 /** Line and column, both from 1. */
 export function positionOf({ source, from }: Span): { line: number; column: number } {
   let line = 1;

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../core/diagnostic.js';
+import { diagnosticsOf, type Diagnostic } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
 import { TermTable, type StoredTerms } from '../core/term-table.js';
 import { signature } from '../core/term.js';
@@ -7,7 +7,7 @@ import type { Property } from '../model/property.js';
 import { Table } from '../trace/table.js';
 import { Trace, type TraceData } from '../trace/trace.js';
 import type { AcrossRecord } from './plan.js';
-import { describe, diagnosticsOf, verdictOn, type Runner } from './make-run.js';
+import { describe, verdictOn, type Runner } from './make-run.js';
 
 /** What the properties across runs need of one trace, as plain data that can pass between threads. */
 export interface Excerpt extends Omit<TraceData, 'terms' | 'tables' | 'resolution' | 'replay' | 'hints'> {

@@ -1,4 +1,4 @@
-import { LeadstoError, placeOf, type Diagnostic } from '../core/diagnostic.js';
+import { diagnosticsOf, LeadstoError, placeOf, type Diagnostic } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
 import { SimulationError, type SimulationOptions } from '../engine/options.js';
 import { runSpecification } from '../load/run.js';
@@ -117,12 +117,6 @@ export function verdictOn(
   const [{ verdict, vacuous, cutShort }] = results;
   if (verdict === 'holds') return vacuous ? 'vacuous' : 'holds';
   return cutShort ? 'cut-short' : 'fails';
-}
-
-/** Even a fault of ours, or a stack that overflows, costs one run only. */
-export function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
-  if (thrown instanceof LeadstoError) return thrown.diagnostics;
-  return [{ severity: 'error', code: 'internal', message: thrown instanceof Error ? thrown.message : String(thrown) }];
 }
 
 /** One line for a table. It names no folder, so that it is the same wherever the experiment ran. */

@@ -5,8 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { diagnosticsOf } from '../experiment/runner.js';
-import { fail, formatDiagnostic } from '../core/diagnostic.js';
+import { diagnosticsOf, fail, formatDiagnostic } from '../core/diagnostic.js';
 import type { Requests } from '../library/page-data.js';
 import { errorCode } from './file-errors.js';
 import { DraftFolder } from './view-drafts.js';

@@ -101,7 +101,8 @@ export async function openFiles(page: Page, files: Record<string, string>) {
   await settled(page);
 }
 
-export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: Number(process.env.T ?? 30_000) });
+export const eventually = <Value>(read: () => Promise<Value>) =>
+  expect.poll(read, { timeout: Number(process.env.T ?? 30_000) });
 
 export const labels = (page: Page) => page.locator('.figure text').allTextContents();
 

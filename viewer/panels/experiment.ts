@@ -1,4 +1,4 @@
-import { diagnosticsOf } from '../../src/experiment/runner.js';
+import { diagnosticsOf } from '../../src/core/diagnostic.js';
 import { drawResults, usualAxes } from '../../src/library/draw-results.js';
 import type { App } from '../app.js';
 import { add, button, fill, memo, menu, show, type Box, type Choices } from '../dom.js';

@@ -1,5 +1,4 @@
-import { placeOf } from '../../src/core/diagnostic.js';
-import { diagnosticsOf } from '../../src/experiment/runner.js';
+import { diagnosticsOf, placeOf } from '../../src/core/diagnostic.js';
 import { parsePattern } from '../../src/core/parse-term.js';
 import { formatPattern } from '../../src/core/pattern.js';
 import type { Explanation } from '../../src/index.js';

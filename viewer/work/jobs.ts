@@ -1,6 +1,5 @@
 import { sort } from 'd3';
-import { fail } from '../../src/core/diagnostic.js';
-import { diagnosticsOf } from '../../src/experiment/runner.js';
+import { diagnosticsOf, fail } from '../../src/core/diagnostic.js';
 import type { Plan } from '../../src/experiment/plan.js';
 import { explain, lint, load, simulateFamily, SimulationError } from '../../src/index.js';
 import type {

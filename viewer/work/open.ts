@@ -1,12 +1,11 @@
 import { decodeText } from '../../src/core/decode.js';
-import { error } from '../../src/core/diagnostic.js';
-import { diagnosticsOf } from '../../src/experiment/runner.js';
-import type { Plan } from '../../src/experiment/plan.js';
+import { diagnosticsOf, error } from '../../src/core/diagnostic.js';
 import { readTraces, type Diagnostic, type Source, type Trace } from '../../src/index.js';
 import { parseRunTable } from '../../src/library/draw-results.js';
 import { fileKindOf } from '../../src/library/file-kinds.js';
 import { standardFile } from '../../src/library/load.js';
 import { needsOf } from '../../src/library/needs.js';
+import { CONTRASTS_FILE, parseManifest, restorePropertySettings } from '../../src/library/study.js';
 import { isPacked, unpackTraces } from '../../src/trace/packed/traces.js';
 import { runOfStudy, usualRuns } from './study.js';
 import {
@@ -18,10 +17,11 @@ import {
   type GivenFile,
   type Project,
   type Run,
+  type Study,
   type Workspace,
 } from './workspace.js';
 
-const TABLES = ['runs.csv', 'summary.csv', 'across.csv', 'claims.csv', 'journal.jsonl'];
+const TABLES = ['runs.csv', 'summary.csv', 'across.csv', 'claims.csv', CONTRASTS_FILE, 'journal.jsonl'];
 
 /** Sorts files into models, properties, traces and experiments. A file that another one uses is no more than its part. */
 export function openFiles(given: readonly GivenFile[]): Workspace {
@@ -131,20 +131,21 @@ class Opener {
     return key;
   }
 
-  private addRuns(file: GivenFile, study?: string): void {
+  private addRuns(file: GivenFile, study?: Study): void {
     const { runs } = this.workspace;
     const [traces, stem] = [this.read(file), baseName(file.name).replace(/\.\w+$/, '')];
-    for (const trace of traces) {
+    for (const read of traces) {
+      const trace = study ? restorePropertySettings(study.plan, baseName(file.name), read) : read;
       const { replay, seed } = trace.data;
       const name = trace.name ?? stem;
-      const id = unusedName(study ? `${study}/${name}` : `${file.name}/${name}`, (each) =>
+      const id = unusedName(study ? `${study.id}/${name}` : `${file.name}/${name}`, (each) =>
         runs.some((run) => run.id === each),
       );
       const run: Run = {
         ...{ id, name, seed, until: replay?.until, only: replay?.only, member: trace.name },
         project: replay?.sources.length ? this.addProject(replay.sources, false) : undefined,
         alias: traces.length === 1 ? stem : undefined,
-        settings: replay?.settings ?? {},
+        settings: { ...replay?.propertySettings, ...replay?.settings },
         variant: trace.name?.split(', ')[0],
         inputs: replay?.inputs.map((input) => this.keep(input)) ?? [],
         recorded: this.keep(trace),
@@ -154,7 +155,7 @@ class Opener {
   }
 
   private addStudy(manifest: GivenFile): void {
-    const { plan, inputs } = readManifest(manifest);
+    const { plan, inputs } = parseManifest(decodeText(manifest.bytes), manifest.name);
     const folder = manifest.name.slice(0, -'manifest.json'.length);
     const inFolder = (part: string): GivenFile[] => this.given.filter(({ name }) => name.startsWith(folder + part));
     const read = (name: string): string | undefined => plan.sources.find((source) => source.name === name)?.text;
@@ -170,7 +171,7 @@ class Opener {
     if (plan.propertySources.length > 0) this.addProject(plan.propertySources, true);
     this.workspace.studies.push(study);
     const kept = inFolder('traces/');
-    for (const file of kept) this.attempt(file, () => this.addRuns(file, study.id));
+    for (const file of kept) this.attempt(file, () => this.addRuns(file, study));
     if (kept.length === 0) this.workspace.runs.push(...usualRuns(study).map((number) => runOfStudy(study, number)));
     for (const file of ['traces/', 'inputs/', '.work/', 'slurm/', ...TABLES].flatMap(inFolder)) this.used.add(file);
   }
@@ -184,12 +185,4 @@ class Opener {
       error('unknown-format', 'This is no model or trace.', { file: file.name, suggestion }),
     );
   }
-}
-
-function readManifest({ bytes }: GivenFile): { plan: Plan; inputs: { name: string; file: string }[] } {
-  const manifest = JSON.parse(decodeText(bytes));
-  if (manifest?.format !== 'leadsto-experiment' || manifest.version !== 1) {
-    throw new Error('This is not the manifest of an experiment that this page can read.');
-  }
-  return manifest;
 }

@@ -1,16 +1,13 @@
 import { extname } from 'node:path';
 import type { Command } from 'commander';
-import { convertClassic } from '../../classic/convert.js';
 import { commandLine } from '../../core/command-line.js';
-import { fail, warning } from '../../core/diagnostic.js';
-import { formatPattern, type Pattern } from '../../core/pattern.js';
-import { didYouMean } from '../../core/suggest.js';
+import { fail } from '../../core/diagnostic.js';
+import type { Pattern } from '../../core/pattern.js';
+import { convertClassic, selectFrom } from '../../library/convert.js';
 import { readSource } from '../../node/sources.js';
 import { checkTraceOutput, readTraceFile, writeTraceOutput } from '../../node/traces.js';
 import { checkOutput, writeWhole } from '../../node/write.js';
-import { countIntervals, distinctNames, filterTrace } from '../../trace/queries.js';
-import { completePattern } from '../../trace/complete-pattern.js';
-import type { Trace } from '../../trace/trace.js';
+import { countIntervals } from '../../trace/queries.js';
 import { limitsOf, repeated, withExamples, withLimits } from '../flags.js';
 import { counted, inform, report } from '../output.js';
 import { onlyOption } from '../term-flags.js';
@@ -61,7 +58,7 @@ function convertSource(input: string, output: string, flags: ConvertFlags): void
 async function convertTraces(input: string, output: string, flags: ConvertFlags): Promise<void> {
   const options = traceOptionsOf(flags);
   checkTraceOutput(output, options, [input]);
-  const traces = withOnly(chosen(readTraceFile(input, options), input, flags), input, flags);
+  const traces = selectFrom(input, readTraceFile(input, options), { ...options, names: flags.trace, only: flags.only });
   await writeTraceOutput(output, traces, options);
   const intervals = counted(
     traces.reduce((sum, trace) => sum + countIntervals(trace), 0),
@@ -69,29 +66,4 @@ async function convertTraces(input: string, output: string, flags: ConvertFlags)
   );
   const extent = traces.length === 1 ? `time ${traces[0].start} to ${traces[0].end}` : counted(traces.length, 'trace');
   inform(`Wrote ${output}: ${extent}, ${intervals}.`);
-}
-
-function chosen(traces: Trace[], input: string, { trace: wanted }: ConvertFlags): Trace[] {
-  const names = distinctNames(traces);
-  const find = (name: string): Trace =>
-    traces[names.indexOf(name)] ??
-    fail('unknown-trace', `${input} has no trace ${name}.`, {
-      suggestion:
-        didYouMean(name, names) ?? `It has ${names.slice(0, 8).join(', ')}${names.length > 8 ? ', ...' : '.'}`,
-    });
-  return wanted?.map(find) ?? traces;
-}
-
-function withOnly(traces: Trace[], input: string, flags: ConvertFlags): Trace[] {
-  if (!flags.only) return traces;
-  const states = traces.flatMap(({ data }) => data.tables);
-  const only = flags.only.flatMap((pattern) => completePattern(pattern, states));
-  const unmatched = only.filter((pattern) => traces.every((trace) => trace.intervals(pattern).next().done));
-  report(
-    unmatched.map((pattern) => warning('unmatched-pattern', `No atom of ${input} matches ${formatPattern(pattern)}.`)),
-  );
-  return traces.map((trace) => {
-    const { replay } = trace.data;
-    return filterTrace(trace, only).with({ replay: replay && { ...replay, only } });
-  });
 }

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { diagnosticsOf } from '../../experiment/runner.js';
+import { diagnosticsOf } from '../../core/diagnostic.js';
 import { BATCH_MILLISECONDS, WATCH, type Answer, type Batch } from './messages.js';
 
 /**
