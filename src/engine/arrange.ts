@@ -9,6 +9,9 @@ import { SampledRule } from './rules/sampled-rule.js';
 import type { Runtime } from './runtime.js';
 import { components, type Stage } from './stages.js';
 import { State } from './store/state.js';
+import { LostUpdateAlarm, updatersIn } from './traps/lost-update.js';
+import { looseColumns, OutOfSortAlarm } from './traps/out-of-sort.js';
+import { roundedTimes } from './traps/rounded-times.js';
 
 export type RunningRule = IntervalRule | SampledRule;
 
@@ -21,7 +24,7 @@ export function setUpRun(program: Program, runtime: Runtime): RunningRule[] {
   const facts = program.facts.map((fact) => prepareFact(support, fact));
   giveGroundFacts(runtime, program);
   for (const input of runtime.options.inputs ?? []) giveInput(runtime, input);
-  arrange(support, rules);
+  arrange(support, rules, runtime.options.onWarning ? setAlarms(program, support, rules) : []);
   runtime.schedule(runtime.start, () => {
     for (const give of facts) give();
     for (const rule of rules) runtime.stages.wake(rule);
@@ -31,6 +34,22 @@ export function setUpRun(program: Program, runtime: Runtime): RunningRule[] {
 
 export function runningRule(support: Support, rule: CompiledRule): RunningRule {
   return rule.kind === 'sampled' ? new SampledRule(support, rule) : new IntervalRule(support, rule);
+}
+
+/** Gives the alarms that run as stages. */
+function setAlarms(program: Program, support: Support, rules: readonly RunningRule[]): Stage[] {
+  const { runtime } = support;
+  for (const found of roundedTimes(runtime.model, runtime.resolution)) runtime.options.onWarning?.(found);
+  for (const [{ id }, updaters] of updatersIn(program)) {
+    const alarm = new LostUpdateAlarm(runtime, runtime.states[id], updaters);
+    for (const { consequence } of rules)
+      if (consequence.states.includes(alarm.state)) consequence.lostUpdates.push(alarm);
+  }
+  return [...looseColumns(program, runtime.model)].map(([{ id }, columns]) => {
+    const alarm = new OutOfSortAlarm(support, runtime.states[id], columns);
+    alarm.state.readers.push(alarm);
+    return alarm;
+  });
 }
 
 function countSteps(runtime: Runtime, state: State): void {
@@ -43,7 +62,7 @@ function countSteps(runtime: Runtime, state: State): void {
 }
 
 /** A state comes after the instantaneous rules that write it, and a rule after the states that it reads. */
-export function arrange(support: Support, rules: readonly RunningRule[]): void {
+export function arrange(support: Support, rules: readonly RunningRule[], last: readonly Stage[] = []): void {
   const { runtime } = support;
   const instant = rules.filter(
     (rule): rule is IntervalRule => rule instanceof IntervalRule && rule.timing.mayBeInstant,
@@ -62,7 +81,7 @@ export function arrange(support: Support, rules: readonly RunningRule[]): void {
       states,
     );
   });
-  runtime.stages.arrange([...ordered, ...rules.filter((rule) => !needs.has(rule))]);
+  runtime.stages.arrange([...ordered, ...rules.filter((rule) => !needs.has(rule)), ...last]);
   for (const stage of ordered) {
     if (stage instanceof Recursion) for (const member of [...stage.rules, ...stage.states]) member.rank = stage.rank;
   }

@@ -8,8 +8,10 @@ import { resolutionFor } from './resolution.js';
 import { prepareFact } from './rules/given.js';
 import { SampledRule } from './rules/sampled-rule.js';
 import { Runtime } from './runtime.js';
+import { frozenThroughout } from './traps/frozen-now.js';
+import { roundedTimes } from './traps/rounded-times.js';
 
-/** What would stop a model from running and shows without running it, such as a variable that nothing binds. */
+/** What a run would refuse or warn of, and shows without one, such as a variable that nothing binds. */
 export function checkModel(model: Model): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   const attempt = <Result>(task: () => Result): Result | undefined => {
@@ -36,6 +38,7 @@ export function checkModel(model: Model): Diagnostic[] {
     );
     for (const fact of program.facts) attempt(() => prepareFact(support, fact));
     arrange(support, rules);
+    diagnostics.push(...roundedTimes(model, resolution), ...frozenThroughout(model));
   });
   return diagnostics;
 }

@@ -13,6 +13,7 @@ export interface Model {
   readonly end: Time;
   /** `dt`. Classic models have none. */
   readonly step?: Time;
+  readonly stepSpan?: Span;
   /** Fixes every delay at `e + lambda * (f - e)`. */
   readonly lambda?: number;
   /** The values in force. In the rules and facts of a classic model they are already in place, as constants. */

@@ -9,7 +9,10 @@ export function memoryShortage(): string | undefined {
   // A short run never asks, and node:v8 takes several milliseconds to load.
   const load = createRequire(process.execPath);
   const statistics = (load('node:v8') as typeof import('node:v8')).getHeapStatistics();
-  const machine = Math.min((load('node:os') as typeof import('node:os')).totalmem(), process.constrainedMemory() || Infinity);
+  const machine = Math.min(
+    (load('node:os') as typeof import('node:os')).totalmem(),
+    process.constrainedMemory() || Infinity,
+  );
   const { used_heap_size: heap, external_memory: arrays, heap_size_limit: mostHeap } = statistics;
   const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
   if (heap > SHARE_OF_HEAP * mostHeap) return `it takes ${megabytes(heap)} of Node's ${megabytes(mostHeap)} of memory`;

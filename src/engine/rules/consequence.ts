@@ -7,9 +7,11 @@ import type { RunContext } from '../query/context.js';
 import type { Slot } from '../query/goal.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
-import { Cells } from '../store/cells.js';
+import { Cells, EFFECT_HEAD } from '../store/cells.js';
 import { eachEffect } from '../store/effects.js';
+import { mix } from '../store/relation.js';
 import type { State } from '../store/state.js';
+import type { LostUpdateAlarm } from '../traps/lost-update.js';
 
 /** When a firing's antecedent held and when its effect does, in ticks. */
 export interface FiringTicks {
@@ -30,6 +32,8 @@ export class Consequence {
   readonly states: readonly State[];
   /** Whether any effect needs ending. */
   readonly transient: boolean;
+  /** Those that watch over the persistent values that it writes. */
+  readonly lostUpdates: LostUpdateAlarm[] = [];
   private readonly runtime: Runtime;
   private readonly width: number;
   private generated: Effects | undefined = undefined;
@@ -58,18 +62,35 @@ export class Consequence {
     const { runtime } = this;
     if (tick >= runtime.end || !(starting || this.transient)) return;
     const time = runtime.resolution.fromTicks(since);
-    this.effects(cells, offset, offset + this.width, time, period, runtime.effectsAt(tick, starting));
+    const effects = runtime.effectsAt(tick, starting);
+    const from = effects.length;
+    this.effects(cells, offset, offset + this.width, time, period, effects);
+    if (starting && this.lostUpdates.length > 0) this.noteUpdates(cells, offset, effects, from, tick);
     runtime.flush(starting);
   }
 
   /** As `emit`, for a list of bindings, which it empties. The effects must not depend on when they fired. */
   emitAll(bindings: Cells, tick: number, starting: boolean): void {
     const { runtime } = this;
-    if (bindings.length > 0 && tick < runtime.end && (starting || this.transient)) {
+    if (starting && this.lostUpdates.length > 0) {
+      for (let at = 0; at < bindings.length; at += this.width) this.emit(bindings.data, at, 0, tick, true);
+    } else if (bindings.length > 0 && tick < runtime.end && (starting || this.transient)) {
       this.effects(bindings.data, 0, bindings.length, 0, 0, runtime.effectsAt(tick, starting));
       runtime.flush(starting);
     }
     bindings.length = 0;
+  }
+
+  private noteUpdates(cells: Float64Array, offset: number, { data, length }: Cells, from: number, tick: number): void {
+    const { lostUpdates, runtime } = this;
+    let binding = 0;
+    for (let i = 0; i < this.width; i++) binding = mix(binding, cells[offset + i]);
+    for (let at = from; at < length; at += EFFECT_HEAD + runtime.states[data[at] >> 1].arity) {
+      for (let i = 0; i < lostUpdates.length; i++) {
+        const isSetting = data[at] === lostUpdates[i].state.key.id * 2;
+        if (isSetting) lostUpdates[i].sent(data, at + EFFECT_HEAD, tick, this.source, binding);
+      }
+    }
   }
 
   /** Starts again the effects of a firing that was retracted in this instant. Persistent ones start only once. */

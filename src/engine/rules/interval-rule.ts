@@ -5,9 +5,10 @@ import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { Cells, type Rows } from '../store/cells.js';
+import { FrozenNowAlarm } from '../traps/frozen-now.js';
+import { LostValueAlarm } from '../traps/lost-value.js';
 import { Batches } from './batches.js';
 import { Consequence } from './consequence.js';
-import { LostValueAlarm } from './lost-value.js';
 import { Timing } from './timing.js';
 import { Watch, type Listener } from './watch.js';
 
@@ -28,6 +29,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   private readonly runtime: Runtime;
   private readonly batches: Batches | undefined;
   private readonly lostValues: LostValueAlarm | undefined;
+  private readonly frozenNow: FrozenNowAlarm | undefined;
   /** Where all firings are alike and none is instantaneous, those of one instant are emitted together. */
   private readonly inBulk: boolean;
   private readonly starting = new Cells();
@@ -54,6 +56,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
       this.consequence.states.every((state) => !state.persistent);
     this.batches = batchable ? new Batches(runtime, this.watch, this.consequence, this.timing) : undefined;
     this.lostValues = LostValueAlarm.for(this.consequence, this.watch);
+    this.frozenNow = rule.usesMoment ? FrozenNowAlarm.for(this.consequence) : undefined;
   }
 
   run(): void {
@@ -111,6 +114,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
         fields[at + DUE] + fields[at + DELAY],
       );
     }
+    if (phase !== WAITING) this.frozenNow?.held(fields[at + SINCE], fields[at + DUE]);
     if (runtime.options.onFiring) this.report(row, runtime.now);
     fields[at + PHASE] = OVER;
   }
@@ -137,6 +141,9 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   /** Reports the firings that are still going on when the run ends. */
   finish(end: number): void {
     if (this.runtime.options.onFiring) this.watch.eachRow((row) => this.report(row, end));
+    const { frozenNow, fields } = this;
+    if (frozenNow)
+      this.watch.eachRow((row) => frozenNow.held(fields[row * FIELDS + SINCE], fields[row * FIELDS + DUE]));
   }
 
   private wait(row: number, since: number): void {

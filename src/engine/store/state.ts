@@ -42,8 +42,9 @@ export class State implements Stage {
   isTouched = false;
 
   private readonly touched = new Rows();
-  private readonly changed = new Rows();
-  private readonly rewritten = new Rows();
+  /** The rows that have started or stopped holding in this instant, and those that have taken a new value in place. */
+  readonly changed = new Rows();
+  readonly rewritten = new Rows();
   private readonly byKey: Index | undefined;
   private readonly recorder: Recorder | undefined;
   private flags = new Uint8Array(0);
@@ -295,7 +296,7 @@ export class State implements Stage {
     return -1;
   }
 
-  private sourceOf(row: number): number {
+  sourceOf(row: number): number {
     return this.relation.count[row] === 1 ? this.sourceSum[row] : this.lastSource[row];
   }
 

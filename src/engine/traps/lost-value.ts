@@ -4,8 +4,9 @@ import { isPattern } from '../query/goal.js';
 import { eachEffect } from '../store/effects.js';
 import { firstColumns } from '../store/relation.js';
 import type { State } from '../store/state.js';
-import type { Consequence } from './consequence.js';
-import type { Watch } from './watch.js';
+import type { Consequence } from '../rules/consequence.js';
+import type { Watch } from '../rules/watch.js';
+import { isRounded } from './rounded-times.js';
 
 /** Enough to catch the trap when it first springs, without slowing a model whose bindings are often cut short. */
 const MOST_CHECKS = 2000;
@@ -72,11 +73,16 @@ export class LostValueAlarm {
     const { runtime } = support;
     const args = runtime.decode(cells, offset, state.arity).map((arg, i) => (columns.includes(i) ? arg : WILDCARD));
     const atom = formatPattern({ name: state.name, args });
-    const cause = `what ${origin.label} reads changed at ${changedAt}, in mid-step, so no binding held for a whole step`;
+    const { step = 1, start } = runtime.model;
+    const steps = (changedAt - start) / step;
+    const isDrift = isRounded(step, runtime.resolution) && Math.abs(steps - Math.round(steps)) < 1e-6;
+    const where = isDrift ? 'which the rounded step has drifted away from' : 'in mid-step';
+    const cause = `what ${origin.label} reads changed at ${changedAt}, ${where}, so no binding held for a whole step`;
+    const remedy = isDrift ? 'Write a step that needs no rounding' : 'Change inputs only at whole steps';
     runtime.options.onWarning?.(
       warning('lost-value', `${atom} has no value from time ${runtime.time}: ${cause}`, {
         span: origin.span,
-        suggestion: 'Change inputs only at whole steps, or use a persistent state and a sampled rule.',
+        suggestion: `${remedy}, or use a persistent state and a sampled rule.`,
       }),
     );
   }
