@@ -2,6 +2,7 @@ import { fail } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import type { SimulationOptions } from '../engine/options.js';
 import { modelsOf, runSpecification } from '../load/run.js';
+import { runInSlices } from '../load/sliced-run.js';
 import type { Model } from '../model/model.js';
 import type { LoadOptions } from '../model/specification.js';
 import { statesOf } from '../model/walk.js';
@@ -34,7 +35,7 @@ export function simulateFamily(file: LoadedFile, options: FamilyOptions = {}): T
 export function runModels(
   file: LoadedFile,
   options: RunOptions,
-  run?: Parameters<typeof runSpecification>[3],
+  run: Parameters<typeof runSpecification>[3] = runInSlices,
 ): Trace[] {
   return runSpecification(file, file.options, simulationOptionsOf(file, options), run);
 }

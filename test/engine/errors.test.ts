@@ -95,6 +95,7 @@ test('an input that no rule can read gets a warning, and one that is fed is refu
   const warnings = [];
   simulate(loaded, { inputs: [input], onWarning: (warning) => warnings.push(formatDiagnostic(warning)) });
   expect(warnings.sort()).toEqual([
+    expect.stringMatching(/the input ends at 2, and the run at 100/),
     expect.stringMatching(/no state caled\/1[^]*Did you mean called\/1/),
     expect.stringMatching(/polcie is not of the sort Unit[^]*Did you mean police/),
   ]);

@@ -10,7 +10,8 @@ import { Recorder } from './recorder.js';
 import { firstColumns, Relation, type Index } from './relation.js';
 
 const TOUCHED = 1;
-const HELD = 2;
+/** The row held when this instant began. */
+export const HELD = 2;
 const SET = 4;
 const CLEARED = 8;
 
@@ -47,7 +48,7 @@ export class State implements Stage {
   readonly rewritten = new Rows();
   private readonly byKey: Index | undefined;
   private readonly recorder: Recorder | undefined;
-  private flags = new Uint8Array(0);
+  flags = new Uint8Array(0);
   private formerValue = new Float64Array(0);
   private lastSource = new Int32Array(0);
   /** With one supporter left, the sum of their numbers names it. */

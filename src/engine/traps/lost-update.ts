@@ -8,7 +8,7 @@ import type { StateKey } from '../catalogue.js';
 import type { Program } from '../program.js';
 import type { Runtime } from '../runtime.js';
 import { firstColumns, Relation, type Index } from '../store/relation.js';
-import type { State } from '../store/state.js';
+import { HELD, type State } from '../store/state.js';
 
 const UPDATERS = new WeakMap<Program, ReadonlyMap<StateKey, ReadonlySet<number>>>();
 
@@ -81,7 +81,7 @@ export class LostUpdateAlarm {
       const [lost, first, second] =
         other <= due ? [fields[at + VALUE], fields[at + SOURCE], source] : [value, source, fields[at + SOURCE]];
       const isStale = this.updaters.has(second) && (other !== due || this.updaters.has(first));
-      if (!isRepeat && isStale && lost !== this.presentValue(cells, offset))
+      if (!isRepeat && isStale && lost !== this.valueRead(cells, offset, due === this.runtime.now))
         this.warn(cells, offset, lost, first, Math.min(other, due), second, Math.max(other, due));
       if (other > due) return;
     }
@@ -91,12 +91,13 @@ export class LostUpdateAlarm {
     fields[at + BINDING] = binding;
   }
 
-  private presentValue(cells: Float64Array, offset: number): number | undefined {
+  /** An effect that starts at once was computed from the value before this instant. */
+  private valueRead(cells: Float64Array, offset: number, isAtOnce: boolean): number | undefined {
     const { byKey } = this;
-    const { relation, arity } = this.state;
+    const { relation, arity, flags } = this.state;
     for (let row = byKey.heads[byKey.chain(cells, offset)]; row >= 0; row = byKey.next[row]) {
-      if (relation.count[row] > 0 && relation.agrees(row, byKey.columns, cells, offset))
-        return relation.data[(row + 1) * arity - 1];
+      const holds = isAtOnce ? (flags[row] & HELD) > 0 : relation.count[row] > 0;
+      if (holds && relation.agrees(row, byKey.columns, cells, offset)) return relation.data[(row + 1) * arity - 1];
     }
     return undefined;
   }

@@ -5,10 +5,10 @@ import type { SimulationOptions } from '../../engine/options.js';
 import { Simulation } from '../../engine/simulation.js';
 import type { RunLimits } from '../../experiment/manifest.js';
 import { Runner } from '../../experiment/make-run.js';
+import { slicesOf } from '../../load/sliced-run.js';
 import type { Model } from '../../model/model.js';
 import type { Trace } from '../../trace/trace.js';
 import { readInput } from '../inputs.js';
-import { slices } from '../slices.js';
 import { overMemory, overTime } from '../workers/messages.js';
 import type { WorkerSetup } from './protocol.js';
 
@@ -53,8 +53,7 @@ function simulateWithin(limits: RunLimits, deadline: number, model: Model, optio
   const simulation = new Simulation(model, options);
   const started = Date.now();
   let checked = started;
-  for (const share of slices(SLICE_MILLISECONDS)) {
-    simulation.advance(model.start + share * (model.end - model.start));
+  for (const slices = slicesOf(simulation, model, SLICE_MILLISECONDS); !slices.next().done;) {
     const now = Date.now();
     if (now - checked < SLICE_MILLISECONDS) continue;
     checked = now;
