@@ -24,7 +24,7 @@ export { start, type Run } from './library/step.js';
 export { readTraces, writeTraces } from './library/traces.js';
 export type { Settings } from './model/experiment.js';
 export type { LoadOptions, Parameter } from './model/specification.js';
-export type { TraceReadOptions, TraceWriteOptions } from './trace/options.js';
+export type { Reading, TraceReadOptions, TraceWriteOptions } from './trace/options.js';
 export { firstDifference, type Difference } from './trace/queries.js';
 export type { Truth } from './trace/table.js';
 export type { Interval, Trace } from './trace/trace.js';

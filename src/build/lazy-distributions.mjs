@@ -14,7 +14,15 @@ export const LAZY_DISTRIBUTIONS = {
       contents: `let loaded; export default (...args) => (loaded ??= require(${JSON.stringify(path)})${path === 'string-width' ? '.default' : ''})(...args);`,
       resolveDir: ROOT,
     }));
-    // They log through `debug`, which needs Node, and prints wherever the variable DEBUG is set.
+    // fflate fills its tables when it loads, and only a workbook needs them.
+    build.onResolve({ filter: /^fflate\/browser$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'unzip' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'unzip' }, ({ path }) => ({
+      contents: `export const unzipSync = (...args) => require(${JSON.stringify(path)}).unzipSync(...args);`,
+      resolveDir: ROOT,
+    }));
+    // The @stdlib packages log through `debug`, which needs Node, and prints wherever the variable DEBUG is set.
     build.onResolve({ filter: /^debug$/ }, () => ({ path: 'debug', namespace: 'silent' }));
     build.onLoad({ filter: /./, namespace: 'silent' }, () => ({ contents: 'module.exports = () => () => {};' }));
   },

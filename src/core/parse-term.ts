@@ -64,6 +64,11 @@ const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 const USE_QUOTES = 'Put a name with other signs in single quotes.';
 const USE_COMMAS = 'An atom has commas between its arguments, and points in its numbers: mood(kim,0.7).';
 
+/** A whole number that a float would change. In recorded data it is an identifier. */
+export function isLongInteger(text: string): boolean {
+  return /^\d{16,}$/.test(text) && Number(text) > Number.MAX_SAFE_INTEGER && String(Number(text)) !== text;
+}
+
 /** East Asian keyboards type wide brackets and commas. Within quotes they would be a part of a name. */
 export function withNarrowSigns(text: string): string {
   return text.includes("'") ? text : text.replace(/[（），]/g, (sign) => sign.normalize('NFKC'));
@@ -137,6 +142,7 @@ class TermParser {
     const word = found.replaceAll('\u200b', '').trim().normalize();
     if (word === '')
       this.refuse(`a name or a number is missing ${this.peek() ? `before ${this.peek()}` : 'at the end'}`);
+    if (this.syntax.loose && isLongInteger(word)) return word;
     if (ONLY_NUMBER.test(word)) {
       const value = Number(word.replace('−', '-')) + 0;
       return isUsableNumber(value) ? value : this.refuse(`${word} is too large a number`);

@@ -3,7 +3,7 @@ import { narrowBytes } from '../core/decode.js';
 import { fail, LeadstoError } from '../core/diagnostic.js';
 import { shortened } from '../core/parse-term.js';
 import { textOfCell } from '../trace/cells.js';
-import type { Header } from '../trace/csv/header.js';
+import type { Header } from '../trace/csv/roles.js';
 import { Scanner } from '../trace/csv/scanner.js';
 import { Sheet } from '../trace/csv/sheet.js';
 import { isMissing, isOnlyTruth, isRowNameHeader, keyOf, truthOfWord } from '../trace/csv/words.js';

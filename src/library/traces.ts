@@ -14,5 +14,10 @@ export function writeTraces(name: string, traces: Trace | readonly Trace[], opti
 }
 
 export function withPatterns(options: TraceReadOptions): TraceReadOptions {
-  return { ...options, openAtoms: options.openAtoms?.map(toPattern) };
+  const files = options.files && Object.entries(options.files).map(([name, own]) => [name, withPatterns(own)]);
+  return {
+    ...options,
+    ...(options.openAtoms && { openAtoms: options.openAtoms.map(toPattern) }),
+    ...(files && { files: Object.fromEntries(files) }),
+  };
 }

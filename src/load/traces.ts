@@ -6,7 +6,7 @@ import { readCsv } from '../trace/csv/read.js';
 import { writeCsv } from '../trace/csv/write.js';
 import { readNative } from '../trace/native/read.js';
 import { writeNative } from '../trace/native/write.js';
-import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
+import { optionsFor, type TraceReadOptions, type TraceWriteOptions } from '../trace/options.js';
 import { cutTrace } from '../trace/queries.js';
 import type { Trace } from '../trace/trace.js';
 import { extensionOf } from './extension.js';
@@ -20,13 +20,17 @@ const FORMATS = new Map<string, TraceFormat>([
   ['.tr', 'classic'],
 ]);
 
+/** Recorded data comes in these too. They are read as CSV is, and never written. */
+const READ_ONLY = ['.txt', '.tab', '.xlsx', '.xlsm'];
+
 /** The format that a file's extension stands for, if it is a trace's. */
 export function traceFormatOf(name: string): TraceFormat | undefined {
-  return FORMATS.get(extensionOf(name));
+  return READ_ONLY.includes(extensionOf(name)) ? 'csv' : FORMATS.get(extensionOf(name));
 }
 
 /** The traces in a file. Its name picks the format, and stands in messages. */
-export function readTraces(name: string, content: string | Uint8Array, options: TraceReadOptions = {}): Trace[] {
+export function readTraces(name: string, content: string | Uint8Array, given: TraceReadOptions = {}): Trace[] {
+  const options = optionsFor(name, given);
   const format = formatToRead(name);
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
   if (format === 'csv') return readCsv(bytes, name, options);
@@ -36,7 +40,7 @@ export function readTraces(name: string, content: string | Uint8Array, options: 
 
 /** The traces in a `.jsonl` file that is read a piece at a time. */
 export function readNativeTraces(name: string, pieces: Iterable<Uint8Array>, options: TraceReadOptions): Trace[] {
-  return withinSpan(readNative(pieces, name, options.limits), name, options);
+  return withinSpan(readNative(pieces, name, options.limits), name, optionsFor(name, options));
 }
 
 function withinSpan(traces: Trace[], name: string, { span }: TraceReadOptions): Trace[] {
@@ -45,10 +49,10 @@ function withinSpan(traces: Trace[], name: string, { span }: TraceReadOptions): 
 
 export function formatToRead(name: string): TraceFormat {
   const extension = extensionOf(name);
-  let suggestion = 'A trace ends in .jsonl, .csv, .tsv or .tr.';
+  let suggestion = 'A trace ends in .jsonl, .csv, .tsv or .tr, and recorded data also in .txt, .tab or .xlsx.';
   if (/^\.(leadsto|lt)$/.test(extension))
     suggestion = `If it is a model, run it first: leadsto run ${name} -o trace.jsonl`;
-  if (/^\.(xls[xmb]?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv.';
+  if (/^\.(xlsb?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv or .xlsx.';
   return traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
 }
 
@@ -61,7 +65,8 @@ export function writeTraces(name: string, traces: readonly Trace[], options: Tra
 
 export function formatToWrite(name: string, { layout }: TraceWriteOptions = {}): TraceFormat {
   const suggestion = 'End the name in .jsonl, .csv, .tsv or .tr.';
-  const format = traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
+  const format =
+    FORMATS.get(extensionOf(name)) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
   if (layout && format !== 'csv') fail('bad-usage', `--layout is for a .csv file, and ${name} is not one.`);
   return format;
 }

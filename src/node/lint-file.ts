@@ -2,11 +2,17 @@ import { LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import { fileKindOf } from '../library/file-kinds.js';
 import { lint, load } from '../library/load.js';
 import type { LoadOptions } from '../model/specification.js';
+import type { TraceReadOptions } from '../trace/options.js';
 import { loadFile, readSource, readUsedFile } from './sources.js';
 import { readTraceFile } from './traces.js';
 
+export interface LintOptions extends LoadOptions {
+  /** How to read recorded data. Its `onReading` is told how a file was read. */
+  readonly reading?: TraceReadOptions;
+}
+
 /** The errors and likely mistakes in a model, properties, a SCREAM file or a trace. It throws none of them. */
-export function lintFile(path: string, options: LoadOptions = {}): readonly Diagnostic[] {
+export function lintFile(path: string, options: LintOptions = {}): readonly Diagnostic[] {
   try {
     const kind = fileKindOf(path);
     if (kind === 'trace') return lintTrace(path, options);
@@ -17,9 +23,9 @@ export function lintFile(path: string, options: LoadOptions = {}): readonly Diag
   }
 }
 
-function lintTrace(path: string, { limits }: LoadOptions): Diagnostic[] {
+function lintTrace(path: string, { limits, reading }: LintOptions): Diagnostic[] {
   const found: Diagnostic[] = [];
-  readTraceFile(path, { limits, onWarning: (warning) => found.push(warning) });
+  readTraceFile(path, { ...reading, limits, onWarning: (warning) => found.push(warning) });
   return found;
 }
 

@@ -5,7 +5,7 @@ import { stoppable } from './interrupt.js';
 import { readBytes, readPieces } from './read.js';
 import { checkOutput, writeWhole, writeWholeAsync } from './write.js';
 
-/** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */
+/** The traces in a file, in the format of its extension. */
 export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
   if (formatToRead(path) === 'native') return readNativeTraces(path, readPieces(path, options.limits), options);
   return readTraces(path, readBytes(path, options.limits), options);

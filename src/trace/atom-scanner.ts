@@ -88,7 +88,9 @@ export class AtomScanner {
   private argument(from: number, codes: Float64Array, slot: number): number {
     const { bytes } = this;
     let at = bytes[from] <= NINE ? scanNumber(bytes, from, POINT, codes, slot) : -1;
-    if (at >= 0 && (bytes[at] === COMMA || bytes[at] === CLOSE)) return at;
+    // The format decides whether more digits than a float holds are a number or an identifier.
+    const isExact = at - from < 16 || codes[slot] <= Number.MAX_SAFE_INTEGER;
+    if (at >= 0 && isExact && (bytes[at] === COMMA || bytes[at] === CLOSE)) return at;
     let hash = 0;
     for (let byte = bytes[(at = from)]; IN_WORD[byte | 0] === 1; byte = bytes[++at]) hash = hashStep(hash, byte);
     const isWord = bytes[at] === COMMA || bytes[at] === CLOSE;

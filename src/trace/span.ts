@@ -25,3 +25,17 @@ export function resolutionOf(start: Time, end: Time, columns: readonly ArrayLike
   }
   return resolution;
 }
+
+/** One unit of time, or the shortest gap between two times if that is less, so that no event overlaps a later one. */
+export function usualDuration(columns: readonly Float64Array[]): Time {
+  if (columns.every((times) => times.every(Number.isInteger))) return 1;
+  const { start, end } = extentOf(columns);
+  const resolution = resolutionOf(start, end, columns);
+  const all = new Float64Array(columns.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const times of columns) for (const time of times) all[filled++] = resolution.toTicks(time);
+  all.sort();
+  let gap = resolution.ticksPerUnit;
+  for (let i = 1; i < all.length; i++) if (all[i] > all[i - 1]) gap = Math.min(gap, all[i] - all[i - 1]);
+  return resolution.fromTicks(gap);
+}

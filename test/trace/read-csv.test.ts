@@ -366,7 +366,6 @@ describe('a table with a row for each person', () => {
   test.each([
     ['time,Person,x\n0,,2', 'missing-argument'],
     ['time,Person,x\n0,Ann,2\n0,Ann,3', 'contradiction'],
-    ['time,Person,event\n0,Ann,enters', 'bad-usage'],
   ])('%j is refused', (text, code) => {
     expect(faultOf(() => csv(text, { columns })).code).toBe(code);
   });

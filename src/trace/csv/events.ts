@@ -1,11 +1,14 @@
 import { formatTerm } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
-import { extentOf, resolutionOf } from '../span.js';
 import { groupRows } from '../rows.js';
-import { FALSE } from '../table.js';
+import { extentOf, usualDuration } from '../span.js';
+import { FALSE, TRUE } from '../table.js';
 import { keyOf, type ListedState } from './settle.js';
 import type { Sheet } from './sheet.js';
 import type { ValueReader } from './values.js';
+
+/** Until rows are paired, the truth column of a draft holds their status. */
+export const STATUS_CODES = { point: TRUE, start: 3, stop: 4, complete: 5 };
 
 /**
  * Gives each row of a log its end. An event is brief. The rows of a state that has values, or is ever false, are
@@ -13,36 +16,75 @@ import type { ValueReader } from './values.js';
  */
 export function endEvents(sheet: Sheet, states: readonly ListedState[], values: ValueReader): void {
   const starts = states.map(({ draft }) => draft.timeColumns()[0]);
-  const { start, end } = extentOf(starts);
+  const { end } = extentOf(starts);
   const { eventDuration, span } = sheet.options;
-  const duration = eventDuration ?? usualDuration(starts, start, end);
+  const duration = eventDuration ?? usualDuration(starts);
+  const last = Math.max(end + duration, span?.end ?? -Infinity);
   for (const state of states) {
     const { table } = state.draft;
     const cells = table.args[state.arity].subarray(0, table.length);
     if (state.hasValues || cells.some((code) => values.truthOf(code) === FALSE)) {
-      endChanges(sheet, state, Math.max(end + duration, span?.end ?? -Infinity), eventDuration ?? Infinity);
+      endChanges(sheet, state, last, eventDuration ?? Infinity);
       continue;
     }
-    for (let row = 0; row < table.length; row++) {
-      table.end[row] = table.start[row] + duration;
-      // A log with a value column leaves it empty for plain events.
-      if (Number.isNaN(cells[row])) cells[row] = 1;
-    }
-    if (eventDuration === undefined) warnOfJoinedEvents(sheet, state, duration);
+    // A log with a value column leaves it empty for plain events.
+    for (let row = 0; row < table.length; row++) if (Number.isNaN(cells[row])) cells[row] = 1;
+    if (sheet.header.roles.status !== undefined) pairRows(sheet, state, last);
+    lengthenInstants(sheet, state, duration);
   }
 }
 
-/** One unit of time, or the shortest gap between two times if that is less, so that no event overlaps a later one. */
-function usualDuration(starts: readonly Float64Array[], first: Time, last: Time): Time {
-  if (starts.every((times) => times.every(Number.isInteger))) return 1;
-  const resolution = resolutionOf(first, last, starts);
-  const all = new Float64Array(starts.reduce((sum, { length }) => sum + length, 0));
-  let filled = 0;
-  for (const times of starts) for (const time of times) all[filled++] = resolution.toTicks(time);
-  all.sort();
-  let gap = resolution.ticksPerUnit;
-  for (let i = 1; i < all.length; i++) if (all[i] > all[i - 1]) gap = Math.min(gap, all[i] - all[i - 1]);
-  return resolution.fromTicks(gap);
+/** Makes events of the rows that end when they start. */
+export function lengthenInstants(sheet: Sheet, state: ListedState, duration: Time): void {
+  const { start, end, length } = state.draft.table;
+  const isInstant = new Uint8Array(length);
+  for (let row = 0; row < length; row++) {
+    if (end[row] !== start[row]) continue;
+    end[row] = start[row] + duration;
+    isInstant[row] = 1;
+  }
+  if (sheet.options.eventDuration === undefined) warnOfJoinedEvents(sheet, state, duration, isInstant);
+}
+
+/** Each stop ends the earliest start of its atom that is still open, and is then dropped. */
+function pairRows(sheet: Sheet, state: ListedState, last: Time): void {
+  const { draft } = state;
+  const { start, end, truth } = draft.table;
+  const textOf = (row: number): string => formatTerm(keyOf(sheet, state, row));
+  for (const rows of groupRows(draft.table, state.arity, sheet.terms)) {
+    const open: number[] = [];
+    for (const row of rows
+      .sort((a, b) => start[a] - start[b] || truth[a] - truth[b])
+      .filter((row, i) => !isRepeated(rows[i - 1], row))) {
+      if (truth[row] === STATUS_CODES.start) open.push(row);
+      else if (truth[row] !== TRUE && open.length > 0) [end[open.shift() as number], end[row]] = [start[row], NaN];
+      else if (truth[row] === STATUS_CODES.stop) {
+        const cause = `${textOf(row)} stops here, but has not started`;
+        sheet.refuse('unpaired-row', cause, sheet.groupHint() ?? 'Add the row that starts it.', draft.lines[row]);
+      }
+    }
+    for (const row of open) {
+      end[row] = last;
+      sheet.warnOnce(
+        'unpaired-row',
+        `${textOf(row)} starts here and never stops, so it lasts to the end`,
+        undefined,
+        draft.lines[row],
+      );
+    }
+  }
+  let kept = 0;
+  for (let row = 0; row < draft.table.length; row++) if (!Number.isNaN(end[row])) draft.move(row, kept++);
+  draft.table.length = kept;
+  truth.fill(TRUE);
+
+  /** A row that stands twice counts once. Tasks of a process, though, may start together and complete apart. */
+  function isRepeated(before: number | undefined, row: number): boolean {
+    const isTwin = before !== undefined && start[before] === start[row] && truth[before] === truth[row];
+    if (!isTwin || truth.includes(STATUS_CODES.complete)) return false;
+    end[row] = NaN;
+    return true;
+  }
 }
 
 function endChanges(sheet: Sheet, { draft: { table }, arity }: ListedState, last: Time, longest: Time): void {
@@ -58,7 +100,7 @@ function endChanges(sheet: Sheet, { draft: { table }, arity }: ListedState, last
 }
 
 /** Touching intervals are one, so a count of episodes would miss some events. */
-function warnOfJoinedEvents(sheet: Sheet, state: ListedState, duration: Time): void {
+function warnOfJoinedEvents(sheet: Sheet, state: ListedState, duration: Time, isInstant: Uint8Array): void {
   const { table, lines } = state.draft;
   const { start, args, length } = table;
   const isSame = (a: number, b: number): boolean => args.every((column) => column[a] === column[b]);
@@ -67,7 +109,7 @@ function warnOfJoinedEvents(sheet: Sheet, state: ListedState, duration: Time): v
     for (let other = row - 1; other >= 0 && other >= row - 8; other--) {
       const gap = Math.abs(start[row] - start[other]);
       if (gap > duration * 1.001) break;
-      if (gap === 0 || !isSame(row, other)) continue;
+      if (gap === 0 || !isInstant[start[row] < start[other] ? row : other] || !isSame(row, other)) continue;
       const cause = `${formatTerm(keyOf(sheet, state, row))} runs into the same event in row ${lines[other]}, as each lasts ${duration}`;
       return sheet.warnOnce(
         'joined-events',

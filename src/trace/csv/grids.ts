@@ -5,9 +5,9 @@ import { argumentOfCell } from './state-names.js';
 import { syntaxOf } from './values.js';
 import { isMissing } from './words.js';
 
-export const [TIME, LINE, FIRST_COLUMN] = [0, 1, 2];
+export const [TIME, END, LINE, FIRST_COLUMN] = [0, 1, 2, 3];
 
-/** The rows of one trace about one subject: for each, its time, its line and the code in each column. */
+/** The rows of one trace about one subject: for each, its time, its end if it has one, its line and the code in each column. */
 export class Grid {
   length = 0;
   cells = new Float64Array(0);
@@ -22,6 +22,12 @@ export class Grid {
     const at = this.length++ * this.width;
     if (at === this.cells.length) this.cells = copyInto(new Float64Array(2 * at + 4 * this.width), this.cells);
     return at;
+  }
+
+  column(offset: number): Float64Array {
+    const column = new Float64Array(this.length);
+    for (let row = 0; row < column.length; row++) column[row] = this.cells[row * this.width + offset];
+    return column;
   }
 }
 
@@ -50,10 +56,12 @@ export class Grids {
   /** `Ann` and `ANN` may be one subject, so a grid is also kept under what its cells mean. */
   private open(grids: Map<string, Grid>, written: string): Grid {
     const { sheet } = this;
-    const subject = sheet.header.subjects.map((cell) => {
+    const subject = sheet.header.subjects.flatMap((cell) => {
       const [text, title] = [sheet.scanner.text(cell), sheet.header.titles[cell]];
+      // Mesa's batch runs have rows about the model alone.
+      if (isMissing(text) && sheet.header.tool?.hasModelStates && sheet.header.roles.trace !== undefined) return [];
       if (isMissing(text)) sheet.refuse('missing-argument', `its ${title} is missing`);
-      return argumentOfCell(text, title, syntaxOf(sheet));
+      return [argumentOfCell(text, title, syntaxOf(sheet))];
     });
     const meant = subject.map((term) => formatTerm(term)).join();
     const grid = grids.get(meant) ?? new Grid(this.width, subject);

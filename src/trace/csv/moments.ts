@@ -4,7 +4,10 @@ export interface Moment {
   /** Since midnight, in UTC if the zone is given. */
   readonly seconds: number;
   readonly fraction: number;
-  readonly hasZone: boolean;
+  /** The seconds by which the written time is ahead of UTC, if that is said. */
+  readonly zone?: number;
+  /** As in `02:05.5`. */
+  readonly hasNoHours?: boolean;
   /** As in `09:30`, which is taken for hours and minutes. */
   readonly isShort: boolean;
 }
@@ -15,13 +18,16 @@ export interface CalendarDate {
   readonly day: number;
   /** As in `01/02/2024`: the month and the day may be the other way round. */
   readonly maySwap: boolean;
+  /** As in `24-03-01`: the same date, if the year is the first of its three short numbers. */
+  readonly yearFirst?: CalendarDate;
 }
 
 export const DAY = 86_400;
 
 const CLOCK =
   /(?:^|[t\s_,]\s*)(\d{1,6}):(\d\d)(?::(\d\d))?(?:[.,](\d+))?\s*(?:([ap])\.?m\.?)?\s*(z|utc|gmt)?(?:([-+−])(\d\d?):?(\d\d)?)?$/;
-const COMPACT = /^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/;
+const COMPACT = /^(\d{4})-?(\d\d)-?(\d\d)t(\d\d)(\d\d)(\d\d)?/;
+const HOURS_ONLY = /^(\d{4})-?(\d\d)-?(\d\d)t(\d\d)(?![\d:])/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_NAMED = /^(\d\d?)(?:st|nd|rd|th|\.)?[- ]?([a-z]{3,9})\.?,?[- ]?(\d{4}|\d\d)$/;
@@ -32,11 +38,18 @@ const MONTHS = 'january february march april may june july august september octo
 /** With `isMinutes`, `09:30` is nine and a half minutes. It always is where a fraction follows. */
 export function parseMoment(written: string, isMinutes: boolean = false): Moment | undefined {
   if (written.length > 80) return undefined;
-  const text = written.toLowerCase().replace(/\s+/g, ' ').replace(COMPACT, '$1-$2-$3t$4:$5:$6');
+  const plain = written.toLowerCase().replace(/\s+/g, ' ');
+  const text = plain
+    .replace(HOURS_ONLY, '$1-$2-$3t$4:00')
+    .replace(
+      COMPACT,
+      (_, year, month, day, hours, minutes, seconds) =>
+        `${year}-${month}-${day}t${hours}:${minutes}${seconds ? `:${seconds}` : ''}`,
+    );
   const clock = CLOCK.exec(text);
   const dateText = text.slice(0, clock?.index).replace(/,$/, '');
   const date = parseDate(dateText.replace(WEEKDAY, ''));
-  if (!clock) return date && { date, seconds: 0, fraction: 0, hasZone: false, isShort: false };
+  if (!clock) return date && { date, seconds: 0, fraction: 0, isShort: false };
   if (dateText !== '' && !date) return undefined;
   const [, first, second, third, fraction, half, utc, sign, zoneHours, zoneMinutes = '0'] = clock;
   const isShort = third === undefined && !date && !half;
@@ -44,11 +57,14 @@ export function parseMoment(written: string, isMinutes: boolean = false): Moment
   const [hours, minutes, seconds] = (hasNoHours ? [0, first, second] : [first, second, third ?? 0]).map(Number);
   if (seconds > 60 || (minutes > 59 && !hasNoHours) || hours > (half ? 12 : date ? 24 : Infinity)) return undefined;
   const offset = sign ? (sign === '+' ? 60 : -60) * (Number(zoneHours) * 60 + Number(zoneMinutes)) : 0;
+  // After a date, a fraction is one of the last part that is written: 09:30.5 is half a minute past 09:30.
+  const part = !date || third !== undefined ? 1 : HOURS_ONLY.test(plain) ? 3600 : 60;
   return {
     date,
+    hasNoHours,
     seconds: (half ? (hours % 12) + (half === 'p' ? 12 : 0) : hours) * 3600 + minutes * 60 + seconds - offset,
-    fraction: Number(`0.${fraction ?? 0}`),
-    hasZone: (utc ?? sign) !== undefined,
+    fraction: Number(`0.${fraction ?? 0}`) * part,
+    zone: (utc ?? sign) === undefined ? undefined : offset,
     isShort: isShort && !hasNoHours,
   };
 }
@@ -63,7 +79,10 @@ function parseDate(text: string): CalendarDate | undefined {
   const monthOf = (name: string): number => MONTHS.findIndex((month) => month.startsWith(name)) + 1;
   let parts: RegExpExecArray | null;
   if ((parts = YEAR_FIRST.exec(text))) return dateOf(parts[1], parts[2], parts[3]);
-  if ((parts = YEAR_LAST.exec(text))) return dateOf(parts[4], parts[3], parts[1], parts[2] !== '.');
+  if ((parts = YEAR_LAST.exec(text))) {
+    const yearFirst = parts[1].length === 2 && parts[4].length <= 2 ? dateOf(parts[1], parts[3], parts[4]) : undefined;
+    return { ...dateOf(parts[4], parts[3], parts[1], parts[2] !== '.'), yearFirst };
+  }
   if ((parts = DAY_NAMED.exec(text))) return dateOf(parts[3], monthOf(parts[2]), parts[1]);
   if ((parts = NAMED_DAY.exec(text))) return dateOf(parts[3], monthOf(parts[1]), parts[2]);
   return undefined;

@@ -1,7 +1,7 @@
-import { LeadstoError } from '../../core/diagnostic.js';
 import { isUsableNumber } from '../../core/term-table.js';
+import type { TraceReadOptions } from '../options.js';
 import { scanNumber } from '../scan-number.js';
-import type { Sheet } from './sheet.js';
+import type { Scanner } from './scanner.js';
 
 const [POINT, COMMA, SEMICOLON] = [46, 44, 59];
 
@@ -16,6 +16,16 @@ const FORMS: Record<Sign, RegExp> = {
 };
 const SURVEYED_CELLS = 20_000;
 
+/** What reading numbers needs of a sheet. */
+interface NumberSource {
+  readonly scanner: Scanner;
+  readonly options: TraceReadOptions;
+  readonly usedColumns: readonly number[];
+  firstRows(): Scanner;
+  refuse(code: string, cause: string, suggestion?: string): never;
+  warnOnce(code: string, cause: string, suggestion?: string): void;
+}
+
 /** Reads numbers with a decimal point or comma, with or without groups of thousands. */
 export class NumberReader {
   private signs?: Set<Sign>;
@@ -23,7 +33,7 @@ export class NumberReader {
   quickSign = POINT;
   private readonly value = new Float64Array(1);
 
-  constructor(private readonly sheet: Sheet) {
+  constructor(private readonly sheet: NumberSource) {
     const { decimal } = sheet.options;
     if (decimal) this.signs = new Set([decimal === 'point' ? '.' : ',']);
     if (decimal === 'comma') this.quickSign = COMMA;
@@ -82,17 +92,12 @@ export class NumberReader {
     if (this.signs) return this.signs;
     this.signs = new Set();
     const ahead = this.sheet.firstRows();
-    try {
-      for (let cells = 0; cells < SURVEYED_CELLS && ahead.next(true); cells += ahead.count) {
-        for (const column of this.sheet.usedColumns) {
-          const digits = WRITTEN.exec(ahead.text(column))?.[2] ?? '';
-          const sign = /[.,]/.test(digits) && !EITHER.test(digits) ? signOf(digits) : undefined;
-          if (sign) this.signs.add(sign);
-        }
+    for (let cells = 0; cells < SURVEYED_CELLS && ahead.tryNext(); cells += ahead.count) {
+      for (const column of this.sheet.usedColumns) {
+        const digits = WRITTEN.exec(ahead.text(column))?.[2] ?? '';
+        const sign = /[.,]/.test(digits) && !EITHER.test(digits) ? signOf(digits) : undefined;
+        if (sign) this.signs.add(sign);
       }
-    } catch (thrown) {
-      // The faulty row is reported when its turn comes.
-      if (!(thrown instanceof LeadstoError)) throw thrown;
     }
     return this.signs;
   }

@@ -1,94 +1,77 @@
 import type { Code } from '../../core/term-table.js';
-import { argsOf, formatTerm, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
+import { argsOf, formatTerm, makeAtom, nameOf, signature } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
-import { resolutionOf } from '../span.js';
 import { orderOfValues } from '../rows.js';
+import { extentOf, resolutionOf } from '../span.js';
 import { FALSE, TRUE, UNKNOWN } from '../table.js';
 import type { Trace } from '../trace.js';
-import { FIRST_COLUMN, Grids, LINE, TIME, type Grid } from './grids.js';
+import { blame, nameColumns, settleColumns, type Column } from './columns.js';
+import { END, FIRST_COLUMN, Grids, LINE, TIME, type Grid } from './grids.js';
 import { Recording } from './recording.js';
 import type { Sheet } from './sheet.js';
 import { StateNames } from './state-names.js';
-import { Sightings, syntaxOf, ValueReader } from './values.js';
+import { TimeReader } from './times.js';
+import { ValueReader } from './values.js';
 
-interface Column {
-  readonly cell: number;
-  readonly key: Atom;
-  readonly sightings: Sightings;
-  hasValues?: boolean;
-}
+const CAPITAL_F = 70;
 
 /** A row for each time and a column for each state. */
 export function readTable(sheet: Sheet): Trace[] {
   const names = new StateNames(sheet.options);
   const values = new ValueReader(sheet);
-  const { titles, others, roles, subjects } = sheet.header;
-  const columns = others.map((cell): Column => ({
-    cell,
-    key: names.atomOfHeader(titles[cell], syntaxOf(sheet)),
-    sightings: new Sightings(),
-  }));
-  const headerLine = sheet.scanner.line;
-  const grids = new Grids(sheet, FIRST_COLUMN + columns.length);
+  const times = new TimeReader(sheet);
+  const columns = nameColumns(sheet, names);
+  const grids = readRows(sheet, columns, values, times);
+  settleColumns(sheet, columns, values, names);
+  const hasEnds = sheet.header.roles.end !== undefined;
+  const traces = grids.byTrace().map((ofTrace, i) => {
+    const recording = new Recording(sheet, i);
+    if (ofTrace.length === 0) return recording.build({ start: 0, end: 0 });
+    const starts = ofTrace.map((grid) => grid.column(TIME));
+    const ends = hasEnds ? ofTrace.map((grid) => grid.column(END)) : [];
+    recording.place(times, [...starts, ...ends]);
+    const spans = ofTrace.map((grid, k) =>
+      new TableRows(sheet, grid, columns, values).addTo(recording, starts[k], ends[k]),
+    );
+    return recording.build(extentOf(spans));
+  });
+  sheet.warnOfMergedRows();
+  return traces;
+}
+
+function readRows(sheet: Sheet, columns: readonly Column[], values: ValueReader, times: TimeReader): Grids {
+  const { scanner } = sheet;
+  const { start, end } = sheet.header.roles;
+  const width = FIRST_COLUMN + columns.length;
+  const grids = new Grids(sheet, width);
   while (sheet.next()) {
     const grid = grids.ofRow();
     const at = grid.add();
     const { cells } = grid;
-    cells[at + TIME] = sheet.times.read(roles.start);
-    cells[at + LINE] = sheet.scanner.line;
-    for (let i = 0; i < columns.length; i++)
-      cells[at + FIRST_COLUMN + i] = values.read(columns[i].cell, columns[i].sightings);
-  }
-  settleKinds(columns, values, names, subjects.length);
-  refuseTwins(sheet, columns, headerLine);
-  return grids.byTrace().map((ofTrace, i) => {
-    const recording = new Recording(sheet, sheet.traceNames[i]);
-    const times = ofTrace.map(({ cells, width, length }) =>
-      Float64Array.from({ length }, (_, row) => cells[row * width + TIME]),
-    );
-    if (times.length === 0) return recording.build({ start: 0, end: 0 });
-    sheet.times.place(times);
-    const spans = ofTrace.map((grid, k) => new TableRows(sheet, grid, columns, values).addTo(recording, times[k]));
-    return recording.build(
-      spans.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) })),
-    );
-  });
-}
-
-/** A column of 0 and 1 holds truth values, unless another column of its state holds values. */
-function settleKinds(columns: readonly Column[], values: ValueReader, names: StateNames, subjects: number): void {
-  const stateOf = ({ key }: Column): string => signature(nameOf(key), argsOf(key).length);
-  for (const column of columns) {
-    const { key, sightings } = column;
-    column.hasValues = values.hasValues(
-      sightings,
-      formatTerm(key),
-      names.hasValues(nameOf(key), subjects + argsOf(key).length),
-    );
-  }
-  const valued = new Set(columns.filter(({ hasValues }) => hasValues).map(stateOf));
-  for (const column of columns) column.hasValues ??= valued.has(stateOf(column));
-}
-
-function refuseTwins(sheet: Sheet, columns: readonly Column[], line: number): void {
-  const cells = new Map<string, number>();
-  for (const { key, hasValues, cell } of columns) {
-    const id = `${hasValues} ${formatTerm(key)}`;
-    const twin = cells.get(id);
-    if (twin !== undefined) {
-      const cause = `columns ${twin + 1} and ${cell + 1} are both ${shortened(formatTerm(key))}`;
-      sheet.refuse('duplicate-column', cause, 'Rename or remove one of them.', line);
+    // Stella writes Final for the time of its last row.
+    const isFinal =
+      scanner.bytes[scanner.from[start]] === CAPITAL_F && grid.length > 2 && scanner.text(start) === 'Final';
+    cells[at + TIME] = isFinal ? 2 * cells[at - width + TIME] - cells[at - 2 * width + TIME] : times.read(start);
+    if (end !== undefined) cells[at + END] = times.readEnd(cells[at + TIME]);
+    cells[at + LINE] = scanner.line;
+    for (let i = 0; i < columns.length; i++) {
+      try {
+        cells[at + FIRST_COLUMN + i] = values.read(columns[i].cell, columns[i].sightings);
+      } catch (thrown) {
+        blame(columns[i], thrown);
+      }
     }
-    cells.set(id, cell);
   }
+  return grids;
 }
 
 class TableRows {
-  private readonly columns: readonly Column[];
+  /** Each with the place of its cell in a row of the grid. */
+  private readonly columns: readonly (Column & { readonly offset: number })[];
   /** The position in the grid of each row that is kept, in order of time. */
   private readonly rows: number[] = [];
-  /** The time of each of those rows, and then the end of the last. */
-  private readonly times: number[] = [];
+  private readonly starts: number[] = [];
+  private ends: number[] = [];
 
   constructor(
     private readonly sheet: Sheet,
@@ -96,71 +79,93 @@ class TableRows {
     columns: readonly Column[],
     private readonly values: ValueReader,
   ) {
-    this.columns = columns.map(({ key, ...rest }) => ({
-      ...rest,
-      key: makeAtom(nameOf(key), [...grid.subject, ...argsOf(key)]),
-    }));
+    const isAboutNobody = grid.subject.length < sheet.header.subjects.length;
+    this.columns = columns
+      .map((column, i) => ({
+        ...column,
+        key: makeAtom(nameOf(column.key), [...(column.hasSubject ? grid.subject : []), ...argsOf(column.key)]),
+        offset: FIRST_COLUMN + i,
+      }))
+      .filter(({ fault, hasSubject }) => !fault && !(hasSubject && isAboutNobody));
   }
 
-  /** Takes the time of each row, and gives the span of them all. */
-  addTo(recording: Recording, all: Float64Array): { start: number; end: number } {
-    this.order(all);
-    this.columns.forEach((column, i) => this.addColumn(recording, column, FIRST_COLUMN + i));
-    return { start: this.times[0], end: this.times[this.times.length - 1] };
+  /** Takes the time of each row, and its end if the rows have one. Gives the start and the end of them all. */
+  addTo(recording: Recording, starts: Float64Array, ends: Float64Array | undefined): Float64Array {
+    if (ends) {
+      starts.forEach((start, row) => (this.rows[this.starts.push(start) - 1] = row * this.grid.width));
+      this.ends = [...ends];
+    } else this.order(starts);
+    const isEachByItself = ends !== undefined || recording.isObserved;
+    for (const column of this.columns) this.addColumn(recording, column, isEachByItself);
+    const { start, end } = extentOf(
+      ends ? [starts, ends] : [Float64Array.of(this.starts[0], this.ends.at(-1) as number)],
+    );
+    return Float64Array.of(start, end);
   }
 
   private order(all: Float64Array): void {
-    const { sheet, rows, times } = this;
+    const { sheet, rows, starts } = this;
     const { width, length } = this.grid;
     const order = orderOfValues(all, length);
     const resolution = resolutionOf(all[order[0]], all[order[length - 1]], [all]);
     for (const row of order) {
       const time = resolution.round(all[row]);
-      if (time === times.at(-1)) this.join(rows[rows.length - 1], row * width, time);
-      else rows[times.push(time) - 1] = row * width;
+      if (time === starts.at(-1)) this.join(rows[rows.length - 1], row * width, time);
+      else rows[starts.push(time) - 1] = row * width;
     }
-    const [before, last] = [times.at(-2), times[times.length - 1]];
+    const [before, last] = [starts.at(-2), starts[starts.length - 1]];
     const alone = Math.max(last, sheet.options.span?.end ?? last + 1);
-    times.push(before === undefined ? alone : resolution.round(last + (last - before)));
+    this.ends = starts.slice(1);
+    this.ends.push(before === undefined ? alone : resolution.round(last + (last - before)));
   }
 
   /** Two rows of one time may fill in each other's missing cells. */
   private join(kept: number, other: number, time: number): void {
     const { cells } = this.grid;
-    this.columns.forEach(({ key, hasValues, cell }, i) => {
-      const [was, is] = [cells[kept + FIRST_COLUMN + i], cells[other + FIRST_COLUMN + i]];
-      if (Number.isNaN(was)) cells[kept + FIRST_COLUMN + i] = is;
-      if (Number.isNaN(was) || Number.isNaN(is) || this.meaning(was, hasValues) === this.meaning(is, hasValues)) return;
+    for (const { key, hasValues, cell, offset } of this.columns) {
+      const [was, is] = [cells[kept + offset], cells[other + offset]];
+      if (Number.isNaN(was)) cells[kept + offset] = is;
+      if (Number.isNaN(was) || Number.isNaN(is) || this.meaning(was, hasValues) === this.meaning(is, hasValues))
+        continue;
       const [first, second] = [was, is].map((code) => shortened(formatTerm(this.sheet.terms.decode(code))));
       const cause = `${formatTerm(key)} is ${second} here but ${first} in row ${cells[kept + LINE]}, both at time ${time}`;
       const title = this.sheet.header.titles[cell];
       const isName = hasValues && typeof this.sheet.terms.decode(is) === 'string';
       const asArgument = isName ? `If ${title} says whom a row is about, add --column "${title}=argument".` : undefined;
-      const hints = [this.sheet.runColumnHint(), asArgument].filter(Boolean).join(' ');
+      const hints = [this.sheet.groupHint(), asArgument].filter(Boolean).join(' ');
       this.sheet.refuse('contradiction', cause, hints || undefined, cells[other + LINE]);
-    });
+    }
   }
 
   private meaning(code: Code, hasValues: boolean | undefined): number {
     return hasValues ? code : this.values.truthOf(code);
   }
 
-  private addColumn(recording: Recording, { key, hasValues }: Column, offset: number): void {
-    const { rows, times } = this;
+  /** Equal cells in successive rows are one interval, unless each row stands by itself. */
+  private addColumn(
+    recording: Recording,
+    { key, hasValues, offset }: TableRows['columns'][number],
+    isEachByItself: boolean,
+  ): void {
+    const { rows, starts, ends, sheet } = this;
     const { cells } = this.grid;
-    const codes = argsOf(key).map((arg) => this.sheet.terms.encode(arg));
+    const codes = argsOf(key).map((arg) => sheet.terms.encode(arg));
     const last = codes.length;
     const draft = recording.builder.draft(nameOf(key), hasValues ? last + 1 : last);
-    const meaningAt = (row: number): number => this.meaning(cells[rows[row] + offset], hasValues);
-    let isOpen = this.sheet.options.keepFalse ?? false;
+    const isConstant =
+      sheet.header.tool?.isSystemDynamics &&
+      !isEachByItself &&
+      rows.every((row, i) => i === 0 || Number.isNaN(cells[row + offset]));
+    const meaningAt = (row: number): number => this.meaning(cells[rows[isConstant ? 0 : row] + offset], hasValues);
+    let isOpen = (sheet.options.keepFalse ?? false) || recording.isObserved;
     for (let from = 0, to = 1; from < rows.length; from = to++) {
       const meaning = meaningAt(from);
-      while (to < rows.length && meaningAt(to) === meaning) to++;
-      if (Number.isNaN(meaning)) continue;
+      while (!isEachByItself && to < rows.length && meaningAt(to) === meaning) to++;
+      if (Number.isNaN(meaning) || (isEachByItself && !hasValues && meaning === UNKNOWN)) continue;
       if (hasValues) codes[last] = meaning;
       // An atom that is never true would vanish from a closed world.
       else isOpen ||= meaning === UNKNOWN || (meaning === FALSE && to - from === rows.length);
-      draft.add(codes, times[from], times[to], hasValues ? TRUE : meaning, cells[rows[from] + LINE]);
+      draft.add(codes, starts[from], ends[to - 1], hasValues ? TRUE : meaning, cells[rows[from] + LINE]);
     }
     if (hasValues) recording.valued.add(signature(nameOf(key), last + 1));
     else if (isOpen) recording.open.push(key);

@@ -1,9 +1,11 @@
 import { decodeNarrow } from '../../core/decode.js';
-import { fail } from '../../core/diagnostic.js';
+import { fail, LeadstoError } from '../../core/diagnostic.js';
 
 const [TAB, LINE_FEED, RETURN, END_OF_FILE, SPACE, QUOTE, APOSTROPHE, OPEN, CLOSE, BACKSLASH] = [
   9, 10, 13, 26, 32, 34, 39, 40, 41, 92,
 ];
+const [OPEN_LIST, CLOSE_LIST] = [91, 93];
+const SAMPLED_ROWS = 200;
 
 /**
  * Splits CSV into rows, and gives each cell as a range of the file's bytes, without its quotes and outer spaces.
@@ -34,6 +36,37 @@ export class Scanner {
     other.at = this.rowStart;
     other.line = other.nextLine = Math.max(1, this.line);
     return other;
+  }
+
+  /** A scanner for looking ahead, whose next row is this one's next row. */
+  ahead(): Scanner {
+    return Object.assign(new Scanner(this.bytes, this.delimiter, this.file), { at: this.at, nextLine: this.nextLine });
+  }
+
+  /** `next` for looking ahead. A quote that never closes is reported when the rows are read. */
+  tryNext(): boolean {
+    try {
+      return this.next(true);
+    } catch (thrown) {
+      if (thrown instanceof LeadstoError) return false;
+      throw thrown;
+    }
+  }
+
+  /** The cells of a column in the next few rows. */
+  sample(column: number): string[] {
+    const cells: string[] = [];
+    for (const rows = this.ahead(); cells.length < SAMPLED_ROWS && rows.tryNext();) cells.push(rows.text(column));
+    return cells;
+  }
+
+  /** Whether a column has two different texts below this row, besides empty cells and the header's. */
+  varies(column: number): boolean {
+    const texts = new Set(['', this.text(column)]);
+    const known = texts.size;
+    for (const rows = this.ahead(); texts.size < known + 2 && rows.tryNext();)
+      if (rows.count > 1) texts.add(rows.text(column));
+    return texts.size === known + 2;
   }
 
   /** Whether the file stops in this row, without a line end. */
@@ -153,7 +186,7 @@ export class Scanner {
       if (byte === APOSTROPHE && (isQuoted || depth > 0 || at === from)) isQuoted = !isQuoted;
       else if (isQuoted) at += Number(byte === BACKSLASH);
       else if (byte === delimiter && depth <= 0) break;
-      else depth += Number(byte === OPEN) - Number(byte === CLOSE);
+      else depth += Number(byte === OPEN || byte === OPEN_LIST) - Number(byte === CLOSE || byte === CLOSE_LIST);
       if (at - from > 4096) return from;
     }
     return depth === 0 && !isQuoted ? at : from;

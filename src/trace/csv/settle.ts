@@ -36,6 +36,11 @@ function settleTruths(sheet: Sheet, state: ListedState, values: ValueReader, rec
       sheet.warnOnce('missing-value', cause, undefined, draft.lines[row]);
     }
   }
+  if (recording.isObserved) {
+    for (const [first] of groupRows(draft.table, state.arity, sheet.terms))
+      recording.open.push(keyOf(sheet, state, first));
+    return;
+  }
   if (sheet.header.layout === 'events' && !sheet.options.keepFalse) return;
   for (const [first] of groupRows(selectRows(draft.table, falseRows), state.arity, sheet.terms))
     recording.open.push(keyOf(sheet, state, falseRows[first]));
@@ -57,7 +62,7 @@ function refuseTwoValues(sheet: Sheet, state: ListedState): void {
         sheet.refuse(
           'contradiction',
           `${formatTerm(keyOf(sheet, state, row))} is ${both}`,
-          sheet.runColumnHint(),
+          sheet.groupHint(),
           lines[row],
         );
       }

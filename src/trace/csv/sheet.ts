@@ -1,14 +1,15 @@
 import { fail, warning } from '../../core/diagnostic.js';
 import { TermTable } from '../../core/term-table.js';
+import type { Term } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
 import { textOfCell } from '../cells.js';
-import type { TraceReadOptions } from '../options.js';
+import type { ColumnReading, TraceReadOptions } from '../options.js';
 import { ByteCache } from '../byte-cache.js';
-import type { Header } from './header.js';
 import { NumberReader } from './numbers.js';
+import { repeatingId, type Header } from './roles.js';
 import type { Scanner } from './scanner.js';
-import { TimeReader } from './times.js';
-import { isMissing, keyOf, RUN_HEADERS } from './words.js';
+import { identifierOf } from './state-names.js';
+import { isMissing, isGroupHeader, keyOf, PERSON_HEADER, TIME_LIKE, TOTAL } from './words.js';
 
 const [HASH, NINE, SPACE] = [35, 57, 32];
 
@@ -17,12 +18,20 @@ export class Sheet {
   readonly scanner: Scanner;
   readonly terms = new TermTable();
   readonly numbers: NumberReader;
-  readonly times: TimeReader;
   /** The columns whose cells are read. */
   readonly usedColumns: readonly number[];
   /** The names in the trace column, in the order in which they first come. */
   readonly traceNames: string[] = [];
+  /** By the number of the trace. */
+  readonly parameters: Record<string, Term>[] = [];
+  readonly headerLine: number;
+  /** For the account of the reading: what the columns of states became, and the rows that were left out, by cause. */
+  readonly readings = new Map<number, Omit<ColumnReading, 'position' | 'title'>>();
+  readonly leftOut = new Map<string, { count: number; line: number }>();
+  /** Stands on the header. */
   private readonly top: Scanner;
+  private readonly hasParameters: boolean;
+  private lastShort = { line: -1, count: 0 };
   private readonly traceNumbers: ByteCache<number>;
   private readonly warned = new Set<string>();
   /** The columns up to the last that has a title. */
@@ -34,7 +43,10 @@ export class Sheet {
   ) {
     const { scanner, roles, layout, others, titles } = header;
     this.scanner = scanner;
+    this.headerLine = scanner.line;
     this.top = scanner.fork();
+    if (!header.isMissing) this.top.next(true);
+    this.hasParameters = !!header.parameters?.length;
     this.width = titles.findLastIndex((title) => title !== '') + 1;
     this.usedColumns = [...Object.values(roles), ...(layout === 'table' ? others : [])].filter((i) => i !== undefined);
     const numbers = new Map<string, number>();
@@ -45,7 +57,6 @@ export class Sheet {
       return numbers.get(name) as number;
     });
     this.numbers = new NumberReader(this);
-    this.times = new TimeReader(this);
   }
 
   /** Moves to the next row of data, which then has a cell for every column. */
@@ -64,21 +75,74 @@ export class Sheet {
   /** The position of this row's trace among `traceNames`, or 0 in a file of one trace. */
   traceNumber(): number {
     const cell = this.header.roles.trace;
-    return cell === undefined ? 0 : this.traceNumbers.get(this.scanner.from[cell], this.scanner.to[cell]);
+    const number = cell === undefined ? 0 : this.traceNumbers.get(this.scanner.from[cell], this.scanner.to[cell]);
+    if (this.hasParameters) this.readParameters(number);
+    return number;
+  }
+
+  /** A tool keeps a run's parameters the same, so only the columns that a flag names are read in every row. */
+  private readParameters(trace: number): void {
+    const { titles, parameters = [], flagged = [] } = this.header;
+    const isFirst = !this.parameters[trace];
+    const known = (this.parameters[trace] ??= {});
+    for (const cell of parameters) {
+      if (!isFirst && !flagged[cell]) continue;
+      const [name, text] = [identifierOf(titles[cell]), this.scanner.text(cell).replace(/^"(.*)"$/s, '$1')];
+      this.readings.set(cell, { role: 'parameter', state: name });
+      if (text === '') continue;
+      const number = this.numbers.parse(text);
+      const value = Number.isNaN(number)
+        ? text.replace(/^(TRUE|FALSE|True|False)$/, (word) => word.toLowerCase())
+        : number;
+      if (Object.hasOwn(known, name) && known[name] !== value)
+        this.refuse(
+          'contradiction',
+          `the parameter ${name} is ${shortened(text)} here, but ${known[name]} above in the same trace`,
+          this.groupHint(),
+        );
+      known[name] = value;
+    }
   }
 
   /** A scanner for looking through the rows from the first. */
   firstRows(): Scanner {
-    const ahead = this.top.fork();
-    ahead.next(true);
-    return ahead;
+    return this.top.ahead();
   }
 
   /** How to have a column such as `participant` taken for the trace's name, if there is one. */
-  runColumnHint(): string | undefined {
-    const { roles, titles } = this.header;
-    const title = roles.trace === undefined ? titles.find((each) => RUN_HEADERS.has(keyOf(each))) : undefined;
+  groupHint(): string | undefined {
+    const title = this.header.titles[this.groupColumn(isGroupHeader)];
     return title && `If each ${title} is a trace of its own, add --column "${title}=trace".`;
+  }
+
+  /** The rows of several people that never share a time contradict nothing, and would be merged unnoticed. */
+  warnOfMergedRows(): void {
+    const column = this.groupColumn((title) => PERSON_HEADER.test(keyOf(title)));
+    if (column < 0 || this.options.readAs === 'table' || this.header.subjects.length > 0 || !this.top.varies(column))
+      return;
+    const title = this.header.titles[column];
+    const suggestion = `Add --column "${title}=trace" for a trace of each, or --column "${title}=argument" for states of each.`;
+    this.warnOnce(
+      'merged-rows',
+      `the rows of every ${shortened(title)} are read as one series`,
+      suggestion,
+      this.headerLine,
+    );
+  }
+
+  private groupColumn(isGroup: (title: string) => boolean): number {
+    const { roles, titles, flagged = [], subjects } = this.header;
+    if (roles.trace !== undefined) return -1;
+    const column = titles.findIndex((title, i) => isGroup(title) && !flagged[i] && !subjects.includes(i));
+    return column >= 0 ? column : (repeatingId({ scanner: this.top }, titles.map(keyOf), flagged) ?? -1);
+  }
+
+  /** Counts the row as left out, and warns of the first of its kind. `kind` follows the words "a row". */
+  leaveOut(code: string, kind: string, suggestion?: string): true {
+    const { count = 0, line = this.scanner.line } = this.leftOut.get(kind) ?? {};
+    this.leftOut.set(kind, { count: count + 1, line });
+    this.warnOnce(code, `a row ${kind} is left out`, suggestion);
+    return true;
   }
 
   refuse(code: string, cause: string, suggestion?: string, line: number = this.scanner.line): never {
@@ -109,7 +173,13 @@ export class Sheet {
         suggestion,
       );
     }
-    if (scanner.isUnended && this.usedColumns.some((column) => column >= scanner.count)) {
+    // Where the row before was short too, the file leaves out empty cells.
+    const isCut =
+      scanner.isUnended &&
+      !this.header.tool?.isSystemDynamics &&
+      (this.lastShort.line !== scanner.line - 1 || this.lastShort.count > scanner.count);
+    this.lastShort = { line: scanner.line, count: scanner.count };
+    if (isCut && this.usedColumns.some((column) => column >= scanner.count)) {
       const cause = `the file stops in the middle of this row, at "${shortened(scanner.text(scanner.count - 1))}"`;
       this.refuse('truncated-trace', cause, 'The file may be truncated. Copy it again, or complete the row.');
     }
@@ -117,13 +187,19 @@ export class Sheet {
     return true;
   }
 
-  /** An empty row, a comment, or the header again, as where files were joined. */
+  /** An empty row, a comment, the header again, as where files were joined, or a row of sums. */
   private isAside(): boolean {
     const { scanner, header, usedColumns } = this;
     if (scanner.lastFilled() < 0) return true;
     const first = scanner.text(0);
     if (/^#(?!\d|N\/?[A-Z]\b|[A-Z/0]+[!?])/.test(first) && !scanner.isQuoted(0)) return true;
     const isTitle = (column: number): boolean => keyOf(scanner.text(column)) === keyOf(header.titles[column]);
-    return usedColumns.every((column) => isMissing(scanner.text(column))) || usedColumns.every(isTitle);
+    if (usedColumns.every((column) => isMissing(scanner.text(column))) || usedColumns.every(isTitle)) return true;
+    const time = scanner.text(header.roles.start);
+    if (TIME_LIKE.test(time)) return false;
+    if (TOTAL.test(time) || (isMissing(time) && TOTAL.test(scanner.texts().find(Boolean) ?? '')))
+      return this.leaveOut('total-row', 'of totals');
+    const mayLackTime = header.tool?.isRagged || this.options.readAs === 'observations';
+    return !!mayLackTime && isMissing(time) && this.leaveOut('untimed-row', 'without a time');
   }
 }

@@ -1,10 +1,11 @@
-import { parseAtom, parseTerm, withNarrowSigns, type TermSyntax } from '../../core/parse-term.js';
+import { parseAtom, parseTerm, tryParseTerm, withNarrowSigns, type TermSyntax } from '../../core/parse-term.js';
 import { argsOf, makeAtom, nameOf, signature, type Atom, type Term } from '../../core/term.js';
 import type { TraceReadOptions } from '../options.js';
 
 /** What R makes of the header `hears(ann,bo)`. */
 const MANGLED = /^([^.()\s]+)\.((?:[^.()\s]+\.+)+)$/;
 const WITH_UNIT = /^(.{0,200}[\w)])(?: +\(([^(),]+)\)| *\[[^[\]]+\])$/;
+const SUBSCRIPTED = /^(.{0,300}?[^\s[]) *\[([^[\]]+)\]$/;
 const UNIT = /[/%°µ²]|^(ms|sec|min|mm|cm|km|kg|mg|ml|k?hz|bpm|db|mv|deg|rad|px)$/i;
 
 /** Matches the names in a file to the states that a model or properties mention. */
@@ -13,12 +14,23 @@ export class StateNames {
   private readonly names: ReadonlySet<string>;
   private readonly byFolded: ReadonlyMap<string, string>;
   private readonly valued: ReadonlySet<string>;
+  private readonly wanted: ReadonlySet<string>;
 
-  constructor({ signatures = [], valued = [] }: TraceReadOptions) {
+  constructor({ signatures = [], valued = [], wanted = [] }: TraceReadOptions) {
     this.signatures = new Set(signatures);
     this.names = new Set(signatures.map((each) => each.slice(0, each.lastIndexOf('/'))));
     this.byFolded = new Map([...this.names].map((name) => [folded(name), name]));
     this.valued = new Set(valued.map(folded));
+    this.wanted = new Set([...this.names, ...valued, ...wanted].map(folded));
+  }
+
+  isWanted(name: string): boolean {
+    return this.wanted.has(folded(name));
+  }
+
+  /** Whether a flag says that this state has values. */
+  isFlagged(name: string): boolean {
+    return this.valued.has(folded(name));
   }
 
   /** The known state whose name differs from this at most in case and spacing, or else this one. */
@@ -55,7 +67,7 @@ export class StateNames {
 
   /** Whether the cells of a state with this many other arguments are values, if that is known. */
   hasValues(name: string, arity: number): boolean | undefined {
-    if (this.valued.has(folded(name))) return true;
+    if (this.isFlagged(name)) return true;
     const [asTruth, asValue] = [arity, arity + 1].map((each) => this.signatures.has(signature(name, each)));
     return asTruth === asValue ? undefined : asValue;
   }
@@ -64,7 +76,33 @@ export class StateNames {
 /** A cell as an argument. As in a header, `Ann` under `Person` is `ann`, and under `person` it is `'Ann'`. */
 export function argumentOfCell(text: string, header: string, syntax: TermSyntax): Term {
   const rename = renamingUnder(header);
-  return /^[^'(]*,/.test(text) ? text : parseTerm(text, { ...syntax, rename });
+  if (/^[^'(]*,/.test(text)) return text;
+  const term = tryParseTerm(text, { ...syntax, rename });
+  return term ?? (/^(['‘]|\w+\()/.test(text) ? parseTerm(text, syntax) : text);
+}
+
+/** What stands before the square brackets at the end of a header, in a form for comparing. */
+export function stemOf(header: string): string | undefined {
+  const stem = header.startsWith("'") ? undefined : SUBSCRIPTED.exec(header)?.[1];
+  return stem && folded(stem);
+}
+
+/** `Stock A[Entry 1, 2]` is `stock_a(entry_1,2)`. */
+export function atomWithSubscripts(header: string, names: StateNames): Atom {
+  const [, stem, subscripts] = SUBSCRIPTED.exec(header.normalize()) as RegExpExecArray;
+  const nameOfPart = (part: string): string => plainName(part.trim().replace(/^"(.+)"$/, '$1'));
+  const args = subscripts.split(',').map((part) => (/^\s*\d{1,15}\s*$/.test(part) ? Number(part) : nameOfPart(part)));
+  const state = /^\w+\(.*\)$/.test(stem) ? names.atomOfHeader(stem, { loose: true }) : names.resolve(nameOfPart(stem));
+  return makeAtom(nameOf(state), [...argsOf(state), ...args]);
+}
+
+/** A name that needs no quotes, from any text: `mean [fear] of turtles` gives `mean_fear_of_turtles`. */
+export function identifierOf(text: string): string {
+  const words = text
+    .normalize()
+    .split(/[^\w\u00c0-\u1fff\u3040-\ud7ff]+/)
+    .filter(Boolean);
+  return words.length === 0 ? text : plainName(words.join(' '));
 }
 
 /** A header that starts with a capital was typed for people, and so were the names that go with it. */

@@ -1,12 +1,15 @@
 import { fail } from '../../core/diagnostic.js';
 import { shortened } from '../../core/text.js';
 import type { Time } from '../../core/time.js';
+import type { Calendar } from '../calendar.js';
 import { extentOf, resolutionOf } from '../span.js';
 import { SECONDS_IN } from '../options.js';
+import { DateReader } from './dates.js';
 import { LastMinute } from './last-minute.js';
-import { DAY, parseMoment, secondsOfDate, type CalendarDate, type Moment } from './moments.js';
+import { DAY, parseMoment, type Moment } from './moments.js';
 import type { Sheet } from './sheet.js';
 import { isMissing, secondsInUnitOf, unitOf } from './words.js';
+import { WITH_HOURS, WrapWatch } from './wraps.js';
 
 type Kind = 'a number' | 'a clock time' | 'a date without a time zone' | 'a date with a time zone';
 
@@ -19,7 +22,11 @@ export class TimeReader {
   private kindLine = 0;
   /** Timestamps are held as seconds from this one, so that their fractions keep all their digits. */
   private base?: number;
-  private isMonthFirst?: boolean;
+  private zone?: number;
+  private readonly dates: DateReader;
+  private readonly wraps: WrapWatch;
+  /** What a number in the end's column is multiplied by, to be in the start's unit. */
+  readonly endScale: number;
   /** By column. */
   private readonly lastMinutes: (LastMinute | undefined)[] = [];
   private readonly origin?: number;
@@ -29,11 +36,14 @@ export class TimeReader {
   private readonly headerUnits: (number | undefined)[];
 
   constructor(private readonly sheet: Sheet) {
-    const { timeOrigin, dateOrder, timeUnit = 'seconds' } = sheet.options;
+    const { timeOrigin, timeUnit = 'seconds' } = sheet.options;
     const { roles, titles } = sheet.header;
     this.unit = SECONDS_IN[timeUnit];
     this.headerUnits = [roles.start, roles.duration].map((cell) => secondsInUnitOf(titles[cell ?? -1] ?? ''));
-    if (dateOrder) this.isMonthFirst = dateOrder === 'mdy';
+    const endUnit = secondsInUnitOf(titles[roles.end ?? -1] ?? '');
+    this.endScale = endUnit && this.headerUnits[0] ? endUnit / this.headerUnits[0] : 1;
+    this.dates = new DateReader(sheet);
+    this.wraps = new WrapWatch(sheet);
     if (timeOrigin === undefined) return;
     if (!parseMoment(timeOrigin) && !Number.isFinite(Number(timeOrigin)))
       fail('bad-time', `--time-origin ${timeOrigin} is not a number, a clock time or a timestamp`);
@@ -52,7 +62,26 @@ export class TimeReader {
     const quick = this.areNumbers ? numbers.quick(cell) : (this.lastMinutes[cell]?.read(scanner, cell) ?? NaN);
     const time = Number.isNaN(quick) ? this.readText(cell) : quick;
     const isNextDay = this.kind === 'a clock time' && this.origin !== undefined && time < this.origin - DAY / 2;
+    if (this.kind === 'a clock time' && this.origin === undefined && cell === this.sheet.header.roles.start)
+      this.wraps.note(time);
     return isNextDay ? time + DAY : time;
+  }
+
+  /** The end of the row that starts at `start`, from its column of ends or of durations. */
+  readEnd(start: number): number {
+    const { sheet } = this;
+    const { roles } = sheet.header;
+    let end = roles.end === undefined ? start + this.readDuration(roles.duration as number) : this.read(roles.end);
+    if (this.endScale !== 1 && this.areNumbers) end = Number((end * this.endScale).toPrecision(15));
+    if (end >= start) return end;
+    if (roles.end === undefined) return sheet.refuse('bad-interval', 'its duration is negative');
+    const [from, to] = [roles.start, roles.end].map((cell) => shortened(sheet.scanner.text(cell)));
+    const suggestion = /^\d\d?:\d\d\./.test(to)
+      ? WITH_HOURS
+      : /^\d\d?:/.test(to)
+        ? 'If it passes midnight, give the start of the recording with --time-origin.'
+        : undefined;
+    return sheet.refuse('bad-interval', `it ends at ${to}, before it starts at ${from}`, suggestion);
   }
 
   private readText(cell: number): number {
@@ -66,7 +95,7 @@ export class TimeReader {
   }
 
   /** A cell's duration, in the unit of what `read` gives. */
-  readDuration(cell: number): number {
+  private readDuration(cell: number): number {
     const { scanner, numbers } = this.sheet;
     const quick = numbers.quick(cell);
     const number = Number.isNaN(quick) ? numbers.parse(scanner.text(cell)) : quick;
@@ -86,9 +115,9 @@ export class TimeReader {
     return this.kind === 'a number' ? duration : duration * this.unit;
   }
 
-  /** Turns all the times that were read for one trace into the trace's own. */
-  place(columns: readonly Float64Array[]): void {
-    if (this.kind === undefined || (this.kind === 'a number' && this.origin === undefined)) return;
+  /** Turns all the times that were read for one trace into the trace's own, and tells what those stand for. */
+  place(columns: readonly Float64Array[]): Calendar | undefined {
+    if (this.kind === undefined || (this.kind === 'a number' && this.origin === undefined)) return undefined;
     const { start, end } = extentOf(columns);
     const origin = this.origin ?? this.originFor(start, columns);
     const unit = this.fromTraceUnit(1);
@@ -100,6 +129,13 @@ export class TimeReader {
     for (const times of columns) {
       for (let i = 0; i < times.length; i++) times[i] = resolution.round(times[i] - origin) / unit;
     }
+    const { base = 0, zone } = this;
+    // Elapsed times stand for nothing more.
+    if (this.kind === 'a number' || this.wraps.hasNoHours || (base + origin === 0 && this.origin === undefined))
+      return undefined;
+    const hasDates = this.base !== undefined && !this.dates.isUnsure;
+    const local = base + origin + (zone ?? 0);
+    return { origin: hasDates ? local : local % DAY, unit, hasDates, ...(zone !== undefined && { zone }) };
   }
 
   /** The earliest time; but times that start in the first hour of a clock, or on the first day of 1970, are elapsed ones. */
@@ -112,6 +148,7 @@ export class TimeReader {
         suggestion: 'Give the time at which the recording starts, as in --time-origin 23:30:00, or add the dates.',
       });
     }
+    this.wraps.check();
     return earliest < HOUR ? 0 : earliest;
   }
 
@@ -122,10 +159,12 @@ export class TimeReader {
     if (this.kind === undefined) this.warnOfDayNumber(text, number, cell);
     if (!Number.isNaN(number)) return this.as('a number', text, number);
     const moment = this.momentOf(text, cell) ?? this.refuse(text);
+    this.zone ??= moment.zone;
+    if (!moment.date) this.wraps.hasNoHours = !!moment.hasNoHours && (this.wraps.hasNoHours || this.kind === undefined);
     if (!moment.date) return this.as('a clock time', text, moment.seconds + moment.fraction);
-    const seconds = this.secondsOf(moment.date, text) + moment.seconds;
+    const seconds = this.dates.secondsOf(moment.date, text) + moment.seconds;
     if (Number.isNaN(seconds)) this.sheet.refuse('bad-time', `${shortened(text)} is not a day of the calendar`);
-    const kind = moment.hasZone ? 'a date with a time zone' : 'a date without a time zone';
+    const kind = moment.zone !== undefined ? 'a date with a time zone' : 'a date without a time zone';
     return this.as(kind, text, seconds - (this.base ??= seconds) + moment.fraction);
   }
 
@@ -160,29 +199,6 @@ export class TimeReader {
       `${shortened(text)} is ${kind}, but ${other} ${this.kind}`,
       'Write all times in one way.',
     );
-  }
-
-  private secondsOf({ year, month, day, maySwap }: CalendarDate, text: string): number {
-    const isSwapped = maySwap && (this.isMonthFirst ??= this.findOrder(text));
-    return isSwapped ? secondsOfDate(year, day, month) : secondsOfDate(year, month, day);
-  }
-
-  /** Whether months come first. A number over 12 shows it, and within one day it does not matter. */
-  private findOrder(text: string): boolean {
-    const { date, start, end } = this.sheet.header.roles;
-    const columns = [date ?? start, end].filter((column) => column !== undefined);
-    const origin = parseMoment(this.sheet.options.timeOrigin ?? '')?.date;
-    const days = new Set(origin ? [JSON.stringify(origin)] : []);
-    for (const ahead = this.sheet.firstRows(); ahead.next(true);) {
-      for (const column of columns) {
-        const found = parseMoment(ahead.text(column))?.date;
-        if (found?.maySwap && (found.month > 12 || found.day > 12)) return found.month > 12;
-        if (found) days.add(JSON.stringify(found));
-      }
-    }
-    if (days.size <= 1) return false;
-    const cause = `dates such as ${shortened(text)} could have the day or the month first`;
-    return this.sheet.refuse('ambiguous-date', cause, 'Add --date-order dmy or --date-order mdy.');
   }
 
   private refuse(text: string): never {

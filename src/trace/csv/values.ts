@@ -1,4 +1,4 @@
-import { parseTerm, tryParseTerm, type TermSyntax } from '../../core/parse-term.js';
+import { isLongInteger, parseTerm, tryParseTerm, type TermSyntax } from '../../core/parse-term.js';
 import type { Code } from '../../core/term-table.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
@@ -9,9 +9,9 @@ import { isMissing, isOnlyTruth, truthOfWord } from './words.js';
 
 /**
  * What a cell shows about its state. `bit` is 0 or 1, and `float-bit` 0.0 or 1.0; `answer` is yes, no or unknown; `term`
- * is quoted or has arguments, and `text` is any other word.
+ * is quoted or has arguments, `error` is a spreadsheet's, and `text` is any other word.
  */
-const KINDS = ['missing', 'truth', 'bit', 'float-bit', 'answer', 'number', 'term', 'text'] as const;
+const KINDS = ['missing', 'truth', 'bit', 'float-bit', 'answer', 'number', 'term', 'text', 'error'] as const;
 type Kind = (typeof KINDS)[number];
 const [TRUTH, BIT, FLOAT_BIT, NUMBER] = (['truth', 'bit', 'float-bit', 'number'] as const).map((kind) =>
   KINDS.indexOf(kind),
@@ -42,6 +42,7 @@ export class ValueReader {
     [0, FALSE],
   ]);
   private readonly trueCode: Code;
+  private readonly longs = new Map<number, string>();
   private cell = 0;
 
   constructor(private readonly sheet: Sheet) {
@@ -62,6 +63,7 @@ export class ValueReader {
   private readAny(cell: number, sightings: Sightings): Code {
     const { scanner, numbers } = this.sheet;
     let code = scanner.bytes[scanner.from[cell]] > NINE ? NaN : numbers.quick(cell);
+    if (code > Number.MAX_SAFE_INTEGER) return this.readLong(cell, code, sightings);
     let kind = code !== 0 && code !== 1 ? NUMBER : scanner.to[cell] - scanner.from[cell] === 1 ? BIT : FLOAT_BIT;
     if (Number.isNaN(code)) {
       this.cell = cell;
@@ -71,6 +73,23 @@ export class ValueReader {
     return code;
   }
 
+  /** A whole number with more digits than a float has is a name under a header such as `order_id`. */
+  private readLong(cell: number, number: number, sightings: Sightings): Code {
+    const { scanner, header, terms } = this.sheet;
+    const text = scanner.text(cell);
+    sightings.first[NUMBER] ??= { line: scanner.line, text: shortened(text) };
+    if (!isLongInteger(text)) return number;
+    if (/(^|[\W_])id$|[a-z]I[dD]$/.test(header.titles[cell].replace(/^(ID|Id)$|(?<=[\W_])I[dD]$/, 'id')))
+      return terms.encode(text);
+    const other = this.longs.get(number) ?? text;
+    this.longs.set(number, text);
+    if (other !== text) {
+      const suggestion = `If they are identifiers, add --column ${cell + 1}=NAME_id, or put them in single quotes.`;
+      this.sheet.warnOnce('long-number', `${text} and ${other} are read as the same number`, suggestion);
+    }
+    return number;
+  }
+
   /** For a state that `hasValues` denies. */
   truthOf(code: Code): number {
     return this.truths.get(code) ?? UNKNOWN;
@@ -78,13 +97,18 @@ export class ValueReader {
 
   /**
    * Whether a state's cells are values rather than truth values, or nothing if they could be either.
-   * `known` is what a flag or a model says of it.
+   * `known` is what a flag or a model says of it. Only a flag lets names stand among numbers, and never an error such as #REF!.
    */
-  hasValues(sightings: Sightings, label: string, known: boolean | undefined): boolean | undefined {
-    const [truth, value] = [sightings.of('truth'), sightings.of('number', 'term', 'text')];
-    const [number, text] = [sightings.of('number', 'bit', 'float-bit'), sightings.of('text')];
+  hasValues(
+    sightings: Sightings,
+    label: string,
+    known: boolean | undefined,
+    isFlagged: boolean = false,
+  ): boolean | undefined {
+    const [truth, value] = [sightings.of('truth'), sightings.of('number', 'term', 'text', 'error')];
+    const [number, text] = [sightings.of('number', 'bit', 'float-bit'), sightings.of('error') ?? sightings.of('text')];
     const asValues = `If all its cells are values, add --valued ${label.replace(/\(.*/s, '')}.`;
-    if (known && !(number && text)) return true;
+    if (known && (!(number && text) || (isFlagged && !sightings.of('error')))) return true;
     if (truth && value) this.refuseMixture(label, truth, value, `Write true or false. ${asValues}`);
     if (number && text) {
       const suggestion = 'Write NA for a missing number, and put a name that stands among numbers in single quotes.';
@@ -103,6 +127,9 @@ export class ValueReader {
     const as = (kind: Kind, code: Code): { code: Code; kind: number } => ({ code, kind: KINDS.indexOf(kind) });
     const { numbers, terms } = this.sheet;
     if (isMissing(text)) return as('missing', NaN);
+    // NetLogo puts its strings in quotes of their own.
+    if (this.sheet.header.tool?.hasReporters && /^".*"$/s.test(text))
+      return as('term', terms.encode(text.slice(1, -1)));
     const number = numbers.parse(text);
     if (!Number.isNaN(number)) return as(number === 0 || number === 1 ? 'float-bit' : 'number', number);
     const truth = truthOfWord(text);
@@ -112,7 +139,9 @@ export class ValueReader {
       return as(isOnlyTruth(text) ? 'truth' : 'answer', code);
     }
     const term = this.termOf(text);
-    return term === undefined ? as('text', terms.encode(text.normalize())) : as('term', terms.encode(term));
+    return term === undefined
+      ? as(/^#[A-Z/0]+[!?]$/.test(text) ? 'error' : 'text', terms.encode(text.normalize()))
+      : as('term', terms.encode(term));
   }
 
   /** A cell is free text, unless it is quoted, starts as `name(`, or is a term just as we write it. */

@@ -31,7 +31,7 @@ export function* intervalRows(
       }
     }
     const subject = names ? `the trace ${names[i]}` : 'the trace';
-    if (onWarning && !losses.has('span') && (first !== trace.start || last !== trace.end)) {
+    if (onWarning && !trace.data.observed && !losses.has('span') && (first !== trace.start || last !== trace.end)) {
       const rows = first < last ? `its rows only from ${first} to ${last}` : 'it has no rows';
       const message = `${subject} lasts from ${trace.start} to ${trace.end}, but ${rows}: interval CSV loses the rest`;
       const suggestion = `Read it back with --span ${trace.start}:${trace.end}, or write .jsonl.`;

@@ -63,10 +63,15 @@ function columnsOf(traces: readonly Trace[]): Column[] {
   return [...columns.values()];
 }
 
-/** Every time of change. A reader takes the last row to last as long as the one before it, so rows are added to fit. */
+/**
+ * Every time of change. A reader takes the last row to last as long as the one before it, so rows are added to fit.
+ * Observations need only their own rows.
+ */
 function rowTimes(trace: Trace): Time[] {
   const { start, end, resolution, tables } = trace.data;
   if (start === end) return [];
+  if (tables.length > 0 && tables.every(({ name, arity }) => trace.isObserved(name, arity)))
+    return [...new Set(tables.flatMap((table) => [...table.start.subarray(0, table.length)]))].sort((a, b) => a - b);
   const changes = new Set([start]);
   for (const table of tables)
     for (let row = 0; row < table.length; row++) changes.add(table.start[row]).add(table.end[row]);

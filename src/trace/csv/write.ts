@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
+import { warning } from '../../core/diagnostic.js';
 import { markFor, textCell } from '../cells.js';
 import type { TraceWriteOptions } from '../options.js';
 import { distinctNames } from '../queries.js';
@@ -17,6 +18,13 @@ export function* writeCsv(
 ): Iterable<string> {
   const names = traces.length > 1 ? distinctNames(traces).map(textCell) : undefined;
   const rows = (options.layout === 'table' ? tableRows : intervalRows)(traces, names, file, options);
+  if (traces.some(({ data }) => data.observed?.length)) {
+    const suggestion = 'Write it with --layout table and read it back with --read-as observations, or write .jsonl.';
+    if (options.layout !== 'table')
+      options.onWarning?.(
+        warning('csv-loses-observations', 'observations are written as brief intervals', { file, suggestion }),
+      );
+  }
   yield markFor(names ?? []) || markFor(namesIn(traces));
   let batch: string[][] = [];
   for (const row of rows) {

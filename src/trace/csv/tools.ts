@@ -1,0 +1,120 @@
+import type { Role } from '../options.js';
+
+/** How a tool writes its exports. The patterns are matched against headers as `keyOf` writes them. */
+export interface Tool {
+  readonly name: string;
+  /** A file is this tool's if each of these matches a header, or one of the marks that `marksOf` gives. */
+  readonly signs: readonly RegExp[];
+  /** Of several columns that fit a role for one column, the one with the earliest pattern has it. */
+  readonly columns?: readonly (readonly [RegExp, Role])[];
+  /** Its atoms are labels: `go-left` is a name and no subtraction. A row that has no length is an event. */
+  readonly hasLabels?: boolean;
+  /** Rows without a time are usual, and so are columns that cannot be states. */
+  readonly isRagged?: boolean;
+  /** It writes truth values as words, so 0 and 1 are numbers. */
+  readonly hasNumbers?: boolean;
+  /** Brackets hold subscripts, and a constant may stand in the first row only. */
+  readonly isSystemDynamics?: boolean;
+  /** Parameters stand between the trace and the time, and the other headers are code. */
+  readonly hasReporters?: boolean;
+  /** States that stand before the column of agents are the model's, and take no argument. */
+  readonly hasModelStates?: boolean;
+  /** Each row of its table has a start and an end. */
+  readonly hasTiers?: boolean;
+}
+
+export const CASE_HEADER = /^case(id|no|number|conceptname)?$/;
+export const ACTIVITY_HEADER = /^(activity(name)?|conceptname|task)$/;
+
+export const SYSTEM_DYNAMICS: Tool = {
+  name: 'Vensim, Stella or PySD',
+  signs: [/^(finaltime|saveper)$/],
+  hasNumbers: true,
+  isSystemDynamics: true,
+};
+
+export const BIDS: Tool = {
+  name: 'BIDS',
+  signs: [/^onset$/, /^duration$/, /^(trialtype|<events file>|<no atom or time>)$/],
+  columns: [
+    [/^onset$/, 'start'],
+    [/^duration$/, 'duration'],
+    [/^trialtype$/, 'atom'],
+    [/^(atom|event(type|name)?|label)$/, 'atom'],
+    [/^(condition|stimtype)$/, 'atom'],
+    [/^value$/, 'atom'],
+    [/^(offset|end|stop|time|timestamp)$/, 'ignore'],
+  ],
+  hasLabels: true,
+  isRagged: true,
+};
+
+const BORIS_COLUMNS: Tool['columns'] = [
+  [/^observationid$/, 'trace'],
+  [/^subject$/, 'argument'],
+];
+
+const TOOLS: readonly Tool[] = [
+  {
+    name: 'BehaviorSpace',
+    signs: [/^<run number>$/],
+    columns: [
+      [/^runnumber$/, 'trace'],
+      [/^(step|tick)$/, 'time'],
+    ],
+    hasNumbers: true,
+    hasReporters: true,
+  },
+  SYSTEM_DYNAMICS,
+  {
+    name: 'Mesa',
+    signs: [/^step$/, /^(agentid|runid)$/, /^<no time>$/],
+    columns: [
+      [/^runid$/, 'trace'],
+      [/^iteration$/, 'parameter'],
+      [/^step$/, 'time'],
+      [/^agentid$/, 'argument'],
+    ],
+    hasModelStates: true,
+  },
+  { name: 'BORIS', signs: [/^behaviou?r$/, /^behaviou?rtype$/], columns: BORIS_COLUMNS, hasLabels: true },
+  { name: 'BORIS', signs: [/^behaviou?r$/, /^<status>$/], columns: BORIS_COLUMNS, hasLabels: true },
+  {
+    name: 'ELAN',
+    signs: [/^begintime(ss|hh|msec)/, /^endtime(ss|hh|msec)/],
+    columns: [
+      [/^begintimess/, 'start'],
+      [/^begintime(hhmmss$|msec)/, 'start'],
+      [/^endtimess/, 'end'],
+      [/^endtime(hhmmss$|msec)/, 'end'],
+      [/^((begintime|endtime|duration)(ss|hh|msec|pal|ntsc).*|filepath)$/, 'ignore'],
+      [/^file$/, 'trace'],
+    ],
+    hasTiers: true,
+  },
+  {
+    name: 'PsychoPy',
+    signs: [/^(psychopyversion|expname)$/, /^(thisrowt|.+started)$/],
+    columns: [
+      [/^thisrowt$/, 'time'],
+      [/.started$/, 'time'],
+    ],
+    isRagged: true,
+  },
+  BIDS,
+  { name: 'a process-mining tool', signs: [CASE_HEADER, ACTIVITY_HEADER], hasLabels: true },
+  {
+    name: 'an experience-sampling app',
+    signs: [/^(timestampstart|startedts|formstarttime)$/],
+    columns: [
+      [/^(timestampstart|startedts|formstarttime)$/, 'time'],
+      [/^formstartdate$/, 'date'],
+      [/^(connectionid|participant(id)?)$/, 'trace'],
+    ],
+    isRagged: true,
+  },
+];
+
+export function toolOf(keys: readonly string[]): Tool | undefined {
+  return TOOLS.find(({ signs }) => signs.every((sign) => keys.some((key) => sign.test(key))));
+}
