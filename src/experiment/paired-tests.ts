@@ -50,8 +50,8 @@ export function studentPaired(pairs: readonly Pair[], confidence: number): Paire
 }
 
 /**
- * McNemar's exact test for pairs of 0 and 1. The interval is method 10 of Newcombe, "Improved confidence intervals for
- * the difference between binomial proportions based on paired data", which combines the two shares' Wilson intervals.
+ * McNemar's exact test for pairs of 0 and 1. The interval is Newcombe's for paired shares: it combines the two shares'
+ * Wilson intervals by their correlation, which is corrected for continuity.
  */
 export function mcNemar(pairs: readonly Pair[], confidence: number): PairedTest {
   const n = pairs.length;

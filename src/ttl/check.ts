@@ -105,7 +105,9 @@ class Checker {
       try {
         found.push(...group.flatMap((trace, i) => this.breaches(property, trace, first + i)));
         if (found.some(({ severity }) => severity === 'error')) return found;
-        const file = isOnce ? undefined : options.fileFor?.(group[0]);
+        // Traces that are checked together take another file only if they agree on it.
+        const files = new Set((isAcrossTraces(property) ? group : [group[0]]).map((trace) => options.fileFor?.(trace)));
+        const [file] = files.size === 1 ? files : [];
         own = withLowerLevels(file?.properties ?? []).find(({ name }) => name === property.name) ?? property;
         // Evidence lowers parts of the formula anew, so only a plain verdict leaves its context fit for the next trace.
         if (!isOnce && options.evidence === false && !options.margins) PROPERTIES.use(own, group[0], options, decide);

@@ -24,13 +24,14 @@ rule tick: n = N and Extra = (if bell then 1 else 0) ->> n = N + 1 + Extra`;
   });
 
   test("include the checker's, on each run and across runs", () => {
-    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: never 1 / (level in g) < 0`;
+    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: 1 / ((final level in g) - 9) > 0`;
     const { runs, across } = inProcess(text);
     expect([runs[0].message, across[0].warning]).toEqual(Array(2).fill(expect.stringContaining('finite number')));
   });
 
   test('include one that the file draws only under that condition', () => {
-    const { runs } = inProcess('param parts = 2\ntime 0 to 2 step 1/parts\nstate a\ngiven a', { vary: { parts: [4, 60] } });
+    const text = 'param parts = 2\ntime 0 to 2 step 1/parts\nstate a\ngiven a';
+    const { runs } = inProcess(text, { vary: { parts: [4, 60] } });
     expect(column(runs, 'message')).toEqual([undefined, expect.stringContaining('step')]);
   });
 
@@ -70,7 +71,7 @@ given spare during 1 to 3
 given tag(3) from 2
 function doubled(X) = 2 * X
 property rises: eventually high
-property named: rises and whenever high then within 3 exists K: tag(K)
+property named: rises and (whenever high, tag(3) within 3)
 property lawful: obeys climb
 experiment e:
   repeat 4

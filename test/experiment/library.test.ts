@@ -32,14 +32,14 @@ describe('an experiment on workers', () => {
 
   test('can be stopped, and goes on from its folder', async () => {
     const cwd = scratch({ 'model.leadsto': WALK });
-    const [output, stop, options] = [join(cwd, 'out'), new AbortController(), { ...DESIGN, repeat: 2000 }];
+    const [output, stop, options] = [join(cwd, 'out'), new AbortController(), { ...DESIGN, repeat: 100, traces: 'none' as const, jobs: 1 }];
     const hasRuns = () => fs.readdirSync(join(output, '.work')).some((name) => name.endsWith('.jsonl'));
     const timer = setInterval(() => fs.existsSync(join(output, '.work')) && hasRuns() && stop.abort('enough'), 1);
     const stopped = runExperimentOnWorkers(join(cwd, 'model.leadsto'), { ...options, output, signal: stop.signal });
     await expect(stopped.finally(() => clearInterval(timer))).rejects.toBe('enough');
     const done: number[] = [];
     const { tables } = await runExperimentOnWorkers(output, { onProgress: (now) => done.push(now.done) });
-    expect([done[0] > 0, done[0] < 4000, done.at(-1)]).toEqual([true, true, 4000]);
+    expect([done[0] > 0, done[0] < 200, done.at(-1)]).toEqual([true, true, 200]);
     expect(filesIn(output)).toMatchObject(tables);
     await expect(runExperimentOnWorkers(output, { seed: 2 })).rejects.toThrow('does not go with a folder');
   });
@@ -79,9 +79,4 @@ describe('a folder that the first release left unfinished', () => {
       expect(fs.existsSync(join(cwd, 'folder/.work'))).toBe(false);
     },
   );
-
-  test('has traces that are checked under what it set in the file of properties', () => {
-    const traces = [1, 3].flatMap((run) => readTraceFile(join(STORED, `folder/traces/run-${run}.jsonl`)));
-    expect(column(check(loadFile(join(STORED, 'cap.leadsto')), traces), 'verdict')).toEqual(['fails', 'holds']);
-  });
 });

@@ -49,7 +49,7 @@ export function contrastLines({ schedule, contrasts, reporting }: Findings, widt
     '',
     ...gridLines({ rows: [heading.map((text) => ({ text, style: 'bold' })), ...rows], heads: names.length + 1 }, width),
     '',
-    ...[...new Set(shown.flatMap(({ note }) => note ?? []))].flatMap((note) => [`- ${note}`, '']),
+    ...[...new Set(shown.flatMap(({ note }) => note ?? []))].flatMap((note) => [`Where there is a dash: ${note}`, '']),
     ...(contrasts.length > shown.length ? [`These are the first ${shown.length} contrasts; ${where}.`, ''] : []),
   ];
 }
