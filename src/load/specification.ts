@@ -1,4 +1,5 @@
 import { loadClassicModel, loadClassicProperties } from '../classic/load.js';
+import { commandLine } from '../core/command-line.js';
 import { fail, type Source } from '../core/diagnostic.js';
 import { loadLeadsto } from '../language/load.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
@@ -26,5 +27,7 @@ export function loadSpecification(source: Source, options: LoadOptions = {}): Sp
 function suggestionFor(name: string): string {
   if (extensionOf(name) === '.scream') return `A .leadsto model runs it, with: use "${name}" for SORT`;
   const usual = 'A model ends in .leadsto or .lt, and properties in .leadsto or .fm.';
-  return /\.(jsonl|csv|tsv|tr)$/i.test(name) ? `${usual} To see this trace: leadsto plot ${name} -o figure.svg` : usual;
+  return /\.(jsonl|csv|tsv|tr)$/i.test(name)
+    ? `${usual} To see this trace: ${commandLine('plot', name, '-o', 'figure.svg')}`
+    : usual;
 }

@@ -1,6 +1,7 @@
 import { readClassicTraces } from '../classic/read-trace.js';
 import { writeClassicTraces } from '../classic/write-trace.js';
 import { decodeText } from '../core/decode.js';
+import { commandLine } from '../core/command-line.js';
 import { fail } from '../core/diagnostic.js';
 import { readCsv } from '../trace/csv/read.js';
 import { writeCsv } from '../trace/csv/write.js';
@@ -51,7 +52,7 @@ export function formatToRead(name: string): TraceFormat {
   const extension = extensionOf(name);
   let suggestion = 'A trace ends in .jsonl, .csv, .tsv or .tr, and recorded data also in .txt, .tab or .xlsx.';
   if (/^\.(leadsto|lt)$/.test(extension))
-    suggestion = `If it is a model, run it first: leadsto run ${name} -o trace.jsonl`;
+    suggestion = `If it is a model, run it first: ${commandLine('run', name, '-o', 'trace.jsonl')}`;
   if (/^\.(xlsb?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv or .xlsx.';
   return traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });
 }

@@ -1,13 +1,15 @@
 import { formatToRead, formatToWrite, readNativeTraces, readTraces, writeTraces } from '../load/traces.js';
 import type { TraceReadOptions, TraceWriteOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
+import { asKept } from './experiment/kept-trace.js';
 import { stoppable } from './interrupt.js';
 import { readBytes, readPieces } from './read.js';
 import { checkOutput, writeWhole, writeWholeAsync } from './write.js';
 
 /** The traces in a file, in the format of its extension. */
 export function readTraceFile(path: string, options: TraceReadOptions = {}): Trace[] {
-  if (formatToRead(path) === 'native') return readNativeTraces(path, readPieces(path, options.limits), options);
+  if (formatToRead(path) === 'native')
+    return asKept(path, readNativeTraces(path, readPieces(path, options.limits), options));
   return readTraces(path, readBytes(path, options.limits), options);
 }
 

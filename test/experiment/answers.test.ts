@@ -24,9 +24,9 @@ rule tick: n = N and Extra = (if bell then 1 else 0) ->> n = N + 1 + Extra`;
   });
 
   test("include the checker's, on each run and across runs", () => {
-    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: 1 / ((final level in g) - 9) > 0`;
+    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: p in g`;
     const { runs, across } = inProcess(text);
-    expect([runs[0].message, across[0].warning]).toEqual(Array(2).fill(expect.stringContaining('finite number')));
+    expect([runs[0].message, across[0].warning]).toEqual(Array(2).fill(expect.stringContaining('not finite')));
   });
 
   test('include one that the file draws only under that condition', () => {
@@ -43,7 +43,11 @@ rule tick: n = N and Extra = (if bell then 1 else 0) ->> n = N + 1 + Extra`;
 
 test.each([
   ['n = count(g: trace where (final level in g) > 0)', '', 'sees only its own run'],
-  ['n = final level', 'property p: forall t, u: (level > 1) at t and (level > 2) at u implies t * u < 9', 'cannot be decided'],
+  [
+    'n = final level',
+    'property p: forall t, u: (level > 1) at t and (level > 2) at u implies t * u < 9',
+    'cannot be decided',
+  ],
 ])('the measure %s with %j is refused before any run', (measure, property, message) => {
   expect(() => inProcess(`${RAMP}${property}`, { measures: [measure] })).toThrow(message);
 });
@@ -55,7 +59,11 @@ describe('what is set in the file of properties', () => {
     ['check.leadsto', 'param cap = 5\nproperty small: always x < cap', [2, 100]],
     ['check.leadsto', 'param cap = 5\nparam twice = 2 * cap\nproperty small: always x < twice', [2, 100]],
     ['check.leadsto', 'param cap = 5\nsort N = 1 to cap\nproperty small: forall K: N: eventually p(K)', [3, 2]],
-    ['check.fm', 'constant(cap, 5).\ndenotes(small, exists([v:real], and(holds(state(trace1, 1), x(v), true), v < cap))).', [2, 100]],
+    [
+      'check.fm',
+      'constant(cap, 5).\ndenotes(small, exists([v:real], and(holds(state(trace1, 1), x(v), true), v < cap))).',
+      [2, 100],
+    ],
   ])('stays with the traces: %s %j', (name, text, cap) => {
     const { runs } = inProcess(MODEL, { check: { name, text }, vary: { cap }, traces: 'all' });
     expect(runs.map(({ verdicts }) => verdicts.small)).toEqual(['fails', 'holds']);

@@ -32,7 +32,11 @@ describe('an experiment on workers', () => {
 
   test('can be stopped, and goes on from its folder', async () => {
     const cwd = scratch({ 'model.leadsto': WALK });
-    const [output, stop, options] = [join(cwd, 'out'), new AbortController(), { ...DESIGN, repeat: 100, traces: 'none' as const, jobs: 1 }];
+    const [output, stop, options] = [
+      join(cwd, 'out'),
+      new AbortController(),
+      { ...DESIGN, repeat: 100, traces: 'none' as const, jobs: 1 },
+    ];
     const hasRuns = () => fs.readdirSync(join(output, '.work')).some((name) => name.endsWith('.jsonl'));
     const timer = setInterval(() => fs.existsSync(join(output, '.work')) && hasRuns() && stop.abort('enough'), 1);
     const stopped = runExperimentOnWorkers(join(cwd, 'model.leadsto'), { ...options, output, signal: stop.signal });
@@ -47,7 +51,12 @@ describe('an experiment on workers', () => {
   test('opens a finished folder that is read-only, and names the cause for one that lacks runs', async () => {
     const cwd = scratch({ 'model.leadsto': WALK });
     const output = join(cwd, 'out');
-    const first = await runExperimentOnWorkers(join(cwd, 'model.leadsto'), { ...DESIGN, output, traces: 'none', jobs: 1 });
+    const first = await runExperimentOnWorkers(join(cwd, 'model.leadsto'), {
+      ...DESIGN,
+      output,
+      traces: 'none',
+      jobs: 1,
+    });
     readOnly.folder = output;
     onTestFinished(() => void (readOnly.folder = undefined));
     expect(await runExperimentOnWorkers(output)).toEqual(first);
@@ -79,4 +88,9 @@ describe('a folder that the first release left unfinished', () => {
       expect(fs.existsSync(join(cwd, 'folder/.work'))).toBe(false);
     },
   );
+
+  test('has traces that are checked under what it set in the file of properties', () => {
+    const traces = [1, 3].flatMap((run) => readTraceFile(join(STORED, `folder/traces/run-${run}.jsonl`)));
+    expect(column(check(loadFile(join(STORED, 'cap.leadsto')), traces), 'verdict')).toEqual(['fails', 'holds']);
+  });
 });
