@@ -76,7 +76,10 @@ function filesOfRuns(file: LoadedFile): (trace: Trace) => LoadedFile {
   };
   return ({ data: { replay } }) => {
     const isKnown = ([name]: [string, unknown]): boolean => file.parameters.some((each) => each.name === name);
-    const recorded = Object.entries({ ...(file.models.length > 0 && replay?.settings), ...replay?.propertySettings }).filter(isKnown);
+    const recorded = Object.entries({
+      ...(file.models.length > 0 && replay?.settings),
+      ...replay?.propertySettings,
+    }).filter(isKnown);
     const key = JSON.stringify(recorded);
     const own = loaded.get(key) ?? load(Object.fromEntries(recorded));
     loaded.set(key, own);

@@ -46,12 +46,16 @@ describe('on Windows', () => {
   });
 
   test('wildcards are expanded as sh does it', () => {
-    const cwd = scratch(Object.fromEntries(['a (1)/b.csv', 'a (1)/a.csv', 'a (1)/.c.csv', 'd/a.csv', 'e'].map((name) => [name, ''])));
+    const cwd = scratch(
+      Object.fromEntries(['a (1)/b.csv', 'a (1)/a.csv', 'a (1)/.c.csv', 'd/a.csv', 'e'].map((name) => [name, ''])),
+    );
     const command = new Command().argument('<files...>');
     expandWildcards(command);
     const inside = (...paths) => paths.map((path) => join(cwd, path));
     command.parse(inside('a (1)/*.csv', '*/a.cs?', 'none/*.tr', 'plain'), { from: 'user' });
-    expect(command.processedArgs).toEqual([inside('a (1)/a.csv', 'a (1)/b.csv', 'a (1)/a.csv', 'd/a.csv', 'none/*.tr', 'plain')]);
+    expect(command.processedArgs).toEqual([
+      inside('a (1)/a.csv', 'a (1)/b.csv', 'a (1)/a.csv', 'd/a.csv', 'none/*.tr', 'plain'),
+    ]);
   });
 
   test.each([
@@ -64,8 +68,15 @@ describe('on Windows', () => {
 
   test('check takes a plain folder and a wildcard', () => {
     const log = (end) => `atom,start,end,value\na,0,${end},true\n`;
-    const cwd = scratch({ 'p.leadsto': 'property p: a at 1', 'logs/1.csv': log(2), 'logs/2.csv': log(3), 'logs/notes.md': '' });
-    const [folder, wildcard] = ['logs', 'logs/*.csv'].map((path) => leadsto(['check', 'p.leadsto', path, '-q'], { cwd }));
+    const cwd = scratch({
+      'p.leadsto': 'property p: a at 1',
+      'logs/1.csv': log(2),
+      'logs/2.csv': log(3),
+      'logs/notes.md': '',
+    });
+    const [folder, wildcard] = ['logs', 'logs/*.csv'].map((path) =>
+      leadsto(['check', 'p.leadsto', path, '-q'], { cwd }),
+    );
     expect(folder).toMatchObject({ status: 0, stdout: expect.stringContaining('2 hold') });
     expect(wildcard).toEqual(folder);
   });
@@ -73,7 +84,8 @@ describe('on Windows', () => {
 
 describe.skipIf(process.platform === 'win32')('a signal', () => {
   const LONG = 'time 0 to 400000\nstate x: real\ngiven x = 0 initially\nrule up: x = X ->> x = X + 0.1';
-  const leftIn = (cwd) => (readdirSync(cwd, { recursive: true }) as string[]).filter((name) => /\.(tmp|lock)$/.test(name));
+  const leftIn = (cwd) =>
+    (readdirSync(cwd, { recursive: true }) as string[]).filter((name) => /\.(tmp|lock)$/.test(name));
 
   test.each([
     ['SIGTERM', ['run', 'model.leadsto', '-o', 'earlier.csv']],

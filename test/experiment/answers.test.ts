@@ -24,7 +24,7 @@ rule tick: n = N and Extra = (if bell then 1 else 0) ->> n = N + 1 + Extra`;
   });
 
   test("include the checker's, on each run and across runs", () => {
-    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: p in g`;
+    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: (1 / level < 0) at 0 in g`;
     const { runs, across } = inProcess(text);
     expect([runs[0].message, across[0].warning]).toEqual(Array(2).fill(expect.stringContaining('not finite')));
   });

@@ -16,7 +16,14 @@ describe('paired tests', () => {
 
   test("Student's", () => {
     expect(studentPaired(sleep, 0.95)).toEqual(
-      near({ n: 10, difference: 1.58, low: 0.700114236723, high: 2.459885763277, d: 1.284557562591, p: 0.002832890197 }),
+      near({
+        n: 10,
+        difference: 1.58,
+        low: 0.700114236723,
+        high: 2.459885763277,
+        d: 1.284557562591,
+        p: 0.002832890197,
+      }),
     );
     expect(studentPaired(sleep, 0.99)).toMatchObject(near({ low: 0.315948114895, high: 2.844051885105 }));
   });
@@ -109,7 +116,10 @@ experiment e:
     const { runs, contrasts } = inProcess(WALK, { vary: { rate: [1, 2] }, repeat: 12, measures, baseline: 'rate=1' });
     const differences = runs
       .slice(0, 12)
-      .map(({ seed, measures }) => Number(runs.findLast((run) => run.seed === seed)!.measures.when) - Number(measures.when))
+      .map(
+        ({ seed, measures }) =>
+          Number(runs.findLast((run) => run.seed === seed)!.measures.when) - Number(measures.when),
+      )
       .filter((each) => !Number.isNaN(each));
     expect(differences.length).toBeLessThan(12);
     const difference = differences.reduce((sum, each) => sum + each) / differences.length;
@@ -121,8 +131,13 @@ experiment e:
     experiment(cwd, 'model.leadsto', '-o', 'out', '--traces', 'none');
     const journal = readFileSync(join(cwd, 'out/journal.jsonl'), 'utf8');
     const { status, stdout } = experiment(cwd, 'out', '--baseline', 'rate=1', '--time-limit', '1e-9');
-    expect([status, stdout]).toEqual([0, expect.stringMatching(/usual, rate=2, p=0 +usual, rate=1, p=0 +last +6 +\+4\./)]);
-    expect(readFileSync(join(cwd, 'out/journal.jsonl'), 'utf8').split('\n').slice(1)).toEqual(journal.split('\n').slice(1));
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringMatching(/usual, rate=2, p=0 +usual, rate=1, p=0 +last +6 +\+4\./),
+    ]);
+    expect(readFileSync(join(cwd, 'out/journal.jsonl'), 'utf8').split('\n').slice(1)).toEqual(
+      journal.split('\n').slice(1),
+    );
     const rows = readRows(cwd, 'out/contrasts.csv');
     expect(rows).toEqual(rowsOf(inProcess(STUDY, { baseline: 'rate=1' }).tables['contrasts.csv']));
     expect(Object.keys(rows[0]).join(' ')).toBe(

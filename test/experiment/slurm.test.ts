@@ -23,23 +23,30 @@ if [ "$asked" = "$SBATCH_CLUSTERS" ]; then printf 'CLUSTER: %s\\n7_0\\n7_1\\n' "
 test.skipIf(process.platform === 'win32').each([
   ['far', []],
   ['', ['--quiet']],
-])('with the cluster %j and the options %j, tasks are submitted once, and timers go on', async (cluster, sbatchOptions) => {
-  const cwd = scratch({ ...PROGRAMS, 'model.leadsto': RAMP });
-  for (const name of Object.keys(PROGRAMS)) chmodSync(join(cwd, name), 0o755);
-  vi.stubEnv('PATH', `${join(cwd, 'bin')}${delimiter}${process.env.PATH}`);
-  vi.stubEnv('SBATCH_CLUSTERS', cluster);
-  let beats = 0;
-  const heartbeat = setInterval(() => beats++, 20);
-  onTestFinished(() => void (vi.unstubAllEnvs(), clearInterval(heartbeat)));
-  const { manifest } = openExperiment(join(cwd, 'model.leadsto'), { repeat: 2 });
-  const submit = () => submitMissing(join(cwd, 'out'), manifest, {}, { sbatchOptions });
-  expect((await submit()).submitted).toMatchObject([{ id: '7', shards: [1, 2] }]);
-  expect(beats).toBeGreaterThan(2);
-  expect(await submit()).toMatchObject({ submitted: [], active: [{ id: '7' }] });
-  expect(readFileSync(join(cwd, 'bin/log'), 'utf8')).toBe('submitted\n');
-});
+])(
+  'with the cluster %j and the options %j, tasks are submitted once, and timers go on',
+  async (cluster, sbatchOptions) => {
+    const cwd = scratch({ ...PROGRAMS, 'model.leadsto': RAMP });
+    for (const name of Object.keys(PROGRAMS)) chmodSync(join(cwd, name), 0o755);
+    vi.stubEnv('PATH', `${join(cwd, 'bin')}${delimiter}${process.env.PATH}`);
+    vi.stubEnv('SBATCH_CLUSTERS', cluster);
+    let beats = 0;
+    const heartbeat = setInterval(() => beats++, 20);
+    onTestFinished(() => void (vi.unstubAllEnvs(), clearInterval(heartbeat)));
+    const { manifest } = openExperiment(join(cwd, 'model.leadsto'), { repeat: 2 });
+    const submit = () => submitMissing(join(cwd, 'out'), manifest, {}, { sbatchOptions });
+    expect((await submit()).submitted).toMatchObject([{ id: '7', shards: [1, 2] }]);
+    expect(beats).toBeGreaterThan(2);
+    expect(await submit()).toMatchObject({ submitted: [], active: [{ id: '7' }] });
+    expect(readFileSync(join(cwd, 'bin/log'), 'utf8')).toBe('submitted\n');
+  },
+);
 
 test('every spelling of --quiet and --wait is left out, and nothing else', () => {
   const kept = ['--qos=Q', '-JQuick', '--wait-all-nodes=1', '-p', 'Q'];
-  expect(withoutSilencers(['-Q', '--qui', '--wait', '-W', '-HQ', '-Qpshort', ...kept])).toEqual(['-H', '-pshort', ...kept]);
+  expect(withoutSilencers(['-Q', '--qui', '--wait', '-W', '-HQ', '-Qpshort', ...kept])).toEqual([
+    '-H',
+    '-pshort',
+    ...kept,
+  ]);
 });
