@@ -80,6 +80,83 @@ describe('the checker agrees with the plain evaluator', { timeout: 600_000 }, ()
     expect(failures.length).toBeGreaterThan(10);
   });
 
+  test('on windows whose bounds are quantified times', () => {
+    const tally = newTally();
+    for (const seed of seeds(60)) {
+      const chance = chanceOf(seed + 0.0625);
+      const [trace, body] = [randomTrace(chance), writersOf(chance).windowed({ times: ['t'] })];
+      const formula = chance.pick(
+        `forall t: time: t > start implies ${body}`,
+        `exists t: time: p at t and not (${body})`,
+      );
+      compare(
+        tally,
+        `${seed}: ${formula}`,
+        propertyOf(formula, 10),
+        [trace(10)],
+        referenceHolds(propertyOf(formula), [trace()]),
+      );
+    }
+    expectVariety(tally);
+  });
+
+  test('on the violations of formulas about pairs of times', () => {
+    const failures = seeds(50).filter((seed) => {
+      const chance = chanceOf(seed + 0.1875);
+      const body = writersOf(chance).pairs({ agents: ['B'] }, { hasEvents: false });
+      // A few traces are long enough for rows to be skipped by the block.
+      const isLong = seed % 5 === 0 && !/ z: |from/.test(body);
+      const trace = randomTrace(chance, 0, isLong ? 90 : 7, isLong ? 9 : 3)();
+      return violationsOf(`r(B) at s implies (${body})`, trace, `${seed}: ${body}`) > 0;
+    });
+    expect(failures.length).toBeGreaterThan(15);
+  });
+
+  test('on pairs of times that events may pin', () => {
+    const tally = newTally();
+    for (const seed of seeds(60)) {
+      const chance = chanceOf(seed + 0.3125);
+      const [trace, body] = [randomTrace(chance), writersOf(chance).pairs({}, { hasEvents: true })];
+      const state = chance.pick('p', '(q becomes true)', '(x > 0)');
+      const formula = chance.pick(
+        `forall s: time: ${state} at s implies (${body})`,
+        `exists s: time: ${state} at s and (${body})`,
+      );
+      compare(
+        tally,
+        `${seed}: ${formula}`,
+        propertyOf(formula, 10),
+        [trace(10)],
+        referenceHolds(propertyOf(formula), [trace()]),
+      );
+    }
+    expectVariety(tally);
+  });
+
+  test('on which premise is to blame where named properties imply each other', () => {
+    const blamed = new Set();
+    for (const seed of seeds(30)) {
+      const chance = chanceOf(seed + 0.4375);
+      const [trace, { formula, state }] = [randomTrace(chance)(), writersOf(chance)];
+      const trigger = `(${state({}, 1)} and ${state({}, 0)})`;
+      const text = `${DECLARATIONS}property outer: ${formula({}, 1)}
+property inner: forall t: time: ${trigger} at t implies true
+property applies: exists t: time: ${trigger} at t
+property tested: outer implies inner`;
+      const [outer, , applies, tested] = load(inUnit(text)).properties;
+      const [result] = check([tested], [trace]).results;
+      const culprit = !referenceHolds(outer, [trace]) ? 'outer' : referenceHolds(applies, [trace]) ? 'none' : 'inner';
+      const [{ applied, within }] = result?.premises ?? [{}];
+      if (result)
+        expect([result.vacuous, applied > 0 ? 'none' : (within[0] ?? 'outer')], text).toEqual([
+          culprit !== 'none',
+          culprit,
+        ]);
+      blamed.add(culprit);
+    }
+    expect(blamed.size).toBe(3);
+  });
+
   // Only a longer trace makes the checker build its indexes, and keep the results of subformulas.
   test.each([
     'r(B) at s implies exists u > s + 2: (y(B) = 2 and q and not p and x = 0 and n(1)) at u',

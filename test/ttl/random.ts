@@ -24,7 +24,7 @@ export function chanceOf(seed) {
 }
 
 /** Gives a function of the unit. */
-export function randomTrace({ below, pick }, start = 0, end = 6) {
+export function randomTrace({ below, pick }, start = 0, end = 6, levels = 3) {
   const rows = [];
   const fill = (choose) => {
     for (let from = start, to; from < end; from = to) {
@@ -35,7 +35,7 @@ export function randomTrace({ below, pick }, start = 0, end = 6) {
   };
   for (const atom of ['p', 'q', 'r(a)', 'r(b)', 'n(1)', 'n(2)']) fill(() => pick([atom], []));
   for (const atom of ['w', 'v(a)', 'v(b)']) fill(() => pick([atom], [atom, 'false'], []));
-  for (const key of ['x(', 'y(a,', 'y(b,']) fill(() => (below(6) > 0 ? [`${key}${below(3)})`] : []));
+  for (const key of ['x(', 'y(a,', 'y(b,']) fill(() => (below(6) > 0 ? [`${key}${below(levels)})`] : []));
   const closed = ['p', 'q', 'r(_)', 'n(_)', 'x(_)', 'y(_,_)', 'v(a)'].map((text) => parsePattern(text));
   return (parts = 1) => {
     const [from, to] = [start, end].map((time) => Number(inUnit(`‹${time}›`, parts)));
@@ -99,7 +99,12 @@ export function writersOf({ below, pick }) {
     if (times.length === 0 || below(8) === 0) return `‹${below(8)}›`;
     return pick(times.at(-1), pick(...times), pick(...times), `${pick(...times)} ${pick('+', '-')} ‹${1 + below(2)}›`);
   };
-  const window = (scope) => pick('', () => ` from ${time(scope)} to ${time(scope)}`);
+  const window = (scope) =>
+    pick(
+      '',
+      () => ` from ${time(scope)} to ${time(scope)}`,
+      () => pick(` from ${time(scope)} to end`, ` from start to ${time(scope)}`),
+    );
 
   const comparison = (scope) =>
     pick(
@@ -144,7 +149,62 @@ export function writersOf({ below, pick }) {
     );
   }
 
-  return { state, formula };
+  /** A measure over a window that the times bound, compared in a way that nearly every value passes, or fails. */
+  const windowed = (scope) => {
+    const bounds = pick(
+      ` from ${time(scope)} to end`,
+      ` from start to ${time(scope)}`,
+      ` from ${time(scope)} to ${time(scope)}`,
+    );
+    return pick(
+      () =>
+        `(${pick('peak of', 'lowest of', 'initial', 'final', 'final')} (x otherwise 1)${bounds}) ${pick('>= 0', '> 0', '< 2', '<= 2')}`,
+      () => `(${pick('first', 'last')} time (${state(scope, 1)})${bounds}) ${operator()} ${time(scope)}`,
+      () =>
+        `(${pick('duration', 'episodes')} of (${state(scope, 1)})${bounds}) ${operator()} ${pick(0, 0, '‹1›')}`.replace(
+          /(episodes.*)‹1›$/,
+          '$11',
+        ),
+    );
+  };
+
+  /** A formula about `s` and further times, of the shapes that would be quadratic if each pair were tried. */
+  function pairs(scope, { hasEvents }) {
+    const plain = () => pick('p', 'q', 'w', `r(${agent(scope)})`, '(not p)', '(x > 0)', '(p or q)', '(q and not p)');
+    const when = () => (hasEvents && below(2) ? `(${plain()} becomes ${pick('true', 'false')})` : plain());
+    const shifted = (name) => pick(name, name, `${name} + ‹${1 + below(2)}›`, `${name} - ‹1›`);
+    const before = (a, b) =>
+      pick(`${shifted(a)} ${pick('<', '<=')} ${b}`, `not (${shifted(a)} ${pick('>', '>=')} ${b})`);
+    const ordered = (a, b) => pick(before(a, b), before(a, b), before(b, a), 'true');
+    const value = pick('x', 'x', `y(${agent(scope)})`, `(x + y(${agent(scope)}))`, '(x otherwise 1)');
+    const [here, there] = [`(${value} at ${shifted('s')})`, `(${value} at ${shifted('u')})`];
+    const compared = pick(
+      `${here} ${operator()} ${there}`,
+      `${there} ${operator()} ${here} + ${below(3)}`,
+      `abs(${here} - ${there}) ${operator()} ${below(4)}`,
+      `${there} * (${there} - 2) ${operator()} 2 * ${here}`,
+      `(${value} ${operator()} ${here}) at u`,
+    );
+    const [from, to] = pick(['s', 'u'], ['u', 's']);
+    const inside = `${before(from, 'z')} and ${before('z', to)}`;
+    const between = pick(
+      `(exists z: time: ${inside} and ${when()} at z)`,
+      `(forall z: time: ${inside} implies ${plain()} at z)`,
+    );
+    const claim = pick(compared, compared, between, between, () => windowed({ ...scope, times: ['s', 'u'] }));
+    const guard = `${ordered(from, to)} and ${pick('true', `${when()} at u`, `${when()} at u and ${plain()} at u`)}`;
+    const all = `(forall u: time: ${guard} implies ${claim})`;
+    return pick(
+      all,
+      all,
+      `(exists u: time: ${guard} and ${claim})`,
+      () => pick(all, `(forall u: time, z: time: ${guard} and ${inside} implies ${plain()} at z)`),
+      () =>
+        `(x = 1) at s or (exists V: real: (x = V) at s and (forall u: time: ${guard} implies (x ${operator()} V) at u))`,
+    );
+  }
+
+  return { state, formula, windowed, pairs };
 }
 
 /** A closed classic formula, about two traces. */

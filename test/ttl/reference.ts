@@ -1,9 +1,35 @@
 // A plain, slow evaluator of TTL, read straight off docs/ttl.md: try every binding, at every kind of time.
 // It is exact where the traces change at whole times and offsets are whole. A time then matters only by its whole part,
 // and by how its fraction lies among those of the times that are bound already.
-import { matches } from '../../src/core/pattern.js';
-import { argsOf, compareTerms, makeAtom, nameOf } from '../../src/core/term.js';
-import { applyBuiltin, compare, isFiniteSort, isMember, membersOf } from '../../src/model/evaluate.js';
+// It imports nothing, and reads only the rows of a trace, so that it shares no mistake with what it judges.
+
+const MATHS = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  negate: (a) => 0 - a,
+  abs: Math.abs,
+  min: Math.min,
+  max: Math.max,
+};
+const ORDERS = { '<': (a, b) => a < b, '<=': (a, b) => a <= b, '>': (a, b) => a > b, '>=': (a, b) => a >= b };
+
+/** The terms here are names and numbers. */
+function compare(operator, left, right) {
+  if (operator === '=' || operator === '!=') return (left === right) === (operator === '=');
+  return typeof left === 'number' && typeof right === 'number' && ORDERS[operator](left, right);
+}
+
+const ascending = (a, b) => a - b;
+const split = (atom) => (typeof atom === 'string' ? { name: atom, args: [] } : atom);
+
+function matches(pattern, atom) {
+  if (pattern.variable) return true;
+  const [wanted, { name, args }] = [split(pattern), split(atom)];
+  const fits = (arg, i) => arg.variable || arg === args[i];
+  return wanted.name === name && wanted.args.length === args.length && wanted.args.every(fits);
+}
 
 const not = (truth) => (truth === undefined ? undefined : !truth);
 const range = (from, to, step = 1) =>
@@ -37,11 +63,22 @@ export function referenceHolds({ formula }, traces) {
   const names = traces.map((_, i) => `trace${i + 1}`);
   for (const trace of traces) if (!ROWS.has(trace)) ROWS.set(trace, [...trace.intervals()]);
   const rows = new Map(traces.map((trace) => [trace, ROWS.get(trace)]));
-  const numbers = [...new Set([...rows.values()].flat().flatMap(({ atom }) => argsOf(atom)))].filter(Number.isFinite);
+  const numbers = [...new Set([...rows.values()].flat().flatMap(({ atom }) => split(atom).args))].filter(
+    Number.isFinite,
+  );
   const traceOf = (node, env) => (node.trace ? traces[names.indexOf(valueOf(node.trace, env))] : env.trace);
   const at = (node, env, now) => ({ ...env, trace: traceOf(node, env), now });
   const known = new Map();
+  const present = new Map();
   const cuts = cutsOf(formula, traces, rows);
+
+  /** The rows of a state that hold now. */
+  function rowsNow(name, { trace, now }) {
+    const key = `${traces.indexOf(trace)} ${name} ${Math.floor(2 * now)}`;
+    const holds = ({ atom, start, end }) => split(atom).name === name && start <= now && now < end;
+    if (!present.has(key)) present.set(key, rows.get(trace).filter(holds));
+    return present.get(key);
+  }
 
   function truthOf(node, env) {
     const inner = (part) => truthOf(part, env);
@@ -64,7 +101,7 @@ export function referenceHolds({ formula }, traces) {
       case 'named': {
         const values = node.parameters.map(({ name }, i) => [name, valueOf(node.args[i], env)]);
         const fractions = values.flatMap(([, value]) => (Number.isFinite(value) ? [value - Math.floor(value)] : []));
-        return truthOf(node.body, { ...env, names: new Map(values), fractions });
+        return truthOf(node.body, { ...env, names: new Map(values), fractions: [...env.fractions, ...fractions] });
       }
       case 'compare': {
         const [left, right] = [node.left, node.right].map((side) => valueOf(side, env));
@@ -74,7 +111,10 @@ export function referenceHolds({ formula }, traces) {
         if (!(env.now >= env.trace.start && env.now < env.trace.end)) return undefined;
         const args = node.atom.args.map((arg) => valueOf(arg, env));
         if (args.includes(undefined)) return false;
-        return { true: true, false: false }[env.trace.truthAt(makeAtom(node.atom.name, args), env.now)];
+        const atom = { name: node.atom.name, args };
+        const row = rowsNow(atom.name, env).find((each) => matches(atom, each.atom));
+        if (row) return { true: true, false: false }[row.truth];
+        return env.trace.data.closed.some((pattern) => matches(pattern, atom)) ? false : undefined;
       }
       case 'holds': {
         const time = valueOf(node.time, env);
@@ -123,7 +163,7 @@ export function referenceHolds({ formula }, traces) {
         return env.names.get(node.name);
       case 'builtin': {
         const args = node.args.map(inner);
-        return args.includes(undefined) ? undefined : applyBuiltin(node.name, args);
+        return args.includes(undefined) ? undefined : MATHS[node.name](...args);
       }
       case 'if':
         return inner(truthOf(node.condition, env) === true ? node.then : node.otherwise);
@@ -131,13 +171,8 @@ export function referenceHolds({ formula }, traces) {
         return inner(node.value) ?? inner(node.fallback);
       case 'value': {
         const key = node.atom.args.map(inner);
-        const holds = ({ atom, start, end, truth }) =>
-          truth === 'true' &&
-          start <= env.now &&
-          env.now < end &&
-          nameOf(atom) === node.atom.name &&
-          key.every((arg, i) => arg === atom.args[i]);
-        return rows.get(env.trace).find(holds)?.atom.args.at(-1);
+        const holds = ({ atom, truth }) => truth === 'true' && key.every((arg, i) => arg === atom.args[i]);
+        return rowsNow(node.atom.name, env).find(holds)?.atom.args.at(-1);
       }
       case 'at':
         return inner(node.time) === undefined ? undefined : valueOf(node.value, at(node, env, inner(node.time)));
@@ -207,10 +242,10 @@ export function referenceHolds({ formula }, traces) {
   }
 
   function membersFor(name, sort, body, env) {
-    if (isFiniteSort(sort)) return membersOf(sort, env.names);
+    if (sort.kind === 'listed') return sort.members;
     if (sort.kind === 'trace') return names;
     if (sort.kind === 'interval') return range(0, cuts.length - 1);
-    if (sort.kind !== 'time') return numbers.filter((number) => isMember(number, sort));
+    if (sort.kind !== 'time') return numbers.filter((number) => sort.kind !== 'integer' || Number.isInteger(number));
     const used = nodesIn(body).filter(
       (node) => (node.time || node.from) && [node.time, node.from, node.to].some((time) => mentions(time, name)),
     );
@@ -218,7 +253,7 @@ export function referenceHolds({ formula }, traces) {
     const [start, end] = spans.length
       ? [Math.max(...spans.map((each) => each.start)), Math.min(...spans.map((each) => each.end))]
       : [Math.min(...traces.map((each) => each.start)), Math.max(...traces.map((each) => each.end))];
-    const marks = [...new Set([0, ...env.fractions])].sort(compareTerms);
+    const marks = [...new Set([0, ...env.fractions])].sort(ascending);
     const fractions = marks.flatMap((mark, i) => [mark, (mark + (marks[i + 1] ?? 1)) / 2]);
     return range(start, end).flatMap((whole) => fractions.map((fraction) => whole + fraction));
   }
@@ -233,12 +268,7 @@ function cutsOf(formula, traces, rows) {
     .flatMap(({ trace, state }) => {
       const patterns = nodesIn(state)
         .filter(({ kind }) => kind === 'atom')
-        .map(({ atom }) =>
-          makeAtom(
-            atom.name,
-            atom.args.map((arg) => arg.value ?? { variable: '_' }),
-          ),
-        );
+        .map(({ atom }) => ({ name: atom.name, args: atom.args.map((arg) => arg.value ?? { variable: '_' }) }));
       return traces
         .filter((_, i) => trace.kind === 'variable' || trace.value === `trace${i + 1}`)
         .flatMap((each) => [
@@ -246,5 +276,5 @@ function cutsOf(formula, traces, rows) {
           ...rows.get(each).filter(({ atom }) => patterns.some((pattern) => matches(pattern, atom))),
         ]);
     });
-  return [...new Set((cuts.length > 0 ? cuts : traces).flatMap(({ start, end }) => [start, end]))].sort(compareTerms);
+  return [...new Set((cuts.length > 0 ? cuts : traces).flatMap(({ start, end }) => [start, end]))].sort(ascending);
 }

@@ -1,6 +1,6 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { Meter } from './meter.js';
-import type { KeyIndex, Relation, RowOrder } from './relation.js';
+import { BLOCK, type ColumnFilter, type KeyIndex, type Relation, type RowOrder } from './relation.js';
 
 /** About how many rows can be passed over in the time of one look-up by hash. */
 const COST_OF_HASHING = 12;
@@ -17,6 +17,10 @@ export class Cursor {
   private at = 0;
   private to = 0;
   private passed = 0;
+  /** Rows given in all searches. */
+  private given = 0;
+  /** Up to this position, the filter has found that some row may pass. */
+  private filtered = 0;
   /** A sweep through time goes on from where the last search of the same bucket found its first row. */
   private lastFrom = -1;
   private lastLow = 0.5;
@@ -42,7 +46,7 @@ export class Cursor {
     const { index } = this;
     this.meter.enter(this);
     if (this.passed > COST_OF_HASHING && this.key.length > 0) index.waste(this.passed - COST_OF_HASHING);
-    this.passed = 0;
+    this.passed = this.filtered = 0;
     let from = 0;
     this.to = this.relation.length;
     if (index.order !== undefined) {
@@ -79,6 +83,23 @@ export class Cursor {
       this.meter.work += row - this.at;
     }
     return best === -Infinity ? NaN : sign * best + 0;
+  }
+
+  /** As `next`, but once the same rows are being gone through again and again, it skips those that fail a filter. */
+  nextPassing(filter: ColumnFilter): number {
+    if (this.given++ <= this.relation.length) return this.next();
+    const [{ columns }, { inputs }] = [this.relation, filter];
+    for (;;) {
+      if (this.at >= this.filtered) {
+        this.at = this.order.firstThatMayPass(this.at, this.to, this.high, filter);
+        this.filtered = (this.at | (BLOCK - 1)) + 1;
+      }
+      const row = this.next();
+      if (row < 0) return row;
+      for (let i = 0; i < inputs.length; i++)
+        inputs[i].range.low = inputs[i].range.high = columns[inputs[i].position][row];
+      if (filter.mayPass()) return row;
+    }
   }
 
   /** The next row, or -1. */

@@ -1,7 +1,14 @@
 import { hashOfRow } from '../../trace/rows.js';
 
 const BLOCK_BITS = 4;
-const BLOCK = 1 << BLOCK_BITS;
+export const BLOCK = 1 << BLOCK_BITS;
+
+/** A test of some columns, which can rule out many rows at once by their least and greatest values. */
+export interface ColumnFilter {
+  /** The bounds are to be set before `mayPass` is asked. */
+  readonly inputs: readonly { readonly position: number; readonly range: { low: number; high: number } }[];
+  mayPass(): boolean;
+}
 
 /** Rows of arguments, each with an interval, in order of start. */
 export class Relation {
@@ -30,6 +37,8 @@ export class Relation {
 export class RowOrder {
   /** A binary tree over blocks of rows, of the latest end in each. */
   private latest?: Float64Array;
+  /** Such trees of the least and the greatest value, by column. */
+  private readonly extremes: [least: Float64Array, greatest: Float64Array][] = [];
 
   constructor(
     private readonly relation: Relation,
@@ -49,7 +58,7 @@ export class RowOrder {
   }
 
   private firstBlockEndingAfter(block: number, time: number): number {
-    const latest = (this.latest ??= this.buildTree());
+    const latest = (this.latest ??= this.buildTree(this.relation.end, 1));
     const leaves = latest.length >> 1;
     let node = leaves + block;
     while (latest[node] <= time) {
@@ -60,17 +69,49 @@ export class RowOrder {
     return node - leaves;
   }
 
-  private buildTree(): Float64Array {
+  /** The first position from `from` on whose block of rows may pass a filter and starts by `time`, or `to`. */
+  firstThatMayPass(from: number, to: number, time: number, filter: ColumnFilter): number {
     const { rows } = this;
-    const { end, length } = this.relation;
+    const { columns, start } = this.relation;
+    const { inputs } = filter;
+    for (const { position } of inputs)
+      this.extremes[position] ??= [this.buildTree(columns[position], -1), this.buildTree(columns[position], 1)];
+    const leaves = this.extremes[inputs[0].position][0].length >> 1;
+    let node = leaves + (from >> BLOCK_BITS);
+    for (let at = from; at < to && start[rows === undefined ? at : rows[at]] <= time;) {
+      for (let i = 0; i < inputs.length; i++) {
+        const { position, range } = inputs[i];
+        range.low = this.extremes[position][0][node];
+        range.high = this.extremes[position][1][node];
+      }
+      if (filter.mayPass()) {
+        if (node >= leaves) return at;
+        node *= 2;
+        continue;
+      }
+      // On to the largest subtree that starts where this one ends.
+      node++;
+      while ((node & 1) === 0) node >>= 1;
+      if (node === 1) break;
+      at = ((node << (Math.clz32(node) - Math.clz32(leaves))) - leaves) * BLOCK;
+    }
+    return to;
+  }
+
+  /** The greatest value under each node or, with a sign of -1, the least. */
+  private buildTree(column: Float64Array, sign: number): Float64Array {
+    const { rows } = this;
+    const { length } = this.relation;
     const leaves = powerOfTwoFor(length / BLOCK);
-    const latest = new Float64Array(2 * leaves).fill(-Infinity);
+    const tree = new Float64Array(2 * leaves).fill(-sign * Infinity);
     for (let at = 0; at < length; at++) {
       const leaf = leaves + (at >> BLOCK_BITS);
-      latest[leaf] = Math.max(latest[leaf], end[rows === undefined ? at : rows[at]]);
+      const value = column[rows === undefined ? at : rows[at]];
+      if (sign * value > sign * tree[leaf]) tree[leaf] = value;
     }
-    for (let node = leaves - 1; node > 0; node--) latest[node] = Math.max(latest[2 * node], latest[2 * node + 1]);
-    return latest;
+    for (let node = leaves - 1; node > 0; node--)
+      tree[node] = sign * Math.max(sign * tree[2 * node], sign * tree[2 * node + 1]);
+    return tree;
   }
 }
 

@@ -1,7 +1,15 @@
 import type { Span } from '../../core/diagnostic.js';
 import type { AggregateName, Comparison } from '../../model/formula.js';
 import { minus, valueOf, variablesOfLinear, type Linear } from './linear.js';
-import { valuesOfDomain, variablesOfValue, variablesOfValues, type Domain, type Value, type Var } from './value.js';
+import {
+  isTimed,
+  valuesOfDomain,
+  variablesOfValue,
+  variablesOfValues,
+  type Domain,
+  type Value,
+  type Var,
+} from './value.js';
 
 /** A time in a trace. In a classic property it is the start of the piece with this number. */
 export interface Moment {
@@ -229,12 +237,38 @@ function declaredBy(goal: Goal): readonly Var[] {
 /** The planner asks this over and over, so the answer is kept on the goal. */
 export function freeVariables(goal: Goal & { free?: readonly Var[] }): readonly Var[] {
   if (goal.free) return goal.free;
-  const declared = declaredBy(goal);
   const free: Var[] = [];
-  const add = (variables: readonly Var[]): void => {
+  const add = (variables: readonly Var[], declared = declaredBy(goal)): void => {
     for (const each of variables) if (!free.includes(each) && !declared.includes(each)) free.push(each);
   };
-  add(ownVariables(goal));
+  // The time of a timeline may also be the one at which an episode is looked up.
+  add(ownVariables(goal), goal.kind === 'episode' ? [] : undefined);
   for (const child of subgoalsOf(goal)) add(freeVariables(child));
   return (goal.free = free);
+}
+
+/** Whether solving a goal may fix a time at one instant, which later goals could use as a number. */
+export function canPin(goal: Goal, time: Var): boolean {
+  switch (goal.kind) {
+    case 'and':
+      return goal.parts.some((part) => canPin(part, time));
+    case 'or':
+      return goal.parts.length > 0 && goal.parts.every((part) => canPin(part, time));
+    case 'exists':
+      return canPin(goal.body, time);
+    case 'atom':
+      return goal.args.flatMap(variablesOfValue).includes(time);
+    case 'episode':
+      return (goal.where === 'start' || goal.where === 'end') && freeVariables(goal).includes(time);
+    case 'order':
+      return goal.operator === '=' && !goal.negated && freeVariables(goal).includes(time);
+    default:
+      return false;
+  }
+}
+
+/** One or more comparisons, and none of times, which are rounded before they are compared. */
+export function isComparisonOfValues(goal: Goal): boolean {
+  if (goal.kind === 'compare') return !isTimed(goal.left) && !isTimed(goal.right);
+  return 'parts' in goal && goal.parts.every(isComparisonOfValues);
 }

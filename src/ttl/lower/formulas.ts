@@ -21,6 +21,7 @@ import {
 } from './context.js';
 import { orOverdue, orPending } from './deadlines.js';
 import { casesOfExpr } from './expressions.js';
+import { lowerOccurrence } from './measures.js';
 import { episode, lowerEvent, timelineOfState } from './timelines.js';
 import { scopesAt, traceOf } from './traces.js';
 import { declare, domainOf } from './variables.js';
@@ -109,14 +110,17 @@ function lowerTwoValued(formula: Formula, scope: Scope): Goal {
   switch (formula.kind) {
     case 'compare':
       mentionValue(formula, scope);
-      return suchThat(together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]), ([left, right]) => {
-        if ((formula as Expanded).isApproximate) return couldEqual(left, right, formula.right.span, context);
-        if (hasDraw(left.rest) || hasDraw(right.rest)) context.drawnComparisons++;
-        if (formula.operator !== '=' && formula.operator !== '!=')
-          return order(left, formula.operator, right, formula.span);
-        if (formula.operator === '=') inheritTiming(left, right);
-        return order(canonical(left, right, scope), formula.operator, canonical(right, left, scope), formula.span);
-      });
+      return (
+        lowerOccurrence(formula, scope) ??
+        suchThat(together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]), ([left, right]) => {
+          if ((formula as Expanded).isApproximate) return couldEqual(left, right, formula.right.span, context);
+          if (hasDraw(left.rest) || hasDraw(right.rest)) context.drawnComparisons++;
+          if (formula.operator !== '=' && formula.operator !== '!=')
+            return order(left, formula.operator, right, formula.span);
+          if (formula.operator === '=') inheritTiming(left, right);
+          return order(canonical(left, right, scope), formula.operator, canonical(right, left, scope), formula.span);
+        })
+      );
     case 'member':
       return suchThat(lowerExpr(formula.value, scope), (value) => ({
         kind: 'member',

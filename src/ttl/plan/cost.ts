@@ -1,6 +1,8 @@
 import { freeVariables, type AtomGoal, type Goal } from '../logic/goal.js';
 import { isKnown, type Var } from '../logic/value.js';
-import { counterOf, type Knowledge } from './step.js';
+import { betweenOf, type Side } from './between.js';
+import { unfoldsAtOnce } from './pairs.js';
+import { counterOf, openTimesOf, type Knowledge } from './step.js';
 
 /** The most rows that a state has in any of the traces. */
 export interface Sizes {
@@ -8,9 +10,30 @@ export interface Sizes {
 }
 
 /** Goals are tried cheapest first. Between NARROW and WIDE lie the scans, by the rows that they are likely to give. */
-const COST = { free: 0, narrow: 5, traces: 8, scan: 10, wide: 1e9, sort: 1e10, hopeless: 1e13 };
+const COST = { free: 0, narrow: 5, traces: 8, scan: 10, wide: 1e9, afterFocus: 2e9, sort: 1e10, hopeless: 1e13 };
 
-export function costOf(goal: Goal, known: Knowledge, sizes: Sizes): number {
+/** The time that the search is for goes first, since the search through the others can then be cut short. */
+export function costOf(goal: Goal, pending: readonly Goal[], known: Knowledge, sizes: Sizes): number {
+  const { bound, anchored, focus } = known;
+  const cost = ownCost(goal, known, sizes);
+  if (!focus || bound.has(focus) || anchored.has(focus) || goal.kind === 'order') return cost;
+  const isAboutFocus = (part: Goal): boolean =>
+    part.kind !== 'order' && openTimesOf(part, bound).length === 1 && openTimesOf(part, bound)[0] === focus;
+  const opensOther = openTimesOf(goal, bound).some((time) => time !== focus && !anchored.has(time));
+  return opensOther && pending.some(isAboutFocus) ? COST.afterFocus + cost : cost;
+}
+
+export function isScan(cost: number): boolean {
+  return cost >= COST.scan;
+}
+
+function ownCost(goal: Goal, known: Knowledge, sizes: Sizes): number {
+  const between = betweenOf(goal, known.bound);
+  if (between) {
+    const isNear = ({ bound }: Side): boolean => bound.times.every(([time]) => known.anchored.has(time));
+    return isNear(between.low) || isNear(between.high) ? COST.narrow + 1 : COST.wide + 1;
+  }
+  if (unfoldsAtOnce(goal, known)) return COST.narrow + 2;
   const unbound = freeVariables(goal).filter((each) => !known.bound.has(each));
   const isNarrow = (each: Var): boolean =>
     known.anchored.has(each) || (goal.kind === 'aggregate' && each === goal.result);

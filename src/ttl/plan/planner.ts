@@ -1,27 +1,34 @@
 import {
   and,
+  canPin,
   subgoalsOf,
   conjuncts,
-  exists,
   freeVariables,
-  not,
   or,
   type AggregateGoal,
   type ClockGoal,
   type EpisodeGoal,
-  type ExistsGoal,
   type Goal,
 } from '../logic/goal.js';
 import { isFiniteDomain, isKnown, variable, variablesOfValue, type Var } from '../logic/value.js';
-import { costOf, type Sizes } from './cost.js';
+import { betweenOf } from './between.js';
+import { costOf, isScan, type Sizes } from './cost.js';
 import { isShiftedTime, planLeaf } from './leaves.js';
-import { counterOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
+import { groupAbout, hidesLevel, scanForLevel, unfolded, unfoldsAtOnce } from './pairs.js';
+import { counterOf, openTimesOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
 
 /** A step to take, other goals to solve in the goal's place, or the reason why it has to wait. */
 type Attempt = Planned | readonly Goal[] | Stuck | undefined;
 
+/** A step to take, if any, and the goals that are left. */
+interface Choice {
+  readonly step?: Planned;
+  readonly pending: readonly Goal[];
+}
+
 /** Each split doubles the plan. Beyond this many, going through a variable's default range is the lesser cost. */
 const MOST_SPLITS = 4;
+const MOST_SHARED = 2;
 
 /** Orders conjunctions so that each goal finds bound what it needs, and the rows of the trace bind the rest. */
 export class Planner {
@@ -38,24 +45,23 @@ export class Planner {
       if (choice instanceof Stuck) return choice;
       pending = choice.pending;
       if (!choice.step) continue;
-      steps.push(choice.step);
+      steps.push({ ...choice.step, later: pending });
       known = after(choice.step, known);
     }
     const unbound = wanted.filter((each) => !known.bound.has(each));
     return unbound.length > 0 ? new Stuck([goal], unbound) : { steps, ...known };
   }
 
-  private choose(
-    pending: readonly Goal[],
-    known: Knowledge,
-    wanted: readonly Var[],
-  ): { step?: Planned; pending: readonly Goal[] } | Stuck {
+  private choose(pending: readonly Goal[], known: Knowledge, wanted: readonly Var[]): Choice | Stuck {
     const ranked = pending
-      .map((goal, at) => ({ goal, at, cost: pending.length > 1 ? costOf(goal, known, this.sizes) : 0 }))
+      .map((goal, at) => ({ goal, at, cost: costOf(goal, pending, known, this.sizes) }))
       .sort((a, b) => a.cost - b.cost);
     let reason: Stuck | undefined;
-    for (const { goal, at } of ranked) {
+    for (const { goal, at, cost } of ranked) {
       const others = pending.toSpliced(at, 1);
+      const rewritten =
+        this.unfold(goal, others, known) ?? (isScan(cost) ? this.furtherTime(goal, pending, known) : undefined);
+      if (rewritten) return rewritten;
       const attempt = this.attempt(goal, known, others, wanted);
       if (attempt instanceof Stuck) reason ??= attempt;
       else if (attempt)
@@ -82,6 +88,32 @@ export class Planner {
     return reason && !isOwnFault ? reason : new Stuck(pending, unbound);
   }
 
+  private unfold(goal: Goal, others: readonly Goal[], known: Knowledge): Choice | undefined {
+    if (goal.kind !== 'not' || goal.body.kind !== 'exists' || !goal.body.isFunctional) return undefined;
+    const unbound = freeVariables(goal).filter((each) => !known.bound.has(each));
+    if (!unbound.every(({ isTime }) => isTime) || (unbound.length < 2 && !unfoldsAtOnce(goal, known))) return undefined;
+    if (conjuncts(goal.body.body).length < 2) return undefined;
+    // Within each branch, the other goals can take their best place. With many negations, that would copy too much.
+    const isShared = others.filter(({ kind }) => kind === 'not' || kind === 'or').length <= MOST_SHARED;
+    return { pending: [...conjuncts(unfolded(goal.body, known, isShared ? others : [])), ...(isShared ? [] : others)] };
+  }
+
+  /** A better way to a time that no row has narrowed yet than by scanning for the goal. */
+  private furtherTime(goal: Goal, pending: readonly Goal[], known: Knowledge): Choice | undefined {
+    const [time, ...more] = openTimesOf(goal, known.bound);
+    if (!time || more.length > 0 || known.anchored.has(time)) return undefined;
+    const without = (taken: readonly Goal[]): Goal[] => pending.filter((each) => !taken.includes(each));
+    const hidden = pending.find((each) => hidesLevel(each, known) && freeVariables(each).includes(time));
+    if (hidden?.kind === 'exists') return { pending: [...without([hidden]), ...conjuncts(hidden.body)] };
+    const level = scanForLevel(time, pending, known);
+    const scan = level && this.attempt(level.scan, known, without(level.replaces), []);
+    if (scan && 'goal' in scan) return { step: scan, pending: without(level.replaces) };
+    const group = groupAbout(time, pending, known);
+    const body = group && and(...group);
+    const test = body && this.test({ kind: 'exists', variables: [], body }, body, { ...known, grouped: time });
+    return test && !(test instanceof Stuck) ? { step: test, pending: without(group) } : undefined;
+  }
+
   private attempt(goal: Goal, known: Knowledge, others: readonly Goal[], wanted: readonly Var[]): Attempt {
     const { bound } = known;
     const unbound = freeVariables(goal).filter((each) => !bound.has(each));
@@ -89,21 +121,23 @@ export class Planner {
       wanted.includes(each) || others.some((other) => freeVariables(other).includes(each));
     const hasAllTerms = unbound.every(({ isTime }) => isTime);
     const isTest = hasAllTerms && unbound.length <= 1 && !unbound.some((time) => canPin(goal, time));
+    const between = betweenOf(goal, bound);
+    const states = between && this.nested(between.state, { bound, anchored: new Set() }, []);
+    if (states && !(states instanceof Stuck)) return { goal, bound, binds: [], between, inner: [states] };
     switch (goal.kind) {
       case 'not':
         if (!hasAllTerms) return undefined;
-        if (unbound.length > 1 && goal.body.kind === 'exists' && goal.body.isFunctional) return [unfolded(goal.body)];
         return this.test(goal, goal.body.kind === 'exists' ? goal.body.body : goal.body, known);
       case 'exists':
         return isTest ? this.test(goal, goal.body, known) : conjuncts(goal.body);
       case 'or': {
         const branches = this.branches(
           goal,
-          known,
+          isTest ? { ...known, focus: unbound[0] } : known,
           unbound.filter((each) => (each.isTime ? wanted.includes(each) : isNeeded(each))),
         );
         if (!isTest || branches instanceof Stuck) return branches;
-        return { goal, bound, binds: [], isTest, inner: [{ ...known, steps: [branches] }] };
+        return { goal, bound, binds: [], isTest, inner: [{ ...known, focus: unbound[0], steps: [branches] }] };
       }
       case 'aggregate':
         return unbound.every((each) => each.isTime || each === goal.result) ? this.aggregate(goal, known) : undefined;
@@ -132,8 +166,9 @@ export class Planner {
     }
   }
 
-  private test(goal: Goal, body: Goal, known: Knowledge): Attempt {
-    const inner = this.nested(body, known, []);
+  private test(goal: Goal, body: Goal, known: Knowledge): Planned | Stuck {
+    const open = openTimesOf(goal, known.bound);
+    const inner = this.nested(body, { ...known, focus: open.length === 1 ? open[0] : undefined }, []);
     return inner instanceof Stuck ? inner : { goal, bound: known.bound, binds: [], isTest: true, inner: [inner] };
   }
 
@@ -151,10 +186,10 @@ export class Planner {
   }
 
   private aggregate(goal: AggregateGoal, known: Knowledge): Attempt {
-    const open = freeVariables(goal).filter((each) => each.isTime && !known.bound.has(each));
+    const open = openTimesOf(goal, known.bound);
     if (goal.operator === 'mean' && open.length > 0) return new Stuck([goal], open);
     const counted = goal.operator === 'mean' ? [] : goal.variables;
-    const inner = this.nested(goal.body, known, [...counted, ...variablesOfValue(goal.value)]);
+    const inner = this.nested(goal.body, { ...known, focus: undefined }, [...counted, ...variablesOfValue(goal.value)]);
     if (inner instanceof Stuck) {
       const outer = inner.unbound.filter((each) => each.isTime && freeVariables(goal).includes(each));
       return outer.length > 0 ? new Stuck([goal], outer) : inner;
@@ -179,7 +214,9 @@ export class Planner {
   private clock(goal: ClockGoal, known: Knowledge): Attempt {
     const { bound } = known;
     if (!isKnown(goal.from, bound) || !isKnown(goal.to, bound)) return undefined;
-    const inner = this.nested(goal.body, { ...known, bound: new Set([...bound, goal.time]) }, [goal.period]);
+    const inner = this.nested(goal.body, { anchored: known.anchored, bound: new Set([...bound, goal.time]) }, [
+      goal.period,
+    ]);
     return inner instanceof Stuck
       ? inner
       : { goal, bound, binds: bound.has(goal.time) ? [] : [goal.time], inner: [inner] };
@@ -198,56 +235,14 @@ export class Planner {
   }
 }
 
-function after({ goal, binds, limits }: Planned, { bound, anchored }: Knowledge): Knowledge {
+function after({ goal, binds, limits }: Planned, { bound, anchored, focus, grouped }: Knowledge): Knowledge {
   const narrowed =
     goal.kind === 'order' || goal.kind === 'compare' ? [] : freeVariables(goal).filter(({ isTime }) => isTime);
   const counter = goal.kind === 'atom' && limits && counterOf(goal.moment, bound);
   return {
     bound: new Set([...bound, ...binds]),
     anchored: new Set([...anchored, ...narrowed, ...(counter ? [counter] : [])]),
+    focus,
+    grouped,
   };
-}
-
-/** Whether solving a goal may fix a time at one instant, which later goals could use as a number. */
-function canPin(goal: Goal, time: Var): boolean {
-  switch (goal.kind) {
-    case 'and':
-      return goal.parts.some((part) => canPin(part, time));
-    case 'or':
-      return goal.parts.length > 0 && goal.parts.every((part) => canPin(part, time));
-    case 'exists':
-      return canPin(goal.body, time);
-    case 'atom':
-      return goal.args.flatMap(variablesOfValue).includes(time);
-    case 'episode':
-      return (goal.where === 'start' || goal.where === 'end') && freeVariables(goal).includes(time);
-    case 'order':
-      return goal.operator === '=' && !goal.negated && freeVariables(goal).includes(time);
-    default:
-      return false;
-  }
-}
-
-/**
- * `not (x at t <= x at u)`: a value is absent, or they are all there and the comparison fails. That turns one negation
- * about several times into scans, and negations about one.
- */
-function unfolded({ variables, body }: ExistsGoal): Goal {
-  const unfold = ([first, ...rest]: readonly Goal[], left: readonly Var[]): Goal => {
-    const own = left.filter((each) => freeVariables(first).includes(each));
-    const failure = not(exists(own, first));
-    if (rest.length === 0) return failure;
-    return or(
-      exists(
-        own,
-        first,
-        unfold(
-          rest,
-          left.filter((each) => !own.includes(each)),
-        ),
-      ),
-      failure,
-    );
-  };
-  return unfold(conjuncts(body), variables);
 }

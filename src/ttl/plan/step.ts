@@ -1,5 +1,6 @@
 import { freeVariables, type Goal, type Moment } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
+import type { Between } from './between.js';
 import type { Limit } from './limits.js';
 
 /** What is known at some point of a plan. */
@@ -8,6 +9,10 @@ export interface Knowledge {
   readonly bound: ReadonlySet<Var>;
   /** The times that a row of the trace has narrowed, and the classic ones that a row has bound. */
   readonly anchored: ReadonlySet<Var>;
+  /** The one time whose stretches the search is for. Of any other, it is enough that there is one. */
+  readonly focus?: Var;
+  /** The goals about this time are one test already. */
+  readonly grouped?: Var;
 }
 
 /** The goals of a conjunction in the order in which they are solved, and what is known after them. */
@@ -25,6 +30,10 @@ export interface Planned {
   /** The body is solved only to learn at which times it has a solution. */
   readonly isTest?: boolean;
   readonly limits?: readonly Limit[];
+  /** The goals of its conjunction that are still to come. */
+  readonly later?: readonly Goal[];
+  /** The step asks for a time between two others, and its one inner plan finds the times that would do. */
+  readonly between?: Between;
 }
 
 /** Goals that cannot be solved in any order. */
@@ -55,10 +64,15 @@ export function timesOf(plan: Plan, given: readonly Var[] = []): Var[] {
   const times = new Set(given.filter(({ isTime }) => isTime));
   const gather = ({ steps }: Plan): void => {
     for (const step of steps) {
-      for (const each of freeVariables(step.goal)) if (each.isTime && !step.bound.has(each)) times.add(each);
+      if (step.between) times.add(step.between.time);
+      for (const each of openTimesOf(step.goal, step.bound)) times.add(each);
       if (step.inner && !standsApart(step)) step.inner.forEach(gather);
     }
   };
   gather(plan);
   return [...times];
+}
+
+export function openTimesOf(goal: Goal, bound: ReadonlySet<Var>): Var[] {
+  return freeVariables(goal).filter((each) => each.isTime && !bound.has(each));
 }

@@ -22,7 +22,7 @@ interface Segments {
 
 export function compileEpisode(
   goal: EpisodeGoal,
-  { bound }: Planned,
+  { bound, later }: Planned,
   inner: Inner,
   machine: Machine,
   next: Step,
@@ -35,7 +35,7 @@ export function compileEpisode(
     free.filter((each) => bound.has(each)),
   );
   const build = segmentBuilder(goal, unbound, inner);
-  const scanner = new Scanner(unbound.map(variable), bound, machine);
+  const scanner = new Scanner(unbound.map(variable), bound, machine, later);
   const write = outputWriter(goal, bound, machine);
   const { times, rest } = folded(goal.at, (time) => bound.has(time));
   const time: Var | undefined = times[0]?.[0];

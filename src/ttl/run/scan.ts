@@ -1,7 +1,7 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { Cursor } from '../data/cursor.js';
 import type { Grid } from '../data/grid.js';
-import type { AtomGoal } from '../logic/goal.js';
+import type { AtomGoal, Goal } from '../logic/goal.js';
 import { folded } from '../logic/linear.js';
 import type { Var } from '../logic/value.js';
 import { counterOf, type Planned } from '../plan/step.js';
@@ -12,8 +12,8 @@ import { compileTicks, compileValue, roundTime } from './values.js';
 import type { Operand } from './operand.js';
 import { OPEN } from './zone.js';
 
-export function compileAtom(goal: AtomGoal, { bound, limits }: Planned, machine: Machine, next: Step): Step {
-  const scan = new Scan(goal, bound, machine, next);
+export function compileAtom(goal: AtomGoal, { bound, limits, later }: Planned, machine: Machine, next: Step): Step {
+  const scan = new Scan(goal, bound, machine, next, later);
   const counter = counterOf(goal.moment, bound);
   if (counter) {
     const grid = gridOf(counter, machine);
@@ -43,8 +43,9 @@ export class Scan {
     bound: ReadonlySet<Var>,
     private readonly machine: Machine,
     private readonly next: Step,
+    later?: readonly Goal[],
   ) {
-    this.scanner = new Scanner(goal.args, bound, machine);
+    this.scanner = new Scanner(goal.args, bound, machine, later);
     this.saved = machine.zone.copy();
     this.trace = compileValue(goal.moment.trace, machine);
   }

@@ -1,5 +1,8 @@
 import type { Cursor } from '../data/cursor.js';
+import type { ColumnFilter } from '../data/relation.js';
+import type { Goal } from '../logic/goal.js';
 import { isKnown, type Value, type Var } from '../logic/value.js';
+import { compileFilter } from './filter.js';
 import type { Machine } from './machine.js';
 import { compileMatcher, compileValue, type Matcher } from './values.js';
 import type { Operand } from './operand.js';
@@ -11,9 +14,12 @@ export class Scanner {
   private readonly copies: { position: number; slot: number }[] = [];
   private readonly patterns: { position: number; matches: Matcher }[] = [];
   private readonly slots: Float64Array;
+  private readonly filter: ColumnFilter | undefined;
 
-  constructor(args: readonly Value[], bound: ReadonlySet<Var>, machine: Machine) {
+  /** `later` are the goals that every solution has yet to meet. */
+  constructor(args: readonly Value[], bound: ReadonlySet<Var>, machine: Machine, later: readonly Goal[] = []) {
     this.slots = machine.slots;
+    this.filter = compileFilter(args, bound, later, machine);
     const seen = new Set(bound);
     const others = args.flatMap((arg, position) => {
       if (isKnown(arg, bound)) {
@@ -40,7 +46,7 @@ export class Scanner {
     const { copies, patterns, slots } = this;
     const { columns } = cursor.relation;
     for (;;) {
-      const row = cursor.next();
+      const row = this.filter === undefined ? cursor.next() : cursor.nextPassing(this.filter);
       if (row < 0) return row;
       for (let i = 0; i < copies.length; i++) slots[copies[i].slot] = columns[copies[i].position][row];
       let i = 0;

@@ -27,6 +27,11 @@ export class Stretches {
     this.highs.push(high);
   }
 
+  lastHas(low: number, high: number): boolean {
+    const last = this.lows.length - 1;
+    return last >= 0 && this.lows[last] <= low && high <= this.highs[last];
+  }
+
   /** Puts the intervals in order, and joins those that touch. */
   settle(): this {
     if (this.isSorted) return this;

@@ -4,7 +4,8 @@
  */
 export const OPEN = 0.25;
 
-function sum(a: number, b: number): number {
+/** The bound on a sum of two differences, given a bound on each. */
+export function addBounds(a: number, b: number): number {
   const total = a + b;
   const whole = Math.ceil(total);
   return whole === total ? total : whole - OPEN;
@@ -37,10 +38,10 @@ export class Zone {
     if (bound >= cells[i * size + j]) return true;
     if (bound + cells[j * size + i] < 0) return false;
     for (let a = 0; a < size; a++) {
-      const toJ = sum(cells[a * size + i], bound);
+      const toJ = addBounds(cells[a * size + i], bound);
       if (toJ >= cells[a * size + j]) continue;
       for (let b = 0; b < size; b++) {
-        const through = sum(toJ, cells[j * size + b]);
+        const through = addBounds(toJ, cells[j * size + b]);
         if (through < cells[a * size + b]) cells[a * size + b] = through;
       }
     }

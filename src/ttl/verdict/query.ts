@@ -1,9 +1,10 @@
 import type { Code } from '../../core/term-table.js';
 import type { Goal } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
+import { withBetweens } from '../plan/between.js';
 import { Planner } from '../plan/planner.js';
 import { Stuck, timesOf, type Plan } from '../plan/step.js';
-import { compilePlan } from '../run/compile.js';
+import { compileForStretches, compilePlan } from '../run/compile.js';
 import { Machine, type Environment, type Step } from '../run/machine.js';
 
 /** Terms for variables, and instants for times. */
@@ -35,24 +36,32 @@ export class Query {
     variables: readonly Var[] = [],
     fixed: Fixed = NOTHING_FIXED,
   ): Query | Stuck {
-    const known = { bound: new Set(fixed.keys()), anchored: new Set<Var>() };
+    const times = variables.filter((each) => each.isTime && !fixed.has(each));
+    const known = { bound: new Set(fixed.keys()), anchored: new Set<Var>(), focus: times[0] };
     const plan = new Planner(environment).plan(
-      goal,
+      withBetweens(goal, times, known.bound),
       known,
       variables.filter(({ isTime }) => !isTime),
     );
     return plan instanceof Stuck ? plan : new Query(environment, goal, variables, fixed, plan);
   }
 
-  /** Calls the step that `visitor` gives for each solution, until it gives true, and tells whether it did. */
-  run(visitor: (machine: Machine) => Step): boolean {
+  /**
+   * Calls the step that `visitor` gives for each solution, until it gives true, and tells whether it did. Given a time,
+   * it may leave out solutions that differ only in the other open times.
+   */
+  run(visitor: (machine: Machine) => Step, time?: Var): boolean {
     this.times ??= timesOf(
       this.plan,
       this.variables.filter((each) => !this.fixed.has(each)),
     );
     const machine = machineWith(this.fixed, this.environment, this.times);
     machine.meter.outermost = undefined;
-    return machine.start(compilePlan(this.plan, machine, visitor(machine)));
+    const [{ plan }, visit] = [this, visitor(machine)];
+    const keys = this.variables.filter((each) => plan.bound.has(each));
+    return machine.start(
+      time ? compileForStretches(plan, time, keys, machine, visit) : compilePlan(plan, machine, visit),
+    );
   }
 
   hasSolution(): boolean {

@@ -1,5 +1,5 @@
 import type { Code } from '../../core/term-table.js';
-import { freeVariables } from '../logic/goal.js';
+import { atomsIn, freeVariables } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import type { Planned } from '../plan/step.js';
 import type { Machine } from '../run/machine.js';
@@ -20,15 +20,19 @@ export interface Survey {
   readonly earliest: readonly Occasion[];
 }
 
-/** Solutions after which counting stops, if they can simply be counted, and if they have to be kept. */
-const MOST_COUNTED = 20_000_000;
-const MOST_KEPT = 1_000_000;
+/** Counting stops after this many solutions, or after twice as many as the states in question have rows. */
+const MOST_COUNTED = 1_000_000;
 
 /** Counts the occasions of a query, and gives the earliest few. */
 export function survey(query: Query, few: number, cap = Infinity): Survey {
   const { variables, plan, fixed, environment } = query;
   const keys = variables.filter((each) => plan.bound.has(each) && !fixed.has(each));
   const time = variables.find((each) => !plan.bound.has(each));
+  const rowCount = atomsIn(query.goal).reduce(
+    (sum, { name, args }) => sum + environment.world.sizeOf(name, args.length),
+    0,
+  );
+  const most = Math.min(cap, Math.max(MOST_COUNTED, 2 * rowCount * environment.world.runs.length));
   const earliest: Occasion[] = [];
   const isEarly = (when: number): boolean => earliest.length < few || (few > 0 && when < earliest[few - 1].when);
   const keep = (when: number, values: readonly Code[], low: number, high: number): void => {
@@ -38,7 +42,6 @@ export function survey(query: Query, few: number, cap = Infinity): Survey {
   };
 
   if (plan.steps.every((step) => isDistinct(step, keys, time))) {
-    const most = Math.min(cap, MOST_COUNTED);
     let count = 0;
     const isCapped = query.run((machine) => {
       const { zone, slots } = machine;
@@ -53,7 +56,7 @@ export function survey(query: Query, few: number, cap = Infinity): Survey {
           );
         return ++count >= most;
       };
-    });
+    }, time);
     return { count, isCapped, earliest };
   }
 
@@ -65,9 +68,9 @@ export function survey(query: Query, few: number, cap = Infinity): Survey {
       const row = found.add(zone.low(dimension), zone.high(dimension));
       for (let i = 0; i < keys.length; i++) found.set(row, i, slots[keys[i].id]);
       found.set(row, keys.length, when());
-      return found.length >= Math.min(cap, MOST_KEPT);
+      return found.length >= most;
     };
-  });
+  }, time);
   const rows = found.merged(environment.world.terms);
   for (const row of rows) {
     const when = found.get(row, keys.length);
@@ -96,9 +99,13 @@ function timing(keys: readonly Var[], time: Var | undefined, machine: Machine): 
 }
 
 /** Whether no two solutions of a step have the same keys and stretches that touch. Then none has to be kept. */
-function isDistinct({ goal, bound, binds, isTest }: Planned, keys: readonly Var[], time: Var | undefined): boolean {
+function isDistinct(
+  { goal, bound, binds, isTest, between }: Planned,
+  keys: readonly Var[],
+  time: Var | undefined,
+): boolean {
   const open = freeVariables(goal).filter((each) => each.isTime && !bound.has(each) && !binds.includes(each));
-  if (open.some((each) => each !== time)) return false;
+  if (between || open.some((each) => each !== time)) return false;
   if (isTest) return goal.kind === 'not' || open.length === 0;
   if (goal.kind === 'compare' || goal.kind === 'order') return true;
   const hasOneTruth = goal.kind === 'atom' && (goal.truths & (goal.truths - 1)) === 0;
