@@ -65,7 +65,7 @@ export function textField(parent: Box, name: string, act: (text: string) => stri
   const confirm = (): void => {
     if (!isTyping) return;
     isTyping = false;
-    const refusal = node.value.trim() === '' ? undefined : act(node.value);
+    const refusal = act(node.value.trim());
     if (refusal) warn(node, refusal);
     // By then the page has shown what came of it.
     requestAnimationFrame(restore);
@@ -81,7 +81,7 @@ export function textField(parent: Box, name: string, act: (text: string) => stri
 }
 
 export function numberField(parent: Box, name: string, act: (value: number) => string | void): Field<number> {
-  const { input, show } = textField(parent, name, (text) => act(Number(text)));
+  const { input, show } = textField(parent, name, (text) => (text === '' ? undefined : act(Number(text))));
   return { input: input.attr('type', 'number').attr('step', 'any'), show: (value) => show(value?.toString()) };
 }
 

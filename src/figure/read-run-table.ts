@@ -9,7 +9,7 @@ import { Sheet } from '../trace/csv/sheet.js';
 import { isMissing, isOnlyTruth, isRowNameHeader, keyOf, truthOfWord } from '../trace/csv/words.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import { TRUE } from '../trace/table.js';
-import { isNumeric, type RunTable } from './run-table.js';
+import { isNumeric, type RunRow, type RunTable } from './run-table.js';
 
 export type RunTableOptions = Pick<TraceReadOptions, 'delimiter' | 'decimal' | 'onWarning'>;
 
@@ -33,10 +33,14 @@ export function parseRunTable(content: string | Uint8Array, file: string, option
   const bytes = narrowBytes(typeof content === 'string' ? new TextEncoder().encode(content) : content);
   const sheet = new Sheet(findHeader(bytes, file, options), options);
   const { titles, others, roles } = sheet.header;
-  const cells = readCells(sheet);
+  const remarks: RunRow[] = [];
+  const cells = readCells(sheet, remarks);
   refuseLostPoints(sheet, [...cells.values()].flat());
   const columns = [...cells].map(([i, column]) => [titles[i], plainTexts(column, i > roles.start)] as const);
-  const rows = columns[0][1].map((_, row) => Object.fromEntries(columns.map(([name, texts]) => [name, texts[row]])));
+  const rows = columns[0][1].map((_, row) => ({
+    ...remarks[row],
+    ...Object.fromEntries(columns.map(([name, texts]) => [name, texts[row]])),
+  }));
   // Where a parameter has one of these names, the experiment's own column has an underscore after it.
   const [run, repeat] = ['run', 'repeat'].map((name) => (titles.includes(`${name}_`) ? `${name}_` : name));
   const isVaried = (name: string): boolean =>
@@ -105,16 +109,19 @@ function headerFrom(scanner: Scanner, titles: readonly string[]): Header {
   return { scanner, layout: 'table', titles, roles: { start: seed }, others, subjects: [] };
 }
 
-/** The cells of each column that is used. */
-function readCells(sheet: Sheet): Map<number, Cell[]> {
+/** The cells of each column that is used. Each run's `vacuous` and `message`, where it has them, go to `remarks`. */
+function readCells(sheet: Sheet, remarks: RunRow[]): Map<number, Cell[]> {
   const { scanner, numbers, header } = sheet;
   const columns = new Map(sheet.usedColumns.map((column): [number, Cell[]] => [column, []]));
   const [status, variant] = [header.titles.indexOf('status'), header.titles.indexOf('variant')];
+  const remarked = [...header.titles.keys()].filter((i) => i > status && !columns.has(i) && header.titles[i] !== '');
   while (sheet.next()) {
     if (!/^(ok|error)$/i.test(scanner.text(status))) {
       const cause = `this is no run: its status is "${shortened(scanner.text(status))}", not ok or error`;
       sheet.refuse('not-a-run-table', cause, 'Remove totals and notes from among the runs.');
     }
+    const texts = remarked.map((column) => [keyOf(header.titles[column]), textOfCell(scanner.text(column))]);
+    remarks.push(Object.fromEntries(texts.filter(([, text]) => text !== '')));
     for (const [column, cells] of columns) {
       const text = textOfCell(scanner.text(column)).normalize();
       const quick = column === variant ? NaN : numbers.quick(column);

@@ -1,4 +1,4 @@
-import { fail } from '../core/diagnostic.js';
+import { fail, warning } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import type { SimulationOptions } from '../engine/options.js';
 import { modelsOf, runSpecification } from '../load/run.js';
@@ -10,6 +10,9 @@ import { completePattern } from '../trace/complete-pattern.js';
 import type { Trace } from '../trace/trace.js';
 import { withSettings, type LoadedFile } from '../load/settings.js';
 import { toPattern } from './text.js';
+import { unmatchedPatterns } from './unmatched-patterns.js';
+
+export { SimulationError } from '../engine/options.js';
 
 export interface RunOptions extends Pick<LoadOptions, 'settings' | 'until'>, Omit<SimulationOptions, 'onFiring'> {}
 
@@ -37,7 +40,15 @@ export function runModels(
   options: RunOptions,
   run: Parameters<typeof runSpecification>[3] = runInSlices,
 ): Trace[] {
-  return runSpecification(file, file.options, simulationOptionsOf(file, options), run);
+  const simulation = simulationOptionsOf(file, options);
+  const { only, inputs, onWarning } = simulation;
+  if (onWarning && !inputs?.length && modelsOf(file).every(({ facts, rules }) => facts.length + rules.length === 0)) {
+    const place = { file: file.sources[0].name };
+    onWarning(warning('empty-model', 'There are no facts and no rules, so nothing will happen.', place));
+  }
+  const traces = runSpecification(file, file.options, simulation, run);
+  if (onWarning && only) for (const found of unmatchedPatterns(only, traces, file.models)) onWarning(found);
+  return traces;
 }
 
 function withMember(file: LoadedFile, member: string): LoadedFile {

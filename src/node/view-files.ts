@@ -118,7 +118,10 @@ class Gatherer {
   }
 
   private addFolder(folder: string): void {
-    const names = namesIn(folder).filter((name) => ['source', 'trace'].includes(fileKindOf(name) ?? ''));
+    // In a folder, text files and workbooks are mostly notes.
+    const names = namesIn(folder).filter(
+      (name) => ['source', 'trace'].includes(fileKindOf(name) ?? '') && !/\.(txt|xls[xm])$/i.test(name),
+    );
     if (names.length === 0) fail('nothing-to-view', `${folder} holds no model, trace or experiment.`);
     for (const name of names) this.add(join(folder, name));
   }

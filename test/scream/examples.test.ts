@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { atomsAt, check, formatTerm, load, runExperiment, simulate, valueAt } from '../../src/index.js';
-import { assetPath, loadFile } from '../../src/node/files.js';
+import { assetPath } from '../../src/node/assets.js';
+import { loadFile } from '../../src/node/sources.js';
 
 const breakfast = { ...loadFile(assetPath('specs/breakfast/experiment.leadsto')), options: {} };
 

@@ -1,7 +1,7 @@
 import { parseTerm } from '../../src/core/parse-term.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { loadSpecification } from '../../src/load/specification.js';
-import { readUsedFile } from '../../src/node/files.js';
+import { readUsedFile } from '../../src/node/sources.js';
 
 /** Loads a model in which ann and bo both have the mind `scream`. */
 export function load(scream, model = '', files = {}) {

@@ -9,7 +9,8 @@ import {
   simulate,
   valueAt,
 } from '../../src/index.js';
-import { assetPath, loadFile } from '../../src/node/files.js';
+import { assetPath } from '../../src/node/assets.js';
+import { loadFile } from '../../src/node/sources.js';
 import { readTraceFile } from '../../src/node/traces.js';
 
 // The whole design is 24 runs of twenty minutes. These are its first ten minutes, in which every finding is decided.

@@ -3,7 +3,7 @@ import { DrawKey } from '../../src/core/random.js';
 import { textOf } from '../../src/core/diagnostic.js';
 import { check, explain, formatExplanation, load, runExperiment, simulate } from '../../src/index.js';
 import { assetPath } from '../../src/node/assets.js';
-import { readSource, readUsedFile } from '../../src/node/files.js';
+import { readSource, readUsedFile } from '../../src/node/sources.js';
 
 /** The experiment's file, with an edit made to the text of each file that it uses. */
 const loadTrap = (edit = (text) => text, name = 'experiment') =>

@@ -1,7 +1,7 @@
 import { loadClassicModel } from '../../src/classic/load.js';
 import { formatTerm } from '../../src/core/term.js';
 import { loadLeadsto } from '../../src/language/load.js';
-import { readUsedFile } from '../../src/node/files.js';
+import { readUsedFile } from '../../src/node/sources.js';
 
 export const model = (text, options = {}) =>
   loadLeadsto({ name: 'model.leadsto', text }, { read: readUsedFile, ...options }).models[0];

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadFile } from '../../src/node/files.js';
+import { loadFile } from '../../src/node/sources.js';
 import { readTraceFile } from '../../src/node/traces.js';
 import { check } from '../../src/ttl/check.js';
 

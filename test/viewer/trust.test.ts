@@ -275,9 +275,10 @@ experiment sweep:\n vary rate = 0 to 250 by 1\n measure top = peak of level\n ch
       await field(page, `Role of ${header}`).selectOption(role);
       await settled(page);
     }
-    await field(page, 'Date order of b.csv').selectOption('dmy');
+    await field(page, '--date-order of b.csv').selectOption('dmy');
     await verdict(page, 'quiet fails in b');
     expect(await page.locator('.problem.error').count()).toBe(0);
+    expect(await page.locator('.account').first().textContent()).toContain('Layout: intervals');
     expect(await page.locator('.runs label').allTextContents()).toEqual(['a', 'b', 'm*', 'm copy']);
   });
 

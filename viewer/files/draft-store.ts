@@ -51,7 +51,7 @@ export class DraftStore {
       ?.toSorted((a, b) => a.bytes.length - b.bytes.length)
       .filter(({ bytes }) => (room -= bytes.length) >= 0)
       .sort((a, b) => (work.dropped?.indexOf(a) ?? 0) - (work.dropped?.indexOf(b) ?? 0))
-      .map((file) => ({ ...file, bytes: Array.from(file.bytes, (byte) => String.fromCharCode(byte)).join('') }));
+      .map((file) => ({ ...file, bytes: textOfBytes(file.bytes) }));
     this.put(id, JSON.stringify({ version: VERSION, time, work: { ...work, dropped } }));
   }
 
@@ -82,6 +82,15 @@ export class DraftStore {
     }
     this.isSending = false;
   }
+}
+
+/** A draft is written at every change, and its files seldom change. */
+const texts = new WeakMap<Uint8Array, string>();
+
+function textOfBytes(bytes: Uint8Array): string {
+  const text = texts.get(bytes) ?? Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+  texts.set(bytes, text);
+  return text;
 }
 
 /** Where storage is forbidden or full, the question before leaving still guards the work. */

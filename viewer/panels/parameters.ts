@@ -138,6 +138,7 @@ function addControl(row: Box, parameter: Parameter, set: (value: Term) => void):
 
 function addTermField(row: Box, name: string, set: (value: Term) => void): Control {
   const field = textField(row, name, (text) => {
+    if (text === '') return undefined;
     const value = tryParseTerm(text, { loose: true });
     return value === undefined ? `${text} is no name, number or term.` : set(value);
   });

@@ -7,11 +7,14 @@ import { standardFile } from '../../src/library/load.js';
 import { needsOf } from '../../src/library/needs.js';
 import { CONTRASTS_FILE, parseManifest, restorePropertySettings } from '../../src/library/study.js';
 import { isPacked, unpackTraces } from '../../src/trace/packed/traces.js';
+import type { Reading } from '../../src/trace/options.js';
+import { firstRows, readingOptionsOf } from './preview.js';
 import { runOfStudy, usualRuns } from './study.js';
 import {
   baseName,
   emptyWorkspace,
   findNamed,
+  isTable,
   randomKey,
   unusedName,
   type GivenFile,
@@ -119,10 +122,15 @@ class Opener {
     return id;
   }
 
-  private read({ name, bytes, reading }: GivenFile, keepFalse: boolean = false): Trace[] {
+  private read(file: GivenFile, keepFalse: boolean = false): Trace[] {
+    const { name, bytes } = file;
     if (isPacked(bytes)) return unpackTraces(bytes);
     const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
-    return readTraces(name, bytes, { ...reading, signatures: this.signatures, keepFalse, onWarning });
+    const [{ previews }, options] = [this.workspace, readingOptionsOf(file)];
+    if (isTable(name)) previews[name] = { rows: firstRows(file, options) };
+    const onReading = (account: Reading): void =>
+      void (previews[name] = { rows: firstRows(file, account, account.headerRow), account });
+    return readTraces(name, bytes, { ...options, signatures: this.signatures, keepFalse, onWarning, onReading });
   }
 
   private keep(trace: Trace): string {

@@ -1,13 +1,21 @@
 import type { Plan } from '../../src/experiment/plan.js';
 import type { RunTable } from '../../src/figure/run-table.js';
-import type { Diagnostic, Pattern, Settings, Source, TraceReadOptions } from '../../src/index.js';
+import type { Diagnostic, Pattern, Settings, Source } from '../../src/index.js';
 import type { PageFile } from '../../src/library/page-data.js';
+import type { Reading } from '../../src/trace/options.js';
 import type { TraceData } from '../../src/trace/trace.js';
 
 export interface GivenFile extends Omit<PageFile, 'pieces'> {
   readonly bytes: Uint8Array;
-  /** How the user has said that a table is to be read. */
-  readonly reading?: TraceReadOptions;
+  /** How the user has said that a table is to be read: the text of each flag for recorded data, by its name. */
+  readonly flags?: Readonly<Record<string, string>>;
+  /** The roles that the user has given to a table's columns, by their positions from 1. */
+  readonly columns?: Readonly<Record<string, string>>;
+}
+
+export interface Preview {
+  readonly rows: readonly string[][];
+  readonly account?: Reading;
 }
 
 /** A text that can be edited. Projects that hold the same text under one name share it. */
@@ -65,8 +73,8 @@ export interface Workspace {
   readonly problems: Diagnostic[];
   /** The names of the files that could not be read. */
   readonly unread: string[];
-  /** How each table was read, in words. */
-  readonly accounts: Record<string, readonly string[]>;
+  /** How each table was read, and its first rows as they are written. */
+  readonly previews: Record<string, Preview>;
 }
 
 export function emptyWorkspace(): Workspace {
@@ -79,7 +87,7 @@ export function emptyWorkspace(): Workspace {
     traces: new Map(),
     problems: [],
     unread: [],
-    accounts: {},
+    previews: {},
   };
 }
 
@@ -88,7 +96,7 @@ export function randomKey(): string {
 }
 
 export function isTable(name: string): boolean {
-  return /\.(csv|tsv|tab|txt)$/i.test(name);
+  return /\.(csv|tsv|tab|txt|xls[xm])$/i.test(name);
 }
 
 export function baseName(name: string): string {

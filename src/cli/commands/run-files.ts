@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import { fail } from '../../core/diagnostic.js';
-import { signature } from '../../core/term.js';
-import type { Model } from '../../model/model.js';
+import { modelSignatures } from '../../library/signatures.js';
 import type { Specification } from '../../model/specification.js';
-import { statesOf } from '../../model/walk.js';
 import { readInput } from '../../node/inputs.js';
 import { checkTraceOutput, writeTraceOutput } from '../../node/traces.js';
 import type { Trace } from '../../trace/trace.js';
@@ -23,8 +21,8 @@ export function checkOutputs({ sources }: Specification, flags: RunFlags): void 
   }
 }
 
-export function readInputs(models: readonly Model[], flags: RunFlags): Trace[] {
-  const signatures = models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity));
+export function readInputs(file: Specification, flags: RunFlags): Trace[] {
+  const signatures = modelSignatures(file);
   return (flags.input ?? []).flatMap((path) => readInput(path, { ...traceOptionsOf(flags), signatures }));
 }
 

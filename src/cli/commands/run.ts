@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
-import { fail, warning, type Diagnostic } from '../../core/diagnostic.js';
+import { fail, type Diagnostic } from '../../core/diagnostic.js';
 import type { Pattern } from '../../core/pattern.js';
-import { SimulationError } from '../../engine/options.js';
-import { modelsOf, runSpecification } from '../../load/run.js';
+import { runModels, SimulationError } from '../../library/simulate.js';
 import type { Settings } from '../../model/experiment.js';
-import { statesOf } from '../../model/walk.js';
-import { loadFile } from '../../node/files.js';
-import { completePattern } from '../../trace/complete-pattern.js';
+import { loadFile } from '../../node/sources.js';
 import type { Trace } from '../../trace/trace.js';
 import { EXIT, exitAtOnce } from '../exit.js';
 import { limitsOf, repeated, seedOption, untilOption, withExamples, withLimits } from '../flags.js';
@@ -15,7 +12,7 @@ import { startProgress } from '../progress.js';
 import { onlyOption, setOption } from '../term-flags.js';
 import { withTraceReading, withTraceWriting } from '../trace-options.js';
 import { slicedRunner } from './run-slices.js';
-import { printRun, unmatchedPatterns } from './run-summary.js';
+import { printRun } from './run-summary.js';
 
 export interface RunFlags {
   readonly set?: Settings;
@@ -52,31 +49,22 @@ export default function define(command: Command): void {
 async function run(path: string, flags: RunFlags): Promise<void> {
   const writes = (flags.output ?? flags.partial) !== undefined;
   if (flags.layout && !writes) fail('bad-usage', '--layout is for the .csv file that -o names.');
-  const limits = limitsOf(flags);
-  const loadOptions = { settings: flags.set, until: flags.until, limits };
-  const specification = loadFile(path, loadOptions);
-  report(specification.warnings);
-  const models = modelsOf(specification);
-  if (!flags.input && models.every(({ facts, rules }) => facts.length + rules.length === 0)) {
-    report([warning('empty-model', 'There are no facts and no rules, so nothing will happen.', { file: path })]);
-  }
+  const file = loadFile(path, { settings: flags.set, until: flags.until, limits: limitsOf(flags) });
+  report(file.warnings);
 
   // The readers and writers of traces take longer to load than a small model takes to run.
   const files = flags.input || writes ? await import('./run-files.js') : undefined;
-  files?.checkOutputs(specification, flags);
-  const inputs = files?.readInputs(models, flags);
+  files?.checkOutputs(file, flags);
+  const inputs = files?.readInputs(file, flags);
 
-  const progress = await startProgress('Running', models.length);
+  const progress = await startProgress('Running', file.models.length);
   const onWarning = (found: Diagnostic): void => {
     progress.clear();
     report([found]);
   };
-  const states = models.flatMap(statesOf);
-  const only = flags.only?.flatMap((pattern) => completePattern(pattern, states));
-  const options = { seed: flags.seed, only, inputs, limits, onWarning };
   let traces: Trace[];
   try {
-    traces = runSpecification(specification, loadOptions, options, slicedRunner(progress));
+    traces = runModels(file, { seed: flags.seed, only: flags.only, inputs, onWarning }, slicedRunner(progress));
   } catch (thrown) {
     progress.clear();
     if (!(thrown instanceof SimulationError)) throw thrown;
@@ -86,7 +74,6 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   }
   progress.clear();
 
-  report(unmatchedPatterns(only ?? [], traces, models));
   if (files && flags.output !== undefined) await files.writeOutput(flags.output, traces, flags);
   else traces.forEach((trace, i) => printRun(trace, path, i));
 }
