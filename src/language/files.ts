@@ -1,7 +1,9 @@
 import { fail, type Source, type Span } from '../core/diagnostic.js';
 import type { ForeignFile, ForeignTranslator, Include, LoadOptions } from '../model/specification.js';
+import { privateNames, withPrivateNames } from './library-names.js';
 import { joinPath, normalisePath } from './paths.js';
 import type { Report } from './report.js';
+import type { TokenStream } from './syntax/cursor.js';
 import type { FileSyntax, UseSyntax } from './syntax/declarations.js';
 import { tokenize } from './syntax/lexer.js';
 import { parseFile } from './syntax/parse-file.js';
@@ -21,6 +23,7 @@ export function readFiles(
   report: Report,
 ): FileSyntax[] {
   const files: FileSyntax[] = [];
+  const libraries = new Map<FileSyntax, { source: Source; stream: TokenStream }>();
   const sources = new Map([[normalisePath(root.name), root]]);
   const seen = new Set(sources.keys());
   report.sources.push(root);
@@ -72,7 +75,9 @@ export function readFiles(
 
   const visit = (source: Source, chain: readonly string[], foreign?: ForeignFile): void => {
     const spanOf = foreign ? originsOf(foreign) : (from: number, to: number): Span => ({ source, from, to });
-    const file = parseFile({ tokens: tokenize((foreign ?? source).text), nesting, spanOf }, report);
+    const stream = { tokens: tokenize((foreign ?? source).text), nesting, spanOf };
+    const file = parseFile(stream, report);
+    if (source !== root && source.name.startsWith(STANDARD_PREFIX)) libraries.set(file, { source, stream });
     for (const use of file.uses) {
       if (!report.attempt(() => follow(use, chain), use.span)) report.incomplete = true;
     }
@@ -80,7 +85,14 @@ export function readFiles(
   };
 
   visit(root, [...seen]);
-  return files;
+  const renamed = privateNames(
+    new Map([...libraries].map(([file, { source }]) => [source.name.slice(STANDARD_PREFIX.length), file])),
+    files.filter((file) => !libraries.has(file)),
+  );
+  return files.map((file) => {
+    const stream = renamed.size > 0 ? libraries.get(file)?.stream : undefined;
+    return stream ? parseFile({ ...stream, tokens: withPrivateNames(stream.tokens, renamed) }, report) : file;
+  });
 }
 
 function checkNotation({ path, span, sort }: UseSyntax, extension: string, isForeign: boolean): void {

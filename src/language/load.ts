@@ -1,7 +1,7 @@
 import type { Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { LoadOptions, Setting, Specification } from '../model/specification.js';
-import { Program } from './declare/program.js';
+import { Declarations } from './declare/declare.js';
 import { readFiles, type Translators } from './files.js';
 import { Report } from './report.js';
 import { Resolution } from './resolution.js';
@@ -22,7 +22,7 @@ export function loadLeadsto(source: Source, options: LoadOptions = {}, translato
   const shapes: Resolution[] = [];
 
   const resolve = (setting: Setting, report: Report): Specification => {
-    const shape = files && report.attempt(() => new Resolution(new Program(files, setting, limits, report)));
+    const shape = files && report.attempt(() => new Resolution(new Declarations(files, setting, limits, report)));
     report.throwIfAny();
     if (shapes.unshift(shape!) > MOST_SHAPES) shapes.pop();
     return { ...shape!.first, under };

@@ -4,9 +4,10 @@ import type { ParameterValues } from '../model/evaluate.js';
 import type { Model } from '../model/model.js';
 import type { Setting, Specification } from '../model/specification.js';
 import { valueIfAny } from './declare/assumptions.js';
-import { describeParameter, isInDomain, type DeclaredParameter } from './declare/parameters.js';
-import type { Program } from './declare/program.js';
+import type { DeclaredParameter } from './declare/declared.js';
+import { describeParameter, isInDomain } from './declare/parameters.js';
 import { lowerAnalyses } from './lower/analysis.js';
+import type { Namespace } from './lower/context.js';
 import { lowerExperiments } from './lower/experiment.js';
 import { canEndAt } from './lower/model.js';
 import { Readers } from './readers.js';
@@ -17,28 +18,28 @@ export type Resolved = Omit<Specification, 'under'>;
 export class Resolution {
   /** Under the setting with which it was resolved. */
   readonly first: Resolved;
-  private readonly assumptions: Program['assumptions'];
+  private readonly assumptions: Namespace['assumptions'];
   /** Each after those that its default uses. */
   private readonly parameters: ReadonlyMap<string, DeclaredParameter>;
   private readonly end: number;
   private readonly readers: Readers;
 
-  constructor(program: Program) {
-    const { report, parameters, assumptions } = program;
+  constructor(namespace: Namespace) {
+    const { report, parameters, assumptions } = namespace;
     const resolved: Resolved = {
       sources: report.sources,
       parameters: parameters.all().map(describeParameter),
-      models: [program.model],
-      properties: program.properties.all().map(({ property }) => property),
-      experiments: lowerExperiments(program),
-      analyses: lowerAnalyses(program),
+      models: [namespace.model],
+      properties: namespace.properties.all().map(({ property }) => property),
+      experiments: lowerExperiments(namespace),
+      analyses: lowerAnalyses(namespace),
       warnings: report.warnings,
     };
     this.readers = new Readers(resolved);
-    this.first = { ...resolved, ...this.readers.of(program.model) };
+    this.first = { ...resolved, ...this.readers.of(namespace.model) };
     this.assumptions = assumptions;
     this.parameters = new Map(Object.keys(assumptions.values).map((name) => [name, parameters.get(name)!]));
-    this.end = program.clock.get('end');
+    this.end = namespace.clock.get('end');
   }
 
   /** Nothing, if the setting needs another shape or has an error. Resolving the file anew then gives either. */

@@ -1,7 +1,6 @@
-import { numberOf } from '../lower/constant.js';
-import type { TimeSyntax } from '../syntax/declarations.js';
+import type { Report } from '../report.js';
+import type { FileSyntax, TimeSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
-import type { Program } from './program.js';
 import { Table } from './table.js';
 
 type Setting = 'start' | 'end' | 'step' | 'lambda';
@@ -12,8 +11,11 @@ const DEFAULTS = { start: 0, end: 100, step: 1, lambda: undefined };
 export class Clock {
   private readonly table: Table<{ name: Setting; span: Node['span']; node: Node }, number>;
 
-  constructor(private readonly program: Program) {
-    const { files, report } = program;
+  constructor(
+    files: readonly FileSyntax[],
+    private readonly report: Report,
+    private readonly numberOf: (node: Node) => number | undefined,
+  ) {
     this.table = new Table('setting', report, ({ name, node }) => this.workOut(name, node));
     for (const { times, lambdas } of files) {
       for (const [what, all] of [
@@ -38,9 +40,9 @@ export class Clock {
   }
 
   private workOut(name: Setting, node: Node): number | undefined {
-    const value = numberOf(node, this.program);
+    const value = this.numberOf(node);
     const fault = value === undefined ? undefined : this.faultOf(name, value);
-    if (fault) this.program.report.error('bad-time', fault, node.span);
+    if (fault) this.report.error('bad-time', fault, node.span);
     return fault ? undefined : value;
   }
 

@@ -2,38 +2,23 @@ import type { Span } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import { isFiniteSort, membersOf } from '../../model/evaluate.js';
-import type { Expr, Sort } from '../../model/formula.js';
+import type { Sort } from '../../model/formula.js';
 import type { Parameter } from '../../model/specification.js';
 import { knownOf, numberOf } from '../lower/constant.js';
-import { constantContext, reading } from '../lower/context.js';
+import { constantContext, reading, type Namespace } from '../lower/context.js';
+import { lowerMembers } from '../lower/sort.js';
 import type { ParameterSyntax, SettingSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
-import type { Program } from './program.js';
 import { valueIfAny } from './assumptions.js';
+import type { DeclaredParameter, Domain, Parameters } from './declared.js';
 import { contains, contentsOf, describeSort, REAL, STATED_ANY } from './sort-algebra.js';
-import { lowerMembers } from './sorts.js';
 import { Table } from './table.js';
 
-interface Domain {
-  readonly sort: Sort;
-  readonly range?: Parameter['range'];
-}
-
-export interface DeclaredParameter extends Domain {
-  readonly name: string;
-  readonly span: Span;
-  readonly value: Term;
-  /** It gives the value unless a setting does. */
-  readonly byDefault: Expr;
-}
-
-export type Parameters = Table<ParameterSyntax, DeclaredParameter>;
-
-export function declareParameters(program: Program): Parameters {
-  const { files, report, settings } = program;
+export function declareParameters(namespace: Namespace): Parameters {
+  const { files, report, settings } = namespace;
   const defaults = new Map<string, SettingSyntax>();
   const table: Parameters = new Table('parameter', report, (syntax) =>
-    workOut(syntax, defaults.get(syntax.name), program),
+    workOut(syntax, defaults.get(syntax.name), namespace),
   );
   for (const syntax of files.flatMap((file) => file.parameters)) {
     table.declare(syntax, syntax.name, `Give it a new default with: set ${syntax.name} = ...`);
@@ -64,38 +49,38 @@ export function declareParameters(program: Program): Parameters {
 function workOut(
   syntax: ParameterSyntax,
   set: SettingSyntax | undefined,
-  program: Program,
+  namespace: Namespace,
 ): DeclaredParameter | undefined {
   const { name, span } = syntax;
-  const stated = syntax.domain ? domainOf(syntax.domain, program) : { sort: STATED_ANY };
-  const own = stated && knownOf(syntax.value, program, { sort: stated.sort, as: 'setting' });
+  const stated = syntax.domain ? domainOf(syntax.domain, namespace) : { sort: STATED_ANY };
+  const own = stated && knownOf(syntax.value, namespace, { sort: stated.sort, as: 'setting' });
   if (!stated || !own) return undefined;
   const domain = !syntax.domain && typeof own.value === 'number' ? { sort: REAL } : stated;
-  const inFile = set ? knownOf(set.value, program, { sort: domain.sort, as: 'setting' }) : own;
-  const given = Object.hasOwn(program.settings, name);
+  const inFile = set ? knownOf(set.value, namespace, { sort: domain.sort, as: 'setting' }) : own;
+  const given = Object.hasOwn(namespace.settings, name);
   if (!inFile) return undefined;
-  const value = given ? program.settings[name] : inFile.value;
+  const value = given ? namespace.settings[name] : inFile.value;
   const parameter = { name, span, ...domain, value, byDefault: inFile.expr };
-  if (value === undefined || !admits(parameter, value, given ? span : (set ?? syntax).value.span, program))
+  if (value === undefined || !admits(parameter, value, given ? span : (set ?? syntax).value.span, namespace))
     return undefined;
   // A default is checked even where a setting replaces it, and its kind can decide the parameter's sort.
   for (const { expr } of new Set([own, inFile])) {
-    if (expr.kind !== 'constant') program.assumptions.ask((values) => typeof valueIfAny(expr, values));
+    if (expr.kind !== 'constant') namespace.assumptions.ask((values) => typeof valueIfAny(expr, values));
   }
-  program.assumptions.values[name] = value;
+  namespace.assumptions.values[name] = value;
   return parameter;
 }
 
-function domainOf(nodes: readonly Node[], program: Program): Domain | undefined {
+function domainOf(nodes: readonly Node[], namespace: Namespace): Domain | undefined {
   const [first] = nodes;
   if (nodes.length > 1 || first.kind !== 'range') {
-    const sort = reading(constantContext(program), (context) => lowerMembers(nodes, context));
+    const sort = reading(constantContext(namespace), (context) => lowerMembers(nodes, context));
     return sort && { sort };
   }
-  const [low, high] = first.operands.map((bound) => numberOf(bound, program));
+  const [low, high] = first.operands.map((bound) => numberOf(bound, namespace));
   if (low === undefined || high === undefined) return undefined;
   if (low <= high) return { sort: REAL, range: { low, high } };
-  program.report.error('bad-range', `No number is from ${low} to ${high}.`, first.span, `Write ${high} to ${low}.`);
+  namespace.report.error('bad-range', `No number is from ${low} to ${high}.`, first.span, `Write ${high} to ${low}.`);
   return undefined;
 }
 
@@ -108,7 +93,7 @@ export function admits(
   { name, sort, range }: DeclaredParameter,
   value: Term,
   span: Span,
-  { report }: Program,
+  { report }: Namespace,
 ): boolean {
   if (isInDomain({ sort, range }, value)) return true;
   const fits = contains(sort, value);

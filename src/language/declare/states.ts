@@ -1,12 +1,10 @@
 import type { Span } from '../../core/diagnostic.js';
 import { formatName, signature } from '../../core/term.js';
 import type { Sort } from '../../model/formula.js';
-import { constantContext, reading } from '../lower/context.js';
-import type { StateSyntax } from '../syntax/declarations.js';
-import { writtenText } from '../syntax/tree.js';
-import type { Program } from './program.js';
+import type { Report } from '../report.js';
+import type { FileSyntax, StateSyntax } from '../syntax/declarations.js';
+import { writtenText, type Node } from '../syntax/tree.js';
 import { ANY, unite } from './sort-algebra.js';
-import { lowerSort } from './sorts.js';
 
 export interface State {
   readonly name: string;
@@ -23,9 +21,13 @@ export class States {
   readonly declared = new Map<string, StateSyntax[]>();
   private readonly built = new Map<string, State>();
 
-  constructor(private readonly program: Program) {
+  constructor(
+    files: readonly FileSyntax[],
+    report: Report,
+    private readonly sortOf: (node: Node) => Sort | undefined,
+  ) {
     const inTraces = new Map<string, StateSyntax>();
-    for (const syntax of program.files.flatMap((file) => file.states)) {
+    for (const syntax of files.flatMap((file) => file.states)) {
       const { name, args } = syntax.head;
       const [key, traceKey] = [signature(name, args.length), signature(name, args.length + (syntax.value ? 1 : 0))];
       const first = this.declared.get(key)?.[0] ?? inTraces.get(traceKey);
@@ -36,7 +38,7 @@ export class States {
         this.declared.get(key)!.push(syntax);
       } else {
         const why = this.declared.has(key) ? undefined : 'In a trace, the value of a state is its last argument.';
-        program.report.duplicate(`The state ${formatName(name)}`, syntax.span, first.span, why);
+        report.duplicate(`The state ${formatName(name)}`, syntax.span, first.span, why);
       }
     }
   }
@@ -70,11 +72,7 @@ export class States {
   /** Only `part|atom` has several declarations, one for each part. */
   private build(declarations: readonly StateSyntax[]): State {
     const sortOf = (pick: (syntax: StateSyntax) => StateSyntax['value']): Sort =>
-      unite(
-        declarations.map(
-          (syntax) => reading(constantContext(this.program), (context) => lowerSort(pick(syntax)!, context)) ?? ANY,
-        ),
-      );
+      unite(declarations.map((syntax) => this.sortOf(pick(syntax)!) ?? ANY));
     const [{ head, span, value, open, persistent, input }] = declarations;
     const args = head.args.map((_, i) => sortOf((syntax) => syntax.head.args[i]));
     return { name: head.name, span, args, value: value && sortOf((syntax) => syntax.value), open, persistent, input };

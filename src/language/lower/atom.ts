@@ -1,19 +1,19 @@
 import { formatName } from '../../core/term.js';
 import { countedOrNo } from '../../core/text.js';
-import type { AtomExpr } from '../../model/formula.js';
+import { TRUE, type AtomExpr, type Formula } from '../../model/formula.js';
 import { undeclaredState, type State } from '../declare/states.js';
 import { writtenText, type NameNode, type Node } from '../syntax/tree.js';
 import type { Context } from './context.js';
-import { lowerExpression } from './expression.js';
+import { lowerExpression } from './descend.js';
 
 /** The state that a name stands for. If there is none, it says why. */
 export function stateOf(node: NameNode, context: Context, valued = false): State | undefined {
   const { name, args, span } = node;
-  const { program, pass } = context;
-  const state = program.states.find(name, args.length);
+  const { namespace, pass } = context;
+  const state = namespace.states.find(name, args.length);
   if (state) return state;
-  const names = program.states.names();
-  const isValue = program.parameters.declared.has(name) || program.functions.names().includes(name);
+  const names = namespace.states.names();
+  const isValue = namespace.parameters.declared.has(name) || namespace.functions.names().includes(name);
   if (node.spelling === 'variable' && args.length === 0 && !names.includes(name.toLowerCase())) {
     pass.error(
       'misplaced',
@@ -24,21 +24,21 @@ export function stateOf(node: NameNode, context: Context, valued = false): State
   } else if (names.includes(name)) {
     refuseArity(node, context);
   } else if (isValue) {
-    const what = program.parameters.declared.has(name) ? 'parameter' : 'function';
+    const what = namespace.parameters.declared.has(name) ? 'parameter' : 'function';
     const suggestion = valued ? 'What changes during a run is a state.' : 'Compare it with something.';
     pass.error('misplaced', `${name} is a ${what}, not a state.`, span, suggestion);
-  } else if (context.temporal && program.undeclared) {
+  } else if (context.temporal && namespace.undeclared) {
     return undeclaredState(name, args.length, valued);
   } else {
     const shape = `${formatName(name)}${args.length > 0 ? '(...)' : ''}${valued ? ': real' : ''}`;
-    const known = context.temporal ? [...names, ...program.properties.names()] : names;
+    const known = context.temporal ? [...names, ...namespace.properties.names()] : names;
     pass.unknown('state', name, span, known, `Declare it with: state ${shape}`);
   }
   return undefined;
 }
 
-export function refuseArity({ name, args, span }: NameNode, { program, pass }: Context): void {
-  const { states } = program;
+export function refuseArity({ name, args, span }: NameNode, { namespace, pass }: Context): void {
+  const { states } = namespace;
   if (pass.excuses(name)) return void pass.faults++;
   const [{ head }] = [...states.declared.values()].find(([syntax]) => syntax.head.name === name)!;
   const texts = args.map((arg) => writtenText(arg.span));
@@ -63,4 +63,10 @@ export function mayRead({ span }: Node, { pass, noStates }: Context): boolean {
   pass.readsStates = true;
   if (noStates) pass.error(noStates.code, `${writtenText(span)} ${noStates.message}.`, span, noStates.suggestion);
   return !noStates;
+}
+
+/** The variables of a misspelt atom still count as used. */
+export function skip(args: readonly Node[], context: Context): Formula {
+  for (const arg of args) lowerExpression(arg, context, { sort: { kind: 'any' }, as: 'place' });
+  return TRUE;
 }

@@ -4,9 +4,10 @@ import { descendants } from '../../model/walk.js';
 import { ANY, TIME } from '../declare/sort-algebra.js';
 import { ungroup, type Node, type NodeOf } from '../syntax/tree.js';
 import type { Context } from './context.js';
-import { BROKEN, lowerExpression, lowerNumber, type Expected, type Typed } from './expression.js';
+import { lowerExpression, lowerNumber } from './descend.js';
 import { meaningOf } from './name.js';
 import type { Slot } from './slot.js';
+import { BROKEN, type Expected, type Typed } from './typed.js';
 import { slotOf } from './variables.js';
 
 /** `a < b <= c` is `a < b and b <= c`. */
@@ -76,7 +77,7 @@ function expectedAfter(first: Typed, other: Node, binds: boolean, context: Conte
   if (first === BROKEN) return { sort, as: 'term' };
   if (other.kind !== 'name') return { sort, as: 'operand' };
   const meaning = meaningOf(other, context);
-  const undeclared = context.program.undeclared && sort === ANY && meaning === 'term';
+  const undeclared = context.namespace.undeclared && sort === ANY && meaning === 'term';
   if (undeclared) return { sort, as: other.args.length === 0 ? 'term' : 'operand' };
   const isPattern = meaning === 'variable' || (meaning === 'term' && other.args.length > 0);
   return { sort, as: expr.kind === 'value' && binds && isPattern ? 'place' : 'operand' };
@@ -88,6 +89,6 @@ function rankOf(node: Node, context: Context): number {
   if (node.kind !== 'name') return node.kind === 'if' ? 0 : node.kind === 'number' ? 0.5 : 2;
   const meaning = meaningOf(node, context);
   // Where no state is declared, `mood(A) = M` reads a value, and `A = ann` does not.
-  const mayBeState = meaning === 'term' && context.program.undeclared && !context.noStates;
+  const mayBeState = meaning === 'term' && context.namespace.undeclared && !context.noStates;
   return mayBeState && node.spelling === 'name' ? RANKS.state : RANKS[meaning];
 }

@@ -5,12 +5,12 @@ import { TRUE, type AtomExpr } from '../../model/formula.js';
 import type { Consequent } from '../../model/model.js';
 import type { State } from '../declare/states.js';
 import { isWord, ungroup, writtenText, type NameNode, type Node } from '../syntax/tree.js';
-import { lowerAtom, stateOf } from './atom.js';
+import { lowerAtom, skip, stateOf } from './atom.js';
+import { withBinders } from './binders.js';
 import { hedged, type Context } from './context.js';
-import { lowerExpression, lowerNumber } from './expression.js';
-import { lowerFormula, skip } from './formula.js';
+import { lowerExpression, lowerFormula, lowerNumber } from './descend.js';
 import type { Slot } from './slot.js';
-import { conjoin, withBinders } from './variables.js';
+import { conjoin } from './variables.js';
 
 const NOTHING: Consequent = { kind: 'all', parts: [] };
 const ADVICE: Partial<Record<Node['kind'], string>> = {
@@ -61,7 +61,7 @@ export function lowerEffect(written: Node, context: Context): Consequent {
       return { kind: 'choice', options, span };
     }
     default:
-      if (isWord(node, 'nothing') && context.program.states.syntaxOf('nothing', 0)?.head.spelling !== 'name')
+      if (isWord(node, 'nothing') && context.namespace.states.syntaxOf('nothing', 0)?.head.spelling !== 'name')
         return NOTHING;
       return lowerLiteral(node, true, context, span);
   }
@@ -116,14 +116,14 @@ function checkValue(head: NameNode, state: State, value: Node | undefined, truth
   return false;
 }
 
-function isClosed({ name, args }: AtomExpr, state: State, { program }: Context): boolean {
+function isClosed({ name, args }: AtomExpr, state: State, { namespace }: Context): boolean {
   if (!state.open) return true;
   // A variable matches only a pattern that takes any term there.
-  return program.assumptions.askOf(args, (...values) => {
+  return namespace.assumptions.askOf(args, (...values) => {
     const atom = makeAtom(
       name,
       values.map((value, i) => value ?? { name: '', args: [i] }),
     );
-    return program.closed.some((pattern) => matches(pattern, atom));
+    return namespace.closed.some((pattern) => matches(pattern, atom));
   });
 }

@@ -1,44 +1,42 @@
-import type { Diagnostic, Span } from '../../core/diagnostic.js';
-import { raiseLimit } from '../../core/limits.js';
-import type { Sort } from '../../model/formula.js';
-import type { Program } from '../declare/program.js';
-import { Reporter } from '../report.js';
+import type { Limits } from '../../core/limits.js';
+import type { Pattern } from '../../core/pattern.js';
+import type { Settings } from '../../model/experiment.js';
+import type { Formula } from '../../model/formula.js';
+import type { Model } from '../../model/model.js';
+import type { Assumptions } from '../declare/assumptions.js';
+import type { Clock } from '../declare/clock.js';
+import type { Functions, Parameters, Properties } from '../declare/declared.js';
+import type { Sorts } from '../declare/sorts.js';
+import type { States } from '../declare/states.js';
+import type { Report } from '../report.js';
+import type { FileSyntax } from '../syntax/declarations.js';
+import type { Node } from '../syntax/tree.js';
+import { Pass } from './pass.js';
 import type { Slot } from './slot.js';
+import type { Expected, Typed } from './typed.js';
 
-/** One reading of one declaration. */
-export class Pass extends Reporter {
-  readonly diagnostics: Diagnostic[] = [];
-  /** The sort of each variable, under its binder or, for a free one, its name. */
-  inferred?: Map<unknown, Sort>;
-  readsStates = false;
-  /** Counts the parts, with functions and named properties written out. */
-  size = 0;
-
-  constructor(
-    private readonly program: Program,
-    readonly earlier?: ReadonlyMap<unknown, Sort>,
-  ) {
-    super();
-  }
-
-  add(diagnostic: Diagnostic): void {
-    if (diagnostic.severity === 'error') this.faults++;
-    this.diagnostics.push(diagnostic);
-  }
-
-  excuses(name: string): boolean {
-    return this.program.report.excuses(name);
-  }
-
-  /** Counts a function or a property that is used. Each may use the last one twice, so the total can explode. */
-  grow(size: number, span: Span): boolean {
-    const fitted = this.size <= this.program.limits.expansion;
-    this.size += size;
-    if (this.size <= this.program.limits.expansion) return true;
-    if (fitted)
-      this.error('limit', 'This is too large once what it uses is written out.', span, raiseLimit('expansion'));
-    return false;
-  }
+/** The names that a file and those that it uses declare. */
+export interface Namespace {
+  readonly files: readonly FileSyntax[];
+  readonly limits: Limits;
+  readonly report: Report;
+  readonly settings: Settings;
+  readonly assumptions: Assumptions;
+  readonly parameters: Parameters;
+  readonly sorts: Sorts;
+  readonly states: States;
+  readonly clock: Clock;
+  readonly functions: Functions;
+  readonly propertyFunctions: Functions;
+  /** No state is declared, so properties take states as they are written. */
+  readonly undeclared: boolean;
+  readonly properties: Properties;
+  readonly closed: readonly Pattern[];
+  readonly model: Model;
+  /** Whether a sort, or a parameter's choices or default, lists the name. */
+  isListed(name: string): boolean;
+  formulaOf(node: Node, context: Context): Formula;
+  expressionOf(node: Node, context: Context, expected: Expected): Typed;
 }
 
 export interface Refusal {
@@ -50,7 +48,7 @@ export interface Refusal {
 
 /** What is in scope, and what may be written, at one place in a declaration. */
 export interface Context {
-  readonly program: Program;
+  readonly namespace: Namespace;
   readonly pass: Pass;
   readonly scope: ReadonlyMap<string, Slot>;
   /** In rules and facts, a variable is declared by being used. */
@@ -78,11 +76,11 @@ const BEFORE_THE_RUN: Refusal = {
   message: 'reads a state, but this must be known before the run',
 };
 
-export function baseContext(program: Program): Context {
+export function baseContext(namespace: Namespace): Context {
   // Every field is there from the start, so that copies share one shape and are quick to make.
   return {
-    program,
-    pass: new Pass(program),
+    namespace,
+    pass: new Pass(namespace),
     scope: NO_VARIABLES,
     free: undefined,
     wildcards: undefined,
@@ -97,8 +95,8 @@ export function baseContext(program: Program): Context {
   };
 }
 
-export function constantContext(program: Program): Context {
-  return { ...baseContext(program), noStates: BEFORE_THE_RUN };
+export function constantContext(namespace: Namespace): Context {
+  return { ...baseContext(namespace), noStates: BEFORE_THE_RUN };
 }
 
 export function hedged(context: Context): Context {
@@ -110,10 +108,16 @@ export function hedged(context: Context): Context {
  * finds their sorts, which tell the second what `A = blue` means wherever it stands.
  */
 export function reading<Result>(first: Context, lower: (context: Context) => Result): Result | undefined {
-  const { program } = first;
+  const { namespace } = first;
   let { pass } = first;
   let result = lower(first);
-  if (pass.inferred) result = lower({ ...first, pass: (pass = new Pass(program, pass.inferred)) });
-  for (const diagnostic of pass.diagnostics) program.report.add(diagnostic);
+  if (pass.inferred) result = lower({ ...first, pass: (pass = new Pass(namespace, pass.inferred)) });
+  for (const diagnostic of pass.diagnostics) namespace.report.add(diagnostic);
   return pass.faults === 0 ? result : undefined;
 }
+
+export const NEEDS_TIME: Refusal = {
+  code: 'needs-time',
+  message: 'reads a state, but nothing says when',
+  suggestion: 'Add a time, as in "p at t", or use a pattern or a measure, as in "always p" or "final x".',
+};

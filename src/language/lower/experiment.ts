@@ -1,28 +1,35 @@
 import type { Claim, Expectation, Experiment, InputFile, Measure } from '../../model/experiment.js';
-import type { Program } from '../declare/program.js';
 import { Table } from '../declare/table.js';
 import type { Deferred, ExperimentLine, SettingSyntax } from '../syntax/declarations.js';
 import { present, type Node, type Word } from '../syntax/tree.js';
 import { numberOf } from './constant.js';
-import { reading } from './context.js';
+import { reading, type Namespace } from './context.js';
+import { lowerExpression } from './descend.js';
 import { lowerFactor, lowerSampleRange, lowerSettings } from './design.js';
-import { lowerExpression } from './expression.js';
 import { propertyContext, vocabularyOf, warnOfAmbiguousMeasures } from './property.js';
 
 type Line<Kind> = ExperimentLine & { readonly kind: Kind };
 
-export function lowerExperiments(program: Program): Experiment[] {
-  const table = new Table<Deferred<readonly ExperimentLine[]>, Experiment>('experiment', program.report, (deferred) => {
-    const lines = deferred.parse(vocabularyOf(program));
-    return lines && lowerExperiment(deferred, lines, program);
-  });
+export function lowerExperiments(namespace: Namespace): Experiment[] {
+  const table = new Table<Deferred<readonly ExperimentLine[]>, Experiment>(
+    'experiment',
+    namespace.report,
+    (deferred) => {
+      const lines = deferred.parse(vocabularyOf(namespace));
+      return lines && lowerExperiment(deferred, lines, namespace);
+    },
+  );
   // The file's own come first.
-  for (const deferred of program.files.toReversed().flatMap((file) => file.experiments)) table.declare(deferred);
+  for (const deferred of namespace.files.toReversed().flatMap((file) => file.experiments)) table.declare(deferred);
   return table.all();
 }
 
-export function lowerExperiment({ name, span }: Word, lines: readonly ExperimentLine[], program: Program): Experiment {
-  const { report } = program;
+export function lowerExperiment(
+  { name, span }: Word,
+  lines: readonly ExperimentLine[],
+  namespace: Namespace,
+): Experiment {
+  const { report } = namespace;
   const all = <Kind extends ExperimentLine['kind']>(kind: Kind): Line<Kind>[] =>
     lines.filter((line): line is Line<Kind> => line.kind === kind);
   const single = <Kind extends ExperimentLine['kind']>(kind: Kind): Line<Kind> | undefined => {
@@ -42,26 +49,26 @@ export function lowerExperiment({ name, span }: Word, lines: readonly Experiment
   return {
     name,
     span,
-    settings: lowerSettings(settings, program),
+    settings: lowerSettings(settings, namespace),
     inputs: all('input').flatMap((line) => line.inputs.map(inputOf)),
     variants: variants.map((line) => ({
       name: line.name,
       span: line.span,
-      settings: lowerSettings(line.settings, program),
+      settings: lowerSettings(line.settings, namespace),
       inputs: line.inputs.map(inputOf),
     })),
-    factors: present(factors.map((line) => report.attempt(() => lowerFactor(line, program), line.span))),
+    factors: present(factors.map((line) => report.attempt(() => lowerFactor(line, namespace), line.span))),
     sample: sample && {
-      count: wholeNumber(sample.count, 1, program) ?? 1,
-      ranges: present(sample.ranges.map((range) => lowerSampleRange(range, program))),
+      count: wholeNumber(sample.count, 1, namespace) ?? 1,
+      ranges: present(sample.ranges.map((range) => lowerSampleRange(range, namespace))),
     },
-    repeat: repeat && wholeNumber(repeat.value, 1, program),
-    seed: seed && wholeNumber(seed.value, 0, program),
-    until: until && numberOf(until.value, program),
-    measures: present(measures.map((measure) => lowerMeasure(measure, program))),
-    checks: all('check').flatMap((line) => line.properties.map((word) => propertyName(word, program))),
-    expectations: all('expect').flatMap((line) => lowerExpectations(line, variantNames, program)),
-    claims: all('claim').map((line) => lowerClaim(line, program)),
+    repeat: repeat && wholeNumber(repeat.value, 1, namespace),
+    seed: seed && wholeNumber(seed.value, 0, namespace),
+    until: until && numberOf(until.value, namespace),
+    measures: present(measures.map((measure) => lowerMeasure(measure, namespace))),
+    checks: all('check').flatMap((line) => line.properties.map((word) => propertyName(word, namespace))),
+    expectations: all('expect').flatMap((line) => lowerExpectations(line, variantNames, namespace)),
+    claims: all('claim').map((line) => lowerClaim(line, namespace)),
   };
 }
 
@@ -69,19 +76,23 @@ function inputOf({ name, span }: Word): InputFile {
   return { path: name, from: span.source, span };
 }
 
-export function wholeNumber(node: Node, least: number, program: Program): number | undefined {
-  const value = numberOf(node, program);
+export function wholeNumber(node: Node, least: number, namespace: Namespace): number | undefined {
+  const value = numberOf(node, namespace);
   if (value === undefined || (Number.isSafeInteger(value) && value >= least)) return value;
-  program.report.error('bad-design', `This must be a whole number from ${least} up, but it is ${value}.`, node.span);
+  namespace.report.error('bad-design', `This must be a whole number from ${least} up, but it is ${value}.`, node.span);
   return undefined;
 }
 
-function lowerMeasure({ name, span, value }: SettingSyntax, program: Program): Measure | undefined {
-  warnOfAmbiguousMeasures(value, program);
-  return reading(propertyContext(program), (context) => ({ name, span, value: lowerExpression(value, context).expr }));
+function lowerMeasure({ name, span, value }: SettingSyntax, namespace: Namespace): Measure | undefined {
+  warnOfAmbiguousMeasures(value, namespace);
+  return reading(propertyContext(namespace), (context) => ({
+    name,
+    span,
+    value: lowerExpression(value, context).expr,
+  }));
 }
 
-export function propertyName({ name, span }: Word, { properties, report }: Program): string {
+export function propertyName({ name, span }: Word, { properties, report }: Namespace): string {
   if (!properties.declared.has(name)) report.unknown('property', name, span, properties.names());
   else if (properties.get(name)?.property.parameters.length) {
     const suggestion = `Wrap it in a property without any: forall A: ${name}(A)`;
@@ -90,27 +101,27 @@ export function propertyName({ name, span }: Word, { properties, report }: Progr
   return name;
 }
 
-function lowerExpectations(line: Line<'expect'>, variantNames: readonly string[], program: Program): Expectation[] {
+function lowerExpectations(line: Line<'expect'>, variantNames: readonly string[], namespace: Namespace): Expectation[] {
   for (const { name, span } of line.variants ?? []) {
-    if (!variantNames.includes(name)) program.report.unknown('variant', name, span, variantNames);
+    if (!variantNames.includes(name)) namespace.report.unknown('variant', name, span, variantNames);
   }
   const variants = line.variants?.map(({ name }) => name);
-  const where = line.where && lowerSettings(line.where, program);
+  const where = line.where && lowerSettings(line.where, namespace);
   const { verdict, span } = line;
-  return line.properties.map((word) => ({ property: propertyName(word, program), verdict, variants, where, span }));
+  return line.properties.map((word) => ({ property: propertyName(word, namespace), verdict, variants, where, span }));
 }
 
-function lowerClaim({ property, bound, share, confidence, span }: Line<'claim'>, program: Program): Claim {
+function lowerClaim({ property, bound, share, confidence, span }: Line<'claim'>, namespace: Namespace): Claim {
   const fraction = (node: Node): number => {
-    const percent = numberOf(node, program) ?? 50;
+    const percent = numberOf(node, namespace) ?? 50;
     if (percent <= 0 || percent >= 100) {
       const suggestion = 'No number of runs can prove "always" or "never". To require it of each run, use expect.';
-      program.report.error('bad-design', 'A percentage here is above 0 and below 100.', node.span, suggestion);
+      namespace.report.error('bad-design', 'A percentage here is above 0 and below 100.', node.span, suggestion);
     }
     return Number((percent / 100).toPrecision(15));
   };
   return {
-    property: propertyName(property, program),
+    property: propertyName(property, namespace),
     bound,
     share: fraction(share),
     confidence: confidence ? fraction(confidence) : 0.95,

@@ -1,19 +1,19 @@
 import type { Span } from '../../core/diagnostic.js';
 import { constant, TRUE } from '../../model/formula.js';
 import type { Fact } from '../../model/model.js';
-import type { Program } from '../declare/program.js';
 import type { FactSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
+import { withBinders } from './binders.js';
 import { lowerEffect } from './consequent.js';
-import { baseContext, reading, type Context, type Refusal } from './context.js';
-import { builtin, lowerNumber } from './expression.js';
+import { baseContext, reading, type Context, type Namespace, type Refusal } from './context.js';
+import { lowerFormula, lowerNumber } from './descend.js';
 import { splitFirings } from './firings.js';
-import { lowerFormula } from './formula.js';
 import { Hoister, type Site } from './hoist.js';
+import { builtin } from './operand.js';
 import { plainFact } from './plain-fact.js';
 import { refuseUnbound } from './rule.js';
 import type { Slot } from './slot.js';
-import { conjoin, settleFree, withBinders } from './variables.js';
+import { conjoin, settleFree } from './variables.js';
 
 const IN_A_FACT: Refusal = {
   code: 'misplaced',
@@ -24,12 +24,12 @@ const IN_A_FACT: Refusal = {
 const SITE: Site = { path: [], optional: false, late: new Set() };
 
 /** Each item is a fact of its own, with its own free variables. */
-export function lowerFacts(syntax: FactSyntax, program: Program, facts: Fact[]): void {
+export function lowerFacts(syntax: FactSyntax, namespace: Namespace, facts: Fact[]): void {
   for (const item of syntax.items) {
     const span = syntax.items.length === 1 ? syntax.span : item.span;
     const fact =
-      plainFact(syntax, item, span, program) ??
-      reading({ ...baseContext(program), noStates: IN_A_FACT, certain: !syntax.where }, (base) =>
+      plainFact(syntax, item, span, namespace) ??
+      reading({ ...baseContext(namespace), noStates: IN_A_FACT, certain: !syntax.where }, (base) =>
         lowerFact(syntax, item, span, base),
       );
     if (fact) facts.push(fact);
@@ -54,7 +54,7 @@ function lowerFact({ binders, where, when }: FactSyntax, item: Node, span: Span,
 }
 
 function lowerWhen(when: FactSyntax['when'], context: Context): Pick<Fact, 'from' | 'to' | 'period'> {
-  const { assumptions, clock } = context.program;
+  const { assumptions, clock } = context.namespace;
   const from = when.from ? lowerNumber(when.from, context) : constant(clock.get('start'));
   const to = when.to
     ? lowerNumber(when.to, context)

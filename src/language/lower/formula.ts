@@ -1,27 +1,29 @@
 import type { Span } from '../../core/diagnostic.js';
 import type { BuiltinName } from '../../model/builtins.js';
 import { constant, TRUE, type Expr, type Formula, type FunctionDefinition } from '../../model/formula.js';
-import { lowerSort } from '../declare/sorts.js';
 import { isWord, writtenText, type NameNode, type Node, type NodeOf } from '../syntax/tree.js';
-import { lowerAtom, mayRead, stateOf } from './atom.js';
+import { lowerAtom, mayRead, skip, stateOf } from './atom.js';
+import { withBinders } from './binders.js';
 import { lowerComparison } from './comparison.js';
 import { hedged, type Context } from './context.js';
-import { builtin, lowerExpression, lowerNumber } from './expression.js';
-import { lowerPropertyUse } from './property.js';
+import { lowerExpression, lowerNumber } from './descend.js';
+import { builtin, refuseFormula, refuseValue } from './operand.js';
+import { lowerPropertyUse, meansProperty } from './property.js';
+import { lowerSort } from './sort.js';
 import { liftTime, lowerTemporalFormula } from './temporal.js';
-import { conjoin, withBinders, withWildcards } from './variables.js';
+import { conjoin, withWildcards } from './variables.js';
 
-export function lowerFormula(node: Node, context: Context): Formula {
+export function formulaOf(node: Node, context: Context): Formula {
   const { span } = node;
   context.pass.size++;
   switch (node.kind) {
     case 'group':
-      return lowerFormula(node.operands[0], context);
+      return formulaOf(node.operands[0], context);
     case 'name':
       return lowerNamed(node, context);
     case 'compare': {
       const lifted = liftTime(node, context);
-      return lifted ? lowerFormula(lifted, context) : withWildcards(context, (inner) => lowerComparison(node, inner));
+      return lifted ? formulaOf(lifted, context) : withWildcards(context, (inner) => lowerComparison(node, inner));
     }
     case 'member': {
       const sort = lowerSort(node.operands[1], context);
@@ -33,9 +35,9 @@ export function lowerFormula(node: Node, context: Context): Formula {
       };
     }
     case 'not':
-      return { kind: 'not', operand: lowerFormula(node.operands[0], hedged(context)), span };
+      return { kind: 'not', operand: formulaOf(node.operands[0], hedged(context)), span };
     case 'and':
-      return { kind: 'and', operands: node.operands.map((operand) => lowerFormula(operand, context)), span };
+      return { kind: 'and', operands: node.operands.map((operand) => formulaOf(operand, context)), span };
     case 'or':
       return { kind: 'or', operands: lowerHedged(node.operands, context), span };
     case 'implies':
@@ -59,22 +61,13 @@ export function lowerFormula(node: Node, context: Context): Formula {
 
 function lowerHedged(nodes: readonly Node[], context: Context): Formula[] {
   const inner = hedged(context);
-  return nodes.map((node) => lowerFormula(node, inner));
-}
-
-export function refuseFormula({ pass }: Context, message: string, span: Span, suggestion?: string): Formula {
-  pass.error('misplaced', message, span, suggestion);
-  return TRUE;
-}
-
-export function refuseValue(context: Context, span: Span): Formula {
-  return refuseFormula(context, 'This is a value, but a condition is needed here.', span, 'Compare it with something.');
+  return nodes.map((node) => formulaOf(node, inner));
 }
 
 function lowerQuantifier({ kind, binders, where, body, span }: NodeOf<'forall' | 'exists'>, context: Context): Formula {
   const { variables, bounds, result } = withBinders(binders, hedged(context), (inner) => ({
-    where: where ? lowerFormula(where, inner) : TRUE,
-    body: lowerFormula(body, where && kind === 'forall' ? hedged(inner) : inner),
+    where: where ? formulaOf(where, inner) : TRUE,
+    body: formulaOf(body, where && kind === 'forall' ? hedged(inner) : inner),
   }));
   const premise = conjoin([...bounds, result.where]);
   if (premise === TRUE) return { kind, variables, body: result.body, span };
@@ -84,10 +77,10 @@ function lowerQuantifier({ kind, binders, where, body, span }: NodeOf<'forall' |
 
 function lowerNamed(node: NameNode, context: Context): Formula {
   const { name, args, span } = node;
-  const { states, properties } = context.program;
+  const { states } = context.namespace;
   // A state that is declared in quotes leaves the bare word its own meaning.
   const declared = states.syntaxOf(name, args.length)?.head.spelling === 'name';
-  if (context.temporal && properties.isMeant(node, context)) return lowerPropertyUse(node, context);
+  if (context.temporal && meansProperty(node, context)) return lowerPropertyUse(node, context);
   if (!declared && (isWord(node, 'true') || isWord(node, 'false')))
     return { kind: 'truth', value: name === 'true', span };
   return withWildcards(context, (inner) => {
@@ -110,12 +103,6 @@ function lowerNamed(node: NameNode, context: Context): Formula {
       `Compare it, as in ${text} > 0, or write ${text} = _ for any value.`,
     );
   });
-}
-
-/** The variables of a misspelt atom still count as used. */
-export function skip(args: readonly Node[], context: Context): Formula {
-  for (const arg of args) lowerExpression(arg, context, { sort: { kind: 'any' }, as: 'place' });
-  return TRUE;
 }
 
 const [A, B]: Expr[] = ['a', 'b'].map((name) => ({ kind: 'variable', name }));

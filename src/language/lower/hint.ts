@@ -2,12 +2,11 @@ import { VALUE, type Hints, type PanelHint, type PlaneLayer } from '../../core/h
 import { isPatternVariable, WILDCARD, type Pattern } from '../../core/pattern.js';
 import { countedOrNo } from '../../core/text.js';
 import type { Expr } from '../../model/formula.js';
-import type { Program } from '../declare/program.js';
 import type { HintSyntax, LayerSyntax } from '../syntax/declarations.js';
 import { present, ungroup, type Node } from '../syntax/tree.js';
 import { lowerAtom, stateOf } from './atom.js';
-import { constantContext, reading, type Context } from './context.js';
-import { lowerExpression } from './expression.js';
+import { constantContext, reading, type Context, type Namespace } from './context.js';
+import { lowerExpression } from './descend.js';
 
 interface Needs {
   readonly value?: boolean;
@@ -16,17 +15,22 @@ interface Needs {
 }
 
 /** An atom with variables. A state's value is `last`, unless it is given, as in `task(_) = none`. */
-export function lowerPattern(written: Node, program: Program, last: Pattern, needs: Needs = {}): Pattern | undefined {
+export function lowerPattern(
+  written: Node,
+  namespace: Namespace,
+  last: Pattern,
+  needs: Needs = {},
+): Pattern | undefined {
   const whole = ungroup(written);
   const [node, value] = whole.kind === 'compare' && whole.operators.join() === '=' ? whole.operands : [whole];
-  return reading({ ...constantContext(program), temporal: program.undeclared }, (base) => {
+  return reading({ ...constantContext(namespace), temporal: namespace.undeclared }, (base) => {
     const context: Context = { ...base, free: new Map(), wildcards: [] };
     const refuse = (message: string, span = node.span): undefined => void base.pass.error('bad-pattern', message, span);
     if (node.kind !== 'name') return refuse('Expected a state, such as mood(_).');
     const state = stateOf(node, context, needs.value || value !== undefined);
     if (!state) return undefined;
     const patternOf = (written: Expr): Pattern => {
-      const expr = program.assumptions.pin(written);
+      const expr = namespace.assumptions.pin(written);
       if (expr.kind === 'constant') return expr.value;
       if (expr.kind === 'compound') return { name: expr.name, args: expr.args.map(patternOf) };
       if (expr.kind === 'variable') return context.free!.has(expr.name) ? { variable: expr.name } : WILDCARD;
@@ -51,7 +55,7 @@ export function lowerPattern(written: Node, program: Program, last: Pattern, nee
       );
     }
     if (value) args.push(patternOf(lowerExpression(value, context, { sort: state.value!, as: 'place' }).expr));
-    else if (state.value && !(marked && program.undeclared)) args.push(marked ? WILDCARD : last);
+    else if (state.value && !(marked && namespace.undeclared)) args.push(marked ? WILDCARD : last);
     return args.length === 0 ? node.name : { name: node.name, args };
   });
 }
@@ -60,28 +64,28 @@ function holesOf(pattern: Pattern): Pattern[] {
   return typeof pattern !== 'object' ? [] : isPatternVariable(pattern) ? [pattern] : pattern.args.flatMap(holesOf);
 }
 
-function lowerPatterns(nodes: readonly Node[], program: Program, needs?: Needs): Pattern[] {
-  return present(nodes.map((node) => lowerPattern(node, program, VALUE, needs)));
+function lowerPatterns(nodes: readonly Node[], namespace: Namespace, needs?: Needs): Pattern[] {
+  return present(nodes.map((node) => lowerPattern(node, namespace, VALUE, needs)));
 }
 
 /** Panels and hidden atoms add up over the files. Of titles and orders, the last counts. */
-export function lowerHints(program: Program): Hints {
+export function lowerHints(namespace: Namespace): Hints {
   const hints: { title?: string; order?: Hints['order']; hidden?: Pattern[]; panels?: PanelHint[] } = {};
-  for (const hint of program.files.flatMap((file) => file.hints)) {
+  for (const hint of namespace.files.flatMap((file) => file.hints)) {
     if (hint.kind === 'title') hints.title = hint.title;
     else if (hint.kind === 'order') hints.order = hint.order;
-    else if (hint.kind === 'hide') hints.hidden = [...(hints.hidden ?? []), ...lowerPatterns(hint.patterns, program)];
-    else (hints.panels ??= []).push(lowerPanel(hint, program));
+    else if (hint.kind === 'hide') hints.hidden = [...(hints.hidden ?? []), ...lowerPatterns(hint.patterns, namespace)];
+    else (hints.panels ??= []).push(lowerPanel(hint, namespace));
   }
   return hints;
 }
 
-function lowerPanel(hint: HintSyntax & { kind: PanelHint['kind'] }, program: Program): PanelHint {
-  if (hint.kind === 'plane') return { ...hint, layers: hint.layers.map((layer) => lowerLayer(layer, program)) };
+function lowerPanel(hint: HintSyntax & { kind: PanelHint['kind'] }, namespace: Namespace): PanelHint {
+  if (hint.kind === 'plane') return { ...hint, layers: hint.layers.map((layer) => lowerLayer(layer, namespace)) };
   if (hint.kind !== 'graph')
-    return { ...hint, patterns: lowerPatterns(hint.patterns, program, { value: hint.kind === 'curves' }) };
+    return { ...hint, patterns: lowerPatterns(hint.patterns, namespace, { value: hint.kind === 'curves' }) };
   const [[nodes], [edges]] = [hint.nodes, hint.edges].map((node, i) =>
-    lowerPatterns([node], program, { variables: i + 1 }),
+    lowerPatterns([node], namespace, { variables: i + 1 }),
   );
   return { ...hint, nodes, edges };
 }
@@ -93,16 +97,16 @@ const SHAPES = {
   cells: ['gas(X, Y)'],
 };
 
-function lowerLayer({ kind, label, patterns, showing, span }: LayerSyntax, program: Program): PlaneLayer {
+function lowerLayer({ kind, label, patterns, showing, span }: LayerSyntax, namespace: Namespace): PlaneLayer {
   const shape = SHAPES[kind];
   if (patterns.length !== shape.length) {
     const message = `${kind} takes ${countedOrNo(shape.length, 'state')}, but here it has ${patterns.length}.`;
-    program.report.error('bad-pattern', message, span, `As in: ${kind} ${shape.join(', ')}`);
+    namespace.report.error('bad-pattern', message, span, `As in: ${kind} ${shape.join(', ')}`);
   }
   return {
     kind,
     label,
-    patterns: lowerPatterns(patterns, program, kind === 'cells' ? { variables: 2 } : { value: true }),
-    showing: showing && lowerPatterns(showing, program),
+    patterns: lowerPatterns(patterns, namespace, kind === 'cells' ? { variables: 2 } : { value: true }),
+    showing: showing && lowerPatterns(showing, namespace),
   };
 }

@@ -1,24 +1,23 @@
 import { anyAtomOf, WILDCARD, type Pattern } from '../../core/pattern.js';
 import type { Fact, Model } from '../../model/model.js';
-import type { Program } from '../declare/program.js';
-
 import { present } from '../syntax/tree.js';
+import type { Namespace } from './context.js';
 import { lowerFacts } from './fact.js';
 import { lowerHints, lowerPattern } from './hint.js';
 import { lowerRule } from './rule.js';
 
 /** The patterns of the `closed` declarations. */
-export function lowerClosed(program: Program): Pattern[] {
-  return present(program.files.flatMap((file) => file.closed).map((node) => lowerPattern(node, program, WILDCARD)));
+export function lowerClosed(namespace: Namespace): Pattern[] {
+  return present(namespace.files.flatMap((file) => file.closed).map((node) => lowerPattern(node, namespace, WILDCARD)));
 }
 
 export function canEndAt(start: number, until: number | undefined): boolean {
   return until === undefined || (until > start && until < Infinity);
 }
 
-export function lowerModel(program: Program, until?: number): Model {
-  const { files, report, clock } = program;
-  const states = program.states.all().map(({ name, span, args, value, open, persistent, input }) => ({
+export function lowerModel(namespace: Namespace, until?: number): Model {
+  const { files, report, clock } = namespace;
+  const states = namespace.states.all().map(({ name, span, args, value, open, persistent, input }) => ({
     declaration: {
       name,
       span,
@@ -33,12 +32,12 @@ export function lowerModel(program: Program, until?: number): Model {
 
   const facts: Fact[] = [];
   for (const file of files) {
-    for (const syntax of file.facts) report.attempt(() => lowerFacts(syntax, program, facts), syntax.span);
+    for (const syntax of file.facts) report.attempt(() => lowerFacts(syntax, namespace, facts), syntax.span);
   }
 
   const written = files.flatMap((file) => file.rules);
   report.repeats('rule', present(written.map(({ name }) => name)));
-  const rules = written.flatMap((syntax) => report.attempt(() => lowerRule(syntax, program), syntax.span) ?? []);
+  const rules = written.flatMap((syntax) => report.attempt(() => lowerRule(syntax, namespace), syntax.span) ?? []);
 
   const [start, end] = [clock.get('start'), clock.get('end')];
   if (!canEndAt(start, until)) {
@@ -49,14 +48,14 @@ export function lowerModel(program: Program, until?: number): Model {
     end: until ?? end,
     step: clock.get('step'),
     lambda: clock.get('lambda'),
-    parameters: Object.fromEntries(program.parameters.all().map(({ name, value }) => [name, value])),
+    parameters: Object.fromEntries(namespace.parameters.all().map(({ name, value }) => [name, value])),
     states: states.map(({ declaration }) => declaration),
     closed: [
       ...states.filter(({ open }) => !open).map(({ declaration: { name, arity } }) => anyAtomOf(name, arity)),
-      ...program.closed,
+      ...namespace.closed,
     ],
     facts,
     rules,
-    hints: lowerHints(program),
+    hints: lowerHints(namespace),
   };
 }

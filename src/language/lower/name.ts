@@ -8,9 +8,10 @@ import { undeclaredState, type State } from '../declare/states.js';
 import type { NameNode } from '../syntax/tree.js';
 import { lowerAtom, mayRead } from './atom.js';
 import type { Context } from './context.js';
-import { BROKEN, fit, lowerBuiltin, lowerExpression, lowerNumber, refuse } from './expression.js';
-import type { Expected, Typed } from './expression.js';
+import { lowerExpression, lowerNumber } from './descend.js';
+import { fit, lowerBuiltin, refuse } from './operand.js';
 import { lowerTerm } from './term.js';
+import { BROKEN, type Expected, type Typed } from './typed.js';
 import { introduce, slotOf } from './variables.js';
 
 export type Meaning = 'variable' | 'parameter' | 'state' | 'function' | 'builtin' | 'term';
@@ -21,7 +22,7 @@ const WORDS_OF_PROPERTIES = new Set(['start', 'end']);
 /** What a name means in an expression, unless the sort of its place lists it. */
 export function meaningOf(node: NameNode, context: Context): Meaning {
   const { name, args, spelling } = node;
-  const { parameters, states, functions } = context.program;
+  const { parameters, states, functions } = context.namespace;
   if (args.length === 0 && (spelling === 'variable' || slotOf(node, context))) return 'variable';
   const quoted = spelling === 'quoted';
   const parameter = args.length === 0 ? parameters.declared.get(name) : undefined;
@@ -37,7 +38,7 @@ export function meaningOf(node: NameNode, context: Context): Meaning {
 /** Whether a name that nothing declares is taken for a state with a value. */
 export function mayBeUndeclaredState(node: NameNode, context: Context): boolean {
   return (
-    Boolean(context.temporal && context.program.undeclared) &&
+    Boolean(context.temporal && context.namespace.undeclared) &&
     node.spelling === 'name' &&
     meaningOf(node, context) === 'term'
   );
@@ -75,7 +76,7 @@ const LOWER = {
   parameter: lowerParameter,
   function: lowerCall,
   state: (node: NameNode, context: Context): Typed =>
-    readValue(node, context.program.states.find(node.name, node.args.length)!, context),
+    readValue(node, context.namespace.states.find(node.name, node.args.length)!, context),
   builtin: (node: NameNode, context: Context): Typed =>
     (node.args.length > 0 ? lowerMathematics : lowerWord)(node, context),
 };
@@ -95,7 +96,7 @@ function readValue(node: NameNode, state: State, context: Context): Typed {
 }
 
 function lowerParameter({ name, span }: NameNode, context: Context): Typed {
-  const parameter = context.program.parameters.get(name, span);
+  const parameter = context.namespace.parameters.get(name, span);
   if (!parameter) return excuse(context);
   const { value, sort } = parameter;
   return {
@@ -112,11 +113,11 @@ function excuse({ pass }: Context): Typed {
 
 function lowerCall(node: NameNode, context: Context): Typed {
   const { name, span } = node;
-  const { program, pass } = context;
+  const { namespace, pass } = context;
   const table =
-    context.fixesParameters && !(context.temporal && program.undeclared)
-      ? program.functions
-      : program.propertyFunctions;
+    context.fixesParameters && !(context.temporal && namespace.undeclared)
+      ? namespace.functions
+      : namespace.propertyFunctions;
   const called = table.get(signature(name, node.args.length), span);
   const args = node.args.map((arg, i) => lowerExpression(arg, context, called?.expects[i]).expr);
   if (!called || !pass.grow(called.size, span) || (called.readsStates && !mayRead(node, context)))
@@ -125,7 +126,7 @@ function lowerCall(node: NameNode, context: Context): Typed {
   const sort = called.result;
   if (called.readsStates) return { expr: call, sort };
   if (called.usesParameters || args.some(({ fixed }) => fixed))
-    return { expr: program.assumptions.mark(call, args), sort };
+    return { expr: namespace.assumptions.mark(call, args), sort };
   // What has no value is left for the run to report, since a condition may guard it.
   const value = args.every(({ kind }) => kind === 'constant') ? valueIfAny(call) : undefined;
   return { expr: value === undefined ? call : constant(value, span), sort };
@@ -152,7 +153,7 @@ function lowerMathematics({ name, args, span }: NameNode, context: Context): Typ
 }
 
 function lowerWord({ name, span }: NameNode, context: Context): Typed {
-  const { clock, undeclared } = context.program;
+  const { clock, undeclared } = context.namespace;
   switch (name) {
     case 'pi':
       return { expr: constant(Math.PI, span), sort: REAL };

@@ -1,10 +1,10 @@
 import type { Span } from '../../core/diagnostic.js';
 import { constant, TRUE, type Expr, type Sort } from '../../model/formula.js';
 import type { Fact } from '../../model/model.js';
-import type { Program } from '../declare/program.js';
 import { contains, contentsOf } from '../declare/sort-algebra.js';
 import type { FactSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
+import type { Namespace } from './context.js';
 
 const FOR_EVER = constant(Infinity);
 const NO_VARIABLES: Fact['variables'] = [];
@@ -13,16 +13,21 @@ const NO_VARIABLES: Fact['variables'] = [];
  * A short cut for what generated models hold tens of thousands of: a fact of listed names and numbers alone, with
  * nothing wrong in it. For any other it gives nothing.
  */
-export function plainFact({ binders, when }: FactSyntax, item: Node, span: Span, program: Program): Fact | undefined {
+export function plainFact(
+  { binders, when }: FactSyntax,
+  item: Node,
+  span: Span,
+  namespace: Namespace,
+): Fact | undefined {
   const assigns = item.kind === 'compare' && item.operators.length === 1 && item.operators[0] === '=';
   const head = assigns ? item.operands[0] : item;
   if (binders.length > 0 || when.period || head.kind !== 'name') return undefined;
-  const state = program.states.find(head.name, head.args.length);
+  const state = namespace.states.find(head.name, head.args.length);
   if (!state || assigns !== (state.value !== undefined) || (!assigns && head.name === 'nothing')) return undefined;
   const args = head.args.map((arg, i) => plainTerm(arg, state.args[i]));
   if (assigns) args.push(plainTerm(item.operands[1], state.value!));
-  const from = when.from ? numberIn(when.from) : program.clock.get('start');
-  const to = when.to ? numberIn(when.to) : when.oneStep ? from + program.clock.get('step') : Infinity;
+  const from = when.from ? numberIn(when.from) : namespace.clock.get('start');
+  const to = when.to ? numberIn(when.to) : when.oneStep ? from + namespace.clock.get('step') : Infinity;
   if (args.includes(undefined) || !(from < to)) return undefined;
   const atom = { name: head.name, args: args as Expr[], span: item.span };
   return {

@@ -1,41 +1,33 @@
 import { countedOrNo } from '../../core/text.js';
 import { TRUE, type Formula } from '../../model/formula.js';
 import type { Model, Rule } from '../../model/model.js';
-import type { Property } from '../../model/property.js';
-import type { Program } from '../declare/program.js';
+import type { DeclaredProperty, Properties } from '../declare/declared.js';
 import { ANY, TIME, TRACE } from '../declare/sort-algebra.js';
 import { Table } from '../declare/table.js';
 import { ambiguousMeasures } from '../lint/measure-operands.js';
 import type { Deferred, PropertySyntax, Vocabulary } from '../syntax/declarations.js';
 import type { NameNode, Node, RuleSyntax, Word } from '../syntax/tree.js';
-import { baseContext, reading, type Context } from './context.js';
-import { lowerExpression, type Expected } from './expression.js';
-import { lowerFormula } from './formula.js';
+import { withBinders } from './binders.js';
+import { baseContext, NEEDS_TIME, reading, type Context, type Namespace } from './context.js';
+import { lowerExpression, lowerFormula } from './descend.js';
 import { lowerRule } from './rule.js';
-import { NEEDS_TIME } from './temporal.js';
-import { slotOf, withBinders } from './variables.js';
+import type { Expected } from './typed.js';
+import { slotOf } from './variables.js';
 
-interface DeclaredProperty {
-  readonly property: Property;
-  readonly expects: readonly Expected[];
-  readonly size: number;
+export function declareProperties(namespace: Namespace): Properties {
+  const table: Properties = new Table('property', namespace.report, (deferred) => lowerProperty(deferred, namespace));
+  for (const deferred of namespace.files.flatMap((file) => file.properties)) table.declare(deferred);
+  return table;
 }
 
-export class Properties extends Table<Deferred<PropertySyntax>, DeclaredProperty> {
-  constructor(program: Program) {
-    super('property', program.report, (deferred) => lowerProperty(deferred, program));
-    for (const deferred of program.files.flatMap((file) => file.properties)) this.declare(deferred);
-  }
-
-  /** A property may be named after a state: in `property wet: eventually wet`, the second is the state. */
-  isMeant({ name, args }: NameNode, { program, noStates }: Context): boolean {
-    if (!this.declared.has(name)) return false;
-    return noStates !== undefined || !(program.undeclared || program.states.syntaxOf(name, args.length));
-  }
+/** A property may be named after a state: in `property wet: eventually wet`, the second is the state. */
+export function meansProperty({ name, args }: NameNode, { namespace, noStates }: Context): boolean {
+  if (!namespace.properties.declared.has(name)) return false;
+  return noStates !== undefined || !(namespace.undeclared || namespace.states.syntaxOf(name, args.length));
 }
 
-export function vocabularyOf(program: Program): Vocabulary {
-  const { states, functions, properties, undeclared } = program;
+export function vocabularyOf(namespace: Namespace): Vocabulary {
+  const { states, functions, properties, undeclared } = namespace;
   return {
     hasValue: (name, arity) =>
       states.syntaxOf(name, arity)?.value !== undefined || functions.declared.has(`${name}/${arity}`),
@@ -43,20 +35,20 @@ export function vocabularyOf(program: Program): Vocabulary {
   };
 }
 
-export function propertyContext(program: Program): Context {
-  return { ...baseContext(program), temporal: true, fixesParameters: false, noStates: NEEDS_TIME };
+export function propertyContext(namespace: Namespace): Context {
+  return { ...baseContext(namespace), temporal: true, fixesParameters: false, noStates: NEEDS_TIME };
 }
 
-export function warnOfAmbiguousMeasures(node: Node, { parameters, report }: Program): void {
+export function warnOfAmbiguousMeasures(node: Node, { parameters, report }: Namespace): void {
   const valueOf = (name: string): unknown => parameters.declared.has(name) && parameters.get(name)?.value;
   for (const found of ambiguousMeasures(node, valueOf)) report.add(found);
 }
 
-function lowerProperty({ name, parse }: Deferred<PropertySyntax>, program: Program): DeclaredProperty | undefined {
-  const syntax = parse(vocabularyOf(program));
+function lowerProperty({ name, parse }: Deferred<PropertySyntax>, namespace: Namespace): DeclaredProperty | undefined {
+  const syntax = parse(vocabularyOf(namespace));
   if (!syntax) return undefined;
-  warnOfAmbiguousMeasures(syntax.body, program);
-  return reading(propertyContext(program), (context) => {
+  warnOfAmbiguousMeasures(syntax.body, namespace);
+  return reading(propertyContext(namespace), (context) => {
     const { slots, variables, result } = withBinders(syntax.binders, context, (inner) =>
       lowerFormula(syntax.body, inner),
     );
@@ -69,8 +61,8 @@ function lowerProperty({ name, parse }: Deferred<PropertySyntax>, program: Progr
 }
 
 export function lowerPropertyUse({ name, args, span }: NameNode, context: Context): Formula {
-  const { pass, program } = context;
-  const used = program.properties.get(name, span);
+  const { pass, namespace } = context;
+  const used = namespace.properties.get(name, span);
   if (!used || !pass.grow(used.size, span)) {
     pass.faults++;
     return TRUE;
@@ -99,17 +91,17 @@ export function lowerObeys(
   rule: Word | RuleSyntax,
   context: Context,
 ): { model: Model; rules: readonly Rule[] } | undefined {
-  const { program, pass } = context;
-  const { model } = program;
+  const { namespace, pass } = context;
+  const { model } = namespace;
   if ('consequent' in rule) {
-    const rules = lowerRule(rule, program, true);
+    const rules = lowerRule(rule, namespace, true);
     if (!rules) pass.faults++;
     return rules && { model, rules };
   }
-  const names = program.files.flatMap((file) => file.rules.flatMap(({ name }) => name?.name ?? []));
+  const names = namespace.files.flatMap((file) => file.rules.flatMap(({ name }) => name?.name ?? []));
   if (names.includes(rule.name)) return { model, rules: model.rules.filter(({ name }) => name === rule.name) };
   if (rule.name !== 'model') pass.unknown('rule', rule.name, rule.span, [...names, 'model']);
-  else if (program.files.some((file) => file.rules.length > 0)) return { model, rules: model.rules };
+  else if (namespace.files.some((file) => file.rules.length > 0)) return { model, rules: model.rules };
   else
     pass.error('unknown-rule', 'This file has no rules to obey.', rule.span, 'Bring them in with: use "model.leadsto"');
   return undefined;

@@ -3,22 +3,22 @@ import { isFiniteSort } from '../../model/evaluate.js';
 import { TRUE, type Expr, type Formula, type Variable } from '../../model/formula.js';
 import type { Rule } from '../../model/model.js';
 import { childrenOf, type Node } from '../../model/walk.js';
-import type { Program } from '../declare/program.js';
 import { contentsOf } from '../declare/sort-algebra.js';
 import { present, type RuleSyntax } from '../syntax/tree.js';
+import { withBinders } from './binders.js';
 import { lowerEffect } from './consequent.js';
-import { baseContext, reading, type Context } from './context.js';
+import { baseContext, reading, type Context, type Namespace } from './context.js';
 import { variablesIn } from './dependence.js';
+import { lowerFormula } from './descend.js';
 import { splitFirings } from './firings.js';
-import { lowerFormula } from './formula.js';
 import { Hoister, type Site } from './hoist.js';
 import type { Slot } from './slot.js';
 import { checkTiming, lowerTiming } from './timing.js';
-import { conjoin, settleFree, withBinders } from './variables.js';
+import { conjoin, settleFree } from './variables.js';
 
 /** Mostly one rule: see `splitFirings`. A rule in a property takes states as properties do. */
-export function lowerRule(syntax: RuleSyntax, program: Program, temporal = false): Rule[] | undefined {
-  return reading({ ...baseContext(program), temporal }, (base) => {
+export function lowerRule(syntax: RuleSyntax, namespace: Namespace, temporal = false): Rule[] | undefined {
+  return reading({ ...baseContext(namespace), temporal }, (base) => {
     const free = new Map<string, Slot>();
     const period = syntax.timing.kind === 'sampled' && syntax.timing.period !== undefined;
     const scoped = withBinders(syntax.binders, { ...base, free }, (context) => {
@@ -82,18 +82,18 @@ export function refuseUnbound(
   variables: readonly Variable[],
   condition: Formula,
   all: readonly Variable[],
-  { pass, program }: Context,
+  { pass, namespace }: Context,
   where: string,
 ): void {
   const infinite = variables.filter(({ sort }) => !isFiniteSort(sort));
   const bound = variablesIn([condition], infinite);
   for (const { name, span, sort } of infinite.filter((variable) => !bound.includes(variable))) {
     // A sort that could not be read stands as any, which is no fault of this line.
-    if (contentsOf(sort).hasAny && program.report.has('unknown-sort')) {
+    if (contentsOf(sort).hasAny && namespace.report.has('unknown-sort')) {
       pass.faults++;
       continue;
     }
-    const others = [...all.map((variable) => variable.name), ...program.parameters.names()].filter(
+    const others = [...all.map((variable) => variable.name), ...namespace.parameters.names()].filter(
       (other) => other.length > 1,
     );
     const suggestion =

@@ -2,8 +2,8 @@ import { error, type Span } from '../../core/diagnostic.js';
 import { isFiniteSort } from '../../model/evaluate.js';
 import type { Sort, Variable } from '../../model/formula.js';
 import { ANY, clash, contentsOf, describeSort, isNumeric, join, meet, REAL, TIME } from '../declare/sort-algebra.js';
-import type { Pass } from './context.js';
-import type { Expected } from './expression.js';
+import type { Pass } from './pass.js';
+import type { Expected } from './typed.js';
 
 interface Place {
   readonly sort: Sort;

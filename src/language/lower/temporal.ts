@@ -3,18 +3,13 @@ import type { OnTrace, TemporalPattern } from '../../model/property.js';
 import { ANY, REAL, TIME, TRACE } from '../declare/sort-algebra.js';
 import { childrenOf, ungroup, type Node, type NodeOf, type PatternName, type TemporalNode } from '../syntax/tree.js';
 import { summands } from './comparison.js';
-import { hedged, type Context, type Refusal } from './context.js';
-import { BROKEN, lowerExpression, lowerNumber, refuseCondition, type Typed } from './expression.js';
-import { lowerFormula, refuseFormula, refuseValue } from './formula.js';
+import { hedged, NEEDS_TIME, type Context } from './context.js';
+import { lowerExpression, lowerFormula, lowerNumber } from './descend.js';
 import { mayBeUndeclaredState, meaningOf } from './name.js';
+import { refuseCondition, refuseFormula, refuseValue } from './operand.js';
 import { lowerObeys } from './property.js';
+import { BROKEN, type Typed } from './typed.js';
 import { slotOf } from './variables.js';
-
-export const NEEDS_TIME: Refusal = {
-  code: 'needs-time',
-  message: 'reads a state, but nothing says when',
-  suggestion: 'Add a time, as in "p at t", or use a pattern or a measure, as in "always p" or "final x".',
-};
 
 function inState(context: Context): Context {
   return { ...context, noStates: undefined };
@@ -35,7 +30,7 @@ export function liftTime(node: NodeOf<'compare'>, context: Context): Node | unde
     if (part.kind !== 'name') return part.kind !== 'temporal' && childrenOf(part).some(readsUntimed);
     const meaning = meaningOf(part, context);
     const called =
-      meaning === 'function' ? context.program.propertyFunctions.get(`${part.name}/${part.args.length}`) : undefined;
+      meaning === 'function' ? context.namespace.propertyFunctions.get(`${part.name}/${part.args.length}`) : undefined;
     return (
       meaning === 'state' || mayBeUndeclaredState(part, context) || called?.readsStates || part.args.some(readsUntimed)
     );
@@ -170,13 +165,13 @@ export function lowerTemporalExpression(node: TemporalNode, context: Context): T
   }
 }
 
-function lowerField(name: string, where: OnTrace & Pick<Node, 'span'>, { program, pass }: Context): Typed {
-  const { parameters } = program;
+function lowerField(name: string, where: OnTrace & Pick<Node, 'span'>, { namespace, pass }: Context): Typed {
+  const { parameters } = namespace;
   const parameter = parameters.declared.has(name) ? parameters.get(name) : undefined;
   if (parameter)
     return { expr: { kind: 'parameter', name, fallback: parameter.value, ...where }, sort: parameter.sort };
   if (name === 'start' || name === 'end') return { expr: { kind: 'bound', side: name, ...where }, sort: TIME };
-  if (name === 'seed' || program.undeclared) return { expr: { kind: 'parameter', name, ...where }, sort: ANY };
+  if (name === 'seed' || namespace.undeclared) return { expr: { kind: 'parameter', name, ...where }, sort: ANY };
   if (parameters.declared.has(name)) pass.faults++;
   else pass.unknown('parameter', name, where.span, [...parameters.names(), 'seed', 'start', 'end']);
   return BROKEN;

@@ -9,7 +9,9 @@ import { ANY, contentsOf, describeSort, isNumeric } from '../declare/sort-algebr
 import { writtenText, type NameNode } from '../syntax/tree.js';
 import { refuseArity } from './atom.js';
 import type { Context } from './context.js';
-import { BROKEN, fit, isChecked, lowerExpression, refuse, type Expected, type Typed } from './expression.js';
+import { lowerExpression } from './descend.js';
+import { fit, refuse } from './operand.js';
+import { BROKEN, isChecked, type Expected, type Typed } from './typed.js';
 
 const AGGREGATES = new Set(['sum', 'product', 'count', 'avg', 'argmin', 'argmax']);
 const HABITS = new Map(
@@ -32,8 +34,8 @@ export function lowerTerm(node: NameNode, context: Context, expected: Expected):
   const sorts = functors.get(signature(name, node.args.length));
   const refusesStrangers = isChecked(expected) || (expected.as === 'setting' && isNumeric(expected.sort));
   if (!sorts && !hasAny && refusesStrangers) return refuseName(node, context, expected);
-  if (!sorts && node.spelling === 'name' && expected.as !== 'place' && !context.program.undeclared) {
-    const isStranger = expected.as === 'operand' && expected.sort === ANY && !context.program.isListed(name);
+  if (!sorts && node.spelling === 'name' && expected.as !== 'place' && !context.namespace.undeclared) {
+    const isStranger = expected.as === 'operand' && expected.sort === ANY && !context.namespace.isListed(name);
     if (isStranger) return refuseName(node, context, expected);
     doubt(node, context, expected);
   }
@@ -46,25 +48,25 @@ export function lowerTerm(node: NameNode, context: Context, expected: Expected):
   const expr =
     values.length === args.length
       ? constant(makeAtom(name, values), span)
-      : context.program.assumptions.mark({ kind: 'compound', name, args, span }, args);
+      : context.namespace.assumptions.mark({ kind: 'compound', name, args, span }, args);
   const typed = { expr, sort };
   return expected.as === 'place' && isFixed(expr) ? fit(typed, expected, context, span) : typed;
 }
 
 /** The names that give a value, and could stand here with these arguments or without. */
-function valueNames({ args }: NameNode, { program, scope, free }: Context): string[] {
-  const valued = [...program.states.declared.values()].filter(([{ value }]) => value).map(([{ head }]) => head.name);
+function valueNames({ args }: NameNode, { namespace, scope, free }: Context): string[] {
+  const valued = [...namespace.states.declared.values()].filter(([{ value }]) => value).map(([{ head }]) => head.name);
   const others =
     args.length > 0
       ? [...Object.keys(BUILTINS), 'uniform', 'normal']
-      : [...program.parameters.names(), ...scope.keys(), ...(free?.keys() ?? [])];
-  return [...others, ...valued, ...program.functions.names()];
+      : [...namespace.parameters.names(), ...scope.keys(), ...(free?.keys() ?? [])];
+  return [...others, ...valued, ...namespace.functions.names()];
 }
 
 /** Any term will do here, so a misspelt parameter would pass for a name. */
 function doubt(node: NameNode, context: Context, { sort }: Expected): void {
   const { name, span, args } = node;
-  if (name.length < 3 || context.pass.excuses(name) || context.program.isListed(name)) return;
+  if (name.length < 3 || context.pass.excuses(name) || context.namespace.isListed(name)) return;
   const suggestion = didYouMean(name, [
     ...valueNames(node, context),
     ...(args.length > 0 ? [] : contentsOf(sort).symbols),
@@ -75,15 +77,15 @@ function doubt(node: NameNode, context: Context, { sort }: Expected): void {
 
 function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed {
   const { name, args, span } = node;
-  const { pass, program } = context;
+  const { pass, namespace } = context;
   const { symbols, functors } = contentsOf(sort);
   const text = args.length > 0 ? writtenText(span) : formatName(name);
   const functorNames = [...functors.keys()].map((key) => key.slice(0, key.lastIndexOf('/')));
-  const called = [...program.functions.declared.values()].find((syntax) => syntax.name === name);
+  const called = [...namespace.functions.declared.values()].find((syntax) => syntax.name === name);
   const wantsValue = sort === ANY || isNumeric(sort);
   if (pass.excuses(name)) {
     pass.faults++;
-  } else if (program.states.syntaxOf(name, args.length) && node.spelling === 'name') {
+  } else if (namespace.states.syntaxOf(name, args.length) && node.spelling === 'name') {
     refuse(
       context,
       `The state ${name} has no value.`,
@@ -97,19 +99,19 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
       `${name} takes ${countedOrNo(arity, 'argument')}, but here it has ${args.length || 'none'}.`,
       span,
     );
-  } else if (wantsValue && program.states.names().includes(name)) {
+  } else if (wantsValue && namespace.states.names().includes(name)) {
     refuseArity(node, context);
   } else if (wantsValue && AGGREGATES.has(name) && args.length > 0) {
     const example = name === 'count' ? 'count(B where hears(A, B))' : `${name}(mood(B) for B where hears(A, B))`;
     refuse(context, `${name} goes through the values of variables.`, span, `As in: ${example}`);
-  } else if (wantsValue && node.spelling === 'name' && !program.isListed(name)) {
+  } else if (wantsValue && node.spelling === 'name' && !namespace.isListed(name)) {
     refuseUnknown(node, context, sort === ANY);
   } else {
     const isLetter = name.length === 1 && args.length === 0 && node.spelling === 'name';
     const guess = isLetter
       ? `A variable starts with a capital, unless it is declared: ${name.toUpperCase()}`
       : didYouMean(name, [...(args.length > 0 ? functorNames : symbols), ...valueNames(node, context)]);
-    const addable = sort.name !== undefined && args.length === 0 && !program.isListed(name);
+    const addable = sort.name !== undefined && args.length === 0 && !namespace.isListed(name);
     const advice = addable ? `If it should be, write: sort ${sort.name} += ${text}` : undefined;
     pass.error('wrong-sort', `${text} is not ${describeSort(sort)}.`, span, guess ?? advice);
   }

@@ -4,14 +4,13 @@ import type { Rule } from '../../model/model.js';
 import { timesOf } from '../../model/walk.js';
 import type { RuleSyntax } from '../syntax/tree.js';
 import type { Context } from './context.js';
-import { lowerNumber } from './expression.js';
-import { lowerFormula } from './formula.js';
+import { lowerFormula, lowerNumber } from './descend.js';
 
 const ZERO = constant(0);
 
 /** With the defaults filled in. A sampled rule's variables are left to the caller. */
 export function lowerTiming(timing: RuleSyntax['timing'], context: Context): Rule['timing'] {
-  const step = constant(context.program.clock.get('step'));
+  const step = constant(context.namespace.clock.get('step'));
   if (timing.kind === 'instant') return { kind: 'interval', e: ZERO, f: ZERO, g: ZERO, h: ZERO };
   if (timing.kind === 'interval') {
     const [e, f, g, h] = timing.efgh?.map((node) => lowerNumber(node, context)) ?? [ZERO, ZERO, step, step];
@@ -27,8 +26,8 @@ export function lowerTiming(timing: RuleSyntax['timing'], context: Context): Rul
 }
 
 /** What is known to be wrong before the run, so that it is reported with the file's other errors. */
-export function checkTiming(timing: Rule['timing'], syntax: RuleSyntax, { pass, program }: Context): void {
-  const { assumptions } = program;
+export function checkTiming(timing: Rule['timing'], syntax: RuleSyntax, { pass, namespace }: Context): void {
+  const { assumptions } = namespace;
   const times = [...timesOf(timing), timing.kind === 'sampled' ? timing.period : undefined];
   if (times.some((time) => time?.fixed)) assumptions.ask((values) => faultOf(timing, values) === undefined);
   const fault = faultOf(timing, assumptions.values);

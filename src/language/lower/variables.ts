@@ -1,48 +1,8 @@
 import { TRUE, type Formula, type Variable } from '../../model/formula.js';
 import { contentsOf } from '../declare/sort-algebra.js';
-import { lowerSort } from '../declare/sorts.js';
-import type { Binder, NameNode, Node } from '../syntax/tree.js';
-import { lowerComparison } from './comparison.js';
+import type { NameNode, Node } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { Slot } from './slot.js';
-
-export interface Scoped<Result> {
-  readonly slots: readonly Slot[];
-  readonly variables: readonly Variable[];
-  /** The conditions that binders such as `u < t` carry. */
-  readonly bounds: readonly Formula[];
-  readonly result: Result;
-}
-
-/** Lowers what lies in the scope of some binders. */
-export function withBinders<Result>(
-  binders: readonly Binder[],
-  outer: Context,
-  lower: (context: Context) => Result,
-): Scoped<Result> {
-  const scope = new Map(outer.scope);
-  const context: Context = { ...outer, scope };
-  if (binders.length > 1)
-    outer.pass.repeats(
-      'variable',
-      binders.filter(({ name }) => name !== '_'),
-    );
-  const slots = binders.map((binder) => {
-    const { name, span } = binder;
-
-    const slot = new Slot(binder, name, span, outer.pass, outer.hedges, binder.sort && lowerSort(binder.sort, context));
-    if (name !== '_') scope.set(name, slot);
-    return slot;
-  });
-  const result = lower(context);
-  const bounds = binders.flatMap(({ name, span, bound }) => {
-    if (!bound) return [];
-    const operands: Node[] = [{ kind: 'name', spelling: 'name', name, args: [], span }, bound.limit];
-    const whole = { ...span, to: Math.max(span.to, bound.limit.span.to) };
-    return lowerComparison({ kind: 'compare', operators: [bound.operator], operands, span: whole }, context);
-  });
-  return { slots, variables: slots.map((slot) => slot.settle()), bounds, result };
-}
 
 /** The variable that a name stands for, if it is one that has been met. */
 export function slotOf(node: Node, { scope, free }: Context): Slot | undefined {
@@ -52,7 +12,7 @@ export function slotOf(node: Node, { scope, free }: Context): Slot | undefined {
 
 /** Declares a variable at its first use, where that is allowed. */
 export function introduce({ name, span }: NameNode, context: Context): Slot | undefined {
-  const { pass, free, wildcards, scope, program } = context;
+  const { pass, free, wildcards, scope, namespace } = context;
   if (name === '_' && wildcards) {
     wildcards.push(new Slot(span, `_${span.from}_${wildcards.length}`, span, pass, context.hedges));
     return wildcards.at(-1);
@@ -66,7 +26,7 @@ export function introduce({ name, span }: NameNode, context: Context): Slot | un
       span,
       'Name a variable, or use an aggregate.',
     );
-  } else if (program.parameters.declared.has(lower) || program.isListed(lower)) {
+  } else if (namespace.parameters.declared.has(lower) || namespace.isListed(lower)) {
     pass.unknown('variable', name, span, [], `Did you mean ${lower}?`);
   } else {
     const advice = context.temporal

@@ -3,7 +3,7 @@ import { raiseLimit } from '../../core/limits.js';
 import type { Vocabulary } from './declarations.js';
 import { JOINING_WORDS, RESERVED_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
-import type { Word } from './tree.js';
+import type { Node, Word } from './tree.js';
 
 /** What people write out of other languages' habits. */
 const HABITS: Record<string, string | undefined> = {
@@ -29,6 +29,11 @@ function recasedKeyword(word: string): string | undefined {
   return lower !== word && RESERVED_WORDS.has(lower) ? `Keywords are in small letters: ${lower}` : undefined;
 }
 
+type Production = 'Formula' | 'StateFormula' | 'Literal' | 'Expression' | 'RangeOrExpression' | 'Primary' | 'Time';
+
+/** See `descend.ts`. */
+export type Grammar = Readonly<Record<`parse${Production}`, (cursor: Cursor, inPattern?: boolean) => Node>>;
+
 export interface TokenStream {
   readonly tokens: readonly Token[];
   readonly nesting: number;
@@ -44,6 +49,7 @@ export class Cursor {
   private readonly end: Token;
 
   constructor(
+    readonly grammar: Grammar,
     readonly stream: TokenStream,
     public index: number,
     readonly limit: number,

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
+import { parseExpression, parseRangeOrExpression } from './descend.js';
 import { BUILTIN_SORTS, COMPARISONS } from './keywords.js';
-import { parseExpression, parseRangeOrExpression } from './parse-expression.js';
 import { isWord, type Binder, type Node } from './tree.js';
 
 const AFTER_SORT = new Set([':', ',', '[', '(', 'where', 'forall', 'exists', 'each', 'every', 'when']);

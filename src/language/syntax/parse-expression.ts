@@ -1,9 +1,9 @@
 import type { BuiltinName } from '../../model/builtins.js';
 import type { AggregateName } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
+import { parseFormula } from './descend.js';
 import { COMPARISONS } from './keywords.js';
 import { parseBinders } from './parse-binders.js';
-import { parseFormula } from './parse-formula.js';
 import { parseAt, parseMeasure } from './parse-measure.js';
 import type { NameNode, Node } from './tree.js';
 

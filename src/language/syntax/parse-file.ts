@@ -1,7 +1,7 @@
 import { didYouMean, nearest } from '../../core/suggest.js';
 import { ANALYSIS_LINES, type AnalysisKind } from '../../model/analysis.js';
 import type { Report } from '../report.js';
-import { Cursor, type TokenStream } from './cursor.js';
+import { Cursor, type Grammar, type TokenStream } from './cursor.js';
 import { FileSyntax, type Deferred, type Vocabulary } from './declarations.js';
 import { DECLARATION_WORDS, EXPERIMENT_WORDS, STATE_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
@@ -16,9 +16,20 @@ import {
   parseUse,
 } from './parse-declaration.js';
 import { parseExperiment, parseSetting } from './parse-experiment.js';
-import { parseExpression } from './parse-expression.js';
+import { parseExpression, parsePrimary, parseRangeOrExpression, parseTime } from './parse-expression.js';
+import { parseFormula, parseLiteral, parseStateFormula } from './parse-formula.js';
 import { parseAtomPattern, parseHint } from './parse-hint.js';
 import { parseDefinition, parseFacts, parseRule } from './parse-rule.js';
+
+const GRAMMAR: Grammar = {
+  parseFormula,
+  parseStateFormula,
+  parseLiteral,
+  parseExpression,
+  parseRangeOrExpression,
+  parsePrimary,
+  parseTime,
+};
 
 const DECLARES_NO_NAMES = new Set(['given', 'define', 'draw', 'set', 'time', 'lambda']);
 
@@ -27,7 +38,7 @@ export function parseFile(stream: TokenStream, report: Report): FileSyntax {
   const file = new FileSyntax();
   const { tokens } = stream;
   for (let start = 0; tokens[start].kind !== 'end';) {
-    const cursor = new Cursor(stream, start, endOfDeclaration(tokens, start));
+    const cursor = new Cursor(GRAMMAR, stream, start, endOfDeclaration(tokens, start));
     const read = report.attempt(() => {
       const ended = <Syntax>(syntax: Syntax): Syntax => {
         if (!opensDeclaration(tokens, cursor.index) && !opensMisspeltDeclaration(cursor, tokens[start]))
@@ -182,7 +193,7 @@ function defer<Body>(
   const { stream, index, limit } = cursor;
   cursor.index = limit;
   const parse = (vocabulary: Vocabulary): Body => {
-    const rest = new Cursor(stream, index, limit);
+    const rest = new Cursor(GRAMMAR, stream, index, limit);
     const body = parseBody(rest, vocabulary);
     expectEnd(rest);
     return body;

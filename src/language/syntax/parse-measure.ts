@@ -1,10 +1,8 @@
 import type { Comparison } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
+import { parseExpression, parseLiteral, parsePrimary, parseStateFormula, parseTime } from './descend.js';
 import { BUILTIN_SORTS, COMPARISONS } from './keywords.js';
 import type { Token } from './lexer.js';
-import { parseExpression, parsePrimary, parseTime } from './parse-expression.js';
-import { parseLiteral, parseStateFormula } from './parse-formula.js';
-import { parseEvent } from './parse-pattern.js';
 import type { Clauses, Node, TemporalForm } from './tree.js';
 
 export function temporal(cursor: Cursor, first: Token, form: TemporalForm, operands: Node[], clauses: Clauses): Node {
@@ -104,4 +102,14 @@ function parseMeasured(cursor: Cursor, alone: boolean): Node {
     node = { kind: 'compare', operators, operands: [node, other], span: cursor.since(first) };
   }
   return parseEvent(cursor, first, node);
+}
+
+/** `p becomes true`, `x rises`, if the words follow. */
+export function parseEvent(cursor: Cursor, first: Token, operand: Node): Node {
+  const becomes = cursor.accept('becomes');
+  const name = cursor.key();
+  if (becomes && name !== 'true' && name !== 'false') cursor.unexpected('"true" or "false"');
+  if (!becomes && name !== 'rises' && name !== 'falls') return operand;
+  cursor.next();
+  return temporal(cursor, first, { form: 'event', name: name as 'true' | 'false' | 'rises' | 'falls' }, [operand], {});
 }

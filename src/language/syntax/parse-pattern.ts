@@ -1,10 +1,10 @@
 import type { Cursor } from './cursor.js';
+import { parseLiteral, parseStateFormula } from './descend.js';
 import { PATTERN_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
 import { isQuantifier } from './parse-binders.js';
 import { parseExpression } from './parse-expression.js';
-import { parseLiteral, parseStateFormula } from './parse-formula.js';
-import { parseAt, parseTrace, temporal } from './parse-measure.js';
+import { parseAt, parseEvent, parseTrace, temporal } from './parse-measure.js';
 import { parseRuleBody } from './parse-rule.js';
 import type { Clauses, Node, PatternName } from './tree.js';
 
@@ -141,16 +141,6 @@ export function parseInfixPattern(cursor: Cursor): Node {
   if (!name) return left;
   cursor.next();
   return scoped(cursor, first, name, [left, parseLiteral(cursor, true)]);
-}
-
-/** `p becomes true`, `x rises`, if the words follow. */
-export function parseEvent(cursor: Cursor, first: Token, operand: Node): Node {
-  const becomes = cursor.accept('becomes');
-  const name = cursor.key();
-  if (becomes && name !== 'true' && name !== 'false') cursor.unexpected('"true" or "false"');
-  if (!becomes && name !== 'rises' && name !== 'falls') return operand;
-  cursor.next();
-  return temporal(cursor, first, { form: 'event', name: name as 'true' | 'false' | 'rises' | 'falls' }, [operand], {});
 }
 
 /** What may follow an atom or a comparison in a property. */

@@ -1,10 +1,10 @@
 import { fail } from '../../core/diagnostic.js';
 import type { Cursor } from './cursor.js';
 import type { FactSyntax } from './declarations.js';
+import { parseFormula } from './descend.js';
 import type { Token } from './lexer.js';
 import { parseBinders } from './parse-binders.js';
 import { parseExpression } from './parse-expression.js';
-import { parseFormula } from './parse-formula.js';
 import { usesName, type Binder, type Node, type RuleSyntax } from './tree.js';
 
 const HEADER_WORDS = new Set(['for', 'each', 'every', 'when']);

@@ -1,22 +1,31 @@
 import type { Limits } from '../../core/limits.js';
 import type { Pattern } from '../../core/pattern.js';
 import type { Settings } from '../../model/experiment.js';
+import type { Sort } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Setting } from '../../model/specification.js';
+import { numberOf } from '../lower/constant.js';
+import { constantContext, reading, type Context, type Namespace } from '../lower/context.js';
+import { expressionOf } from '../lower/expression.js';
+import { formulaOf } from '../lower/formula.js';
 import { lowerClosed, lowerModel } from '../lower/model.js';
-import { Properties } from '../lower/property.js';
+import { declareProperties } from '../lower/property.js';
+import { lowerMembers, lowerSort } from '../lower/sort.js';
 import type { Report } from '../report.js';
 import type { FileSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
 import { Assumptions } from './assumptions.js';
 import { Clock } from './clock.js';
-import { declareFunctions, type Functions } from './functions.js';
-import { declareParameters, type Parameters } from './parameters.js';
+import type { Functions, Parameters, Properties } from './declared.js';
+import { declareFunctions } from './functions.js';
+import { declareParameters } from './parameters.js';
 import { Sorts } from './sorts.js';
 import { States } from './states.js';
 
-/** The names that a file and those that it uses declare. They share one namespace. */
-export class Program {
+/** Declares the names of some parsed files, and lowers their model. */
+export class Declarations implements Namespace {
+  readonly formulaOf = formulaOf;
+  readonly expressionOf = expressionOf;
   readonly settings: Settings;
   readonly assumptions = new Assumptions();
   readonly parameters: Parameters;
@@ -25,7 +34,6 @@ export class Program {
   readonly clock: Clock;
   readonly functions: Functions;
   readonly propertyFunctions: Functions;
-  /** No state is declared, so properties take states as they are written. */
   readonly undeclared: boolean;
   readonly properties: Properties;
   readonly closed: readonly Pattern[];
@@ -38,21 +46,21 @@ export class Program {
     readonly limits: Limits,
     readonly report: Report,
   ) {
+    const known = (lower: (context: Context) => Sort): Sort | undefined => reading(constantContext(this), lower);
     this.settings = settings;
     this.parameters = declareParameters(this);
-    this.sorts = new Sorts(this);
-    this.states = new States(this);
-    this.clock = new Clock(this);
+    this.sorts = new Sorts(files, report, (members) => known((context) => lowerMembers(members, context)));
+    this.states = new States(files, report, (node) => known((context) => lowerSort(node, context)));
+    this.clock = new Clock(files, report, (node) => numberOf(node, this));
     this.functions = declareFunctions(this, false);
     this.propertyFunctions = declareFunctions(this, true);
     this.undeclared = this.states.declared.size === 0;
-    this.properties = new Properties(this);
+    this.properties = declareProperties(this);
     this.check();
     this.closed = lowerClosed(this);
     this.model = lowerModel(this, until);
   }
 
-  /** Whether a sort, or a parameter's choices or default, lists the name. */
   isListed(name: string): boolean {
     const namesIn = (node: Node): string[] => (node.kind === 'name' ? [node.name, ...node.args.flatMap(namesIn)] : []);
     this.listed ??= new Set(
