@@ -49,8 +49,12 @@ function lengthOf(scale: Scale): number {
 
 /** As many round numbers as fit side by side, even when those at the ends are pushed inwards. */
 export function horizontalTicks(scale: Scale): Tick[] {
-  for (let count = Math.max(3, Math.floor(lengthOf(scale) / 55)); ; count--) {
-    const ticks = ticksOf(scale, count);
+  return fittingTicks(lengthOf(scale), (count) => ticksOf(scale, count));
+}
+
+export function fittingTicks(length: number, ticksFor: (count: number) => Tick[]): Tick[] {
+  for (let count = Math.max(3, Math.floor(length / 55)); ; count--) {
+    const ticks = ticksFor(count);
     const needed = 1.5 * widest(labelsOf(ticks), SMALL) + 6;
     if (ticks.length < 2 || Math.abs(ticks[1].at - ticks[0].at) >= needed) return ticks;
     if (count === 1) return ticks.slice(0, 1);

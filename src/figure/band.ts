@@ -74,6 +74,9 @@ export function meanOver(tracks: readonly Track[], kind: BandKind): Track {
     end: pieces.map((piece) => times[piece + 1]),
     value: pieces.map((piece) => mean[piece]),
     otherwise: NaN,
+    isObserved:
+      tracks.some(({ isObserved }) => isObserved) &&
+      tracks.every((track) => track.isObserved || track.start.length === 0),
     span: { from: min(tracks, ({ span }) => span.from) as number, to: max(tracks, ({ span }) => span.to) as number },
     band: tracks[0].numeric ? { lower: edge(low, -1), upper: edge(high, 1) } : undefined,
   };

@@ -1,8 +1,11 @@
 import { scaleLinear } from 'd3';
 import type { Time } from '../core/time.js';
+import type { Calendar } from '../trace/calendar.js';
+import { areObservations } from '../trace/queries.js';
 import type { Trace } from '../trace/trace.js';
 import { horizontalTicks, type Tick } from './axis.js';
-import { lineSwatch, type LegendEntry } from './heading.js';
+import { dateTicks } from './date-axis.js';
+import { dotSwatch, lineSwatch, type LegendEntry } from './heading.js';
 import type { Series } from './series.js';
 import { group, text } from './svg.js';
 import { formatNumber, SMALL, widthOf } from './text.js';
@@ -33,6 +36,8 @@ export interface Page {
   readonly theme: Theme;
   /** What the band around a mean stands for. */
   readonly bandLabel?: string;
+  /** Where times are shown as dates and times of day. */
+  readonly calendar?: Calendar;
 }
 
 /** What can change without a new layout. */
@@ -64,6 +69,7 @@ export interface Block {
 }
 
 export function timeTicks(page: Page, view: Window): Tick[] {
+  if (page.calendar) return dateTicks(page.calendar, view, page.columnWidth);
   return horizontalTicks(scaleLinear([view.from, view.to], [0, page.columnWidth]));
 }
 
@@ -76,7 +82,13 @@ export function isOverlaid(page: Page): boolean {
 }
 
 export function runLegend(page: Page): LegendEntry[] {
-  return page.names.map((label, run) => ({ label, swatch: lineSwatch(strokeOf(page.theme, run)) }));
+  return page.names.map((label, run) => {
+    const stroke = strokeOf(page.theme, run);
+    return {
+      label,
+      swatch: areObservations(page.traces[run]) ? dotSwatch({ fill: stroke.stroke }) : lineSwatch(stroke),
+    };
+  });
 }
 
 /** `time 12.5`, in the top right corner of a panel that shows one instant. */

@@ -1,9 +1,11 @@
 import { least } from 'd3';
 import { argsOf, equalTerms, nameOf } from '../core/term.js';
+import { areObservations } from '../trace/queries.js';
+import type { Trace } from '../trace/trace.js';
 import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks, type Scale } from './axis.js';
 import { inColumns, isOverlaid, runLegend, timeTicks, type Block, type Column, type Page } from './block.js';
 import { band, BAND_OPACITY, curve } from './curve-shapes.js';
-import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
+import { boxSwatch, dotSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import type { TimePanel } from './panels.js';
 import type { Series } from './series.js';
 import { clipped, group, heightOf, path, segmentPath, text } from './svg.js';
@@ -74,8 +76,18 @@ function drawEach(
 function namedStyle(panel: TimePanel, page: Page): Style {
   const labels = shortLabels(panel);
   const strokes = paletteIndexes(labels).map((index) => strokeOf(page.theme, index));
-  const legend = labels[0] === panel.title ? [] : labels.map((label, i) => ({ label, swatch: lineSwatch(strokes[i]) }));
-  return { legend: [...legend, ...bandLegend(page)], draw: drawEach(panel, (i) => strokes[i]) };
+  const areDots = page.traces.every(areObservations);
+  const swatchOf = (stroke: Stroke): string => (areDots ? dotSwatch({ fill: stroke.stroke }) : lineSwatch(stroke));
+  const legend = labels[0] === panel.title ? [] : labels.map((label, i) => ({ label, swatch: swatchOf(strokes[i]) }));
+  return {
+    legend: [...legend, ...(areDots ? [] : observedLegend(panel, page.theme.muted)), ...bandLegend(page)],
+    draw: drawEach(panel, (i) => strokes[i]),
+  };
+}
+
+function observedLegend({ series }: TimePanel, fill: string): LegendEntry[] {
+  const hasDots = series.some(({ tracks }) => tracks.some((track) => track.isObserved));
+  return hasDots ? [{ label: 'observed', swatch: dotSwatch({ fill }) }] : [];
 }
 
 function bandLegend({ bandLabel: label, theme }: Page): LegendEntry[] {
@@ -104,10 +116,38 @@ function crowdStyle(panel: TimePanel, page: Page, count: number): Style {
   };
 }
 
+/** Observations are never summed up: their dots lie over the crowd of curves. */
+function crowdWithDots(panel: TimePanel, page: Page): Style {
+  const isObserved = (run: number): boolean => areObservations(page.traces[run]);
+  const only = (column: Column, observed: boolean): Column => ({
+    ...column,
+    runs: column.runs.filter((run) => isObserved(run) === observed),
+  });
+  const count = panel.series.length * Math.max(...page.columns.map((column) => only(column, false).runs.length));
+  const crowd = count > 0 ? crowdStyle(panel, page, count) : undefined;
+  const stroke = strokeOf(page.theme, crowd ? 1 : 0);
+  return {
+    legend: [...(crowd?.legend ?? []), ...observedLegend(panel, stroke.stroke)],
+    draw(column, ruler, y) {
+      const runs = only(column, false);
+      return (
+        (runs.runs.length > 0 ? crowd?.draw(runs, ruler, y) : '') +
+        drawEach(panel, () => stroke)(only(column, true), ruler, y)
+      );
+    },
+  };
+}
+
+/** One run and one trace of observations need no colours of their own, since one is lines and the other dots. */
+export function isRunWithItsData(traces: readonly Trace[]): boolean {
+  return traces.length === 2 && areObservations(traces[0]) !== areObservations(traces[1]);
+}
+
 function styleOf(panel: TimePanel, page: Page): Style {
-  const count = panel.series.length * page.columns[0].runs.length;
-  if (count > MOST_NAMED) return crowdStyle(panel, page, count);
-  if (!isOverlaid(page)) return namedStyle(panel, page);
+  const hasOneRun = !isOverlaid(page) || isRunWithItsData(page.traces);
+  if (panel.series.length * (hasOneRun ? 1 : page.columns[0].runs.length) > MOST_NAMED)
+    return crowdWithDots(panel, page);
+  if (hasOneRun) return namedStyle(panel, page);
   const legend = [...runLegend(page), ...bandLegend(page)];
   return { legend, draw: drawEach(panel, (_, run) => strokeOf(page.theme, run)) };
 }

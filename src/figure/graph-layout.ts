@@ -18,6 +18,9 @@ export interface GraphLayout {
 
 /** Layering takes too long beyond these, and its picture is of no use. */
 const MOST_LAYERED = { nodes: 120, links: 260 };
+const FEW_NODES = 8;
+/** Layers are given up if they would have to shrink below this to fit a page of this many pixels. */
+const [LEAST_SCALE, PAGE] = [0.62, 700];
 const LOOP = 12;
 const LAYER_GAP = 32;
 
@@ -86,7 +89,7 @@ function selfLoop({ x, y, width }: Box): Point[] {
 }
 
 /** Where the line from a box's centre to a point leaves the box. */
-function borderPoint({ x, y, width, height }: Box, [towardsX, towardsY]: Point): Point {
+export function borderPoint({ x, y, width, height }: Box, [towardsX, towardsY]: Point): Point {
   const [dx, dy] = [towardsX - x - width / 2, towardsY - y - height / 2];
   const share = Math.min(width / 2 / Math.abs(dx), height / 2 / Math.abs(dy));
   return [x + width / 2 + dx * share, y + height / 2 + dy * share];
@@ -113,18 +116,22 @@ function ringLayout({ sizes, links }: GraphShape): GraphLayout {
 
 let latest: { key: string; layouts: GraphLayout[] } | undefined;
 
-/** Layers from left to right, or downwards if that fits the width better; a ring for a large or dense graph. */
-export function layOutGraph(shape: GraphShape, width: number): GraphLayout {
+/**
+ * Layers from left to right, or downwards if that fits the width better; a ring for a small dense graph. There is no
+ * layout for a graph that is large, mostly of mutual links or too wide to read: that is drawn as a social network.
+ */
+export function layOutGraph(shape: GraphShape, width: number): GraphLayout | undefined {
+  const { links, sizes } = shape;
+  const { length: nodes } = sizes;
+  if (nodes > MOST_LAYERED.nodes || links.length > MOST_LAYERED.links) return undefined;
+  const isDense = nodes > 2 && links.length > 0.6 * nodes * (nodes - 1);
+  const mutual = links.filter(([from, to]) => from !== to && links.some(([a, b]) => a === to && b === from));
+  if (!isDense && nodes > FEW_NODES && mutual.length > links.length / 2) return undefined;
   // A figure is laid out several times over, and the viewer's again after every run.
   const key = JSON.stringify(shape);
-  if (latest?.key !== key) {
-    const { length: nodes } = shape.sizes;
-    const isDense = nodes > 2 && shape.links.length > 0.6 * nodes * (nodes - 1);
-    const isLarge = nodes > MOST_LAYERED.nodes || shape.links.length > MOST_LAYERED.links;
-    latest = {
-      key,
-      layouts: isDense || isLarge ? [ringLayout(shape)] : [layeredLayout(shape, 'LR'), layeredLayout(shape, 'TB')],
-    };
-  }
-  return greatest(latest.layouts, (layout) => Math.min(1, width / layout.width)) as GraphLayout;
+  if (latest?.key !== key)
+    latest = { key, layouts: isDense ? [ringLayout(shape)] : [layeredLayout(shape, 'LR'), layeredLayout(shape, 'TB')] };
+  const best = greatest(latest.layouts, (layout) => Math.min(1, width / layout.width)) as GraphLayout;
+  const isLegible = Math.max(best.width, best.height) * LEAST_SCALE <= Math.max(width, PAGE);
+  return isLegible || nodes <= FEW_NODES ? best : undefined;
 }

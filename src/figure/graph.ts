@@ -1,11 +1,13 @@
 import { curveBasis, line, max, range } from 'd3';
 import type { GraphHint } from '../core/hints.js';
 import type { Pattern } from '../core/pattern.js';
+import { areObservations } from '../trace/queries.js';
 import { instantNote, type Block, type Page, type View } from './block.js';
 import { layOutGraph, type GraphLayout } from './graph-layout.js';
 import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import { matchPlaces, stateName } from './plane-things.js';
 import { gauge } from './readouts.js';
+import { SocialGraph } from './social-graph.js';
 import { element, group, heightOf, path, rectanglePath, round, text, type Attributes, type Box } from './svg.js';
 import { formatRange, SMALL, widest, wrap } from './text.js';
 import { strokeOf, type Theme } from './theme.js';
@@ -73,7 +75,8 @@ function shareEdges(edges: readonly GraphElement[], runs: readonly number[]): bo
 }
 
 class Network {
-  readonly layout: GraphLayout;
+  readonly layout: { readonly width: number; readonly height: number };
+  private readonly drawing: GraphLayout | SocialGraph;
   /** The runs of each picture. */
   readonly pictures: readonly (readonly number[])[];
   private readonly nodes: GraphElement[];
@@ -91,20 +94,25 @@ class Network {
     for (const name of this.edges.flatMap((edge) => edge.names))
       nodes.set(name, nodes.get(name) ?? { names: [name], tracks: [] });
     this.nodes = [...nodes.values()];
-    const runs = page.columns.flatMap((column) => column.runs);
-    this.pictures = shareEdges(this.edges, runs) ? [runs] : runs.map((run) => [run]);
+    const all = page.columns.flatMap((column) => column.runs);
+    const simulated = all.filter((run) => !areObservations(page.traces[run]));
+    const runs = simulated.length > 0 ? simulated : all;
+    const areShared = shareEdges(this.edges, runs);
     this.labels = this.nodes.map(({ names }) => wrap(names[0], LABEL_WIDTH, SMALL));
     const [low, high] = valueRange(this.nodes, page);
     this.values = [Math.min(0, low), high > 0.5 || high <= 0 ? Math.max(1, high) : high];
     this.weights = valueRange(this.edges, page);
     const positions = new Map([...nodes.keys()].map((name, i) => [name, i]));
-    const gauges = this.pictures[0].length * (GAUGE + 0.5);
+    const gauges = (areShared ? runs.length : 1) * (GAUGE + 0.5);
     const sizes = this.labels.map((lines) => ({
       width: Math.max(44, widest(lines, SMALL) + 10),
       height: heightOf(lines, SMALL) + gauges + 7,
     }));
     const links = this.edges.map(({ names }) => names.map((name) => positions.get(name)) as [number, number]);
-    this.layout = layOutGraph({ sizes, links }, page.width);
+    const layers = layOutGraph({ sizes, links }, page.width);
+    const drawing = (this.drawing = layers ?? new SocialGraph([...nodes.keys()], links, page.width, page.theme));
+    this.layout = drawing instanceof SocialGraph ? drawing.layout : drawing;
+    this.pictures = areShared && layers ? [runs] : runs.map((run) => [run]);
   }
 
   legend(): LegendEntry[] {
@@ -112,6 +120,8 @@ class Network {
     const [runs] = this.pictures;
     const bars = `${stateName(this.hint.nodes)}, ${formatRange(this.values[0], this.values[1], 2).join(' to ')}`;
     const weight = stateName(this.hint.edges);
+    if (this.drawing instanceof SocialGraph)
+      return this.drawing.legend(stateName(this.hint.nodes), this.values, weight, this.weights);
     return [
       ...runs.map((run) => ({
         label: runs.length > 1 ? names[run] : bars,
@@ -125,11 +135,20 @@ class Network {
 
   draw(runs: readonly number[], view: View): string {
     const heaviest = max(this.weights, Math.abs) as number;
-    const arrows = this.edges.map(({ tracks }, i) => {
-      const track = tracks[runs[0]];
-      return track ? arrow(this.layout.routes[i], valueAt(track, view.time) / heaviest, this.page.theme) : '';
-    });
-    return arrows.join('') + this.layout.boxes.map((box, i) => this.drawNode(i, box, runs, view)).join('');
+    const valueOf = ({ tracks }: GraphElement): number =>
+      tracks[runs[0]] ? valueAt(tracks[runs[0]] as Track, view.time) : NaN;
+    const weights = this.edges.map((edge) => valueOf(edge) / heaviest);
+    const {
+      drawing,
+      values: [low, high],
+    } = this;
+    if (drawing instanceof SocialGraph)
+      return drawing.draw(
+        this.nodes.map((node) => (valueOf(node) - low) / (high - low)),
+        weights,
+      );
+    const arrows = weights.map((weight, i) => arrow(drawing.routes[i], weight, this.page.theme));
+    return arrows.join('') + drawing.boxes.map((box, i) => this.drawNode(i, box, runs, view)).join('');
   }
 
   private colourOf(run: number): string {

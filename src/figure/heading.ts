@@ -44,6 +44,10 @@ export function lineSwatch(stroke: Attributes): string {
   return path(`M0,0h${SWATCH_WIDTH}`, stroke);
 }
 
+export function dotSwatch(attributes: Attributes): string {
+  return element('circle', { cx: SWATCH_WIDTH - 4, cy: 0, r: 2.3, ...attributes });
+}
+
 export function boxSwatch(attributes: Attributes, height: number = 7): string {
   return element('rect', { x: 4, y: -height / 2, width: SWATCH_WIDTH - 4, height, ...attributes });
 }

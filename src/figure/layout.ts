@@ -3,7 +3,8 @@ import type { Trace } from '../trace/trace.js';
 import { AXIS_HEIGHT, bottomAxis } from './axis.js';
 import { BAND_LABELS, meanOfRepeats, type BandKind } from './band.js';
 import { inColumns, timeTicks, type Block, type Page } from './block.js';
-import { curvesBlock, curvesGutter, onePerSeries } from './curves.js';
+import { curvesBlock, curvesGutter, isRunWithItsData, onePerSeries } from './curves.js';
+import { calendarOf, dateCaption, type TimeAxisKind } from './date-axis.js';
 import { graphBlock } from './graph.js';
 import { isTimePanel, type Panel } from './panels.js';
 import { planeBlock } from './plane.js';
@@ -25,6 +26,8 @@ export interface Arrangement {
   /** A heading for each column, or a name for each overlaid run. */
   readonly labels?: readonly string[];
   readonly timeLabel?: string;
+  /** Dates where all the runs were recorded from one moment, unless given. */
+  readonly timeAxis?: TimeAxisKind;
 }
 
 export interface LayoutOptions extends Arrangement {
@@ -96,7 +99,9 @@ function inColumnsOrOverlaid(shown: Omit<Arranged, 'columns'>, compare: Arrangem
   if (names.length === 1 || (compare !== 'overlay' && compare !== 'mean-overlay')) {
     return { ...shown, columns: names.map((title, run) => ({ title, runs: [run] })) };
   }
-  const split = panels.flatMap((panel): Panel[] => (panel.kind === 'curves' ? onePerSeries(panel) : [panel]));
+  const split = panels.flatMap((panel): Panel[] =>
+    panel.kind === 'curves' && !isRunWithItsData(shown.traces) ? onePerSeries(panel) : [panel],
+  );
   return { ...shown, panels: split, columns: [{ title: '', runs: range(names.length) }] };
 }
 
@@ -155,6 +160,7 @@ function pagesOf({ traces, names, columns }: Arranged, gutter: number, options: 
   const shared = { traces, names, width, gutter, window, stretch, theme, columnWidth: pitch - COLUMN_GAP };
   return range(0, columns.length, perLine).map((first) => ({
     ...shared,
+    calendar: calendarOf(traces, options.timeAxis),
     bandLabel: isMean(compare) ? BAND_LABELS[band] : undefined,
     columns: columns.slice(first, first + perLine).map((column, i) => ({ ...column, x: gutter + i * pitch })),
   }));
@@ -176,7 +182,8 @@ export function layOut(arranged: Arranged, options: LayoutOptions, gutter = gutt
     panels.forEach((panel, i) => {
       add(blockOf(panel, page), i === 0 ? 6 : PANEL_GAP, panel);
       const continues = i + 1 < panels.length && isTimePanel(panels[i + 1]);
-      if (isTimePanel(panel) && !continues) add(timeAxis(page, options.timeLabel ?? 'time'), 0);
+      if (isTimePanel(panel) && !continues)
+        add(timeAxis(page, options.timeLabel ?? (page.calendar ? dateCaption(page.calendar, page.window) : 'time')), 0);
     });
   }
   const needed = max(placed, ({ block }) => block.gutter) ?? 0;

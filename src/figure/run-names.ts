@@ -1,5 +1,7 @@
 import { groups } from 'd3';
 import { formatTerm, type Term } from '../core/term.js';
+import { counted } from '../core/text.js';
+import { areObservations } from '../trace/queries.js';
 import type { Trace } from '../trace/trace.js';
 
 function formatSetting(value: Term | undefined): string {
@@ -31,12 +33,14 @@ export function runNames(traces: readonly Trace[]): string[] {
  * Runs of several experiments that have the same name and seed are one repeat.
  */
 export function conditionsOf(traces: readonly Trace[]): { title: string; repeats: number[][] }[] {
-  const settings = differingSettings(traces);
+  const simulated = traces.filter((trace) => !areObservations(trace));
+  const differing = differingSettings(simulated);
+  const settings = traces.map((trace) => differing[simulated.indexOf(trace)] ?? 'observed');
   const named = traces.map((trace) => /^(.*?)(?:, )?repeat \d+$/.exec(trace.name ?? '')?.[1]);
   const repeatOf = (run: number): string | number =>
     named[run] === undefined ? run : `${traces[run].name} ${traces[run].data.seed}`;
   return groups(traces.keys(), (run) => named[run] ?? settings[run]).map(([condition, runs]) => {
-    const count = runs.length === 1 ? '1 run' : `${runs.length} runs`;
+    const count = counted(runs.length, areObservations(traces[runs[0]]) ? 'trace' : 'run');
     const repeats = groups(runs, repeatOf).map(([, members]) => members);
     return { title: condition ? `${condition} (${count})` : `Mean of ${count}`, repeats };
   });

@@ -92,6 +92,7 @@ function split(trace: Trace, table: Table, place?: { column: number; route: Rout
   keys.length = table.length;
   keys.args = taken ? table.args.with(place.column, taken.stems) : table.args;
   const span = { from: trace.start, to: trace.end };
+  const isObserved = trace.isObserved(table.name, table.arity);
   const isAllTrue = !table.has(FALSE) && !table.has(UNKNOWN);
   // The tracks share three arrays, since thousands of small ones take longer to make than to fill.
   const [starts, ends, values] = [0, 1, 2].map(() => new Float64Array(table.length));
@@ -109,7 +110,8 @@ function split(trace: Trace, table: Table, place?: { column: number; route: Rout
     if (numeric) gather(value, taken.numbers, rows);
     else rows.forEach((row, i) => (value[i] = TRUTH_VALUES[table.truth[row]]));
     if (cutOverlaps(start, end)) overlaps = true;
-    return { atom, numeric, start, end, value, span, otherwise: !numeric && trace.isClosed(atom) ? 0 : NaN };
+    const otherwise = !numeric && !isObserved && trace.isClosed(atom) ? 0 : NaN;
+    return { atom, numeric, start, end, value, span, otherwise, ...(isObserved && { isObserved }) };
   });
   return { tracks, overlaps };
 }

@@ -1,8 +1,9 @@
 import { bisectRight, scaleLinear } from 'd3';
+import { areObservations } from '../trace/queries.js';
 import { gridLines } from './axis.js';
 import { inColumns, isOverlaid, runLegend, timeTicks, type Block, type Page } from './block.js';
-import { areaUnder, curve } from './curve-shapes.js';
-import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
+import { areaUnder, curve, dots } from './curve-shapes.js';
+import { boxSwatch, dotSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
 import type { TimePanel } from './panels.js';
 import type { Series } from './series.js';
 import { heightOf, path, rectanglePath, segmentPath, text, type Attributes } from './svg.js';
@@ -55,7 +56,7 @@ function unknownStroke(theme: Theme): Attributes {
 }
 
 function hasUnknown(track: Track): boolean {
-  return thinBars(track, { ...track.span, width: 1, grain: 1 }, NaN).length > 0;
+  return !track.isObserved && thinBars(track, { ...track.span, width: 1, grain: 1 }, NaN).length > 0;
 }
 
 function legendOf(panel: TimePanel, page: Page): LegendEntry[] {
@@ -67,6 +68,12 @@ function legendOf(panel: TimePanel, page: Page): LegendEntry[] {
     if (!isOverlaid(page)) return [{ label, swatch: boxSwatch({ fill: theme.holds }) }];
     return [...runLegend(page), { label: `height: ${label}`, swatch: '' }];
   }
+  const isObserved = atoms.some(({ tracks }) => tracks.some((track) => track.isObserved));
+  const observed = [
+    { label: 'observed true', swatch: dotSwatch({ fill: theme.holds }) },
+    { label: 'observed false', swatch: dotSwatch({ fill: theme.paper, stroke: theme.holds, 'stroke-width': 0.7 }) },
+  ];
+  if (isObserved && !isOverlaid(page) && page.traces.every(areObservations)) return observed;
   const holds =
     isOverlaid(page) && page.names.length <= MOST_LANES
       ? page.names.map((label, run) => ({ label, swatch: boxSwatch({ fill: strokeOf(theme, run).stroke }) }))
@@ -75,6 +82,7 @@ function legendOf(panel: TimePanel, page: Page): LegendEntry[] {
   return [
     ...holds,
     { label: 'false', swatch: boxSwatch({ fill: theme.fails }, 3) },
+    ...(isObserved ? observed : []),
     ...(unknown ? [{ label: 'unknown', swatch: lineSwatch(unknownStroke(theme)) }] : []),
   ];
 }
@@ -82,6 +90,11 @@ function legendOf(panel: TimePanel, page: Page): LegendEntry[] {
 /** True is a dark bar above the line and false a pale one below it. Where the atom is unknown, the line is dotted. */
 function bars(track: Track, ruler: Ruler, top: number, height: number, colour: string, theme: Theme): string {
   const above = height * 0.75;
+  if (track.isObserved) {
+    const of = (truth: number, style: Attributes): string =>
+      dots(track, ruler, (value) => (value === truth ? top + height / 2 : NaN), style);
+    return of(0, { fill: theme.paper, stroke: colour, 'stroke-width': 0.7 }) + of(1, { fill: colour });
+  }
   const boxes = (truth: number, y: number, tall: number): string =>
     thinBars(track, ruler, truth)
       .map(([left, right]) => rectanglePath(left, y, right - left, tall))

@@ -25,6 +25,8 @@ export interface Track {
   readonly otherwise: number;
   /** The run's own span, outside which nothing is known. */
   readonly span: Window;
+  /** Each interval is an observation at its start. */
+  readonly isObserved?: boolean;
   /** Around a mean over runs. */
   readonly band?: { readonly lower: Float64Array; readonly upper: Float64Array };
 }

@@ -27,6 +27,8 @@ export interface DrawOptions {
   readonly labels?: readonly string[];
   readonly title?: string;
   readonly timeLabel?: string;
+  /** Dates where all the runs were recorded from one moment, unless given. */
+  readonly timeAxis?: 'dates' | 'numbers';
   /** The label and the ends of the axis of values, in every panel of curves. */
   readonly yLabel?: string;
   readonly yRange?: readonly [low: number, high: number];

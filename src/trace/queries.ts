@@ -143,3 +143,8 @@ function firstDisagreement(atom: Atom, sides: Rows[], traces: Trace[], end: Time
   }
   return undefined;
 }
+
+/** Whether a trace holds nothing but observations. */
+export function areObservations(trace: Trace): boolean {
+  return !!trace.data.observed && trace.data.tables.every(({ name, arity }) => trace.isObserved(name, arity));
+}

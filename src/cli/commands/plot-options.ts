@@ -25,6 +25,7 @@ export interface PlotFlags {
   readonly by?: string[];
   readonly title?: string;
   readonly timeLabel?: string;
+  readonly timeAxis?: 'dates' | 'numbers';
   readonly xLabel?: string;
   readonly yLabel?: string[];
   readonly xRange?: Range;
@@ -106,6 +107,12 @@ export function withPlotOptions(command: Command): Command {
     .optionsGroup('Appearance:')
     .option('--title <text>', "the title (default: the model's)")
     .option('--time-label <text>', 'the label of the time axis (default: time)')
+    .addOption(
+      new Option('--time-axis <kind>', 'how to show the times of a recording with timestamps').choices([
+        'dates',
+        'numbers',
+      ]),
+    )
     .addOption(new Option('--x-label <text>', 'the label of the horizontal axis').conflicts('timeLabel'))
     .option('--y-label <text>', 'the label of the vertical axis; with several measures, of the next one', texts)
     .addOption(

@@ -4,6 +4,7 @@ import { isGround } from '../../core/pattern.js';
 import { argsOf, formatTerm, nameOf, quoteName, signature, type Atom, type Term } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import type { TraceWriteOptions } from '../options.js';
+import { areObservations } from '../queries.js';
 import { compareTables } from '../rows.js';
 import { groupHistories, historiesOf, type History } from '../histories.js';
 import { TRUE, TRUTHS } from '../table.js';
@@ -70,7 +71,7 @@ function columnsOf(traces: readonly Trace[]): Column[] {
 function rowTimes(trace: Trace): Time[] {
   const { start, end, resolution, tables } = trace.data;
   if (start === end) return [];
-  if (tables.length > 0 && tables.every(({ name, arity }) => trace.isObserved(name, arity)))
+  if (areObservations(trace))
     return [...new Set(tables.flatMap((table) => [...table.start.subarray(0, table.length)]))].sort((a, b) => a - b);
   const changes = new Set([start]);
   for (const table of tables)
