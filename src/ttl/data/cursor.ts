@@ -1,6 +1,7 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { Meter } from './meter.js';
-import { BLOCK, type ColumnFilter, type KeyIndex, type Relation, type RowOrder } from './relation.js';
+import { BLOCK, type KeyIndex, type Relation, type RowOrder } from './relation.js';
+import { Skipper, type ColumnFilter } from './skipper.js';
 
 /** About how many rows can be passed over in the time of one look-up by hash. */
 const COST_OF_HASHING = 12;
@@ -21,6 +22,7 @@ export class Cursor {
   private given = 0;
   /** Up to this position, the filter has found that some row may pass. */
   private filtered = 0;
+  private skipper: Skipper | undefined = undefined;
   /** A sweep through time goes on from where the last search of the same bucket found its first row. */
   private lastFrom = -1;
   private lastLow = 0.5;
@@ -88,10 +90,13 @@ export class Cursor {
   /** As `next`, but once the same rows are being gone through again and again, it skips those that fail a filter. */
   nextPassing(filter: ColumnFilter): number {
     if (this.given++ <= this.relation.length) return this.next();
-    const [{ columns }, { inputs }] = [this.relation, filter];
+    const { columns } = this.relation;
+    const { inputs } = filter;
+    if (this.filtered === 0) filter.prepare();
+    if (this.skipper?.order !== this.order) this.skipper = new Skipper(this.order, filter);
     for (;;) {
       if (this.at >= this.filtered) {
-        this.at = this.order.firstThatMayPass(this.at, this.to, this.high, filter);
+        this.at = this.skipper.firstThatMayPass(this.at, this.to, this.high);
         this.filtered = (this.at | (BLOCK - 1)) + 1;
       }
       const row = this.next();

@@ -1,14 +1,7 @@
 import { hashOfRow } from '../../trace/rows.js';
 
-const BLOCK_BITS = 4;
+export const BLOCK_BITS = 3;
 export const BLOCK = 1 << BLOCK_BITS;
-
-/** A test of some columns, which can rule out many rows at once by their least and greatest values. */
-export interface ColumnFilter {
-  /** The bounds are to be set before `mayPass` is asked. */
-  readonly inputs: readonly { readonly position: number; readonly range: { low: number; high: number } }[];
-  mayPass(): boolean;
-}
 
 /** Rows of arguments, each with an interval, in order of start. */
 export class Relation {
@@ -69,33 +62,14 @@ export class RowOrder {
     return node - leaves;
   }
 
-  /** The first position from `from` on whose block of rows may pass a filter and starts by `time`, or `to`. */
-  firstThatMayPass(from: number, to: number, time: number, filter: ColumnFilter): number {
-    const { rows } = this;
-    const { columns, start } = this.relation;
-    const { inputs } = filter;
-    for (const { position } of inputs)
-      this.extremes[position] ??= [this.buildTree(columns[position], -1), this.buildTree(columns[position], 1)];
-    const leaves = this.extremes[inputs[0].position][0].length >> 1;
-    let node = leaves + (from >> BLOCK_BITS);
-    for (let at = from; at < to && start[rows === undefined ? at : rows[at]] <= time;) {
-      for (let i = 0; i < inputs.length; i++) {
-        const { position, range } = inputs[i];
-        range.low = this.extremes[position][0][node];
-        range.high = this.extremes[position][1][node];
-      }
-      if (filter.mayPass()) {
-        if (node >= leaves) return at;
-        node *= 2;
-        continue;
-      }
-      // On to the largest subtree that starts where this one ends.
-      node++;
-      while ((node & 1) === 0) node >>= 1;
-      if (node === 1) break;
-      at = ((node << (Math.clz32(node) - Math.clz32(leaves))) - leaves) * BLOCK;
-    }
-    return to;
+  /** The trees of a column's least and greatest values. */
+  extremesOf(position: number): readonly [least: Float64Array, greatest: Float64Array] {
+    const column = this.relation.columns[position];
+    return (this.extremes[position] ??= [this.buildTree(column, -1), this.buildTree(column, 1)]);
+  }
+
+  startAt(at: number): number {
+    return this.relation.start[this.rows === undefined ? at : this.rows[at]];
   }
 
   /** The greatest value under each node or, with a sign of -1, the least. */

@@ -78,7 +78,8 @@ export class Cover {
     const { covered, dimension } = this;
     return () => {
       if (!this.isActive) return onSolution();
-      const [low, high] = [zone.low(dimension), zone.high(dimension)];
+      const low = zone.low(dimension);
+      const high = zone.high(dimension);
       if (covered.lastHas(low, high)) return meter.work - this.workAtGain >= this.workAtGain - this.workAtStart;
       this.workAtGain = meter.work;
       if (low > this.low || high < this.high) covered.add(low, high);

@@ -40,7 +40,8 @@ export function compileEpisode(
   const { times, rest } = folded(goal.at, (time) => bound.has(time));
   const time: Var | undefined = times[0]?.[0];
   const [dimension, offset, saved] = [time ? machine.dimensionOf(time) : 0, compileTicks(rest, machine), zone.copy()];
-  const isEdge = goal.where === 'start' || goal.where === 'end';
+  const [isStart, isAfter] = [goal.where === 'start', goal.where === 'after'];
+  const isEdge = isStart || goal.where === 'end';
 
   return () => {
     const shift = offset.read();
@@ -53,10 +54,12 @@ export function compileEpisode(
     scanner.open(cursor);
     zone.save(saved);
     for (let row = scanner.next(cursor); row >= 0; row = scanner.next(cursor)) {
-      const [first, last] = [Math.floor(segments.low[row]), Math.ceil(segments.high[row])];
-      let [low, high] = [segments.low[row], segments.high[row]];
-      if (goal.where === 'after') [low, high] = [first + OPEN, last];
-      else if (isEdge) low = high = goal.where === 'start' ? first : last;
+      let low = segments.low[row];
+      let high = segments.high[row];
+      if (isAfter) {
+        low = Math.floor(low) + OPEN;
+        high = Math.ceil(high);
+      } else if (isEdge) low = high = isStart ? Math.floor(low) : Math.ceil(high);
       if (isEdge && time) slots[time.id] = resolution.fromTicks(low - shift);
       if (zone.confine(dimension, low - shift, high - shift) && write(segments, row) && next()) return true;
       zone.restore(saved);

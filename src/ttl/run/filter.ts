@@ -1,8 +1,10 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
-import type { ColumnFilter } from '../data/relation.js';
+import { compare } from '../../model/evaluate.js';
+import type { ColumnFilter } from '../data/skipper.js';
 import { freeVariables, isComparisonOfValues, type CompareGoal, type Goal } from '../logic/goal.js';
 import { variablesOfValue, type Value, type Var } from '../logic/value.js';
 import type { Machine } from './machine.js';
+import type { Operand } from './operand.js';
 import { compileRange, Range } from './ranges.js';
 import { compileValue } from './values.js';
 
@@ -26,7 +28,9 @@ export function compileFilter(
 
 class Filter implements ColumnFilter {
   readonly inputs: readonly { position: number; variable: Var; range: Range }[];
-  private readonly mayHold: () => boolean;
+  /** What the comparisons read besides the rows. It stays the same throughout a search. */
+  private readonly known: { operand: Operand; range: Range }[] = [];
+  private readonly test: Test;
 
   constructor(
     goal: Goal,
@@ -36,45 +40,60 @@ class Filter implements ColumnFilter {
     this.inputs = freeVariables(goal)
       .map((variable) => ({ position: columns.indexOf(variable), variable, range: new Range() }))
       .filter(({ position }) => position >= 0);
-    this.mayHold = this.compile(goal);
+    this.test = this.compile(goal);
+  }
+
+  prepare(): void {
+    for (let i = 0; i < this.known.length; i++) this.known[i].range.setTo(this.known[i].operand.read());
   }
 
   mayPass(): boolean {
     const { inputs } = this;
     for (let i = 0; i < inputs.length; i++) if (inputs[i].range.high >= FIRST_SYMBOL) return true;
-    return this.mayHold();
+    return this.test.mayHold();
   }
 
-  private compile(goal: Goal): () => boolean {
-    if (!('parts' in goal)) return this.compileComparison(goal as CompareGoal);
+  private compile(goal: Goal): Test {
+    if (!('parts' in goal)) return new ComparisonTest(goal as CompareGoal, (part) => this.rangeOf(part));
     const parts = goal.parts.map((part) => this.compile(part));
-    if (parts.length === 1) return parts[0];
-    return goal.kind === 'and' ? () => parts.every((part) => part()) : () => parts.some((part) => part());
+    const method = goal.kind === 'and' ? 'every' : 'some';
+    return parts.length === 1 ? parts[0] : { mayHold: () => parts[method]((part) => part.mayHold()) };
   }
 
-  private compileComparison({ operator, negated, ...sides }: CompareGoal): () => boolean {
-    const [left, right] = [sides.left, sides.right].map((side) =>
-      compileRange(side, (part) => {
-        const input = this.inputs.find(({ variable }) => variablesOfValue(part).includes(variable));
-        if (!input) return compileValue(part, this.machine);
-        return part.kind === 'variable' ? input.range : undefined;
-      }),
-    );
-    const [ifLess, ifEqual, ifGreater] = [
-      ['<', '<=', '!='],
-      ['=', '<=', '>='],
-      ['>', '>=', '!='],
-    ].map((operators) => operators.includes(operator) === !negated);
-    return () => {
-      left.read();
-      right.read();
+  private rangeOf(part: Value): Range | undefined {
+    const input = this.inputs.find(({ variable }) => variablesOfValue(part).includes(variable));
+    if (input) return part.kind === 'variable' ? input.range : undefined;
+    const range = new Range();
+    this.known.push({ operand: compileValue(part, this.machine), range });
+    return range;
+  }
+}
+
+interface Test {
+  mayHold(): boolean;
+}
+
+class ComparisonTest implements Test {
+  private readonly left: Range;
+  private readonly right: Range;
+  private readonly ifLess: boolean;
+  private readonly ifEqual: boolean;
+  private readonly ifGreater: boolean;
+
+  constructor({ operator, negated = false, left, right }: CompareGoal, rangeOf: (part: Value) => Range | undefined) {
+    [this.left, this.right] = [compileRange(left, rangeOf), compileRange(right, rangeOf)];
+    [this.ifLess, this.ifEqual, this.ifGreater] = [-1, 0, 1].map((sign) => compare(operator, sign, 0) !== negated);
+  }
+
+  mayHold(): boolean {
+    const left = this.left.read();
+    const right = this.right.read();
+    return (
+      (this.ifLess && left.low < right.high) ||
+      (this.ifGreater && left.high > right.low) ||
+      (this.ifEqual && left.low <= right.high && left.high >= right.low) ||
       // A side without bounds may be absent, or no number.
-      if (left.high - left.low + (right.high - right.low) === Infinity) return true;
-      return (
-        (ifLess && left.low < right.high) ||
-        (ifGreater && left.high > right.low) ||
-        (ifEqual && left.low <= right.high && left.high >= right.low)
-      );
-    };
+      left.high - left.low + (right.high - right.low) === Infinity
+    );
   }
 }

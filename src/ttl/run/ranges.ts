@@ -1,7 +1,6 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { BUILTINS, type Builtin, type BuiltinName } from '../../model/builtins.js';
 import type { Value } from '../logic/value.js';
-import type { Operand } from './operand.js';
 
 // Interval arithmetic: bounds on what a value can come out as, given bounds on some of its parts.
 
@@ -12,18 +11,24 @@ export class Range {
   isWhole = false;
 
   /** `update` works the bounds out anew from those of the parts. */
-  constructor(readonly update: (range: Range) => void = () => {}) {}
+  constructor(private readonly update?: (range: Range) => void) {}
 
   /** Bounds in either order. One that is no number leaves that side open, and one that is absent both. */
   set(a: number, b: number): void {
-    const [low, high] = a <= b ? [a, b] : [b, a];
+    const low = a <= b ? a : b;
+    const high = a <= b ? b : a;
     const isKnown = low <= high && low < FIRST_SYMBOL;
     this.low = isKnown ? low : -Infinity;
     this.high = isKnown && high < FIRST_SYMBOL ? high : Infinity;
   }
 
+  setTo(number: number): void {
+    this.set(number, number);
+    this.isWhole = Number.isInteger(number);
+  }
+
   read(): this {
-    this.update(this);
+    if (this.update !== undefined) this.update(this);
     return this;
   }
 }
@@ -31,22 +36,15 @@ export class Range {
 const ROUNDING: readonly BuiltinName[] = ['round', 'truncate', 'floor', 'ceiling', 'sign'];
 const KEEPS_WHOLE: readonly BuiltinName[] = ['+', '-', '*', 'negate', 'abs', 'min', 'max', 'clamp', 'mod'];
 /** Each of these rises with each of its arguments, or falls with its only one, also as floats. */
-const MONOTONE: readonly BuiltinName[] = [...ROUNDING, '+', 'negate', 'min', 'max', 'clamp', 'sqrt'];
+const MONOTONE: readonly BuiltinName[] = [...ROUNDING, 'negate', 'min', 'max', 'clamp', 'sqrt'];
 /** These are monotone but for an error in the last digit. */
 const NEARLY_MONOTONE: readonly BuiltinName[] = ['exp', 'log', 'log10', 'tanh', 'atan', 'asin', 'acos'];
 const LAST_DIGITS = 1e-15;
 
-/** `rangeOf` gives the range of a part that varies, an operand for one that does not, and else nothing. */
-export function compileRange(value: Value, rangeOf: (part: Value) => Range | Operand | undefined): Range {
+/** `rangeOf` gives the range of each part that is not to be taken further apart. */
+export function compileRange(value: Value, rangeOf: (part: Value) => Range | undefined): Range {
   const given = rangeOf(value);
-  if (given instanceof Range) return given;
-  if (given) {
-    return new Range((range) => {
-      const number = given.read();
-      range.set(number, number);
-      range.isWhole = Number.isInteger(number);
-    });
-  }
+  if (given) return given;
   if (value.kind !== 'builtin' && value.kind !== 'draw') return new Range((range) => range.set(NaN, NaN));
   const args = value.args.map((arg) => compileRange(arg, rangeOf));
   if (value.kind === 'draw') {
@@ -59,7 +57,7 @@ export function compileRange(value: Value, rangeOf: (part: Value) => Range | Ope
   const [rounds, keepsWhole] = [ROUNDING.includes(value.name), KEEPS_WHOLE.includes(value.name)];
   return new Range((range) => {
     let isWhole = keepsWhole;
-    for (const arg of args) if (!arg.read().isWhole) isWhole = false;
+    for (let i = 0; i < args.length; i++) if (!args[i].read().isWhole) isWhole = false;
     range.isWhole = rounds || isWhole;
     bound(range);
   });
@@ -73,10 +71,14 @@ function boundsOfBuiltin(name: BuiltinName, args: readonly Range[]): (range: Ran
       ? range.set(apply(...args.map(({ low }) => low)), apply(...args.map(({ high }) => high)))
       : range.set(apply(a.low, (b ?? a).low), apply(a.high, (b ?? a).high));
   const corners = (range: Range): void => {
-    const [p, q, r, s] = [apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)];
+    const p = apply(a.low, b.low);
+    const q = apply(a.low, b.high);
+    const r = apply(a.high, b.low);
+    const s = apply(a.high, b.high);
     range.set(Math.min(p, q, r, s), Math.max(p, q, r, s));
   };
   const hasZero = ({ low, high }: Range): boolean => low <= 0 && high >= 0;
+  if (name === '+') return (range) => range.set(a.low + b.low, a.high + b.high);
   if (MONOTONE.includes(name)) return ends;
   if (name === '-') return (range) => range.set(a.low - b.high, a.high - b.low);
   if (name === '*') return corners;

@@ -1,5 +1,5 @@
 import type { Cursor } from '../data/cursor.js';
-import type { ColumnFilter } from '../data/relation.js';
+import type { ColumnFilter } from '../data/skipper.js';
 import type { Goal } from '../logic/goal.js';
 import { isKnown, type Value, type Var } from '../logic/value.js';
 import { compileFilter } from './filter.js';

@@ -3,7 +3,7 @@ import { BUILTINS, type Builtin } from '../../model/builtins.js';
 import { hasDraw, isKnown, isTimed, type Value, type Var } from '../logic/value.js';
 import type { Machine } from './machine.js';
 import { Operand } from './operand.js';
-import { compileRange } from './ranges.js';
+import { compileRange, Range } from './ranges.js';
 
 export type Matcher = (code: Code) => boolean;
 
@@ -59,7 +59,10 @@ function compilePossible(
 ): Operand {
   const [found, cell] = [compileValue(value, machine), new Float64Array(1)];
   const exact = hasDraw(wanted) ? undefined : compileValue(wanted, machine);
-  const range = compileRange(wanted, (part) => (hasDraw(part) ? undefined : compileValue(part, machine)));
+  const range = compileRange(wanted, (part) => {
+    const known = hasDraw(part) ? undefined : compileValue(part, machine);
+    return known && new Range((own) => own.setTo(known.read()));
+  });
   const isPossible = (): boolean => {
     const number = found.read();
     const slack = TOLERANCE * Math.max(1, Math.abs(number));

@@ -55,7 +55,28 @@ export class Zone {
       if (high < cells[2]) cells[2] = high;
       return cells[1] + cells[2] >= 0;
     }
+    if (this.size === 3 && dimension > 0) return this.confineOneOfTwo(dimension, low, high);
     return this.limit(0, dimension, 0 - low) && this.limit(dimension, 0, high);
+  }
+
+  /** What two calls of `limit` would do, in a third of the time. */
+  private confineOneOfTwo(i: number, low: number, high: number): boolean {
+    const { cells } = this;
+    const j = 3 - i;
+    if (0 - low < cells[i]) cells[i] = 0 - low;
+    if (high < cells[3 * i]) cells[3 * i] = high;
+    if (cells[i] + cells[3 * i] < 0) return false;
+    this.tighten(3 * j, 3 * j + i, 3 * i);
+    this.tighten(j, i, 3 * i + j);
+    this.tighten(3 * i + j, 3 * i, j);
+    this.tighten(3 * j + i, 3 * j, i);
+    return true;
+  }
+
+  private tighten(cell: number, first: number, second: number): void {
+    const { cells } = this;
+    const through = addBounds(cells[first], cells[second]);
+    if (through < cells[cell]) cells[cell] = through;
   }
 
   copy(): Float64Array {
