@@ -1,19 +1,29 @@
 import { Cells, Rows } from './store/cells.js';
+import { TickQueue } from './tick-queue.js';
 
 /** A rule that asks to be woken for some rows of its bindings. */
 export interface Sleeper {
   alarm(rows: Rows): void;
 }
 
-/** All that is due at one time. */
+/** Something that sets its own entries in the agenda, over and over. */
+export interface Timer {
+  ring(entry: number, tick: number): void;
+}
+
+/** All else that is due at one time. */
 export class Moment {
   tick = 0;
+  /** The next moment whose tick hashes alike. */
+  chain: Moment | undefined = undefined;
   readonly starts = new Cells();
   readonly ends = new Cells();
   readonly tasks: (() => void)[] = [];
   /** Those from `alarmCount` on are kept for their storage. */
   private readonly alarms: { sleeper: Sleeper; readonly rows: Rows }[] = [];
   private alarmCount = 0;
+
+  constructor(readonly entry: number) {}
 
   /** The list of rows for which a rule is to be woken. */
   alarmsOf(sleeper: Sleeper): Rows {
@@ -33,42 +43,58 @@ export class Moment {
 
 /** The future, by tick. The engine visits only the times at which something is due. */
 export class Agenda {
-  private readonly byTick = new Map<number, Moment>();
-  private readonly heap: Moment[] = [];
+  private readonly queue = new TickQueue();
+  /** For each entry of the queue, one of these says what it stands for. */
+  private readonly momentAt: (Moment | undefined)[] = [];
+  private readonly timerAt: (Timer | undefined)[] = [];
+  /** A hash table. A Map is several times slower with keys beyond 32 bits. */
+  private byTick = new Array<Moment | undefined>(16).fill(undefined);
+  private size = 0;
   private readonly spare: Moment[] = [];
   /** The last two asked for: a rule's starts and ends usually alternate between two times. */
   private latest: Moment | undefined = undefined;
   private earlier: Moment | undefined = undefined;
 
   get nextTick(): number {
-    return this.heap.length > 0 ? this.heap[0].tick : Infinity;
+    return this.queue.first;
   }
 
   /** In no set order. */
   get moments(): readonly Moment[] {
-    return this.heap;
+    const moments = [];
+    for (let moment of this.byTick) for (; moment; moment = moment.chain) moments.push(moment);
+    return moments;
   }
 
   at(tick: number): Moment {
     if (this.latest?.tick === tick) return this.latest;
-    const moment = this.earlier?.tick === tick ? this.earlier : (this.byTick.get(tick) ?? this.open(tick));
+    const moment = this.earlier?.tick === tick ? this.earlier : this.find(tick);
     this.earlier = this.latest;
     return (this.latest = moment);
   }
 
-  take(): Moment {
-    const { heap } = this;
-    const first = heap[0];
-    const last = heap.pop() as Moment;
-    let at = 0;
-    for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < heap.length && heap[child + 1].tick < heap[child].tick) child++;
-      if (heap[child].tick >= last.tick) break;
-      heap[at] = heap[child];
-    }
-    if (heap.length > 0) heap[at] = last;
-    this.byTick.delete(first.tick);
-    return first;
+  /** Gives a new entry, which belongs to the timer for good. */
+  addTimer(timer: Timer): number {
+    this.momentAt.push(undefined);
+    return this.timerAt.push(timer) - 1;
+  }
+
+  setTimer(entry: number, tick: number): void {
+    this.queue.add(entry, tick);
+  }
+
+  /** Rings the timers of the next tick, and gives its moment if it has one. */
+  take(): Moment | undefined {
+    const { queue } = this;
+    const tick = queue.first;
+    let moment: Moment | undefined;
+    do {
+      const entry = queue.take();
+      const timer = this.timerAt[entry];
+      if (timer) timer.ring(entry, tick);
+      else this.unlink((moment = this.momentAt[entry] as Moment));
+    } while (queue.first === tick);
+    return moment;
   }
 
   recycle(moment: Moment): void {
@@ -77,13 +103,39 @@ export class Agenda {
     this.spare.push(moment);
   }
 
-  private open(tick: number): Moment {
-    const moment = this.spare.pop() ?? new Moment();
+  private find(tick: number): Moment {
+    let moment = this.byTick[this.slotOf(tick)];
+    while (moment && moment.tick !== tick) moment = moment.chain;
+    if (moment) return moment;
+    if (2 * ++this.size > this.byTick.length) {
+      const { moments } = this;
+      this.byTick = new Array<Moment | undefined>(2 * this.byTick.length).fill(undefined);
+      for (const each of moments) this.link(each);
+    }
+    moment = this.spare.pop();
+    if (!moment) this.momentAt.push((moment = new Moment(this.timerAt.push(undefined) - 1)));
     moment.tick = tick;
-    this.byTick.set(tick, moment);
-    const { heap } = this;
-    let at = heap.length;
-    for (; at > 0 && heap[(at - 1) >> 1].tick > tick; at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
-    return (heap[at] = moment);
+    this.link(moment);
+    this.queue.add(moment.entry, tick);
+    return moment;
+  }
+
+  private link(moment: Moment): void {
+    const slot = this.slotOf(moment.tick);
+    moment.chain = this.byTick[slot];
+    this.byTick[slot] = moment;
+  }
+
+  private unlink(moment: Moment): void {
+    const slot = this.slotOf(moment.tick);
+    let before = this.byTick[slot] as Moment;
+    this.size--;
+    if (before === moment) return void (this.byTick[slot] = moment.chain);
+    while (before.chain !== moment) before = before.chain as Moment;
+    before.chain = moment.chain;
+  }
+
+  private slotOf(tick: number): number {
+    return Math.imul((tick | 0) + ((tick / 2 ** 32) | 0), 0x9e3779b1) >>> (Math.clz32(this.byTick.length) + 1);
   }
 }

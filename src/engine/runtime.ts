@@ -31,6 +31,8 @@ export class Runtime {
   readonly touched: State[] = [];
   /** Checks to make once this instant has settled. */
   readonly afterInstant: (() => void)[] = [];
+  /** The aggregates that are, or have been, kept up to date by their changes. */
+  readonly tallies: { update(): void }[] = [];
   /** What the part that runs in lockstep has laid out for its code. */
   readonly columns: Column[] = [];
   readonly ranges: RowRanges[] = [];

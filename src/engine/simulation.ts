@@ -5,7 +5,6 @@ import { compareTerms, formatTerm, signature, type Atom, type Term } from '../co
 import type { Time } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { Trace } from '../trace/trace.js';
-import type { Moment } from './agenda.js';
 import { setUpRun, type RunningRule } from './arrange.js';
 import { SimulationError, type SimulationOptions } from './options.js';
 import { programOf } from './program.js';
@@ -64,7 +63,7 @@ export class Simulation {
     const limit = Math.min(runtime.resolution.toTicks(to), runtime.end);
     if (!(limit >= runtime.now)) fail('time-passed', `cannot advance to ${to}: the run is at ${this.now} already`);
     try {
-      while (runtime.agenda.nextTick < limit) this.settle(runtime.agenda.take());
+      while (runtime.agenda.nextTick < limit) this.settle();
     } catch (problem) {
       throw (this.failure =
         problem instanceof LeadstoError ? new SimulationError(problem.diagnostics, this.traceSoFar()) : problem);
@@ -126,17 +125,21 @@ export class Simulation {
     });
   }
 
-  private settle(moment: Moment): void {
+  private settle(): void {
     const { runtime } = this;
-    const { states, touched, afterInstant } = runtime;
-    const { tasks } = moment;
-    runtime.now = moment.tick;
-    startEffects(states, moment.starts);
-    moment.ringAlarms();
-    for (let i = 0; i < tasks.length; i++) tasks[i]();
-    endEffects(states, moment.ends);
-    runtime.agenda.recycle(moment);
+    const { agenda, states, touched, tallies, afterInstant } = runtime;
+    runtime.now = agenda.nextTick;
+    const moment = agenda.take();
+    if (moment) {
+      const { tasks } = moment;
+      startEffects(states, moment.starts);
+      moment.ringAlarms();
+      for (let i = 0; i < tasks.length; i++) tasks[i]();
+      endEffects(states, moment.ends);
+      agenda.recycle(moment);
+    }
     runtime.stages.runWoken();
+    for (let i = 0; i < tallies.length; i++) tallies[i].update();
     for (let i = 0; i < touched.length; i++) touched[i].refuseConflicts();
     while (afterInstant.length > 0) afterInstant.shift()?.();
     while (touched.length > 0) touched.pop()?.commit();

@@ -5,6 +5,7 @@ import type { Coder } from './coder.js';
 import type { Slot, Value } from './goal.js';
 import type { Step } from './plan.js';
 import type { SplitPlan } from './split-plan.js';
+import { tallyPlanOf } from './tally-plan.js';
 import { notFinite } from './writer.js';
 
 type Aggregate = Value & { kind: 'aggregate' };
@@ -37,7 +38,7 @@ export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
   const { start, fold, needsOne } = FOLDS[operator];
   const [result, best, count] = [start, start, '0'].map((initial) => out.variable(initial));
   const take = (item: string, first: string): void => out.line(`${count}++; ${fold({ result, best, item, first })}`);
-  out.block(() => {
+  const foldAll = (): void => {
     const steps = coder.plan(goal.goals, goal.locals, over);
     const split = coder.onDemand || aggregate.isInOrder ? undefined : coder.split(steps);
     const order = split && orderOf(split, over);
@@ -45,7 +46,17 @@ export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
     else if (aggregate.isInOrder) coder.follow(steps);
     else return gatherAndFold(coder, aggregate, steps, take);
     take(itemOf(coder, aggregate), out.names.get(over[0]) ?? '0');
-  });
+  };
+  const plan =
+    coder.onDemand || !out.observed(({ keeperOf }) => keeperOf !== undefined) ? undefined : tallyPlanOf(aggregate);
+  if (plan) {
+    const keeper = out.linked(({ keeperOf }) => keeperOf!(plan));
+    plan.group.forEach((slot, i) => out.line(`${out.field(`${keeper}.key`)}[${i}] = ${out.names.get(slot)};`));
+    out.line(`if ((${count} = ${keeper}.read()) >= 0) ${result} = ${keeper}.value; else { ${count} = 0;`);
+    const tried = out.variable('tries');
+    out.block(foldAll);
+    out.line(`${keeper}.folded(${count} + tries - ${tried}); }`);
+  } else out.block(foldAll);
   if (needsOne) out.rejectIf(`${count} === 0`);
   const total = out.constant(`${result}${operator === 'avg' ? ` / ${count}` : ''} + 0`);
   if (!operator.startsWith('arg')) out.line(`if (${notFinite(total)}) ${values.refusal('refuseNotFinite', span)}`);

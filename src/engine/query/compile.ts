@@ -1,7 +1,9 @@
+import { LeadstoError } from '../../core/diagnostic.js';
 import type { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
 import { perform } from './action-coder.js';
 import { followCached } from './cached-join.js';
+import { riskyKeysIn } from './computed-keys.js';
 import type { RunContext } from './context.js';
 import { GoalCoder } from './goal-coder.js';
 import type { Action, Goal, Slot, Value } from './goal.js';
@@ -41,14 +43,18 @@ export function widthOf(slots: readonly unknown[]): number {
 export type Routine<Generated> = (run: RunContext) => Generated;
 
 /** A plan can depend on how large some states are at first use, so a routine may come to have several templates. */
-export function routine<Generated>(parameters: string, write: (coder: GoalCoder) => void): Routine<Generated> {
+export function routine<Generated>(
+  parameters: string,
+  write: (coder: GoalCoder) => void,
+  early?: ReadonlySet<Goal>,
+): Routine<Generated> {
   const templates: Template[] = [];
   return (run) => {
     for (const template of templates) {
       const generated = instantiate(template, run);
       if (generated) return generated as Generated;
     }
-    const coder = new GoalCoder(run);
+    const coder = new GoalCoder(run, early);
     write(coder);
     const [template, generated] = coder.out.finish(parameters);
     templates.push(template);
@@ -66,7 +72,8 @@ export function compileQuery(
   wanted: readonly (Slot | undefined)[],
   cached: boolean = false,
 ): Routine<Query> {
-  return routine('cells, offset, found, period', (coder) => {
+  const parameters = 'cells, offset, found, period';
+  const write = (coder: GoalCoder): void => {
     const { out } = coder;
     const count = out.variable('0');
     out.block(() => {
@@ -79,7 +86,33 @@ export function compileQuery(
       coder.spend(count);
       coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
     });
-  });
+  };
+  const guarded = routine<Query>(parameters, write);
+  let direct: Routine<Query> | null | undefined;
+  return (run) => {
+    const keys = direct === undefined ? riskyKeysIn(goals) : undefined;
+    if (keys) direct = keys.size > 0 ? routine(parameters, write, keys) : null;
+    return direct && !run.demands ? withFallback(direct(run), guarded, run) : guarded(run);
+  };
+}
+
+/** Computing an argument first saves a search. If that goes wrong, some condition may have been there to guard it. */
+function withFallback(direct: Query, guarded: Routine<Query>, run: RunContext): Query {
+  let fallback: Query | undefined;
+  return (cells, offset, found, period) => {
+    if (fallback) return fallback(cells, offset, found, period);
+    const { length } = found;
+    const stacked = run.support.scratch.length;
+    try {
+      direct(cells, offset, found, period);
+    } catch (problem) {
+      if (!(problem instanceof LeadstoError)) throw problem;
+      found.length = length;
+      run.support.scratch.length = stacked;
+      run.support.cause = undefined;
+      (fallback = guarded(run))(cells, offset, found, period);
+    }
+  };
 }
 
 export function compileEffects(slots: readonly Slot[], action: Action, source: number): Routine<Effects> {

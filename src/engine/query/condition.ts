@@ -9,6 +9,8 @@ export interface CompiledRoute {
   readonly seeds: Routine<Query>;
   readonly complete: Routine<Query>;
   readonly columns: readonly number[];
+  /** Gives the whole bindings that rest on a changed atom. */
+  readonly resting: Routine<Query> | undefined;
 }
 
 /** The queries that find the bindings of an antecedent or a trigger. */
@@ -18,6 +20,8 @@ export class Condition {
   readonly whole: Routine<Query>;
   /** The same, for when only values have changed. */
   readonly cached: Routine<Query>;
+  /** Gives a whole binding back if it meets the condition. */
+  readonly test: Routine<Query>;
   private readonly routes: (CompiledRoute | null | undefined)[] = [];
   private readonly narrowed = new Map<string, Routine<Query>[]>();
 
@@ -29,20 +33,23 @@ export class Condition {
     this.inputs = [...new Set(this.occurrences.map(({ lookup }) => lookup.state))];
     this.whole = compileQuery([], goals, slots);
     this.cached = compileQuery([], goals, slots, true);
+    this.test = compileQuery(slots, goals, slots);
   }
 
   /** Null where a change says nothing about which bindings it affects. */
   route(occurrence: number): CompiledRoute | null {
     const known = this.routes[occurrence];
     if (known !== undefined) return known;
+    const { lookup, beside } = this.occurrences[occurrence];
     const { goals, reached } = routeFrom(this.occurrences[occurrence], this.slots);
     const partial = this.slots.map((slot) => (reached.has(slot) ? slot : undefined));
     const columns = partial.flatMap((slot, column) => (slot ? [column] : []));
     if (columns.length === 0) return (this.routes[occurrence] = null);
     return (this.routes[occurrence] = {
-      seeds: compileQuery(this.occurrences[occurrence].lookup.args, goals, partial),
+      seeds: compileQuery(lookup.args, goals, partial),
       complete: compileQuery(partial, this.goals, this.slots),
       columns,
+      resting: beside && compileQuery(lookup.args, beside, this.slots),
     });
   }
 

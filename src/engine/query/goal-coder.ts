@@ -4,13 +4,14 @@ import type { Origin } from '../layout.js';
 import { Cells } from '../store/cells.js';
 import { putInOrder } from '../store/order.js';
 import { chainOf, mix } from '../store/relation.js';
-import type { State } from '../store/state.js';
+import { HELD, type State } from '../store/state.js';
 import { followBand } from './band-coder.js';
 import type { Coder } from './coder.js';
 import { writeRows } from './column-coder.js';
 import type { RunContext } from './context.js';
 import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
 import { cheapestScan, Planner, type Step } from './plan.js';
+import { writeRank } from './rank.js';
 import { splitPlan, type SplitPlan } from './split-plan.js';
 import { isNumeric, ValueCoder } from './value-coder.js';
 import { notFinite, Writer } from './writer.js';
@@ -29,7 +30,8 @@ export class GoalCoder implements Coder {
   private readonly demanded: ReadonlySet<StateKey>;
   private readonly planner: Planner;
 
-  constructor(first: RunContext) {
+  /** The `early` equations are worked out without waiting for the conditions that may guard them. */
+  constructor(first: RunContext, early?: ReadonlySet<Goal>) {
     const out = (this.out = new Writer(first));
     this.origin = first.origin;
     this.expansionLimit = first.support.runtime.limits.expansion;
@@ -40,6 +42,7 @@ export class GoalCoder implements Coder {
     this.planner = new Planner(
       (lookups) => out.observed((run) => cheapestScan(lookups, (state) => stateIn(run, state).relation.size)),
       this.demanded,
+      early,
     );
     out.line('let tries = 0;');
   }
@@ -138,7 +141,10 @@ export class GoalCoder implements Coder {
 
   private compare({ operator, left, right }: Test, refusals: string[]): void {
     const { out, values } = this;
-    const sides = [left, right].map((side) => ({ side, name: out.constant(values.unchecked(side)) }));
+    const sides = [left, right].map((side) => ({
+      side,
+      name: writeRank(this, side, side === left ? right : left) ?? out.constant(values.unchecked(side)),
+    }));
     const conditions = [
       sides.map(({ name }) => name).join({ '=': ' === ', '!=': ' !== ' }[operator as string] ?? ` ${operator} `),
     ];
@@ -200,7 +206,9 @@ export class GoalCoder implements Coder {
     const row = out.fresh('r');
     this.rows.set(lookup, row);
     const cell = (column: number): string => `${this.field(state, 'data')}[${row} * ${args.length} + ${column}]`;
-    const holds = `${this.field(state, 'count')}[${row}] ${lookup.lately ? '>=' : '>'} 0`;
+    const holds = lookup.formerly
+      ? `(${out.field(`${out.linked((run) => stateIn(run, state))}.flags`)}[${row}] & ${HELD}) > 0`
+      : `${this.field(state, 'count')}[${row}] ${lookup.lately ? '>=' : '>'} 0`;
     if (columns.length === 0) {
       out.loop(`let ${row} = 0; ${row} < ${this.field(state, 'top')}; ${row}++`);
       this.spend('tries', this.mostTries);

@@ -72,6 +72,8 @@ export interface Lookup {
   readonly args: readonly Value[];
   /** Also finds the atoms that stopped holding in this instant. */
   readonly lately?: boolean;
+  /** Finds those that held when this instant began, and no others. */
+  readonly formerly?: boolean;
 }
 
 export interface Test {

@@ -33,6 +33,7 @@ const COST = {
   valueLookup: 3,
   nestedTest: 4,
   aggregate: 5,
+  earlyBinding: 9,
   indexedJoin: 10,
   riskyBinding: 20,
   tableRows: 24,
@@ -59,6 +60,7 @@ export class Planner {
     /** Of several states that would have to be scanned, the position of the one to take first. */
     private readonly pickScan: (lookups: readonly Lookup[]) => number,
     private readonly recursive: ReadonlySet<StateKey> = new Set(),
+    private readonly early: ReadonlySet<Goal> = new Set(),
   ) {}
 
   /** Steps that meet the goals and bind every slot in `wanted`. */
@@ -106,7 +108,8 @@ export class Planner {
     const scans: Option[] = [];
     const consider = (option: Option | undefined): void => {
       if (!option) return;
-      const cost = option.cost + (option.step && this.isRecursive(option.goal) ? COST.recursive : 0);
+      const own = option.cost === COST.riskyBinding && this.early.has(option.goal) ? COST.earlyBinding : option.cost;
+      const cost = own + (option.step && this.isRecursive(option.goal) ? COST.recursive : 0);
       if (!best || cost < best.cost) best = { ...option, cost };
       if (option.cost === COST.scan) scans.push({ ...option, cost });
     };
@@ -243,6 +246,6 @@ export function inverse(sum: Value, total: Value): (Step & { kind: 'bind' }) | u
 }
 
 /** Whether it could be undefined, as a division can. Such a part waits for the conditions that may guard it. */
-function isRisky(part: Part): boolean {
+export function isRisky(part: Part): boolean {
   return contains(part, (inner) => inner.kind === 'builtin' && !BUILTINS[inner.name].total);
 }

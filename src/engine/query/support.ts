@@ -53,7 +53,8 @@ export class Support {
   private readonly sorts = new Map<Sort, CodeSort>();
   /** The depth and the size of each compound that a rule has made, at twice its position. */
   private shapes = new Float64Array(0);
-  private cause: string | undefined = undefined;
+  /** Why the last result was not a number. */
+  cause: string | undefined = undefined;
 
   constructor(
     readonly runtime: Runtime,

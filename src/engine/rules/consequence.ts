@@ -6,12 +6,14 @@ import { widthOf, type Effects } from '../query/compile.js';
 import type { RunContext } from '../query/context.js';
 import type { Slot } from '../query/goal.js';
 import type { Support } from '../query/support.js';
+import type { TallyPlan } from '../query/tally-plan.js';
 import type { Runtime } from '../runtime.js';
 import { Cells, EFFECT_HEAD } from '../store/cells.js';
 import { eachEffect } from '../store/effects.js';
 import { mix } from '../store/relation.js';
 import type { State } from '../store/state.js';
 import type { LostUpdateAlarm } from '../traps/lost-update.js';
+import { Tally } from './tally.js';
 
 /** When a firing's antecedent held and when its effect does, in ticks. */
 export interface FiringTicks {
@@ -34,6 +36,8 @@ export class Consequence {
   readonly transient: boolean;
   /** Those that watch over the persistent values that it writes. */
   readonly lostUpdates: LostUpdateAlarm[] = [];
+  /** For the aggregates that its rule reads. */
+  readonly tallies: Tally[] = [];
   private readonly runtime: Runtime;
   private readonly width: number;
   private generated: Effects | undefined = undefined;
@@ -45,7 +49,7 @@ export class Consequence {
     const runtime = (this.runtime = support.runtime);
     const { origin, source, slots } = compiled;
     const chance = new Chance(runtime, () => support.drawNames.of(origin, runtime.model.parameters), slots);
-    this.context = { support, origin: runtime.origins[source], chance };
+    this.context = { support, origin: runtime.origins[source], chance, keeperOf: (plan) => this.tallyOf(plan) };
     this.source = source;
     this.slots = slots;
     this.states = runtime.statesOf(compiled.states);
@@ -55,6 +59,11 @@ export class Consequence {
 
   get effects(): Effects {
     return (this.generated ??= this.compiled.effects(this.context));
+  }
+
+  private tallyOf(plan: TallyPlan): Tally {
+    const known = this.tallies.find((tally) => tally.plan === plan);
+    return known ?? this.tallies[this.tallies.push(new Tally(this.context, plan)) - 1];
   }
 
   /** Starts or ends, at a tick, the effects of the binding at `offset`, which fired at `since`. */

@@ -15,6 +15,7 @@ import { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
 import { putInOrder } from '../store/order.js';
 import { Consequence } from './consequence.js';
+import { Timetable } from './timetable.js';
 
 const REPEATS_PER_BINDING = 10;
 
@@ -60,6 +61,7 @@ export function prepareFact(support: Support, fact: CompiledFact): () => void {
   return () => {
     const found = new Cells();
     const results = new Float64Array(fact.repeats ? 3 : 2);
+    const timetable = fact.usesMoment || runtime.options.onFiring ? undefined : new Timetable(consequence, found);
     query(found.data, 0, found);
     putInOrder(runtime.terms, found, 0, widthOf(slots), 0);
     for (let offset = 0; offset < found.length; offset += widthOf(slots)) {
@@ -84,7 +86,7 @@ export function prepareFact(support: Support, fact: CompiledFact): () => void {
       else if ((runtime.end - Math.max(from, runtime.now)) / period > runtime.limits.expansion * REPEATS_PER_BINDING) {
         const cause = `a period of ${results[2]} makes too many repeats`;
         consequence.refuse(found.data, offset, 'limit-expansion', cause, raiseLimit('expansion'));
-      } else repeat(consequence, found.data, offset, from, to, period);
+      } else repeat(consequence, found.data, offset, from, to, period, to - from < period ? timetable : undefined);
     }
   };
 }
@@ -107,12 +109,14 @@ function repeat(
   from: number,
   to: number,
   period: number,
+  timetable: Timetable | undefined,
 ): void {
   const { runtime } = consequence.context.support;
   let shift = Math.max(0, Math.floor((runtime.now - to) / period)) * period;
   const giveDue = (): void => {
     for (; from + shift <= runtime.now; shift += period) give(consequence, cells, offset, from + shift, to + shift);
-    runtime.schedule(from + shift, giveDue);
+    if (timetable) timetable.add(offset, from + shift, to - from, period);
+    else runtime.schedule(from + shift, giveDue);
   };
   giveDue();
 }

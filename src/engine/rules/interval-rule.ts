@@ -126,16 +126,13 @@ export class IntervalRule implements Stage, Listener, Sleeper {
     this.consequence.resume(watch.bindings.data, row * watch.width, fields[row * FIELDS + SINCE]);
   }
 
-  /** Takes back the effects that last only as long as their antecedent, so that none can support itself. */
-  retract(): void {
+  /** Takes back an effect that lasts only as long as its antecedent, so that it cannot support itself. */
+  retract(row: number): void {
     const { fields } = this;
-    this.watch.startRound();
-    this.watch.eachRow((row) => {
-      const at = row * FIELDS;
-      if (fields[at + PHASE] !== FIRED || fields[at + DELAY] + fields[at + DURATION] > 0) return;
-      this.emit(row, this.runtime.now, false);
-      fields[at + PHASE] = RETRACTED;
-    });
+    const at = row * FIELDS;
+    if (fields[at + PHASE] !== FIRED || fields[at + DELAY] + fields[at + DURATION] > 0) return;
+    this.emit(row, this.runtime.now, false);
+    fields[at + PHASE] = RETRACTED;
   }
 
   /** Reports the firings that are still going on when the run ends. */

@@ -19,6 +19,7 @@ interface Route {
   readonly complete: Query;
   readonly columns: readonly number[];
   index: Index | undefined;
+  resting: Query | undefined;
 }
 
 /** Past this share of bindings to visit, solving the whole condition again is the cheaper way. */
@@ -45,6 +46,7 @@ export class Watch {
   private readonly distinctSeeds: Relation;
   private whole: Query | undefined = undefined;
   private cached: Query | undefined = undefined;
+  private test: Query | undefined = undefined;
   private round = 1;
   private wideStreak = 0;
 
@@ -135,10 +137,7 @@ export class Watch {
   }
 
   dropUnfound(): void {
-    const { bindings } = this;
-    for (let row = 0; row < bindings.top; row++) {
-      if (bindings.count[row] > 0 && bindings.count[row] !== this.round) this.drop(row);
-    }
+    for (let row = 0; row < this.bindings.top; row++) this.dropIfUnfound(row);
   }
 
   eachRow(visit: (row: number) => void): void {
@@ -172,6 +171,40 @@ export class Watch {
     this.reach[occurrence] = Math.max(1, (this.reach[occurrence] + this.work / rows.length) / 2);
   }
 
+  /** Adds the bindings that rest on some rows that have come to hold at one occurrence. */
+  extend(occurrence: number, rows: Rows): void {
+    const routine = rows.length > 0 ? this.condition.route(occurrence)?.resting : undefined;
+    if (!routine) return this.follow(occurrence, rows, false);
+    const query = (this.route(occurrence)!.resting ??= routine(this.context));
+    const { relation } = this.read[occurrence];
+    for (let i = 0; i < rows.length; i++)
+      if (relation.count[rows.data[i]] > 0) this.add(query, relation.data, rows.data[i] * relation.width);
+  }
+
+  /** Visits the bindings that a row at one occurrence can affect. */
+  eachAffected(occurrence: number, changed: number, visit: (row: number) => void): void {
+    const route = this.route(occurrence);
+    if (!route) return this.eachRow(visit);
+    const { seeds, bindings } = this;
+    const { relation } = this.read[occurrence];
+    const index = (route.index ??= bindings.index(route.columns));
+    seeds.length = 0;
+    route.seeds(relation.data, changed * relation.width, seeds);
+    for (let at = 0; at < seeds.length; at += this.width) {
+      for (let row = index.heads[index.chain(seeds.data, at)]; row >= 0; row = index.next[row])
+        if (bindings.agrees(row, index.columns, seeds.data, at)) visit(row);
+    }
+  }
+
+  /** Finds a binding again, if it meets the condition now. */
+  retest(row: number): void {
+    this.add((this.test ??= this.condition.test(this.context)), this.bindings.data, row * this.width);
+  }
+
+  dropIfUnfound(row: number): void {
+    if (this.bindings.count[row] > 0 && this.bindings.count[row] !== this.round) this.drop(row);
+  }
+
   private dropIndexes(): void {
     for (const route of this.routes) if (route) route.index = undefined;
     this.bindings.dropIndexes();
@@ -199,6 +232,7 @@ export class Watch {
       complete: route.complete(this.context),
       columns: route.columns,
       index: undefined,
+      resting: undefined,
     });
   }
 }

@@ -33,6 +33,8 @@ export class State implements Stage {
   rewritable = false;
   /** Goes up with every change. */
   version = 0;
+  /** Goes up by the number of changes. */
+  changeCount = 0;
   /** Goes up when rows start or stop holding, and not when a value is rewritten in place. */
   rowsVersion = 0;
   /** In a recursion an atom may be left supporting itself, so any loss of support must wake it. */
@@ -42,7 +44,8 @@ export class State implements Stage {
 
   isTouched = false;
 
-  private readonly touched = new Rows();
+  /** The rows whose effects have started or ended in this instant, in a way that may matter. */
+  readonly touched = new Rows();
   /** The rows that have started or stopped holding in this instant, and those that have taken a new value in place. */
   readonly changed = new Rows();
   readonly rewritten = new Rows();
@@ -168,6 +171,7 @@ export class State implements Stage {
     this.listChanges();
     if (this.changes === 0) return;
     this.version++;
+    this.changeCount += this.changes;
     if (this.changed.length > 0) this.rowsVersion++;
     for (const reader of this.readers) this.runtime.stages.wake(reader);
   }
