@@ -1,6 +1,7 @@
 import { equalTerms } from '../core/term.js';
 import type { Experiment } from '../model/experiment.js';
 import type { Model, Rule } from '../model/model.js';
+import type { Property } from '../model/property.js';
 import type { Specification } from '../model/specification.js';
 import { childrenOf, mapChildren, type Change, type Node } from '../model/walk.js';
 import { mapRule, valuePutter } from '../model/with-values.js';
@@ -27,11 +28,17 @@ export class Readers {
         return value === measure.value ? measure : { ...measure, value };
       }),
     });
+    const parents = new Map<Property, Property>();
+    const changed = (property: Property): Property => {
+      const formula = change(property.formula);
+      if (!property.children) return formula === property.formula ? property : { ...property, formula };
+      const children = parents.get(property)?.children ?? property.children.map(changed);
+      const isSame = formula === property.formula && children.every((child, i) => child === property.children?.[i]);
+      if (!parents.has(property)) parents.set(property, isSame ? property : { ...property, formula, children });
+      return parents.get(property)!;
+    };
     return {
-      properties: properties.map((property) => {
-        const formula = change(property.formula);
-        return formula === property.formula ? property : { ...property, formula };
-      }),
+      properties: properties.map(changed),
       experiments: experiments.map(withMeasures),
       analyses: analyses?.map(withMeasures),
     };

@@ -10,6 +10,7 @@ import { lowerAnalyses } from './lower/analysis.js';
 import type { Namespace } from './lower/context.js';
 import { lowerExperiments } from './lower/experiment.js';
 import { canEndAt } from './lower/model.js';
+import { lowerRelations } from './lower/relation.js';
 import { Readers } from './readers.js';
 
 export type Resolved = Omit<Specification, 'under'>;
@@ -30,7 +31,7 @@ export class Resolution {
       sources: report.sources,
       parameters: parameters.all().map(describeParameter),
       models: [namespace.model],
-      properties: namespace.properties.all().map(({ property }) => property),
+      properties: lowerRelations(namespace),
       experiments: lowerExperiments(namespace),
       analyses: lowerAnalyses(namespace),
       warnings: report.warnings,

@@ -5,7 +5,8 @@ import type { Located } from './formula.js';
  * How the items of a line are written: `5` (a count or a number), `ann` or `"diary.csv"` (a name), `rate` (a
  * parameter), `mood(ann)` (an atom), `rate in 0 to 1` (a range), `top = 298 within 10` (an amount), `lapse = risk` (a pair).
  */
-export type ItemForm = 'count' | 'number' | 'name' | 'parameter' | 'property' | 'atom' | 'range' | 'amount' | 'pair';
+export type ItemForm =
+  'count' | 'number' | 'name' | 'parameter' | 'property' | 'atom' | 'range' | 'atom range' | 'amount' | 'pair';
 
 /** The lines that each kind of analysis has beside those that it shares with an experiment. */
 export const ANALYSIS_LINES = {
@@ -25,7 +26,18 @@ export const ANALYSIS_LINES = {
     folds: 'count',
   },
   sensitivity: { free: 'range', method: 'name', samples: 'count', 'over time': 'atom' },
-  search: { free: 'range', falsify: 'property', boundary: 'property', budget: 'count' },
+  search: {
+    free: 'range',
+    falsify: 'property',
+    boundary: 'property',
+    budget: 'count',
+    shift: 'atom range',
+    scale: 'atom range',
+    pulse: 'atom range',
+    pulses: 'count',
+    lasting: 'number',
+    trace: 'name',
+  },
 } as const satisfies Record<string, Record<string, ItemForm>>;
 
 export type AnalysisKind = keyof typeof ANALYSIS_LINES;

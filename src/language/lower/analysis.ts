@@ -40,7 +40,7 @@ function lowerItem(
 ): AnalysisItem {
   if (form === 'parameter' || form === 'range') parameterOf(item, namespace);
   if (form === 'property') propertyName(item, namespace);
-  if (form === 'range' && values.length > 0 && values[0].kind !== 'range') {
+  if (form.endsWith('range') && values.length > 0 && values[0].kind !== 'range') {
     namespace.report.error('bad-design', 'This must be a range.', values[0].span, `As in: ${item.name} in 0 to 1`);
   }
   const numbers = values

@@ -158,6 +158,10 @@ export function lowerTemporalExpression(node: TemporalNode, context: Context): T
         expr: { kind: 'edge', side: node.name, state: lowerFormula(operands[0], inner), time: time!, ...where },
         sort: REAL,
       };
+    case 'margin': {
+      const formula = lowerFormula(operands[0], { ...context, noStates: NEEDS_TIME });
+      return { expr: { kind: 'margin', formula, inTime: node.inTime, span }, sort: REAL };
+    }
     case 'field':
       return lowerField(node.name, where, context);
     default:

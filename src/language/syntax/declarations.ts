@@ -152,6 +152,8 @@ export class FileSyntax {
   readonly facts: FactSyntax[] = [];
   readonly rules: RuleSyntax[] = [];
   readonly properties: Deferred<PropertySyntax>[] = [];
+  /** For a property, the formulas that together should imply it. */
+  readonly relations: Deferred<readonly Node[]>[] = [];
   readonly experiments: Deferred<readonly ExperimentLine[]>[] = [];
   readonly analyses: AnalysisSyntax[] = [];
   readonly hints: HintSyntax[] = [];

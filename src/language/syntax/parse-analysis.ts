@@ -12,10 +12,17 @@ import type { Word } from './tree.js';
 
 const SHARED_LINES = ['set', 'input', 'repeat', 'seed', 'until', 'measure', 'check'];
 
-/** `fit name:` has no other meaning at the start of a line, so a model may go on using these words as names. */
 export function opensAnalysis(tokens: readonly Token[], index: number): boolean {
-  const { kind, text } = tokens[index];
-  if (kind !== 'name' || !Object.hasOwn(ANALYSIS_LINES, text)) return false;
+  return Object.hasOwn(ANALYSIS_LINES, tokens[index].text) && opensWithName(tokens, index);
+}
+
+export function opensRelation(tokens: readonly Token[], index: number): boolean {
+  return tokens[index].text === 'relation' && opensWithName(tokens, index);
+}
+
+/** `fit name:` has no other meaning at the start of a line, so a model may go on using such words as names. */
+function opensWithName(tokens: readonly Token[], index: number): boolean {
+  if (tokens[index].kind !== 'name' || tokens[index + 1].kind === 'end') return false;
   const [name, colon] = [tokens[index + 1], tokens[index + 2]];
   return ['name', 'variable', 'quoted'].includes(name.kind) && colon.kind === 'symbol' && colon.text === ':';
 }
@@ -46,9 +53,13 @@ function parseItem(cursor: Cursor, form: ItemForm): AnalysisItemSyntax {
     const value = parseExpression(cursor);
     return { name: '', span: value.span, values: [value] };
   }
-  if (form === 'atom') {
+  if (form === 'atom' || form === 'atom range') {
     const { span } = parseAtomPattern(cursor);
-    return { name: textOf(span), span, values: [] };
+    return {
+      name: textOf(span),
+      span,
+      values: form !== 'atom' && cursor.accept('in') ? [parseRangeOrExpression(cursor)] : [],
+    };
   }
   const word = parseLabel(cursor);
   if (form === 'pair') return { ...word, values: [], partner: cursor.after('=', parseLabel)?.name };

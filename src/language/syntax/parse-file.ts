@@ -5,7 +5,7 @@ import { Cursor, type Grammar, type TokenStream } from './cursor.js';
 import { FileSyntax, type Deferred, type Vocabulary } from './declarations.js';
 import { DECLARATION_WORDS, EXPERIMENT_WORDS, STATE_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
-import { opensAnalysis, parseAnalysis } from './parse-analysis.js';
+import { opensAnalysis, opensRelation, parseAnalysis } from './parse-analysis.js';
 import {
   parseFunction,
   parseParameter,
@@ -20,6 +20,7 @@ import { parseExpression, parsePrimary, parseRangeOrExpression, parseTime } from
 import { parseFormula, parseLiteral, parseStateFormula } from './parse-formula.js';
 import { parseAtomPattern, parseHint } from './parse-hint.js';
 import { parseDefinition, parseFacts, parseRule } from './parse-rule.js';
+import type { Node } from './tree.js';
 
 const GRAMMAR: Grammar = {
   parseFormula,
@@ -69,7 +70,7 @@ function excuseNames(tokens: readonly Token[], report: Report): void {
 function opensDeclaration(tokens: readonly Token[], index: number): boolean {
   const { kind, text, indent, to } = tokens[index];
   if (kind !== 'name' || indent < 0) return false;
-  if (!DECLARATION_WORDS.has(text)) return opensAnalysis(tokens, index);
+  if (!DECLARATION_WORDS.has(text)) return opensAnalysis(tokens, index) || opensRelation(tokens, index);
   const next = tokens[index + 1];
   if (text === 'input') return next.kind === 'name' && continuesStates(next.text);
   if (next.kind === 'name') return next.text !== 'and' && next.text !== 'or';
@@ -126,6 +127,10 @@ function parseDeclaration(
   ended: <Syntax>(syntax: Syntax) => Syntax,
 ): unknown {
   const keyword = cursor.key();
+  if (opensRelation(cursor.stream.tokens, cursor.index)) {
+    cursor.next();
+    return file.relations.push(defer(cursor, 'the name of a property', report, parseChildren));
+  }
   if (opensAnalysis(cursor.stream.tokens, cursor.index)) {
     const kind = cursor.next().text as AnalysisKind;
     const lines = defer(cursor, 'a name', report, (body, vocabulary) => parseAnalysis(kind, body, vocabulary, report));
@@ -179,6 +184,12 @@ function parseDeclaration(
   }
 }
 
+function parseChildren(cursor: Cursor, vocabulary: Vocabulary): Node[] {
+  cursor.vocabulary = vocabulary;
+  cursor.expect(':');
+  return cursor.list(parseFormula);
+}
+
 function addAll<Item>(list: Item[], items: readonly Item[]): void {
   for (const item of items) list.push(item);
 }
@@ -206,6 +217,8 @@ function defer<Body>(
 function suggestDeclaration(cursor: Cursor): string {
   const { text } = cursor.peek();
   if (EXPERIMENT_WORDS.has(text)) return 'This line belongs in an experiment, indented under it.';
+  if (text === 'relation')
+    return 'It names a property and those that imply it, as in: relation safe: alert, obeys brake';
   if (Object.hasOwn(ANALYSIS_LINES, text)) return `It takes a name and a colon, as in: ${text} first:`;
   const keyword = text === 'parameter' ? 'param' : nearest(text, DECLARATION_WORDS);
   if (keyword) return `Did you mean ${keyword}?`;

@@ -1,6 +1,6 @@
 import type { Comparison } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
-import { parseExpression, parseLiteral, parsePrimary, parseStateFormula, parseTime } from './descend.js';
+import { parseExpression, parseFormula, parseLiteral, parsePrimary, parseStateFormula, parseTime } from './descend.js';
 import { BUILTIN_SORTS, COMPARISONS } from './keywords.js';
 import type { Token } from './lexer.js';
 import type { Clauses, Node, TemporalForm } from './tree.js';
@@ -38,6 +38,15 @@ export function parseMeasure(cursor: Cursor, alone = false): Node | undefined {
     cursor.next();
     return temporal(cursor, first, { form: 'field', name: cursor.next().text }, [], { trace });
   }
+  const inTime = cursor.accept('time', 'margin', 'of');
+  if (inTime || (startsMargin(cursor) && cursor.accept('margin', 'of')))
+    return temporal(
+      cursor,
+      first,
+      { form: 'margin', inTime },
+      [alone ? parseMargined(cursor) : parsePrimary(cursor)],
+      {},
+    );
   const form = acceptMeasure(cursor);
   if (!form) return undefined;
   const operand = form.form === 'statistic' ? parsePrimary(cursor) : parseMeasured(cursor, alone);
@@ -50,6 +59,21 @@ export function parseMeasure(cursor: Cursor, alone = false): Node | undefined {
     clauses.to = cursor.after('to', parseTime);
   }
   return temporal(cursor, first, form, [operand], { ...clauses, trace: parseTrace(cursor) });
+}
+
+/** In `x settles within margin of 3`, the word is a name of the model's own. */
+function startsMargin(cursor: Cursor): boolean {
+  if (cursor.key() !== 'margin' || cursor.key(1) !== 'of') return false;
+  const { tokens } = cursor.stream;
+  let at = cursor.index;
+  while (at > 0 && !['settles', 'measure', 'property'].includes(tokens[at].text)) at--;
+  return tokens[at].text !== 'settles';
+}
+
+/** A margin that stands alone takes a pattern without brackets. */
+function parseMargined(cursor: Cursor): Node {
+  const isOperand = cursor.key() === '(' || cursor.vocabulary?.isProperty(cursor.key());
+  return isOperand ? parsePrimary(cursor) : parseFormula(cursor);
 }
 
 function acceptMeasure(cursor: Cursor): TemporalForm | undefined {

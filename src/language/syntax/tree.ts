@@ -43,6 +43,7 @@ export type TemporalForm =
   | { readonly form: 'measure'; readonly name: 'first' | 'last' | 'duration' | 'episodes' }
   | { readonly form: 'statistic'; readonly name: 'peak' | 'lowest' | 'mean' | 'initial' | 'final' }
   | { readonly form: 'edge'; readonly name: 'start' | 'end' }
+  | { readonly form: 'margin'; readonly inTime: boolean }
   /** `g.rate` */
   | { readonly form: 'field'; readonly name: string }
   | { readonly form: 'obeys'; readonly rule: Word | RuleSyntax };
