@@ -19,6 +19,14 @@ export { explain, type ExplainOptions } from './library/explain.js';
 export { lint, load, type LoadedFile } from './library/load.js';
 export { measure, type MeasureOptions } from './library/measure.js';
 export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
+export {
+  drawSearch,
+  search,
+  type Boundaries,
+  type Falsification,
+  type SearchOptions,
+  type SearchResult,
+} from './library/search.js';
 export { simulate, simulateFamily, type FamilyOptions, type RunOptions } from './library/simulate.js';
 export { start, type Run } from './library/step.js';
 export { readTraces, writeTraces } from './library/traces.js';

@@ -3,14 +3,19 @@ import type { Limits } from '../core/limits.js';
 import { argsOf, nameOf } from '../core/term.js';
 import { WILDCARD, type Pattern } from '../core/pattern.js';
 import { simulate } from '../engine/simulate.js';
+import { patternsRead } from '../experiment/outcomes.js';
 import { holds, type Plan } from '../experiment/plan.js';
+import { withPropertySettings } from '../experiment/property-settings.js';
 import { describeErrors, verdictOn } from '../experiment/runner.js';
 import { Subjects, type Subject } from '../experiment/subjects.js';
+import { runSpecification } from '../load/run.js';
 import type { Measure, Settings } from '../model/experiment.js';
 import type { Specification } from '../model/specification.js';
 import type { Trace } from '../trace/trace.js';
 import { measure } from '../ttl/measure.js';
 import { readProbe, type Probe } from './probe.js';
+import { changedInputs } from './search/inputs.js';
+import { judgeTraces, type Trial } from './search/trial.js';
 import type { RunOutcome, RunRequest } from './work.js';
 
 /** A model, and the measures and properties to take of its runs. It is plain data, so that workers can be sent it. */
@@ -28,6 +33,8 @@ export interface Scenario<Input = Trace> {
   readonly recipe: Recipe;
   readonly inputs: readonly Input[];
   readonly probes: readonly Probe[];
+  /** In a search, the numbers say instead how the plan's one property fared. */
+  readonly trial?: Trial;
 }
 
 export function declaredMeasures({ analyses = [], experiments }: Specification): Measure[] {
@@ -58,11 +65,15 @@ export class Evaluator {
   }
 
   runOrThrow(request: RunRequest, onWarning?: (warning: Diagnostic) => void): { numbers: Float64Array; trace: Trace } {
-    const { recipe, inputs, probes } = this.scenarios[request.scenario];
+    const { recipe, probes, trial } = this.scenarios[request.scenario];
     const { plan, limits } = recipe;
-    const subjects = this.subjects.get(plan) ?? new Subjects(plan, limits);
-    this.subjects.set(plan, subjects);
-    const subject = subjects.load({ ...recipe.settings, ...request.settings });
+    const { subject, inputs, settings: given } = this.setUp(request);
+    if (trial) {
+      const options = { seed: request.seed, inputs, only: patternsRead(subject), limits, onWarning };
+      const traces = trial.isRecorded ? inputs : [simulate(subject.file.models[0], options)];
+      const numbers = judgeTraces(subject.properties[0], traces, { settings: given, limits }, traces.length === 1);
+      return { numbers, trace: traces[0] };
+    }
     const count = plan.measures.length + plan.properties.length;
     const only = count === 0 ? probes.map(patternOf) : undefined;
     const trace = simulate(subject.specification.models[0], { seed: request.seed, inputs, only, limits, onWarning });
@@ -79,6 +90,25 @@ export class Evaluator {
       next += probe.times.length;
     }
     return { numbers, trace };
+  }
+
+  /** The whole run, with its model and its inputs in it, as `leadsto run` would save it. */
+  replay(request: RunRequest, onWarning?: (warning: Diagnostic) => void): Trace {
+    const { subject, inputs } = this.setUp(request);
+    const [trace] = runSpecification(subject.file, subject.file.options, { seed: request.seed, inputs, onWarning });
+    return withPropertySettings(trace, subject.propertySettings);
+  }
+
+  private setUp(request: RunRequest): { subject: Subject; inputs: readonly Trace[]; settings: Settings } {
+    const { recipe, inputs, trial } = this.scenarios[request.scenario];
+    const subjects = this.subjects.get(recipe.plan) ?? new Subjects(recipe.plan, recipe.limits);
+    this.subjects.set(recipe.plan, subjects);
+    const changes = trial?.changes ?? [];
+    const settings = { ...recipe.settings, ...request.settings };
+    for (const { dimensions } of changes) for (const { name } of dimensions) delete settings[name];
+    const subject = subjects.load(settings);
+    if (changes.length === 0) return { subject, inputs, settings };
+    return { subject, inputs: changedInputs(inputs, changes, request.settings, subject.file.models[0]), settings };
   }
 }
 

@@ -92,15 +92,23 @@ export function requireCount(name: string, count: number | undefined, least: num
   fail('bad-design', `${name} must be a whole number from ${least} up, not ${count}.`);
 }
 
-/** Settles what the three analyses share, and refuses what is wrong with it. Only a fit can do without ranges. */
-export function prepare(kind: AnalysisKind, loaded: LoadedFile, options: AnalysisOptions): Prepared {
+/**
+ * Settles what the three analyses share, and refuses what is wrong with it. Only a fit can do without ranges.
+ * With `isRecorded` nothing is to be run, so the file needs no model.
+ */
+export function prepare(
+  kind: AnalysisKind,
+  loaded: LoadedFile,
+  options: AnalysisOptions,
+  isRecorded = false,
+): Prepared {
   const declared = declaredAnalysis(loaded, kind, options.name);
   const { settings, inputs: named } = planDesign(declared && { ...declared, variants: [] }, {}).base;
   const file = withSettings(loaded, {
     settings: { ...settings, ...options.settings },
     until: options.until ?? declared?.until,
   });
-  if (modelsOf(file).length > 1) {
+  if (!isRecorded && modelsOf(file).length > 1) {
     fail('several-runs', `${file.sources[0].name} is a family of runs, and ${kind} needs one model.`);
   }
   const requests = freeRequests(declared, options);
@@ -108,13 +116,15 @@ export function prepare(kind: AnalysisKind, loaded: LoadedFile, options: Analysi
     requests.map(({ name }) => name),
     'free parameter',
   );
+  const fileDeclaring = ({ name }: FreeRequest): LoadedFile =>
+    [file, options.check].find((each) => each?.parameters.some((parameter) => parameter.name === name)) ?? file;
   const { seed = declared?.seed ?? 1, repeat = declared?.repeat } = options;
   requireCount('The seed', seed, 0);
   requireCount('repeat', repeat);
   return {
     ...{ file, declared, seed, repeat },
-    free: requests.map((request) => freeParameter(file, request, kind !== 'fit')),
-    recipe: recipeOf(kind, file, options),
+    free: requests.map((request) => freeParameter(fileDeclaring(request), request, kind !== 'fit')),
+    recipe: recipeOf(kind, file, options, isRecorded),
     inputs: [...named, ...(options.inputs ?? [])].flatMap((input) => {
       const traces = readNamed(input, file, options, { keepFalse: true });
       if (traces.length <= 1 || kind === 'fit') return traces;
@@ -148,7 +158,7 @@ export function readNamed(
   return readTraces(given, { signatures, ...reading });
 }
 
-function recipeOf(kind: AnalysisKind, file: LoadedFile, options: AnalysisOptions): Recipe {
+function recipeOf(kind: AnalysisKind, file: LoadedFile, options: AnalysisOptions, isRecorded: boolean): Recipe {
   const limits = { ...file.options.limits, ...options.limits };
   const plain = (sources: readonly Source[] = []): Source[] => sources.map(({ name, text }) => ({ name, text }));
   const [asked, declared] = [options.measures, declaredAnalysis(file, kind, options.name)];
@@ -156,7 +166,7 @@ function recipeOf(kind: AnalysisKind, file: LoadedFile, options: AnalysisOptions
   const properties = options.properties ?? declared?.checks ?? [];
   const known = checkable([...file.properties, ...(options.check?.properties ?? [])]);
   for (const name of properties) {
-    if (!isAcrossTraces(findProperty(known, name))) continue;
+    if (!isAcrossTraces(findProperty(known, name)) || isRecorded) continue;
     fail('across-runs', `${name} is checked on several runs together, so one run has no verdict on it.`);
   }
   const plan: Plan = {

@@ -17,6 +17,7 @@ import {
 import { stoppable } from '../node/interrupt.js';
 import { loadFile } from '../node/sources.js';
 import { readTraceFile } from '../node/traces.js';
+import { spellInfinity } from '../ttl/report/json.js';
 import { gridLines } from './commands/experiment-grid.js';
 import { EXIT } from './exit.js';
 import { limitsOf, parseCount, parseNumber, repeated, seedOption, untilOption, withLimits } from './flags.js';
@@ -43,7 +44,7 @@ export interface AnalysisFlags {
 }
 
 /** `rate` or `rate=0:1`. One end may be left out. */
-function parseFree(text: string): FreeRequest {
+export function parseFree(text: string): FreeRequest {
   const [, name, low, high] = /^\s*([^=]*[^=\s])\s*(?:=([^:]*):([^:]*))?$/.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError('Write it as NAME or NAME=LOW:HIGH. Give a start with --set.');
   return { name, ...(low?.trim() && { low: parseNumber(low) }), ...(high?.trim() && { high: parseNumber(high) }) };
@@ -103,6 +104,8 @@ export interface Presentation<Result> {
   readonly doing: string;
   compute(workers: WorkerOptions): Promise<Result>;
   print(result: Result): void;
+  /** What `--json` prints, if not all of the result. */
+  json?(result: Result): object;
   /** The paths that were read, which `-o` must not write over. */
   readonly inputs: readonly string[];
   files(result: Result): ReportFiles;
@@ -125,7 +128,7 @@ export async function present<Result extends { readonly notes?: readonly Note[];
   ).finally(progress.clear);
   const { notes = [], interrupted } = result;
   if (flags.json) {
-    print(JSON.stringify(result, undefined, 2));
+    print(JSON.stringify(presentation.json?.(result) ?? result, spellInfinity, 2));
     report(notes.map(({ code, message }) => warning(code, message)));
   } else {
     presentation.print(result);

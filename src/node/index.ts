@@ -8,6 +8,7 @@ import { readInput } from './inputs.js';
 import { loadFile } from './sources.js';
 import * as traceFiles from './traces.js';
 
+export { searchOnWorkers } from './analysis/search.js';
 export { runExperimentOnWorkers, type WorkerExperimentOptions } from './experiment/run-on-workers.js';
 export { writeFigure, type RenderOptions } from './figures.js';
 export { lintFile } from './lint-file.js';

@@ -12,15 +12,16 @@ const PUBLIC = {
   index: {
     values: `LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
-      writeTraces`,
+      writeTraces search drawSearch`,
     types: `Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
-      TraceWriteOptions Truth`,
+      TraceWriteOptions Truth Boundaries Falsification SearchOptions SearchResult`,
     declarations: 'index.d.ts',
   },
   node: {
-    values: 'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers writeFigure writeTraceFile',
+    values:
+      'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers searchOnWorkers writeFigure writeTraceFile',
     types: 'RenderOptions WorkerExperimentOptions',
     declarations: 'node/index.d.ts',
   },

@@ -19,6 +19,8 @@ export interface EvolutionOptions {
   readonly isDone?: (best: Candidate) => boolean;
   /** Begin afresh whenever the population has settled, until the budget is spent. */
   readonly restarts?: boolean;
+  /** The width at which a population has settled, where the usual is too coarse. */
+  readonly narrowest?: number;
 }
 
 /** The first sample is this many populations, since on a flat surface only spread finds anything. */
@@ -34,7 +36,7 @@ const SETTLED = { width: 1e-4, generations: 25 };
  */
 export function* evolve(
   costs: (points: readonly (readonly number[])[]) => Work<readonly number[]>,
-  { dimensions, budget, seed, starts = [], isDone, restarts }: EvolutionOptions,
+  { dimensions, budget, seed, starts = [], isDone, restarts, narrowest = SETTLED.width }: EvolutionOptions,
 ): Work<Candidate & { readonly settled: boolean }> {
   const size = Math.min(80, 8 + 6 * dimensions);
   const draws = new Draws(seed, 'evolution');
@@ -61,7 +63,7 @@ export function* evolve(
       // A child that is only as good takes its parent's place, so that the population drifts over a plateau.
       population = parents.map((parent, i) => (children[i]?.cost <= parent.cost ? children[i] : parent)).sort(byCost);
       stalled = population[0].cost < before ? 0 : stalled + 1;
-      settled = stalled >= SETTLED.generations || isNarrow(population);
+      settled = stalled >= SETTLED.generations || isNarrow(population, narrowest);
     }
   }
   return { ...(best as Candidate), settled };
@@ -71,9 +73,9 @@ function byCost(a: Candidate, b: Candidate): number {
   return a.cost === b.cost ? 0 : a.cost - b.cost;
 }
 
-function isNarrow(population: readonly Candidate[]): boolean {
+function isNarrow(population: readonly Candidate[], width: number): boolean {
   const [{ point: first }] = population;
-  return population.every(({ point }) => point.every((value, j) => Math.abs(value - first[j]) < SETTLED.width));
+  return population.every(({ point }) => point.every((value, j) => Math.abs(value - first[j]) < width));
 }
 
 /** The population is in order of cost. */
