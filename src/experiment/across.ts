@@ -7,7 +7,7 @@ import type { Property } from '../model/property.js';
 import { Table } from '../trace/table.js';
 import { Trace, type TraceData } from '../trace/trace.js';
 import type { AcrossRecord } from './plan.js';
-import { describe, verdictOn, type Runner } from './make-run.js';
+import { describeErrors, describeWarnings, verdictOn, type Runner } from './runner.js';
 
 /** What the properties across runs need of one trace, as plain data that can pass between threads. */
 export interface Excerpt extends Omit<TraceData, 'terms' | 'tables' | 'resolution' | 'replay' | 'hints'> {
@@ -70,10 +70,10 @@ export function checkAcross(
       return { ...about, runs: 0, error: 'It was not checked, because runs that it needs went wrong.' };
     try {
       const found: Diagnostic[] = [];
-      const verdict = verdictOn(property, traces, limits, found);
-      return { ...about, verdict, warning: describe(found, 'warning') };
+      const verdict = verdictOn(property, traces, { limits }, found);
+      return { ...about, verdict, warning: describeWarnings(found) };
     } catch (thrown) {
-      return { ...about, error: describe(diagnosticsOf(thrown), 'error') };
+      return { ...about, error: describeErrors(diagnosticsOf(thrown)) };
     }
   });
 }

@@ -38,7 +38,7 @@ export function contrastsOf(schedule: Schedule, { baseline, confidence }: Report
       const pairs: Pair[] = [];
       for (let repeat = 1; repeat <= repeats; repeat++) {
         const [a, b] = [of(runNumber(design, index, repeat)), of(runNumber(design, base, repeat))];
-        if (typeof a === 'number' && typeof b === 'number') pairs.push([a, b]);
+        if (Number.isFinite(a) && Number.isFinite(b)) pairs.push([a, b] as [number, number]);
       }
       contrasts.push({ condition: index + 1, baseline: base + 1, measure: name, ...test(pairs, confidence) });
     }

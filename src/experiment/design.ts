@@ -19,23 +19,27 @@ export function runCount(design: Design): number {
 /** Conditions are made when they are asked for, so that a large design takes no room. */
 export function conditionAt(design: Design, index: number): Condition {
   const { cell, member } = design.family?.[index] ?? { cell: index };
-  let rest = cell;
-  const pick = <Choice>(choices: readonly Choice[]): Choice | undefined => {
-    const choice = choices[rest % choices.length];
-    rest = Math.floor(rest / (choices.length || 1));
-    return choice;
-  };
-  const sampled = pick(design.points);
-  const levels = design.factors.toReversed().map(({ name, values }) => [name, pick(values) as Term] as const);
-  const variant = pick(design.variants);
-  const point = { ...Object.fromEntries(levels.reverse()), ...sampled };
-  const { settings, inputs } = edit(design.base, variant);
-  return { settings: { ...settings, ...point }, inputs, index, variant: variant?.name, member, point };
+  const { variants, factors, points } = design;
+  // A sweep asks this several times for each run, so it makes no list on the way.
+  const point: Record<string, Term> = {};
+  let place = cellCount(design) / (variants.length || 1);
+  const variant: Design['variants'][number] | undefined = variants[Math.floor(cell / place)];
+  for (const { name, values } of factors)
+    point[name] = values[Math.floor(cell / (place /= values.length)) % values.length];
+  if (points.length > 0) Object.assign(point, points[cell % points.length]);
+  const { settings, inputs } = variant ? configurationOf(design, variant) : design.base;
+  return { settings: Object.assign({}, settings, point), inputs, index, variant: variant?.name, member, point };
+}
+
+const CONFIGURATIONS = new WeakMap<Configuration, Configuration>();
+
+function configurationOf({ base }: Design, variant: Configuration): Configuration {
+  if (!CONFIGURATIONS.has(variant)) CONFIGURATIONS.set(variant, edit(base, variant));
+  return CONFIGURATIONS.get(variant) as Configuration;
 }
 
 /** A new configuration, which shares what it does not change with the one that it comes from. */
-export function edit(configuration: Configuration, changes?: Configuration): Configuration {
-  if (!changes) return configuration;
+export function edit(configuration: Configuration, changes: Configuration): Configuration {
   return produce(configuration, (draft) => {
     for (const [name, value] of Object.entries(changes.settings)) draft.settings[name] = castDraft(value);
     draft.inputs.push(...changes.inputs);

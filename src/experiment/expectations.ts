@@ -11,7 +11,7 @@ import {
 
 /** The values in force in a condition, of the parameters that are varied or that an expectation asks about. */
 export function valuesOf(condition: Condition, defaults: Settings | undefined): Settings {
-  return { ...defaults, ...condition.settings };
+  return defaults ? { ...defaults, ...condition.settings } : condition.settings;
 }
 
 function appliesTo(

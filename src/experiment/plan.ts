@@ -128,5 +128,3 @@ export interface Reporting {
 
 export const KEPT_TRACES = ['all', 'failing', 'none'] as const;
 export type KeptTraces = (typeof KEPT_TRACES)[number];
-
-export type Run = ScheduledRun;

@@ -7,8 +7,11 @@ import type { Plan } from './plan.js';
 
 export function withPropertySettings(trace: Trace, propertySettings: Settings): Trace {
   const { parameters, replay } = trace.data;
-  if (!replay || Object.keys(propertySettings).length === 0) return trace;
-  return trace.with({ parameters: { ...parameters, ...propertySettings }, replay: { ...replay, propertySettings } });
+  if (Object.keys(propertySettings).length === 0) return trace;
+  return trace.with({
+    parameters: { ...parameters, ...propertySettings },
+    replay: replay && { ...replay, propertySettings },
+  });
 }
 
 /** A trace from the file of this name in an experiment's traces/. The first release left those settings out of it. */

@@ -54,6 +54,12 @@ export class Results {
     return this.warnings.size > 0;
   }
 
+  /** The messages and the values that are not numbers. */
+  *texts(): Generator<string> {
+    for (const values of [this.errors, this.warnings, this.terms, this.defaults])
+      for (const value of values.values()) yield JSON.stringify(value);
+  }
+
   warningOf(run: number): string | undefined {
     return this.warnings.get(run);
   }

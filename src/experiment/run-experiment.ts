@@ -11,7 +11,7 @@ import { reportingOf, type ReportingOptions } from './reporting.js';
 import type { ExperimentRequest } from './request.js';
 import { Results } from './results.js';
 import { RunWarnings } from './run-warnings.js';
-import { Runner } from './make-run.js';
+import { Runner } from './runner.js';
 import { Schedule } from './schedule.js';
 
 export type { ExperimentResult, ExperimentRun } from './findings.js';

@@ -1,6 +1,7 @@
 import { diagnosticsOf, LeadstoError, placeOf, type Diagnostic } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
 import { SimulationError, type SimulationOptions } from '../engine/options.js';
+import { simulate as simulateWhole } from '../engine/simulate.js';
 import { runSpecification } from '../load/run.js';
 import type { Settings } from '../model/experiment.js';
 import type { Model } from '../model/model.js';
@@ -10,12 +11,16 @@ import { check } from '../ttl/check.js';
 import { measure } from '../ttl/measure.js';
 import { variedNames } from './design.js';
 import { runName } from './names.js';
-import type { Plan, Run, RunRecord, Verdict } from './plan.js';
+import { failIfOverTraces, patternsRead } from './outcomes.js';
+import type { Plan, RunRecord, ScheduledRun, Verdict } from './plan.js';
+import { withPropertySettings } from './property-settings.js';
 import { Subjects, type Subject } from './subjects.js';
 
 export interface RunnerOptions {
   readonly limits?: Partial<Limits>;
   readonly readInput: (name: string) => readonly Trace[];
+  /** Otherwise a run records only the states that the measures and the properties read. */
+  readonly keepsTraces: boolean;
   /** Stands in for the engine's `simulate`, to watch over a run. */
   readonly simulate?: (model: Model, options: SimulationOptions) => Trace;
 }
@@ -24,9 +29,9 @@ export interface Outcome {
   readonly record: RunRecord;
   /** Of a run that went wrong, as far as it got. */
   readonly trace?: Trace;
-  /** What went wrong, in full, and the engine's warnings. */
+  /** What went wrong and what was warned of, in full. */
   readonly diagnostics: readonly Diagnostic[];
-  /** The checker's warnings. One that a single run draws is no news: an atom need not occur in every run. */
+  /** The checker's warnings of absent atoms. In a single run they are no news: an atom need not occur in every run. */
   readonly doubts: readonly Diagnostic[];
 }
 
@@ -35,61 +40,65 @@ export class Runner {
   readonly subjects: Subjects;
   private readonly inputs = new Map<string, readonly Trace[]>();
   /** The parameters whose values the tables show, or that expectations ask about. */
-  private readonly shown: ReadonlySet<string>;
+  private readonly shown: readonly string[];
 
   constructor(
     readonly plan: Plan,
     private readonly options: RunnerOptions,
   ) {
     this.subjects = new Subjects(plan, options.limits);
-    this.shown = new Set([
-      ...variedNames(plan.design),
-      ...plan.expectations.flatMap(({ where = {} }) => Object.keys(where)),
-    ]);
+    this.shown = [...variedNames(plan.design), ...plan.expectations.flatMap(({ where = {} }) => Object.keys(where))];
   }
 
   /** A run that goes wrong is an outcome like any other. */
-  run(run: Run): Outcome {
-    const diagnostics: Diagnostic[] = [];
-    const doubts: Diagnostic[] = [];
-    const { limits } = this.options;
+  run(run: ScheduledRun): Outcome {
+    const found: Diagnostic[] = [];
+    const { limits, keepsTraces } = this.options;
     let trace: Trace | undefined;
     const attempt = <Value>(work: () => Value): Value | undefined => {
       try {
         return work();
       } catch (thrown) {
         if (thrown instanceof SimulationError) trace = thrown.traceSoFar;
-        diagnostics.push(...diagnosticsOf(thrown));
+        found.push(...diagnosticsOf(thrown));
         return undefined;
       }
     };
     const subject = attempt(() => this.subjects.load(run.condition.settings));
-    const whole = subject && attempt(() => (trace = this.simulate(subject, run, diagnostics)));
+    const whole = subject && attempt(() => (trace = this.simulate(subject, run, found)));
     const measures = whole
-      ? subject.measures.map(({ value }) => attempt(() => measure(value, whole, { limits })) ?? null)
+      ? subject.measures.map((each) => attempt(() => measure(failIfOverTraces(each).value, whole, { limits })) ?? null)
       : [];
     const verdicts = whole
-      ? subject.properties.map((property) => attempt(() => verdictOn(property, [whole], this.options, doubts)) ?? null)
+      ? subject.properties.map((property) => attempt(() => verdictOn(property, [whole], this.options, found)) ?? null)
       : [];
+    const diagnostics = found.filter(({ code }) => code !== 'absent-atom');
+    const error = describeErrors(diagnostics);
+    const warning = error === undefined ? describeWarnings(diagnostics) : undefined;
     const defaults = subject && this.defaultsOf(subject, run.condition.settings);
+    const isNamed = keepsTraces || this.plan.across.length > 0;
     return {
-      record: { run: run.number, error: describeErrors(diagnostics), measures, verdicts, defaults },
-      trace: trace?.with({ name: runName(this.plan.design, run) }),
+      record: { run: run.number, error, warning, measures, verdicts, defaults },
+      trace: isNamed ? trace?.with({ name: runName(this.plan.design, run) }) : trace,
       diagnostics,
-      doubts,
+      doubts: found.filter(({ code }) => code === 'absent-atom').map((doubt) => ({ ...doubt, span: undefined })),
     };
   }
 
-  private simulate({ specification, options }: Subject, { condition, seed }: Run, warnings: Diagnostic[]): Trace {
-    const models = specification.models.filter(({ runName }) => runName === condition.member).slice(0, 1);
+  private simulate(subject: Subject, { condition, seed }: ScheduledRun, warnings: Diagnostic[]): Trace {
+    const { specification: file, propertySettings } = subject;
+    const { limits, keepsTraces, simulate = simulateWhole } = this.options;
+    const models = file.models.filter(({ runName }) => runName === condition.member).slice(0, 1);
     const inputs = condition.inputs.flatMap((name) => this.inputOf(name));
-    const onWarning = (warning: Diagnostic): void => void warnings.push(warning);
-    return runSpecification(
-      { ...specification, models },
-      options,
-      { seed, inputs, onWarning },
-      this.options.simulate,
-    )[0];
+    const only = keepsTraces ? undefined : patternsRead(subject);
+    const options = { seed, inputs, only, limits, onWarning: (found: Diagnostic) => void warnings.push(found) };
+    warnings.push(...subject.warnings);
+    // A trace that is neither kept nor held to rules needs no record of how to make it again.
+    const isPlain = only && models.length === 1 && condition.member === undefined;
+    const trace = isPlain
+      ? simulate(models[0], options)
+      : runSpecification({ ...file, models }, file.options, options, simulate)[0];
+    return withPropertySettings(trace, propertySettings);
   }
 
   private inputOf(name: string): readonly Trace[] {
@@ -98,8 +107,8 @@ export class Runner {
     return traces;
   }
 
-  private defaultsOf({ specification }: Subject, settings: Settings): Settings | undefined {
-    const unset = specification.parameters.filter(({ name }) => this.shown.has(name) && !Object.hasOwn(settings, name));
+  private defaultsOf({ parameters }: Subject, settings: Settings): Settings | undefined {
+    const unset = parameters.filter(({ name }) => !Object.hasOwn(settings, name) && this.shown.includes(name));
     return unset.length > 0 ? Object.fromEntries(unset.map(({ name, value }) => [name, value])) : undefined;
   }
 }
@@ -119,10 +128,14 @@ export function verdictOn(
   return cutShort ? 'cut-short' : 'fails';
 }
 
-/** One line for a table. It names no folder, so that it is the same wherever the experiment ran. */
-export function describeErrors(diagnostics: readonly Diagnostic[]): string | undefined {
+export const describeErrors = (found: readonly Diagnostic[]): string | undefined => describe(found, 'error');
+export const describeWarnings = (found: readonly Diagnostic[]): string | undefined => describe(found, 'warning');
+
+/** One line for a table. It names no folder, so that it is the same everywhere. */
+function describe(diagnostics: readonly Diagnostic[], wanted: Diagnostic['severity']): string | undefined {
+  if (diagnostics.length === 0) return undefined;
   const lines = diagnostics
-    .filter(({ severity }) => severity === 'error')
+    .filter(({ severity }) => severity === wanted)
     .map(({ message, span, notes = [] }) => {
       const place = span && `${placeOf(span).slice(span.source.name.lastIndexOf('/') + 1)}:`;
       return [place, message, ...notes.filter((note) => !note.span).map((note) => note.message)]

@@ -10,11 +10,11 @@ import type { Plan } from './plan.js';
 import { placeKey } from './run-warnings.js';
 
 const ADDED = 'measures_given_beside_the_file';
+const NO_PROPERTIES = checkable([]);
 
 /** The plan's files as they are under one condition's settings. */
 export interface Subject extends Outcomes {
   /** The model's. */
-  readonly file: LoadedFile;
   readonly specification: LoadedFile;
   readonly options: LoadOptions;
   /** What is set in the file of properties. */
@@ -79,10 +79,10 @@ export class Subjects {
         properties,
         part((name) => declares(properties, name)),
       );
-    const known = checkable([...file.properties, ...(further?.properties ?? [])]);
+    const hasProperties = plan.properties.length + plan.across.length > 0;
+    const known = hasProperties ? checkable([...file.properties, ...(further?.properties ?? [])]) : NO_PROPERTIES;
     const declared = file.experiments.find(({ name }) => name === plan.experiment)?.measures ?? [];
     return {
-      file,
       specification: file,
       options: file.options,
       propertySettings: further?.options.settings ?? {},

@@ -22,7 +22,7 @@ export interface ConditionSummary {
   readonly claims: readonly Readonly<ClaimTest>[];
 }
 
-/** The statistics are over the runs in which the measure is a number. */
+/** The statistics are over the runs in which the measure is a finite number. */
 export interface MeasureSummary extends Description {
   readonly name: string;
   /** Its value in the condition's first run, which need not be a number. */
@@ -51,18 +51,16 @@ export function* summaries(schedule: Schedule, confidence: number): Generator<Co
   for (let index = 0; index < conditionCount(design); index++) {
     const condition = conditionAt(design, index);
     const values = valuesOf(condition, results.defaultsOf(index));
-    const runs = Int32Array.from({ length: schedule.repeatsOf(index) }, (_, i) => runNumber(design, index, i + 1));
+    const runs: number[] = [];
+    for (let repeat = 1, last = schedule.repeatsOf(index); repeat <= last; repeat++)
+      runs.push(runNumber(design, index, repeat));
     yield {
       condition,
       values,
       runs: runs.length,
       errors: runs.reduce((count, run) => count + Number(results.errorOf(run) !== undefined), 0),
       warnings: runs.reduce((count, run) => count + Number(results.warningOf(run) !== undefined), 0),
-      measures: measures.map((name, i) => ({
-        name,
-        first: results.measureOf(runs[0], i) ?? undefined,
-        ...describe(numbersOf(results, runs, i), confidence),
-      })),
+      measures: measures.map((name, i) => summariseMeasure(results, runs, name, i, confidence)),
       properties: properties.map((name, i) =>
         summariseProperty(results, runs, i, expectedOf(results.plan, name, condition.variant, values), confidence),
       ),
@@ -71,16 +69,25 @@ export function* summaries(schedule: Schedule, confidence: number): Generator<Co
   }
 }
 
-function* numbersOf(results: Results, runs: Int32Array, measure: number): Generator<number> {
-  for (const run of runs) {
-    const value = results.measureOf(run, measure);
-    if (typeof value === 'number') yield value;
-  }
+function summariseMeasure(
+  results: Results,
+  runs: readonly number[],
+  name: string,
+  measure: number,
+  confidence: number,
+): MeasureSummary {
+  const numbers = runs
+    .map((run) => results.measureOf(run, measure))
+    .filter((value): value is number => Number.isFinite(value));
+  return Object.assign(
+    { name, first: results.measureOf(runs[0], measure) ?? undefined },
+    describe(numbers, confidence),
+  );
 }
 
 function summariseProperty(
   results: Results,
-  runs: Int32Array,
+  runs: readonly number[],
   property: number,
   expected: readonly ('holds' | 'fails')[],
   confidence: number,

@@ -14,6 +14,7 @@ import {
   type Reporting,
   type RunRecord,
 } from './plan.js';
+import type { Results } from './results.js';
 import type { Schedule } from './schedule.js';
 import { summaries, type ConditionSummary } from './summary.js';
 
@@ -48,6 +49,8 @@ export interface Findings {
 export function tablesOf({ schedule, across, contrasts, reporting }: Findings): Record<string, Iterable<string>> {
   const { plan, hasWarnings } = schedule.results;
   const { confidence, baseline } = reporting;
+  const csv = <Row>(columns: readonly Column<Row>[], rows: () => Iterable<Row>): Iterable<string> =>
+    csvText(columns, rows, () => isAscii(schedule.results, across));
   return {
     'summary.csv': csv(summaryColumns(plan, hasWarnings), () => summaries(schedule, confidence)),
     ...(plan.claims.length > 0 && { 'claims.csv': csv(claimColumns(plan), () => claimRows(schedule, confidence)) }),
@@ -197,8 +200,13 @@ function termCell(term: Term | null | undefined): Cell {
 
 /** The last digits of a computed statistic are noise. */
 function rounded(value: number | undefined): number | undefined {
-  return value === undefined || Number.isInteger(value) ? value : Number(value.toPrecision(15));
+  if (value === undefined || Number.isInteger(value)) return value;
+  // A condition of one run has the same mean, least and greatest value, and rounding through text is slow.
+  if (value !== last.value) Object.assign(last, { value, rounded: Number(value.toPrecision(15)) });
+  return last.rounded;
 }
+
+const last = { value: 0, rounded: 0 };
 
 /** A table with a column for each field of some records, or nothing if there are none. */
 export function recordsAsCsv(records: readonly object[]): string | undefined {
@@ -206,22 +214,34 @@ export function recordsAsCsv(records: readonly object[]): string | undefined {
   type Row = Readonly<Record<string, Cell | null>>;
   const names = [...new Set(records.flatMap(Object.keys))];
   const columns = names.map((name) => column<Row>(name, NAMED, (row) => row[name] ?? undefined));
-  return [...csv(columns, () => records as Row[])].join('');
+  return [...csvText(columns, () => records as Row[])].join('');
 }
 
-const ROWS_AT_A_TIME = 500;
+/** Whether all that can reach a table is ASCII, which spares making each table twice to look for anything else. */
+function isAscii(results: Results, across: readonly AcrossRecord[]): boolean {
+  const { design, measures, properties } = results.plan;
+  const { points, ...named } = design;
+  return !markFor([JSON.stringify([named, points[0], measures, properties, across])]) && !markFor(results.texts());
+}
 
-function* csv<Row>(columns: readonly Column<Row>[], rows: () => Iterable<Row>): Generator<string> {
-  yield markFor(textsOf(columns, rows()));
-  const written = (cell: Cell): string => (typeof cell === 'string' ? textCell(cell) : String(cell ?? ''));
-  let batch = [columns.map(({ name }) => written(name))];
-  for (const row of rows()) {
-    batch.push(columns.map(({ cell }) => written(cell(row))));
-    if (batch.length < ROWS_AT_A_TIME) continue;
-    yield stringify(batch);
-    batch = [];
-  }
-  yield stringify(batch);
+const MOST_REMEMBERED_TEXTS = 1000;
+
+function* csvText<Row>(
+  columns: readonly Column<Row>[],
+  rows: () => Iterable<Row>,
+  isAscii?: () => boolean,
+): Generator<string> {
+  if (!isAscii?.()) yield markFor(textsOf(columns, rows()));
+  // Numbers need no quotes, and most texts come again and again.
+  const quoted = new Map<string, string>();
+  const written = (cell: Cell): string => {
+    if (typeof cell !== 'string') return cell === undefined ? '' : String(cell);
+    if (quoted.size > MOST_REMEMBERED_TEXTS) quoted.clear();
+    if (!quoted.has(cell)) quoted.set(cell, stringify([[textCell(cell)]], { eof: false }));
+    return quoted.get(cell) as string;
+  };
+  yield `${columns.map(({ name }) => written(name)).join()}\n`;
+  for (const row of rows()) yield `${columns.map(({ cell }) => written(cell(row))).join()}\n`;
 }
 
 function* textsOf<Row>(columns: readonly Column<Row>[], rows: Iterable<Row>): Generator<string> {

@@ -1,6 +1,7 @@
 import type { Term } from '../core/term.js';
 import type { Expr } from '../model/formula.js';
 import type { Trace } from '../trace/trace.js';
+import { columnMeasure } from './column-measure.js';
 import { CompiledCache } from './compiled.js';
 import type { Context, ContextOptions } from './lower/context.js';
 import { FAR } from './logic/value.js';
@@ -21,6 +22,8 @@ const MEASURES = new CompiledCache(compileMeasure);
 /** The value of a TTL expression on a trace, or nothing if it is absent. One expression is compiled only once. */
 export function measure(expression: Expr, trace: Trace, options: ContextOptions = {}): Term | undefined {
   if (expression.kind === 'margin') return requireMargin(expression, trace, options);
+  const direct = columnMeasure(expression, trace);
+  if (direct !== undefined) return direct;
   const known = withMargins(expression, (margin) => requireMargin(margin, trace, options));
   const value = MEASURES.use(known, trace, options, (compiled) => compiled());
   const isInfinite = known !== expression && typeof value === 'number' && Math.abs(value) > Math.sqrt(FAR);

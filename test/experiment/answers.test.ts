@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { check, load, readTraces, writeTraces } from '../../src/index.js';
+import { columnMeasure } from '../../src/ttl/column-measure.js';
 import { column, inProcess, RAMP, rowsOf, WALK } from './support.js';
 
 describe("a run's warnings", () => {
@@ -24,9 +25,10 @@ rule tick: n = N and Extra = (if bell then 1 else 0) ->> n = N + 1 + Extra`;
   });
 
   test("include the checker's, on each run and across runs", () => {
-    const text = `${RAMP}property p: never 1 / level < 0\nproperty q: forall traces g: (1 / level < 0) at 0 in g`;
+    const text = `${RAMP}property p: 1 / (final level - 9) > 0 or final level > 0
+property q: forall traces g: 1 / ((final level in g) - 9) > 0 or (final level in g) > 0`;
     const { runs, across } = inProcess(text);
-    expect([runs[0].message, across[0].warning]).toEqual(Array(2).fill(expect.stringContaining('not finite')));
+    expect([runs[0].message, across[0].warning]).toEqual(Array(2).fill(expect.stringContaining('finite')));
   });
 
   test('include one that the file draws only under that condition', () => {
@@ -87,4 +89,27 @@ experiment e:
   check named`;
   for (const properties of [['named'], ['lawful']])
     expect(inProcess(text, { properties }).tables).toEqual(inProcess(text, { properties, traces: 'all' }).tables);
+});
+
+test('a peak, a lowest and a final value read from the column are those that the checker finds', () => {
+  const text = `time 0 to 12
+sort Who = ann, bo
+state mood(Who): real, gap: real, word: Who
+given mood(ann) = 0 initially
+given mood(bo) = 5 initially
+given gap = -2 during 1 to 3
+given gap = 0 during 5 to 6
+given word = bo
+rule drift: mood(A) = M ->> mood(A) = M + uniform(-1, 1)`;
+  const kinds = ['peak of', 'lowest of', 'final'];
+  const direct = [
+    ...['mood(ann)', 'mood(bo)', 'gap'].flatMap((atom) => kinds.map((kind) => `${kind} ${atom}`)),
+    'final word',
+  ];
+  const [read, found] = [direct, direct.map((each) => `${each} from 0 to 12`)].map(
+    (texts) => inProcess(text, { repeat: 20, measures: texts.map((each, i) => `m${i} = ${each}`), traces: 'all' }).runs,
+  );
+  expect(column(read, 'measures')).toEqual(column(found, 'measures'));
+  const [{ value }] = load(`${text}\nexperiment e:\n measure m = peak of mood(bo)`).experiments[0].measures;
+  expect(columnMeasure(value, read[0].trace!)).toBe(found[0].measures.m3);
 });

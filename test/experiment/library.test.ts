@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { check } from '../../src/index.js';
+import { recordLine } from '../../src/node/experiment/journal.js';
 import { loadFile, readTraceFile, runExperimentOnWorkers } from '../../src/node/index.js';
 import { scratch } from '../support/cli.js';
 import { column, experiment, filesIn, inProcess, readRows, WALK } from './support.js';
@@ -28,6 +29,11 @@ describe('an experiment on workers', () => {
     const onProgress = vi.fn();
     expect(await runExperimentOnWorkers(path, { ...options, jobs: 2, onProgress })).toEqual(inProcess(WALK, options));
     expect(onProgress).toHaveBeenLastCalledWith({ done: 6, total: 6 });
+  });
+
+  test('keeps an infinite measure in its journal', () => {
+    const record = { run: 1, measures: [Infinity, -Infinity, 0.5, 'Infinity', null], verdicts: [] };
+    expect(JSON.parse(recordLine(record))).toEqual(record);
   });
 
   test('can be stopped, and goes on from its folder', async () => {

@@ -4,7 +4,7 @@ import { fail } from '../../core/diagnostic.js';
 import type { SimulationOptions } from '../../engine/options.js';
 import { Simulation } from '../../engine/simulation.js';
 import type { RunLimits } from '../../experiment/manifest.js';
-import { Runner } from '../../experiment/make-run.js';
+import { Runner } from '../../experiment/runner.js';
 import { slicesOf } from '../../load/sliced-run.js';
 import type { Model } from '../../model/model.js';
 import type { Trace } from '../../trace/trace.js';

@@ -38,6 +38,15 @@ function line(value: object): string {
   return `${JSON.stringify(value)}\n`;
 }
 
+/** A margin can be infinite. JSON has no word for that, but reads 1e999 as it. */
+export function recordLine(record: RunRecord): string {
+  if (!record.measures.some((value) => value === Infinity || value === -Infinity)) return line(record);
+  const measures = record.measures.map((value) =>
+    typeof value === 'number' ? String(value).replace('Infinity', '1e999') : JSON.stringify(value),
+  );
+  return `${JSON.stringify({ ...record, measures: undefined }).slice(0, -1)},"measures":[${measures.join()}]}\n`;
+}
+
 export class JournalWriter {
   private readonly path: string;
   private descriptor?: number;
@@ -51,7 +60,7 @@ export class JournalWriter {
   }
 
   append(record: RunRecord): void {
-    this.waiting += line(record);
+    this.waiting += recordLine(record);
   }
 
   /** When this returns the system has the lines, so they outlive the process. */
@@ -138,7 +147,7 @@ export async function finishJournal(
 ): Promise<void> {
   function* lines(): Generator<string> {
     yield headerOf(manifest, across);
-    for (const number of schedule.numbers()) yield line(schedule.results.recordOf(number));
+    for (const number of schedule.numbers()) yield recordLine(schedule.results.recordOf(number));
   }
   await writeWholeAsync(join(folder, LAYOUT.journal), lines(), signal);
   removePartialJournals(folder);

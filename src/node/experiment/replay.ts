@@ -4,13 +4,13 @@ import { runAt, runCount } from '../../experiment/design.js';
 import type { Manifest } from '../../experiment/manifest.js';
 import type { ScheduledRun, RunRecord } from '../../experiment/plan.js';
 import { Results } from '../../experiment/results.js';
-import type { Outcome } from '../../experiment/make-run.js';
+import type { Outcome } from '../../experiment/runner.js';
 import { check, type CheckOutcome } from '../../ttl/check.js';
 import { version } from '../assets.js';
 import { interruptibly } from '../interrupt.js';
 import { setupOf } from './folder.js';
 import { guardedRunner } from './guard.js';
-import { readJournals } from './journal.js';
+import { readJournals, recordLine } from './journal.js';
 import { isOfThisBuild } from './manifest.js';
 
 export interface Replayed extends Outcome {
@@ -40,7 +40,7 @@ function compareWithJournal(folder: string, manifest: Manifest, record: RunRecor
   const { results } = readJournals(folder, manifest);
   const replayed = new Results(manifest.plan);
   // Through JSON, as the recorded one went.
-  replayed.add(JSON.parse(JSON.stringify(record)));
+  replayed.add(JSON.parse(recordLine(record)));
   const [before, now] = [results, replayed].map((each) => {
     const { error, measures, verdicts } = each.recordOf(record.run);
     return [error, measures, verdicts];
