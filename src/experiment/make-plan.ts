@@ -127,7 +127,7 @@ function looksRight(parameter: Parameter | undefined, value: Term): boolean {
 function withFamily(design: Design, subjects: Subjects, request: ExperimentRequest): Design {
   const membersOf = (cell: number): (string | undefined)[] => {
     try {
-      return subjects.load(conditionAt(design, cell).settings).specification.models.map(({ runName }) => runName);
+      return subjects.load(conditionAt(design, cell).settings).file.models.map(({ runName }) => runName);
     } catch (thrown) {
       if (thrown instanceof LeadstoError) return [undefined];
       throw thrown;

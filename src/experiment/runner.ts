@@ -86,7 +86,7 @@ export class Runner {
   }
 
   private simulate(subject: Subject, { condition, seed }: ScheduledRun, warnings: Diagnostic[]): Trace {
-    const { specification: file, propertySettings } = subject;
+    const { file, propertySettings } = subject;
     const { limits, keepsTraces, simulate = simulateWhole } = this.options;
     const models = file.models.filter(({ runName }) => runName === condition.member).slice(0, 1);
     const inputs = condition.inputs.flatMap((name) => this.inputOf(name));

@@ -15,8 +15,7 @@ const NO_PROPERTIES = checkable([]);
 /** The plan's files as they are under one condition's settings. */
 export interface Subject extends Outcomes {
   /** The model's. */
-  readonly specification: LoadedFile;
-  readonly options: LoadOptions;
+  readonly file: LoadedFile;
   /** What is set in the file of properties. */
   readonly propertySettings: Settings;
   /** Those of both files. */
@@ -83,8 +82,7 @@ export class Subjects {
     const known = hasProperties ? checkable([...file.properties, ...(further?.properties ?? [])]) : NO_PROPERTIES;
     const declared = file.experiments.find(({ name }) => name === plan.experiment)?.measures ?? [];
     return {
-      specification: file,
-      options: file.options,
+      file,
       propertySettings: further?.options.settings ?? {},
       parameters: [...(further?.parameters ?? []), ...file.parameters],
       warnings: newWarnings(model, file),
