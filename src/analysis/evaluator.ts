@@ -41,8 +41,8 @@ export function declaredMeasures({ analyses = [], experiments }: Specification):
   return [...analyses, ...experiments].flatMap(({ measures }) => measures);
 }
 
-export function measuresOf(declared: readonly number[], { specification, measures }: Subject): readonly Measure[] {
-  const all = declared.length > 0 ? declaredMeasures(specification) : [];
+export function measuresOf(declared: readonly number[], { file, measures }: Subject): readonly Measure[] {
+  const all = declared.length > 0 ? declaredMeasures(file) : [];
   return [...declared.map((position) => all[position]), ...measures];
 }
 
@@ -76,9 +76,9 @@ export class Evaluator {
     }
     const count = plan.measures.length + plan.properties.length;
     const only = count === 0 ? probes.map(patternOf) : undefined;
-    const trace = simulate(subject.specification.models[0], { seed: request.seed, inputs, only, limits, onWarning });
+    const trace = simulate(subject.file.models[0], { seed: request.seed, inputs, only, limits, onWarning });
     const numbers = new Float64Array(probes.reduce((sum, { times }) => sum + times.length, count));
-    const { settings } = subject.options;
+    const { settings } = subject.file.options;
     let next = 0;
     for (const { value } of measuresOf(recipe.declared, subject)) {
       const found = measure(value, trace, { limits, settings });
