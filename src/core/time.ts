@@ -49,5 +49,6 @@ export function decimalsOf(value: number): number {
 
 /** Digits before the point: 3 for 200, and -2 for 0.001. */
 function wholeDigits(value: number): number {
+  if (value >= 1 && value < 1e15) return String(Math.floor(value)).length;
   return value > 0 && Number.isFinite(value) ? Number(value.toExponential().split('e')[1]) + 1 : 0;
 }

@@ -1,4 +1,5 @@
 import type { Term } from '../core/term.js';
+import { prepareRuns } from '../engine/check-model.js';
 import { withSettings, type LoadedFile, type Setting } from '../load/settings.js';
 import type { Trace } from '../trace/trace.js';
 import type { CheckResult } from '../ttl/result.js';
@@ -20,6 +21,7 @@ export interface CompiledFile {
 }
 
 export function compile(file: LoadedFile): CompiledFile {
+  for (const model of file.models) prepareRuns(model, { limits: file.options.limits });
   return {
     file,
     run: (options) => simulate(file, options),

@@ -7,15 +7,23 @@ import type { LoadOptions, Specification } from '../model/specification.js';
 import type { Replay, Trace } from '../trace/trace.js';
 import { loadSpecification } from './specification.js';
 
+const PORTABLE = new WeakMap<readonly Source[], readonly Source[]>();
+
 /** What it takes to make a run again, on any machine. */
 export function replayOf(
   { sources }: Specification,
   { settings = {}, until }: LoadOptions,
   { inputs = [], only }: SimulationOptions,
 ): Replay {
-  const folder = sources[0].name.split('/').slice(0, -1);
+  if (!PORTABLE.has(sources)) {
+    const folder = sources[0].name.split('/').slice(0, -1);
+    PORTABLE.set(
+      sources,
+      sources.map(({ name, text }) => ({ name: relativeName(name, folder), text })),
+    );
+  }
   return {
-    sources: sources.map(({ name, text }) => ({ name: relativeName(name, folder), text })),
+    sources: PORTABLE.get(sources)!,
     settings,
     ...(until !== undefined && { until }),
     inputs: inputs.map((input) => input.with({ replay: undefined })),

@@ -29,7 +29,8 @@ export class Table {
     readonly arity: number,
     capacity: number = 8,
   ) {
-    this.args = Array.from({ length: arity }, () => new Float64Array(capacity));
+    this.args = [];
+    for (let i = 0; i < arity; i++) this.args.push(new Float64Array(capacity));
     this.start = new Float64Array(capacity);
     this.end = new Float64Array(capacity);
     this.truth = new Uint8Array(capacity);

@@ -53,12 +53,10 @@ export interface Interval {
 
 /** For every ground atom and every time in [start, end): true, false or unknown. */
 export class Trace {
-  private readonly bySignature: Map<string, Table>;
+  private bySignature?: Map<string, Table>;
   private closedWorld?: [closed: PatternSet, open: PatternSet];
 
-  constructor(readonly data: TraceData) {
-    this.bySignature = new Map(data.tables.map((table) => [signature(table.name, table.arity), table]));
-  }
+  constructor(readonly data: TraceData) {}
 
   get name(): string | undefined {
     return this.data.name;
@@ -74,10 +72,11 @@ export class Trace {
 
   /** The same history under another name, or with other details. */
   with(changes: Partial<TraceData>): Trace {
-    return new Trace({ ...this.data, ...changes });
+    return new Trace(Object.assign({}, this.data, changes));
   }
 
   table(name: string, arity: number): Table | undefined {
+    this.bySignature ??= new Map(this.data.tables.map((table) => [signature(table.name, table.arity), table]));
     return this.bySignature.get(signature(name, arity));
   }
 

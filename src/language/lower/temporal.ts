@@ -1,5 +1,4 @@
-import { constant, TRUE, type Expr, type Formula } from '../../model/formula.js';
-import type { OnTrace, TemporalPattern } from '../../model/property.js';
+import { constant, TRUE, type Expr, type Formula, type OnTrace, type TemporalPattern } from '../../model/formula.js';
 import { ANY, REAL, TIME, TRACE } from '../declare/sort-algebra.js';
 import { childrenOf, ungroup, type Node, type NodeOf, type PatternName, type TemporalNode } from '../syntax/tree.js';
 import { summands } from './comparison.js';

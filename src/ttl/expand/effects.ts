@@ -5,17 +5,18 @@ import {
   type AtomExpr,
   type Expr,
   type Formula,
+  type RuleFrame,
   type Sort,
   type Variable,
 } from '../../model/formula.js';
-import type { Consequent, Model } from '../../model/model.js';
+import type { Consequent } from '../../model/model.js';
 import { hasKind, type Node } from '../../model/walk.js';
 import { all, any, at, call, exists, forall, implies, is, not, own, quote, quoted, type Expanded } from './build.js';
 
 const T = own('t');
 
 /** The consequent holds for a length from its onset. A draw may come out any way, so a condition on one obliges nothing. */
-export function effectOf(consequent: Consequent, onset: Expr, length: Expr, model: Model): Formula {
+export function effectOf(consequent: Consequent, onset: Expr, length: Expr, model: RuleFrame): Formula {
   const inner = (part: Consequent): Formula => effectOf(part, onset, length, model);
   switch (consequent.kind) {
     case 'all':
@@ -73,7 +74,7 @@ function madeTrue(atom: AtomExpr): Formula {
 }
 
 /** In a classic model, which declares no states, making a closed-world atom false has no effect. */
-function madeFalse(atom: AtomExpr, { states, closed }: Model): Formula {
+function madeFalse(atom: AtomExpr, { states, closed }: RuleFrame): Formula {
   const { name, args } = atom;
   const covered = states.length > 0 ? 'none' : coverage(closed, name, args.length);
   if (covered === 'all' || args.some(draws)) return TRUE;

@@ -1,6 +1,6 @@
 import { placeOf } from '../../core/diagnostic.js';
-import { constant, type Expr, type Formula, type Variable } from '../../model/formula.js';
-import type { IntervalTiming, Model, Rule, SampledTiming } from '../../model/model.js';
+import { constant, type Expr, type Formula, type RuleFrame, type Variable } from '../../model/formula.js';
+import type { IntervalTiming, Rule, SampledTiming } from '../../model/model.js';
 import {
   all,
   any,
@@ -57,7 +57,7 @@ function rounded(length: Expr): Expr {
   return call('+', length, call('-', START, START));
 }
 
-function obeysInterval(rule: Rule, timing: IntervalTiming, model: Model): Formula {
+function obeysInterval(rule: Rule, timing: IntervalTiming, model: RuleFrame): Formula {
   const { e, f, eachStep } = timing;
   const [g, h] = [timing.g, timing.h].map(rounded);
   const dt = constant(model.step ?? 1);
@@ -101,7 +101,7 @@ function obeysInterval(rule: Rule, timing: IntervalTiming, model: Model): Formul
 function obeysSampled(
   rule: Rule,
   { variables, trigger, period, delay, duration }: SampledTiming,
-  model: Model,
+  model: RuleFrame,
 ): Formula {
   const read = (value: Expr): Expr => rounded({ kind: 'at', value, time: SAMPLE });
   // Without a period the clock ticks only once.

@@ -1,5 +1,4 @@
-import { constant, type Expr, type Formula } from '../../model/formula.js';
-import type { TemporalPattern } from '../../model/property.js';
+import { constant, type Expr, type Formula, type TemporalPattern } from '../../model/formula.js';
 import { FAR } from '../logic/value.js';
 import {
   all,

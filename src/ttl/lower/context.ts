@@ -2,8 +2,7 @@ import { fail, type Span } from '../../core/diagnostic.js';
 import { DEFAULT_LIMITS, raiseLimit, type Limits } from '../../core/limits.js';
 import type { Term } from '../../core/term.js';
 import type { Settings } from '../../model/experiment.js';
-import type { Expr, Formula, Variable } from '../../model/formula.js';
-import type { Model } from '../../model/model.js';
+import type { Expr, Formula, RuleFrame, Variable } from '../../model/formula.js';
 import type { Pieces } from '../data/grid.js';
 import { Meter } from '../data/meter.js';
 import type { World } from '../data/world.js';
@@ -23,7 +22,7 @@ export interface Scope {
   /** Set inside a state formula. */
   readonly moment?: Moment;
   /** Set inside a rule that the trace has to obey, to the model of that rule. */
-  readonly obeyed?: Model;
+  readonly obeyed?: RuleFrame;
   /** Obligations whose deadline lies past the end of the trace count as met. */
   readonly excusesPending?: boolean;
 }

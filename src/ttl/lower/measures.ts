@@ -1,6 +1,5 @@
 import { compare } from '../../model/evaluate.js';
-import type { Expr, Formula } from '../../model/formula.js';
-import type { OnTrace, Window } from '../../model/property.js';
+import type { Expr, Formula, OnTrace, Window } from '../../model/formula.js';
 import { hasKind } from '../../model/walk.js';
 import { and, exists, not, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
 import { linearOf, minus, plain, plus, type Linear } from '../logic/linear.js';
@@ -8,7 +7,7 @@ import { code, ZERO, type Value } from '../logic/value.js';
 import { aggregateOver } from './aggregates.js';
 import { apply } from './arithmetic.js';
 import { momentOf } from './atoms.js';
-import { just, merged, provided, chain, suchThat, together, type Cases } from './cases.js';
+import { chain, just, merged, provided, suchThat, together, type Cases } from './cases.js';
 import { lowerExpr, lowerFormula, type Scope } from './context.js';
 import { episode, timelineOfState, timelineOfValue, type Output } from './timelines.js';
 import { boundOf, scopeAt, scopesAt, traceOf } from './traces.js';

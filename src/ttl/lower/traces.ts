@@ -1,12 +1,11 @@
 import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatTerm } from '../../core/term.js';
-import type { Expr, Located } from '../../model/formula.js';
-import type { OnTrace } from '../../model/property.js';
-import { and, order, ALWAYS, type Goal, type Moment } from '../logic/goal.js';
+import type { Expr, Located, OnTrace } from '../../model/formula.js';
+import { ALWAYS, and, order, type Goal, type Moment } from '../logic/goal.js';
 import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
 import { lookup, ZERO, type Value } from '../logic/value.js';
-import { just, unconditional, chain, type Cases } from './cases.js';
+import { chain, just, unconditional, type Cases } from './cases.js';
 import { lowerExpr, type Context, type Scope } from './context.js';
 
 type Side = 'start' | 'end';
