@@ -3,7 +3,9 @@ import type { Limits } from '../core/limits.js';
 import { withSettings, type LoadedFile } from '../load/settings.js';
 import { extensionOf, loadSpecification } from '../load/specification.js';
 import type { Measure, Settings } from '../model/experiment.js';
+import type { Property } from '../model/property.js';
 import type { LoadOptions, Parameter } from '../model/specification.js';
+import { outlineOf } from '../ttl/outline.js';
 import type { Outcomes } from './outcomes.js';
 import { checkable, findProperty } from './plan-properties.js';
 import type { Plan } from './plan.js';
@@ -33,6 +35,7 @@ interface Files {
 /** Loads from the plan's own copies of the files, so that editing them in mid-experiment changes nothing. */
 export class Subjects {
   private files?: Files;
+  private readonly shapes = new WeakMap<object, LoadedFile>();
   /** The runs of one condition follow each other, so it is enough to remember the last. */
   private last?: { readonly settings: Settings; readonly outcome: Subject | LeadstoError };
 
@@ -79,8 +82,14 @@ export class Subjects {
         part((name) => declares(properties, name)),
       );
     const hasProperties = plan.properties.length + plan.across.length > 0;
-    const known = hasProperties ? checkable([...file.properties, ...(further?.properties ?? [])]) : NO_PROPERTIES;
-    const declared = file.experiments.find(({ name }) => name === plan.experiment)?.measures ?? [];
+    const first = this.firstOfShape(file);
+    // The rules that a property obeys are written out with the values in them.
+    const own = (property: Property, i: number): Property =>
+      outlineOf(property).hasRules ? file.properties[i] : property;
+    const known = hasProperties
+      ? checkable([...first.properties.map(own), ...(further?.properties ?? [])])
+      : NO_PROPERTIES;
+    const declared = first.experiments.find(({ name }) => name === plan.experiment)?.measures ?? [];
     return {
       file,
       propertySettings: further?.options.settings ?? {},
@@ -88,11 +97,23 @@ export class Subjects {
       warnings: newWarnings(model, file),
       measures: [
         ...declared,
-        ...addedMeasuresOf(added && added.sources.length > 1 ? withSettings(added, forModel) : added),
+        ...addedMeasuresOf(
+          added && added.sources.length > 1 ? this.firstOfShape(withSettings(added, forModel)) : added,
+        ),
       ],
       properties: plan.properties.map((name) => findProperty(known, name)),
       across: plan.across.map((name) => findProperty(known, name)),
     };
+  }
+
+  /**
+   * Files of one shape share their rules, and differ only in values that a run's trace records. So the properties and
+   * measures of the first serve them all, and are compiled once rather than for each condition.
+   */
+  private firstOfShape(file: LoadedFile): LoadedFile {
+    const shape = file.models[0]?.rules ?? file;
+    if (!this.shapes.has(shape)) this.shapes.set(shape, file);
+    return this.shapes.get(shape) as LoadedFile;
   }
 }
 

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { makePlan } from '../../src/experiment/make-plan.js';
+import { Subjects } from '../../src/experiment/subjects.js';
 import { check, load, readTraces, writeTraces } from '../../src/index.js';
 import { columnMeasure } from '../../src/ttl/column-measure.js';
 import { column, inProcess, RAMP, rowsOf, WALK } from './support.js';
@@ -112,4 +114,32 @@ rule drift: mood(A) = M ->> mood(A) = M + uniform(-1, 1)`;
   expect(column(read, 'measures')).toEqual(column(found, 'measures'));
   const [{ value }] = load(`${text}\nexperiment e:\n measure m = peak of mood(bo)`).experiments[0].measures;
   expect(columnMeasure(value, read[0].trace!)).toBe(found[0].measures.m3);
+});
+
+test('conditions share their compiled properties and measures, and each gets its own values', () => {
+  const text = `${RAMP}param goal = 5
+param twice = 2 * goal
+param size = 1
+sort N = 1 to size
+function short(X) = twice - X
+property reaches: eventually level >= twice
+property soon: (level > 0) at goal - 1
+property lawful: obeys climb
+experiment e:
+  vary size = 1, 3
+  vary rate = 1, 2
+  vary goal = 1, 6
+  measure gap = short(final level), members = count(K: N where K > 0)`;
+  const options = { measures: ['ratio = final level / goal'] };
+  const { runs } = inProcess(text, options);
+  expect(runs).toHaveLength(8);
+  for (const { values, measures, verdicts } of runs) {
+    const { size, rate, goal } = values as Record<string, number>;
+    expect(measures).toEqual({ gap: 2 * goal - 9 * rate, members: size, ratio: (9 * rate) / goal });
+    const verdict = (holds) => (holds ? 'holds' : 'fails');
+    expect(verdicts).toEqual({ reaches: verdict(9 * rate >= 2 * goal), soon: verdict(goal > 1), lawful: 'holds' });
+  }
+  const subjects = new Subjects(makePlan({ name: 'model.leadsto', text }).plan);
+  const [a, b] = [1, 6].map((goal) => subjects.load({ goal }));
+  expect([a.properties[0] === b.properties[0], a.measures[0] === b.measures[0]]).toEqual([true, true]);
 });
