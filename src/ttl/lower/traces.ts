@@ -2,7 +2,7 @@ import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatTerm } from '../../core/term.js';
 import type { Expr, Located, OnTrace } from '../../model/formula.js';
-import { ALWAYS, and, order, type Goal, type Moment } from '../logic/goal.js';
+import { compare, ALWAYS, and, order, type Goal, type Moment } from '../logic/goal.js';
 import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
 import { lookup, ZERO, type Value } from '../logic/value.js';
 import { chain, just, unconditional, type Cases } from './cases.js';
@@ -56,8 +56,16 @@ export function withinSpan(time: Linear, trace: Value | undefined, context: Cont
 
 /** A time variable by itself is kept within the span of each trace that it is used on, by its declaration. */
 export function isInSpan({ time, piece, trace }: Moment, context: Context): Goal {
-  const isSolePiece = piece?.kind === 'variable' && piece.variable.grid === 'pieces' && context.world.hasOneSpan;
-  return soleVariable(time)?.isTime || isSolePiece ? ALWAYS : withinSpan(time, trace, context);
+  if (soleVariable(time)?.isTime) return ALWAYS;
+  if (piece?.kind !== 'variable' || piece.variable.grid !== 'pieces') return withinSpan(time, trace, context);
+  if (context.world.hasOneSpan) return ALWAYS;
+  // As bounds on the number of the piece, so that a search for one outside the span goes straight there.
+  const pieceAt = (side: Side): Value => ({
+    kind: 'lookup',
+    apply: (name) => context.pieces().firstFrom(context.world.run(name)?.trace[side] ?? NaN),
+    args: [trace],
+  });
+  return and(compare(pieceAt('start'), '<=', piece), compare(piece, '<', pieceAt('end')));
 }
 
 /** The scope of what is read at a node's time, in its trace. */

@@ -14,6 +14,7 @@ import { isFiniteDomain, isKnown, variable, variablesOfValue, type Var } from '.
 import { betweenOf } from './between.js';
 import { costOf, isScan, type Sizes } from './cost.js';
 import { isShiftedTime, planLeaf } from './leaves.js';
+import { limitsOn } from './limits.js';
 import { groupAbout, hidesLevel, scanForLevel, unfolded, unfoldsAtOnce } from './pairs.js';
 import { counterOf, openTimesOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
 
@@ -60,7 +61,9 @@ export class Planner {
     for (const { goal, at, cost } of ranked) {
       const others = pending.toSpliced(at, 1);
       const rewritten =
-        this.unfold(goal, others, known) ?? (isScan(cost) ? this.furtherTime(goal, pending, known) : undefined);
+        splitRatherThanCount(goal, pending, known) ??
+        this.unfold(goal, others, known) ??
+        (isScan(cost) ? this.furtherTime(goal, pending, known) : undefined);
       if (rewritten) return rewritten;
       const attempt = this.attempt(goal, known, others, wanted);
       if (attempt instanceof Stuck) reason ??= attempt;
@@ -74,11 +77,8 @@ export class Planner {
     const range = ranges.find(({ variable }) => unbound.includes(variable));
     const splits = pending.filter((goal) => goal.kind === 'or');
     // What one branch of a disjunction leaves unbound, the other goals may yet bind for that branch.
-    if (splits.length > 0 && pending.length > 1 && !(range && splits.length > MOST_SPLITS)) {
-      const at = pending.indexOf(splits[0]);
-      const branches = subgoalsOf(splits[0]).map((part) => and(...pending.toSpliced(at, 1, part)));
-      return { pending: [or(...branches)] };
-    }
+    if (splits.length > 0 && pending.length > 1 && !(range && splits.length > MOST_SPLITS))
+      return split(splits[0], pending);
     if (range) {
       const member: Goal = { kind: 'member', value: variable(range.variable), domain: range.domain() };
       return { pending: pending.with(pending.indexOf(range), member) };
@@ -233,6 +233,26 @@ export class Planner {
     if (plan instanceof Stuck) this.failures.set(goal, (failures ?? new Map()).set(keyOf(), plan));
     return plan;
   }
+}
+
+/** Solves all the other goals within each branch of a disjunction. */
+function split(disjunction: Goal, pending: readonly Goal[]): Choice {
+  const at = pending.indexOf(disjunction);
+  return { pending: [or(...subgoalsOf(disjunction).map((part) => and(...pending.toSpliced(at, 1, part))))] };
+}
+
+/** Before going through all classic times: where each branch of a disjunction has rows or a limit for the time, fewer will do. */
+function splitRatherThanCount(goal: Goal, pending: readonly Goal[], { bound }: Knowledge): Choice | undefined {
+  const counter = goal.kind === 'member' && goal.value.kind === 'variable' ? goal.value.variable : undefined;
+  if (!counter?.grid || bound.has(counter)) return undefined;
+  const narrows = (part: Goal): boolean => {
+    if (part.kind === 'atom') return counterOf(part.moment, bound) === counter;
+    if (part.kind === 'exists' || part.kind === 'and') return subgoalsOf(part).some(narrows);
+    return limitsOn(counter, [part], bound).length > 0;
+  };
+  const splits = pending.filter((each) => each.kind === 'or');
+  const found = splits.length <= MOST_SPLITS && splits.find((each) => subgoalsOf(each).every(narrows));
+  return found ? split(found, pending) : undefined;
 }
 
 function after({ goal, binds, limits }: Planned, { bound, anchored, focus, grouped }: Knowledge): Knowledge {

@@ -28,8 +28,10 @@ export function compileLimits(
       const { isLow, of, value } = bounds[i];
       const bound = value.read();
       let time = isLow ? bound - tick : bound + tick;
-      if (of === 'number') time = grid.timeOf(isLow ? Math.floor(bound) : Math.ceil(bound));
-      else if (of === 'end' && isLow) time = grid.timeOf(grid.firstFrom(time) - 1);
+      if (of === 'number') {
+        time = grid.timeOf(isLow ? Math.floor(bound) : Math.ceil(bound));
+        if (Number.isNaN(time)) time = bound < 0 ? -Infinity : Infinity;
+      } else if (of === 'end' && isLow) time = grid.timeOf(grid.firstFrom(time) - 1);
       if (!(bound < FIRST_SYMBOL)) continue;
       if (isLow && time > window.low) window.low = time;
       if (!isLow && time < window.high) window.high = time;
