@@ -1,5 +1,5 @@
 import { scaleUtc, utcFormat } from 'd3';
-import { dateAt, type Calendar } from '../trace/calendar.js';
+import { dateAt, sharedCalendar, type Calendar } from '../trace/calendar.js';
 import type { Trace } from '../trace/trace.js';
 import { fittingTicks, type Tick } from './axis.js';
 import type { Window } from './track.js';
@@ -11,10 +11,7 @@ const [MINUTE, DAY] = [60_000, 86_400_000];
 /** The calendar that a figure's times are shown by. Unless dates are asked for, all its runs must have the same one. */
 export function calendarOf(traces: readonly Trace[], kind?: TimeAxisKind): Calendar | undefined {
   const calendars = traces.map(({ data }) => data.calendar);
-  const first = calendars.find(Boolean);
-  const fits = (other?: Calendar): boolean =>
-    other ? other.origin === first?.origin && other.unit === first.unit : kind === 'dates';
-  return kind !== 'numbers' && calendars.every(fits) ? first : undefined;
+  return kind === 'numbers' ? undefined : sharedCalendar(kind === 'dates' ? calendars.filter(Boolean) : calendars);
 }
 
 /** Round dates or times of day. Among times of day, midnight shows its date. */

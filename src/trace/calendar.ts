@@ -24,3 +24,9 @@ export function formatMoment(calendar: Calendar, time: Time): string {
   if (!calendar.hasDates) return short;
   return short === '00:00' ? date : `${date} ${short}`;
 }
+
+/** The calendar of several traces, if they all have the same one. */
+export function sharedCalendar(calendars: readonly (Calendar | undefined)[]): Calendar | undefined {
+  const [first] = calendars;
+  return calendars.every((each) => each?.origin === first?.origin && each?.unit === first?.unit) ? first : undefined;
+}

@@ -1,5 +1,6 @@
 import type { Pattern } from '../core/pattern.js';
 import { formatTerm, type Atom } from '../core/term.js';
+import { printable } from '../core/text.js';
 import type { Time } from '../core/time.js';
 import type { History } from './histories.js';
 import { FALSE, TRUE, TRUTHS, UNKNOWN } from './table.js';
@@ -86,7 +87,11 @@ function atomRow(trace: Trace, atom: Atom, history?: History): Row {
       mark(start[row], (reached = end[row]), truth[row]);
     }
     mark(reached, trace.end, otherwise);
-    return Array.from(seen, signOf).join('');
+    // Between observations, nothing is drawn.
+    const isObserved = history && trace.isObserved(history.table.name, history.table.arity);
+    const signAt = (truths: number): string =>
+      !isObserved ? signOf(truths) : truths & ~(1 << otherwise) ? signOf(truths & ~(1 << otherwise)) : ' ';
+    return Array.from(seen, signAt).join('');
   };
   return { label: labelOf(atom), note: '', draw };
 }
@@ -120,7 +125,6 @@ function noted(value: number, digits: number): string {
   return Math.abs(value) >= Math.max(LARGE, 10 ** digits) ? short.toExponential() : String(short);
 }
 
-/** Control characters would move the terminal's cursor. */
 function labelOf(atom: Atom): string {
-  return formatTerm(atom).replace(/[^ -~\u00a0-\uffff]/g, ' ');
+  return printable(formatTerm(atom));
 }

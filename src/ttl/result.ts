@@ -84,6 +84,8 @@ export interface Binding {
   readonly value: Term;
   /** The value is what the results call a trace. */
   readonly isTrace?: boolean;
+  /** For a time in a recording with timestamps or clock times: what the clock showed, as `2024-03-01 09:30:12`. */
+  readonly moment?: string;
   /** For a time, all of the stretch that the example stands for. For a classic interval, or piece, its bounds. */
   readonly during?: {
     readonly from: Time;

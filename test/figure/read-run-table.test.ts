@@ -66,7 +66,7 @@ test.each([
   ['row 3: 12.345.678 has points between thousands', 'a;seed;status;top', '1;1;ok;0.25', '2;1;ok;12.345.678'],
   ['but 01. Mai in another', 'a;seed;status;top', '1;1;ok;0,25', '2;1;ok;01. Mai'],
   ['but #VALUE! in another', 'a,seed,status,top', '1,1,ok,0.25', '2,1,ok,#VALUE!'],
-  ['row 3: this is no run', 'a,seed,status,top', '1,1,ok,2', 'Total,,,2'],
+  ['row 3: this is no run', 'a,seed,status,top', '1,1,ok,2', 'Note,,,2'],
   ['columns have been moved', 'top,status,seed,a', '2,ok,1,1'],
   ['Two columns are both top', 'a,seed,status,top,top', '1,1,ok,2,3'],
   ['no seed and status columns', 'atom,start,end', 'rain,0,1'],

@@ -1,5 +1,5 @@
 import { signature } from '../../core/term.js';
-import { formatMoment } from '../calendar.js';
+import { formatMoment, sharedCalendar } from '../calendar.js';
 import { SECONDS_IN, type ColumnReading, type Reading, type Role } from '../options.js';
 import type { Trace } from '../trace.js';
 import type { Sheet } from './sheet.js';
@@ -64,7 +64,7 @@ function timeOf({ options: { timeUnit = 'seconds' } }: Sheet, traces: readonly T
   ];
   const calendar = traces[0]?.data.calendar;
   if (!calendar) return `${start} to ${end}`;
-  const isShared = traces.every(({ data }) => data.calendar?.origin === calendar.origin);
+  const isShared = sharedCalendar(traces.map(({ data }) => data.calendar));
   return `${start} to ${end}, in ${timeUnit} from ${isShared ? formatMoment(calendar, 0) : "each trace's earliest time"}`;
 }
 

@@ -1,8 +1,9 @@
 import { positionOf } from '../../core/diagnostic.js';
 import type { Time } from '../../core/time.js';
 import type { Expr } from '../../model/formula.js';
+import { formatMoment, sharedCalendar } from '../../trace/calendar.js';
 import type { WorldTrace } from '../data/world.js';
-import { quote } from '../expand/build.js';
+import { quote, type Expanded } from '../expand/build.js';
 import { freeVariables } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import type { Context, Statement } from '../lower/context.js';
@@ -99,6 +100,7 @@ export class Examples {
 
   private bindings({ fixed, stretches }: Reason): Binding[] {
     const { world } = this.context;
+    const calendar = sharedCalendar(world.runs.map(({ trace }) => trace.data.calendar));
     const taken = new Set<string>();
     return [...fixed]
       .sort(([a], [b]) => a.id - b.id)
@@ -109,7 +111,8 @@ export class Examples {
         taken.add(name);
         const run = of.declaration?.sort.kind === 'trace' ? world.run(value) : undefined;
         if (run) return [{ name, value: this.identify(run).trace, isTrace: true }];
-        return [{ name, value: world.terms.decode(value), during: this.during(of, value, stretches) }];
+        const moment = calendar && of.isTime ? { moment: formatMoment(calendar, value) } : {};
+        return [{ name, value: world.terms.decode(value), during: this.during(of, value, stretches), ...moment }];
       });
   }
 
@@ -124,13 +127,15 @@ export class Examples {
         isPiece: true,
       };
     const { low, high } = stretches.find(({ time }) => time === of) ?? { low: 0, high: 0 };
-    if (low === high) return undefined;
+    const isObservation = high - low < 1 && context.world.runs.some(({ trace }) => trace.data.observed);
+    if (low === high || isObservation) return undefined;
     const [from, to] = [Math.floor(low), Math.ceil(high)].map((ticks) => context.world.resolution.fromTicks(ticks));
     return { from, to, hasFrom: Number.isInteger(low), hasTo: Number.isInteger(high) };
   }
 
   /** The sides of a comparison, or else the values in them that are read from the trace. */
-  private values({ formula, scope }: Statement, fixed: Fixed): Example['values'] {
+  private values({ formula: whole, scope }: Statement, fixed: Fixed): Example['values'] {
+    const formula = (whole as Expanded).written ?? whole;
     const shownIn = (expr: Expr): Expr[] => {
       if (expr.kind === 'constant' || expr.kind === 'variable') return [];
       if (expr.span) return [expr];

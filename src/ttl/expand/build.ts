@@ -8,6 +8,8 @@ export { comparison as is, not } from '../../model/build.js';
 export type Expanded = Formula & {
   /** How to quote it, since nobody wrote it. */
   readonly text?: string;
+  /** What the user wrote, if this adds that it was observed. */
+  readonly written?: Formula;
   /** It only limits the times that are meant, so a verdict does not count it as a premise. */
   readonly isGuard?: boolean;
   /** Each violation is of the whole of it, however many times within it are at fault. */

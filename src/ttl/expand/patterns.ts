@@ -17,6 +17,7 @@ import {
   quoted,
   START,
 } from './build.js';
+import type { Observations } from './observations.js';
 
 /** The times that a pattern is about. A bound that is left out is the trace's own. */
 interface Stretch {
@@ -24,15 +25,23 @@ interface Stretch {
   readonly to?: Expr;
   /** The least time that the trace can tell from none. */
   readonly tick: Expr;
+  /** Where the trace has any. */
+  readonly observations?: Observations;
 }
 
 const [T, U] = [own('t'), own('u')];
 
 /** The formula that a pattern stands for, as docs/ttl.md gives it. */
-export function expandPattern({ pattern, after, before }: Formula & { kind: 'pattern' }, resolution: number): Formula {
+export function expandPattern(
+  formula: Formula & { kind: 'pattern' },
+  resolution: number,
+  observations?: Observations,
+): Formula {
+  const { pattern } = formula;
+  const [after, before] = [formula.after, formula.before].map((event) => event && surely(event, { observations }));
   const tick = constant(resolution);
   const [from, to] = [own('from'), own('_to', 'real')];
-  const body = withinStretch(pattern, { from: after && from, to: before && to, tick });
+  const body = withinStretch(pattern, { from: after && from, to: before && to, tick, observations });
   // A stretch that nothing closes has no bound at all, so that what it leaves undone counts as cut short.
   const closing =
     before &&
@@ -51,6 +60,16 @@ export function expandPattern({ pattern, after, before }: Formula & { kind: 'pat
   return forall([from], implies(opening, closed));
 }
 
+/** What a pattern waits for or reacts to counts only where it was observed. */
+function surely(state: Formula, { observations }: Pick<Stretch, 'observations'>): Formula {
+  return observations?.surely(state) ?? state;
+}
+
+/** What a pattern demands throughout is asked only where it was observed. */
+function possibly(state: Formula, { observations }: Stretch): Formula {
+  return observations?.possibly(state) ?? state;
+}
+
 function onset(operand: Formula): Formula {
   return operand.kind === 'becomes' ? operand : { kind: 'becomes', operand, truth: true, span: operand.span };
 }
@@ -66,12 +85,16 @@ function inside(time: Expr, { from, to }: Stretch): Formula[] {
 function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
   const everywhere = (body: Formula): Formula => forall([T], guarded(inside(T, stretch), body));
   const somewhere = (state: Formula, bound: Formula | undefined, words: string): Formula =>
-    quoted(exists([U], ...inside(U, stretch), bound, at(state, U)), `${quote(state)} ${words}`, state.span);
+    quoted(
+      exists([U], ...inside(U, stretch), bound, at(surely(state, stretch), U)),
+      `${quote(state)} ${words}`,
+      state.span,
+    );
   switch (pattern.name) {
     case 'always':
-      return everywhere(at(pattern.state, T));
+      return everywhere(at(possibly(pattern.state, stretch), T));
     case 'never':
-      return everywhere(not(at(pattern.state, T)));
+      return everywhere(not(at(surely(pattern.state, stretch), T)));
     case 'eventually':
       return response(pattern.state, stretch.from ?? START, pattern, stretch, T);
     case 'whenever': {
@@ -79,7 +102,9 @@ function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
       const due = heldFor ? call('+', T, heldFor) : T;
       const hasHeld =
         heldFor && quoted(lasts(trigger, T, heldFor, stretch), `${quote(trigger)} for ${quote(heldFor)}`, trigger.span);
-      return everywhere(implies(hasHeld ?? at(trigger, T), response(pattern.response, due, pattern, stretch, U)));
+      return everywhere(
+        implies(hasHeld ?? at(surely(trigger, stretch), T), response(pattern.response, due, pattern, stretch, U)),
+      );
     }
     case 'until':
     case 'since': {
@@ -87,16 +112,20 @@ function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
       const [bound, words] =
         pattern.name === 'until' ? [is(U, '<=', T), 'then or earlier'] : [is(U, '>=', T), 'then or later'];
       const covered = quoted(
-        any(at(left, T), somewhere(right, bound, words)),
+        any(at(possibly(left, stretch), T), somewhere(right, bound, words)),
         `${quote(left)}, or ${quote(right)} ${words}`,
         left.span,
       );
       return all(somewhere(right, undefined, 'at some time'), everywhere(covered));
     }
     case 'before':
-      return everywhere(implies(at(pattern.right, T), somewhere(pattern.left, is(U, '<', T), 'earlier')));
+      return everywhere(
+        implies(at(surely(pattern.right, stretch), T), somewhere(pattern.left, is(U, '<', T), 'earlier')),
+      );
     case 'not-before':
-      return everywhere(implies(at(pattern.right, T), somewhere(pattern.left, is(U, '<=', T), 'then or earlier')));
+      return everywhere(
+        implies(at(surely(pattern.right, stretch), T), somewhere(pattern.left, is(U, '<=', T), 'then or earlier')),
+      );
     case 'in-order':
       return inOrder(pattern.states, stretch);
     case 'settles':
@@ -105,9 +134,14 @@ function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
 }
 
 /** The state holds from a time on, for a length that fits in the stretch. */
-function lasts(state: Formula, time: Expr, length: Expr, { to }: Stretch): Formula {
+function lasts(state: Formula, time: Expr, length: Expr, stretch: Stretch): Formula {
+  const { to, observations } = stretch;
   const until = call('+', time, length);
-  return all(is({ kind: 'edge', side: 'end', state, time }, '>=', until), to && is(until, '<=', to));
+  return all(
+    observations?.start(state, time),
+    is({ kind: 'edge', side: 'end', state: possibly(state, stretch), time }, '>=', until),
+    to && is(until, '<=', to),
+  );
 }
 
 function response(
@@ -122,7 +156,11 @@ function response(
     within && is(time, '<=', call('+', due, within)),
     stretch.to && is(time, '<', stretch.to),
   ];
-  const found = exists([time], ...window, lasting ? lasts(state, time, lasting, stretch) : at(state, time));
+  const found = exists(
+    [time],
+    ...window,
+    lasting ? lasts(state, time, lasting, stretch) : at(surely(state, stretch), time),
+  );
   const words = [
     quote(state),
     lasting && `for at least ${quote(lasting)}`,
@@ -135,7 +173,7 @@ function response(
 function inOrder(states: readonly Formula[], stretch: Stretch): Formula {
   const times = states.map((_, i) => own(`t${i + 1}`));
   const steps = states.map((state, i) => {
-    const first = firstOnset(state, i === 0 ? stretch.from : call('+', times[i - 1], stretch.tick));
+    const first = firstOnset(surely(state, stretch), i === 0 ? stretch.from : call('+', times[i - 1], stretch.tick));
     const step = all(is(times[i], '=', first), stretch.to && is(times[i], '<', stretch.to));
     return quoted(step, `${quote(state)} begins${i === 0 ? '' : ` after t${i}`}`, state.span);
   });
@@ -144,12 +182,21 @@ function inOrder(states: readonly Formula[], stretch: Stretch): Formula {
 
 function settles(
   { value, band, target, by }: TemporalPattern & { name: 'settles' },
-  { from, to, tick }: Stretch,
+  { from, to, tick, observations }: Stretch,
 ): Formula {
+  const observed = observations?.presence(value);
   const level: Expr = target ?? { kind: 'statistic', statistic: 'final', value, from, to };
-  const last = call('-', to ? call('min', to, END) : END, tick);
+  const last: Expr = observed
+    ? { kind: 'measure', measure: 'last', state: observed, from, to }
+    : call('-', to ? call('min', to, END) : END, tick);
   const since = by ? call('min', from ? call('+', from, by) : by, last) : last;
   const inBand = is(call('abs', call('-', { kind: 'at', value, time: T }, level)), '<=', band);
   const text = `${quote(value)} within ${quote(band)} of ${target ? quote(target) : 'its final value'}`;
-  return forall([T], guarded([is(since, '<=', T), ...inside(T, { from, to, tick })], quoted(inBand, text, value.span)));
+  return forall(
+    [T],
+    guarded(
+      [is(since, '<=', T), ...inside(T, { from, to, tick }), ...(observed ? [at(observed, T)] : [])],
+      quoted(inBand, text, value.span),
+    ),
+  );
 }

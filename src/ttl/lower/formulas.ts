@@ -22,6 +22,7 @@ import {
 import { orOverdue, orPending } from './deadlines.js';
 import { casesOfExpr } from './expressions.js';
 import { lowerOccurrence } from './measures.js';
+import { observationsFor } from './observed.js';
 import { episode, lowerEvent, timelineOfState } from './timelines.js';
 import { scopesAt, traceOf } from './traces.js';
 import { declare, domainOf } from './variables.js';
@@ -44,7 +45,9 @@ export function unwrap({ formula, truth, scope }: Statement): Statement | undefi
     case 'obeys': {
       const { resolution } = scope.context.world;
       const expanded =
-        formula.kind === 'pattern' ? expandPattern(formula, resolution.fromTicks(1)) : expandObeys(formula);
+        formula.kind === 'pattern'
+          ? expandPattern(formula, resolution.fromTicks(1), observationsFor(formula, scope))
+          : expandObeys(formula);
       return {
         formula: expanded,
         truth,

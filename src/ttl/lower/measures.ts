@@ -9,6 +9,7 @@ import { apply } from './arithmetic.js';
 import { momentOf } from './atoms.js';
 import { chain, just, merged, provided, suchThat, together, type Cases } from './cases.js';
 import { lowerExpr, lowerFormula, type Scope } from './context.js';
+import { observedMeasure } from './observed.js';
 import { episode, timelineOfState, timelineOfValue, type Output } from './timelines.js';
 import { boundOf, scopeAt, scopesAt, traceOf } from './traces.js';
 
@@ -36,6 +37,8 @@ function stretchesOf(node: Expr & OnTrace & Window, scope: Scope): Cases<Stretch
 
 /** Each measure looks up the bounds of its window among the episodes and the gaps, so those may be quantified times. */
 export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Cases {
+  const observed = observedMeasure(node, scope);
+  if (observed) return lowerExpr(observed, scope);
   const { context } = scope;
   const cases = chain(stretchesOf(node, scope), ({ trace, from, to }) => {
     const find = <Name extends Output>(
@@ -102,7 +105,8 @@ export function lowerOccurrence(
   scope: Scope,
 ): Goal | undefined {
   const [node, limit] = left.kind === 'measure' ? [left, right] : [right, left];
-  if (node.kind !== 'measure' || !node.from || !node.to || limit.kind !== 'constant') return undefined;
+  if (node.kind !== 'measure' || !node.from || !node.to || limit.kind !== 'constant' || observedMeasure(node, scope))
+    return undefined;
   const isInstant = (['becomes', 'rises', 'falls'] as const).some((kind) => hasKind(node.state, kind));
   if (node.measure !== 'episodes' && (node.measure !== 'duration' || isInstant || limit.value !== 0)) return undefined;
   const [ifNone, ifOne, ifMore] = [0, 1, 2].map((amount) =>
@@ -118,6 +122,8 @@ export function lowerOccurrence(
 }
 
 export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope): Cases {
+  const observed = observedMeasure(node, scope);
+  if (observed) return lowerExpr(observed, scope);
   const { context } = scope;
   return chain(stretchesOf(node, scope), (stretch) => {
     const { trace, from, to } = stretch;

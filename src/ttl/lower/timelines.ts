@@ -1,10 +1,12 @@
 import type { Expr, Formula } from '../../model/formula.js';
+import { own } from '../expand/build.js';
 import { and, compare, exists, order, type EpisodeGoal, type Goal, type Timeline } from '../logic/goal.js';
 import { linearOf, valueOf, type Linear } from '../logic/linear.js';
 import { variable, type Value, type Var } from '../logic/value.js';
 import { momentOf } from './atoms.js';
 import { just, suchThat, type Cases } from './cases.js';
-import { lowerExpr, lowerFormula, type Context, type Scope } from './context.js';
+import { lowerExpr, lowerFormula, withNames, type Context, type Scope } from './context.js';
+import { observationsFor } from './observed.js';
 import { isInSpan, scopeAt, withinSpan } from './traces.js';
 
 export type Output = keyof EpisodeGoal['outputs'];
@@ -65,6 +67,9 @@ export function lowerEvent(event: Formula & { kind: 'becomes' | 'rises' | 'falls
       isInSpan(moment, context),
     );
   }
+  const observed = observationsFor(event, scope)?.change(event, own('_asked'));
+  if (observed)
+    return lowerFormula(observed, withNames({ ...scope, trace: moment.trace }, [['#_asked', () => just(moment.time)]]));
   const before = context.fresh();
   const ended = edge(timelineOfValue(event.value, before, moment.trace, scope), 'end');
   const changed = suchThat(lowerExpr(event.value, scope), (now) =>

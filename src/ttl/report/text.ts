@@ -1,5 +1,5 @@
 import { formatTerm } from '../../core/term.js';
-import { shortened } from '../../core/text.js';
+import { printable, shortened } from '../../core/text.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Binding, CheckResult, Example, Premise } from '../result.js';
 import { describeMargins } from './margins.js';
@@ -63,8 +63,7 @@ export function evidenceFor(result: CheckResult, traces: readonly Trace[], optio
     ),
     ...describeMarginPlaces(result),
   ];
-  // Control characters would move the terminal's cursor.
-  return lines.map((line) => line.replace(/[^ -~\u00a0-\uffff]/g, ' '));
+  return lines.map(printable);
 }
 
 function describeMarginPlaces(result: CheckResult): string[] {
@@ -105,9 +104,9 @@ function describeValue({ text, value }: Example['values'][number]): string {
   return `${shortened(text, 200)} ${value === null ? 'has no value' : `is ${formatTerm(value)}`}`;
 }
 
-function describeBinding({ name, value, during, isTrace }: Binding): string {
+function describeBinding({ name, value, during, isTrace, moment }: Binding): string {
   const stretch =
     during &&
     ` (${during.isPiece ? 'the interval' : 'and all of'} ${during.hasFrom ? '[' : '('}${during.from}, ${during.to}${during.hasTo ? ']' : ')'})`;
-  return `${name} = ${isTrace ? value : formatTerm(value)}${stretch ?? ''}`;
+  return `${name} = ${isTrace ? value : formatTerm(value)}${moment ? ` at ${moment}` : ''}${stretch ?? ''}`;
 }
