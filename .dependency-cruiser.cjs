@@ -47,7 +47,7 @@ module.exports = {
     rule('entries-run-in-a-browser', { path: '^src/[^/]+$' }, { path: folders(['node', 'cli', 'build']) }),
     rule(
       'a-front-end-holds-no-pipeline',
-      { path: '^(src/cli|viewer)/', pathNot: '^src/cli/commands/run-slices' },
+      { path: '^(src/cli|viewer)/' },
       { path: '^src/[^/]+/', pathNot: FOR_FRONT_ENDS, dependencyTypesNot: ['type-only'] },
     ),
     rule('the-viewer-runs-in-a-browser', { path: '^viewer/' }, { path: folders(['node', 'cli', 'build']) }),

@@ -34,7 +34,10 @@ export function runInSlices(model: Model, options: SimulationOptions, watcher?: 
       if (Date.now() - lookedIn < SLICE_MILLISECONDS / 2) continue;
       lookedIn = Date.now();
       const shortage = watcher?.(now) ?? hopelessGrowth(simulation.traceSoFar(), model);
-      if (shortage) throw outOfMemory(simulation, model, shortage);
+      if (!shortage) continue;
+      // Nothing happens up to there, and it is a rounder time.
+      simulation.advance(simulation.nextChange);
+      throw outOfMemory(simulation, model, shortage);
     }
     return simulation.finish();
   } catch (thrown) {

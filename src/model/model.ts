@@ -11,7 +11,10 @@ export interface Model extends RuleFrame {
   readonly runName?: string;
   readonly start: Time;
   readonly end: Time;
-  readonly stepSpan?: Span;
+  /** The `time` line; of several, the one that gives the step. */
+  readonly timeSpan?: Span;
+  /** The texts of its functions and sorts, which its rules may hold written out or worked out. */
+  readonly definitions?: readonly { readonly name: string; readonly span: Span }[];
   readonly facts: readonly Fact[];
   readonly rules: readonly Rule[];
   readonly hints: Hints;

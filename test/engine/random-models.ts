@@ -110,6 +110,8 @@ export function randomModel(seed, size = 3) {
       'count(J where p(J))',
       '1',
     );
+  const drawn = () =>
+    pick('uniform(0, 1)', 'normal(I, 2)', 'exp(normal(0, uniform(0, 1)))', 'max(uniform(-1, 1), 0) ^ 1.5', 'sin(now)');
   const fact = () => {
     const from = time();
     const when = pick(
@@ -145,13 +147,20 @@ export function randomModel(seed, size = 3) {
     `define shown(I) = ${amount()}: I in Node`,
     `define height(I) = (max(height(J) for J where link(J, I) and J < I) otherwise 0) + ${amount()}: I in Node`,
     `define marked(I): q(I) or (exists J: link(J, I) and J < I and ${pick('', 'not ')}marked(J) and ${truth('J')})`,
+    `rule jitter ${clock()}: I in Node and ${truth('I')} ->> noise(I) = ${drawn()} * ${drawn()} + ${amount()}`,
+    `rule scatter: p(I) ->>[${pick(...TIMINGS)}] if ${drawn()} > 0.5 then q(floor(uniform(0, ${size + 1}))) else q(I)`,
+    `rule climb: rung(I) = R ->> rung(I) = R + ${pick(1, 0.5, '(if p(I) then 1 else -1)', 'round(normal(0, 1))')}`,
+    `rule shift: p(I) ->> q(I ${pick('+', '-')} 1) and link(I, (I * I + 1) mod ${size + 1})`,
+    `rule peek: link(I, J) and level((I + J) mod ${size}) > 1 and ${truth(`floor(${size} / (J + 1))`)} ->> q(J)`,
     `define wins(I): exists J: link(I, J) and J > I and ${truth('J')} and not wins(J)`,
   ];
   return [
     `sort Node = 0 to ${size - 1}`,
     `time 0 to 10 step ${pick(1, 0.5)}`,
     'state p(Node), q(Node), link(Node, Node), wins(Node), level(Node): real, mixed(Node): real, shown(Node): real, height(Node): real',
-    'persistent state kept(Node), marked(Node), stock(Node): real',
+    'persistent state kept(Node), marked(Node), stock(Node): real, noise(Node): real',
+    'state rung(Node): 0 to 3',
+    'given rung(I) = 1 initially',
     'given level(I) = I / 2, mixed(I) = I, stock(I) = uniform(0, 2) initially',
     ...several(3, 7, fact),
     ...rules.filter(() => below(3)),

@@ -102,3 +102,34 @@ describe('lint', () => {
     expect(codes.filter((code) => code.includes('never'))).toEqual([]);
   });
 });
+
+describe('a rule that only a parameter switches off is not said never to fire', () => {
+  const SWITCHES = `param mode = off in on, off
+param n = 2
+param horizon = 5
+time 0 to horizon step n
+sort Cell = 1 to n
+state a, b, x: real, at(integer)
+input state y: real
+function enabled(v) = if mode = on then v else 0
+function twice(v) = 2 * enabled(v)
+function slot() = n + 1
+given a, x = 1, at(slot())
+`;
+  const idleIn = (rule) => lint(load(SWITCHES + rule)).filter(({ code }) => code === 'never-fires');
+
+  it.each([
+    'enabled(1) > 0 ->>',
+    'twice(1) > 0 ->>',
+    'n^2 > 9 ->>',
+    '3 in Cell ->>',
+    'dt > 2 ->>',
+    'at(7) ->>',
+    'x > enabled(0) + 5 and x < 3 ->>',
+    'a ->>[0, 0, 20, 1]',
+  ])('%s', (rule) => expect(idleIn(`rule r: a and ${rule} b`)).toEqual([]));
+
+  it('unlike one that no setting helps', () => {
+    expect(idleIn('function same(v) = v\nrule r: a and same(1) > 2 and n > 0 ->> b')).toHaveLength(1);
+  });
+});

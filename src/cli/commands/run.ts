@@ -4,6 +4,7 @@ import type { Pattern } from '../../core/pattern.js';
 import { runModels, SimulationError } from '../../library/simulate.js';
 import type { Settings } from '../../model/experiment.js';
 import { loadFile } from '../../node/sources.js';
+import { watchedRunner } from '../../node/watched-run.js';
 import type { Trace } from '../../trace/trace.js';
 import { EXIT, exitAtOnce } from '../exit.js';
 import { limitsOf, repeated, seedOption, untilOption, withExamples, withLimits } from '../flags.js';
@@ -11,7 +12,6 @@ import { inform, report } from '../output.js';
 import { startProgress } from '../progress.js';
 import { onlyOption, setOption } from '../term-flags.js';
 import { withTraceReading, withTraceWriting } from '../trace-options.js';
-import { slicedRunner } from './run-slices.js';
 import { printRun } from './run-summary.js';
 
 export interface RunFlags {
@@ -64,7 +64,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   };
   let traces: Trace[];
   try {
-    traces = runModels(file, { seed: flags.seed, only: flags.only, inputs, onWarning }, slicedRunner(progress));
+    traces = runModels(file, { seed: flags.seed, only: flags.only, inputs, onWarning }, watchedRunner(progress.update));
   } catch (thrown) {
     progress.clear();
     if (!(thrown instanceof SimulationError)) throw thrown;

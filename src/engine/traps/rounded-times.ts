@@ -16,7 +16,7 @@ export function isRounded(time: Time, resolution: Resolution): boolean {
 
 /** A step or a period that is no whole number of ticks is rounded once, and so drifts further with each repeat. */
 export function roundedTimes(model: Model, resolution: Resolution): Diagnostic[] {
-  const { step, stepSpan, rules, facts, parameters } = model;
+  const { step, timeSpan, rules, facts, parameters } = model;
   if (!REPEATED.has(rules)) {
     const periods = [...facts.map(({ period }) => period), ...rules.map(periodOf)];
     REPEATED.set(
@@ -29,7 +29,7 @@ export function roundedTimes(model: Model, resolution: Resolution): Diagnostic[]
     if (typeof time === 'number' && time > 0 && isRounded(time, resolution) && !found.has(time))
       found.set(time, driftWarning(what, time, span, model, resolution));
   };
-  check('step', step, stepSpan);
+  check('step', step, timeSpan);
   for (const period of REPEATED.get(rules)!) check('period', fixedValue(period, parameters), period.span);
   return [...found.values()];
 }

@@ -9,6 +9,7 @@ const DEFAULTS = { start: 0, end: 100, step: 1, lambda: undefined };
 
 /** The settings of `time` and `lambda`. Each comes from the last file that gives it, which is the using one. */
 export class Clock {
+  readonly span: Node['span'] | undefined;
   private readonly table: Table<{ name: Setting; span: Node['span']; node: Node }, number>;
 
   constructor(
@@ -17,6 +18,8 @@ export class Clock {
     private readonly numberOf: (node: Node) => number | undefined,
   ) {
     this.table = new Table('setting', report, ({ name, node }) => this.workOut(name, node));
+    const lines = files.flatMap(({ times }) => times.slice(0, 1));
+    this.span = (lines.findLast(({ step }) => step) ?? lines.at(-1))?.span;
     for (const { times, lambdas } of files) {
       for (const [what, all] of [
         ['The time', times],

@@ -1,12 +1,13 @@
 import { LeadstoError, textOf, warning, type Diagnostic, type Span } from '../../core/diagnostic.js';
 import { equalTerms, signature } from '../../core/term.js';
 import { decide } from '../../model/evaluate.js';
-import type { AtomExpr, Expr, Formula } from '../../model/formula.js';
+import type { AtomExpr, Expr, Formula, Located } from '../../model/formula.js';
 import type { Model, Rule } from '../../model/model.js';
 import type { Specification } from '../../model/specification.js';
 import { conditionOf, literalsOf, type Node } from '../../model/walk.js';
 import { writtenText } from '../syntax/tree.js';
 import { conjunctsOf, readOf } from './parts.js';
+import { settingsProof } from './switches.js';
 import { takesInputs } from './unproduced-states.js';
 
 interface Obstacle {
@@ -35,13 +36,8 @@ class Supply {
 
 /** Rules that can never fire. Of a chain that hangs on one missing atom, only the first is named. */
 export function idleRules(model: Model, specification: Specification): Diagnostic[] {
-  const parameters = new Set(Object.keys(model.parameters));
   // What a parameter switches off can fire under another setting.
-  const isFixed = ({ span }: Node): boolean =>
-    !span ||
-    !textOf(span)
-      .split(/[\s()',=<>!*/+-]+/)
-      .some((word) => parameters.has(word));
+  const isFixed = settingsProof(model);
   const [written, reachable] = [new Supply(), new Supply()];
   for (const fact of model.facts) for (const supply of [written, reachable]) supply.add(fact);
   for (const rule of model.rules) written.add(rule);
@@ -61,6 +57,7 @@ export function idleRules(model: Model, specification: Specification): Diagnosti
       : missing(
           conditionOf(rule),
           (key, atom) => isOffered(supply, key, atom) || (supply === reachable && !isOffered(written, key, atom)),
+          isFixed,
         );
 
   let waiting = model.rules.filter((rule) => {
@@ -89,18 +86,24 @@ function describe(node: Node): string {
 }
 
 /** An atom or a value without which the node can never be true, or have a value. */
-function missing(node: Node, isOffered: (key: string, atom: AtomExpr) => boolean): Node | undefined {
+function missing(
+  node: Node,
+  isOffered: (key: string, atom: AtomExpr) => boolean,
+  isFixed: (part: Located) => boolean,
+): Node | undefined {
+  // A parameter has chosen this branch.
+  if (node.span && /^\(*if\b/.test(textOf(node.span)) && !isFixed(node)) return undefined;
   const first = (parts: readonly Node[]): Node | undefined =>
-    parts.map((part) => missing(part, isOffered)).find(Boolean);
+    parts.map((part) => missing(part, isOffered, isFixed)).find(Boolean);
   const read = readOf(node);
   if (read) return isOffered(read.key, read.atom) ? first(read.atom.args) : node;
   switch (node.kind) {
     case 'and':
       return first(node.operands);
     case 'or':
-      return node.operands.every((operand) => missing(operand, isOffered)) ? first(node.operands) : undefined;
+      return node.operands.every((operand) => missing(operand, isOffered, isFixed)) ? first(node.operands) : undefined;
     case 'exists':
-      return missing(node.body, isOffered);
+      return missing(node.body, isOffered, isFixed);
     case 'compare':
       return first([node.left, node.right]);
     case 'builtin':
@@ -113,7 +116,7 @@ function missing(node: Node, isOffered: (key: string, atom: AtomExpr) => boolean
   }
 }
 
-function impossibility(rule: Rule, model: Model, isFixed: (node: Node) => boolean): Obstacle | undefined {
+function impossibility(rule: Rule, model: Model, isFixed: (part: Located) => boolean): Obstacle | undefined {
   const conjuncts = conjunctsOf(conditionOf(rule)).filter(({ span }) => span);
   const never = conjuncts.find((conjunct) => isFixed(conjunct) && isFalse(conjunct));
   if (never) return { reason: `${describe(never)} is always false`, span: never.span };
@@ -129,7 +132,12 @@ function impossibility(rule: Rule, model: Model, isFixed: (node: Node) => boolea
   const gap = emptyInterval(conjuncts.filter(isFixed));
   if (gap) return { reason: `it needs both ${describe(gap[0])} and ${describe(gap[1])}`, span: gap[1].span };
   const { timing } = rule;
-  if (timing.kind !== 'interval' || timing.g.kind !== 'constant' || !isFixed(timing.g)) return undefined;
+  if (
+    timing.kind !== 'interval' ||
+    timing.g.kind !== 'constant' ||
+    ![timing.g, { span: model.timeSpan }].every(isFixed)
+  )
+    return undefined;
   const length = model.end - model.start;
   if (timing.g.value === 0 || (timing.g.value as number) < length || !timing.g.span) return undefined;
   return { reason: `its antecedent must hold for ${timing.g.value}, and the run lasts ${length}`, span: timing.g.span };

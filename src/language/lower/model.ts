@@ -47,6 +47,13 @@ export function lowerModel(namespace: Namespace, until?: number): Model {
     start,
     end: until ?? end,
     step: clock.get('step'),
+    timeSpan: clock.span,
+    definitions: files.flatMap(({ functions, sorts }) => [
+      ...functions.map(({ name, body }) => ({ name, span: body.span })),
+      ...sorts.flatMap(({ name, members }) =>
+        members.flatMap(({ kind, span }) => (kind === 'number' ? [] : { name, span })),
+      ),
+    ]),
     lambda: clock.get('lambda'),
     parameters: Object.fromEntries(namespace.parameters.all().map(({ name, value }) => [name, value])),
     states: states.map(({ declaration }) => declaration),
