@@ -9,8 +9,8 @@ const words = new Uint32Array(float.buffer);
  */
 export class DrawKey {
   private constructor(
-    private readonly high: number,
-    private readonly low: number,
+    private high: number,
+    private low: number,
   ) {}
 
   static ofSeed(seed: number): DrawKey {
@@ -23,8 +23,9 @@ export class DrawKey {
   }
 
   withText(text: string): DrawKey {
-    let key = this.withWords(text.length, 1);
-    for (let i = 0; i < text.length; i++) key = key.withWords(text.charCodeAt(i), 2);
+    const key = this.withWords(text.length, 1);
+    // In place, since a new key for each letter took 4% of a noisy SAM-trap run.
+    for (let i = 0; i < text.length; i++) key.absorb(text.charCodeAt(i), 2);
     return key;
   }
 
@@ -40,9 +41,14 @@ export class DrawKey {
   }
 
   private withWords(first: number, second: number): DrawKey {
+    return new DrawKey(this.high, this.low).absorb(first, second);
+  }
+
+  private absorb(first: number, second: number): this {
     const high = scramble(this.high ^ first) + this.low;
-    const low = scramble(this.low ^ second ^ scramble(high + 0x9e3779b9));
-    return new DrawKey(scramble(high ^ low), low);
+    this.low = scramble(this.low ^ second ^ scramble(high + 0x9e3779b9));
+    this.high = scramble(high ^ this.low);
+    return this;
   }
 }
 
