@@ -82,7 +82,7 @@ export class Evaluator {
     let next = 0;
     for (const { value } of measuresOf(recipe.declared, subject)) {
       const found = measure(value, trace, { limits, settings });
-      numbers[next++] = typeof found === 'number' ? found : NaN;
+      numbers[next++] = Number.isFinite(found) ? (found as number) : NaN;
     }
     for (const property of subject.properties) numbers[next++] = Number(holds(verdictOn(property, [trace], recipe)));
     for (const probe of probes) {

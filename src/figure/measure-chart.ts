@@ -58,8 +58,11 @@ export function footnote(notes: readonly string[], { pooled, theme }: Chart, wid
 /** A mean over only the runs that have a value can mislead, unless the reader is told. */
 export function leftOut({ rows, outcome, isProperty }: Chart): string[] {
   const count = rows.filter((row) => (isProperty ? row[outcome] === '' : !isNumeric(row[outcome]))).length;
+  const isInfinite = rows.some((row) => row[outcome].endsWith('Infinity'));
   return count > 0
-    ? [`Left out: ${count} of ${rows.length} runs, which have no ${isProperty ? 'verdict' : 'value'}.`]
+    ? [
+        `Left out: ${count} of ${rows.length} runs, which have no ${isProperty ? 'verdict' : isInfinite ? 'finite value' : 'value'}.`,
+      ]
     : [];
 }
 
