@@ -17,6 +17,7 @@ export { drawResults, type ChartOptions } from './library/draw-results.js';
 export { runExperiment, type ExperimentOptions } from './library/experiment.js';
 export { explain, type ExplainOptions } from './library/explain.js';
 export { lint, load, type LoadedFile } from './library/load.js';
+export { drawMargin, drawTree, marginOverTime, type MarginStep } from './library/margins.js';
 export { measure, type MeasureOptions } from './library/measure.js';
 export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
 export {

@@ -63,7 +63,7 @@ export function checkedSignatures(file: LoadedFile, names?: readonly string[]): 
 }
 
 /** A simulated trace is held to the sorts and the rules of its own run, under the settings that the run had. */
-function filesOfRuns(file: LoadedFile): (trace: Trace) => LoadedFile {
+export function filesOfRuns(file: LoadedFile): (trace: Trace) => LoadedFile {
   const loaded = new Map([['[]', file]]);
   const load = (recorded: Settings): LoadedFile => {
     try {

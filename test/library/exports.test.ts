@@ -12,11 +12,11 @@ const PUBLIC = {
   index: {
     values: `LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
-      writeTraces search drawSearch`,
+      writeTraces search drawSearch drawMargin drawTree marginOverTime`,
     types: `Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
-      TraceWriteOptions Truth Boundaries Falsification SearchOptions SearchResult`,
+      TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult`,
     declarations: 'index.d.ts',
   },
   node: {

@@ -18,7 +18,7 @@ import { Stopped, type Work } from '../work.js';
 import { boundariesOf, Plane, scanLine } from './boundary.js';
 import { fails, hunt, nearestOf, simplify } from './falsify.js';
 import { inputChanges, type InputOptions } from './inputs.js';
-import type { Boundaries, Falsification, SearchResult } from './result.js';
+import type { Boundaries, Falsification, Searched, SearchResult } from './result.js';
 import { Space, type Tried } from './space.js';
 import { distanceOf } from './trial.js';
 
@@ -51,6 +51,12 @@ export function searchJob(file: LoadedFile, given: SearchOptions = {}): Job<Sear
   const search = setUp(file, withDeclared(file, given));
   const { space, options } = search;
   const isFalsifying = options.falsify !== undefined;
+  // A boundary seldom takes the whole budget.
+  const expected = isFalsifying
+    ? space.budget
+    : space.dimensions.length === 1
+      ? 80 * space.repeat
+      : 0.65 * space.budget;
   let [seen, least] = [0, Infinity];
   return {
     scenarios: [search.scenario],
@@ -59,7 +65,10 @@ export function searchJob(file: LoadedFile, given: SearchOptions = {}): Job<Sear
       for (const { judged } of space.tried.slice(seen, (seen = space.tried.length)))
         if (judged) least = Math.min(least, distanceOf(judged));
       const nearest = isFalsifying && least < Infinity ? `, least margin ${Number(least.toPrecision(3))}` : '';
-      return { share: made / space.budget, detail: counted(made, 'run') + nearest };
+      return {
+        share: made / Math.min(space.budget, Math.max(expected, made * 1.1)),
+        detail: counted(made, 'run') + nearest,
+      };
     },
   };
 }
@@ -160,7 +169,11 @@ function* untilStopped(work: Work<void>, space: Space): Work<boolean> {
   return false;
 }
 
-function sharedOf({ property, space }: Search, notes: readonly (Note | false)[], interrupted: boolean) {
+function sharedOf(
+  { property, space }: Search,
+  notes: readonly (Note | false)[],
+  interrupted: boolean,
+): Omit<Searched, 'version'> {
   return {
     ...{ property, ...space.runs.count, ...(interrupted && { interrupted }) },
     ranges: space.dimensions.map(({ name, low, high, start }) => ({ name, low, high, start })),
@@ -241,8 +254,8 @@ function* findBoundaries(search: Search): Work<Boundaries> {
       code: 'chance',
       message:
         repeat > 1
-          ? `The model draws. The property counts as holding where it holds under all of ${repeat} seeds.`
-          : `The model draws, and this is the boundary under seed ${seed} alone. Ask for more with --repeat.`,
+          ? `The model has random draws. The property counts as holding where it holds under all of ${repeat} seeds.`
+          : `The model has random draws, and this is the boundary under seed ${seed} alone. Ask for more with --repeat.`,
     },
     !interrupted &&
       found.some(({ isNarrow }) => !isNarrow) && {

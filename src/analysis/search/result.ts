@@ -3,7 +3,7 @@ import type { Trace } from '../../trace/trace.js';
 import type { RunCount } from '../job.js';
 import type { Note } from '../notes.js';
 
-interface Searched extends RunCount {
+export interface Searched extends RunCount {
   readonly version: 1;
   readonly property: string;
   /** The free parameters, and then the dimensions of the inputs, such as `shift of gust`. */

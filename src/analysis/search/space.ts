@@ -25,7 +25,7 @@ export class Space {
   constructor(
     readonly dimensions: readonly FreeParameter[],
     readonly seed: number,
-    private readonly repeat: number,
+    readonly repeat: number,
     readonly budget: number,
   ) {}
 

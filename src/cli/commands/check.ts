@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { fail } from '../../core/diagnostic.js';
 import { printable } from '../../core/text.js';
 import { checkedSignatures, checkReport, formatJUnit } from '../../library/check.js';
 import type { Settings } from '../../model/experiment.js';
@@ -20,6 +21,7 @@ import { traceOptionsOf, withTraceReading } from '../trace-options.js';
 interface CheckFlags {
   readonly property?: readonly string[];
   readonly set?: Settings;
+  readonly run?: boolean;
   readonly json?: boolean;
   readonly junit?: string;
   readonly examples?: number;
@@ -34,7 +36,8 @@ export default function define(command: Command): void {
   command
     .description('verify TTL properties on traces, and show the evidence')
     .argument('<properties>', 'a .leadsto or classic .fm file')
-    .argument('<traces...>', ".jsonl, .csv or .tr files, or an experiment's folder")
+    .argument('[traces...]', ".jsonl, .csv or .tr files, or an experiment's folder")
+    .option('--run', "check a run of the file's own model, in place of traces")
     .option('--property <name>', 'check only this property (repeatable)', repeated(String))
     .addOption(setOption())
     .option('--examples <n>', 'how many violations or witnesses to show for each verdict (default: 3)', parseCount)
@@ -53,11 +56,22 @@ export default function define(command: Command): void {
 }
 
 async function run(path: string, paths: readonly string[], flags: CheckFlags): Promise<void> {
+  if (!flags.run === (paths.length === 0)) {
+    fail('bad-usage', flags.run ? '--run takes no traces.' : 'There is no trace to check the properties on.', {
+      suggestion: "Name one or more after the file of properties, or check a run of that file's model with --run.",
+    });
+  }
   if (flags.junit !== undefined) checkOutput(flags.junit, [path, ...paths]);
   const file = loadFile(path, { settings: flags.set, limits: limitsOf(flags) });
   const signatures = checkedSignatures(file, flags.property);
   report(file.warnings);
-  const { traces, ...names } = await readLabelledTraces(paths, { ...traceOptionsOf(flags), signatures });
+  const { traces, ...names } = flags.run
+    ? {
+        traces: (await import('../../library/simulate.js')).simulateFamily(file, {
+          onWarning: (found) => report([found]),
+        }),
+      }
+    : await readLabelledTraces(paths, { ...traceOptionsOf(flags), signatures });
   const progress = await startProgress('checking', PROGRESS_STEPS);
   const outcome = checkReport(file, traces, {
     ...{ ...names, properties: flags.property, examples: flags.examples, margins: flags.margins },
@@ -65,7 +79,8 @@ async function run(path: string, paths: readonly string[], flags: CheckFlags): P
   });
   progress.clear();
 
-  report(outcome.diagnostics);
+  // The names in a file were held to its own model as it loaded, so an atom that its run lacks is no slip.
+  report(outcome.diagnostics.filter(({ code }) => !flags.run || code !== 'absent-atom'));
   if (flags.json) write('out', jsonReport(outcome, traces));
   else printOutcome(outcome, traces, flags);
   if (flags.junit !== undefined) writeWhole(flags.junit, formatJUnit(outcome));
@@ -105,7 +120,7 @@ function printTree(top: CheckResult, evidence: (result: CheckResult) => string[]
   const rows = branchesOf(treeOf(top));
   for (const { branches, node } of rows) {
     const { result, isAtFault } = node;
-    const remarks = remarksOn(result);
+    const remarks = remarksOn({ ...result, applied: result.vacuous ? result.applied : undefined });
     const mark = isAtFault ? `  ${paint('red', result.relation ? '<- its relation is refuted' : '<- at fault')}` : '';
     print(`       ${branches}${labelOf(result)}  ${printable(result.property)}${remarks && ` (${remarks})`}${mark}`);
   }

@@ -21,6 +21,9 @@ export interface PlotFlags {
   readonly columns?: number;
   readonly label?: string[];
   readonly measure?: string[];
+  readonly margin?: string[];
+  readonly tree?: string;
+  readonly check?: string;
   readonly against?: string[];
   readonly by?: string[];
   readonly title?: string;
@@ -55,20 +58,8 @@ function parseAxisRange(text: string): Range {
   return [parseNumber(ends[0]), parseNumber(ends[1])];
 }
 
-const ABOUT_TRACES = [
-  'only',
-  'hide',
-  'panel',
-  'all',
-  'changing',
-  'from',
-  'to',
-  'at',
-  'overlay',
-  'mean',
-  'columns',
-  'label',
-];
+const ABOUT_ATOMS = ['only', 'hide', 'panel', 'all', 'changing', 'at', 'mean', 'columns'];
+const ABOUT_TRACES = [...ABOUT_ATOMS, 'from', 'to', 'overlay', 'label'];
 
 export function withPlotOptions(command: Command): Command {
   const texts = repeated((text) => text);
@@ -77,6 +68,8 @@ export function withPlotOptions(command: Command): Command {
     '--measure <name>',
     'draw a measure, or the share of runs in which a property holds (repeatable)',
   );
+  const margin = new Option('--margin <property>', "draw a property's margin over time (repeatable)");
+  const tree = new Option('--tree <property>', 'draw the AND-tree under a property, with its verdicts');
   return command
     .requiredOption('-o, --output <file>', 'the figure: .svg, .png or .pdf')
     .optionsGroup('What to draw:')
@@ -104,6 +97,10 @@ export function withPlotOptions(command: Command): Command {
     .addOption(measure.argParser(texts).conflicts(ABOUT_TRACES))
     .option('--against <name>', 'the parameter across; a second one makes a heat map', texts)
     .option('--by <name>', 'a line or a map for each value of this parameter (repeatable)', texts)
+    .optionsGroup('Properties:')
+    .addOption(margin.argParser(texts).conflicts([...ABOUT_ATOMS, 'measure']))
+    .addOption(tree.conflicts([...ABOUT_ATOMS, 'from', 'to', 'measure', 'margin']))
+    .option('--check <properties>', 'the file that declares them (default: the model in a .jsonl trace)')
     .optionsGroup('Appearance:')
     .option('--title <text>', "the title (default: the model's)")
     .option('--time-label <text>', 'the label of the time axis (default: time)')

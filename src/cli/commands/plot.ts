@@ -24,13 +24,20 @@ export default function define(command: Command): void {
     'leadsto plot calm.jsonl startled.jsonl --overlay --only "mood(_)" --to 50 --width 90mm -o mood.pdf',
     'leadsto plot results --mean -o repeats.png',
     'leadsto plot results --measure survives --against decay --against budget -o map.pdf',
+    'leadsto plot trace.jsonl --margin safe -o margin.svg',
   ]);
 }
 
 async function plot(paths: string[], flags: PlotFlags): Promise<void> {
   figureFormatOf(flags.output);
   checkOutput(flags.output, paths);
-  const svg = flags.measure === undefined ? plotTraces(paths, flags) : plotMeasure(paths, flags.measure, flags);
+  const isOfProperties = flags.margin !== undefined || flags.tree !== undefined;
+  if (flags.check !== undefined && !isOfProperties) fail('bad-usage', '--check needs --margin or --tree.');
+  const svg = isOfProperties
+    ? await (await import('./plot-properties.js')).plotProperties(paths, flags)
+    : flags.measure === undefined
+      ? plotTraces(paths, flags)
+      : plotMeasure(paths, flags.measure, flags);
   await writeFigure(flags.output, svg, { dpi: flags.dpi, onWarning: (found) => report([found]) });
   inform(`Wrote ${flags.output}.`);
 }
