@@ -5,6 +5,7 @@ import type { Note } from '../analysis/notes.js';
 import type { AnalysisOptions } from '../analysis/prepare.js';
 import { warning } from '../core/diagnostic.js';
 import { printable, wrapWords } from '../core/text.js';
+import type { FigureOptions } from '../library/figure-options.js';
 import type { LoadedFile } from '../library/load.js';
 import type { Settings } from '../model/experiment.js';
 import type { WorkerOptions } from '../node/analysis/conduct.js';
@@ -26,7 +27,7 @@ import { startProgress } from './progress.js';
 import { setOption } from './term-flags.js';
 import { traceOptionsOf, withTraceReading } from './trace-options.js';
 
-export interface AnalysisFlags {
+export interface AnalysisFlags extends FigureOptions {
   readonly name?: string;
   readonly free?: readonly FreeRequest[];
   readonly set?: Settings;
@@ -97,6 +98,19 @@ export function analysisOptionsOf(flags: AnalysisFlags): AnalysisOptions {
       }),
     onWarning: (found) => report([found]),
   };
+}
+
+export function figureOptionsOf({
+  title,
+  xLabel,
+  yLabel,
+  xRange,
+  yRange,
+  width,
+  height,
+  dark,
+}: AnalysisFlags): FigureOptions {
+  return { title, xLabel, yLabel, xRange, yRange, width, height, dark };
 }
 
 export interface Presentation<Result> {

@@ -19,7 +19,10 @@ export function drawSensitivity(result: SensitivityResult, options?: FigureOptio
 }
 
 /** The tables and the figure that `leadsto sensitivity -o` writes, by their files' names. */
-export function sensitivityFiles(result: SensitivityResult): Record<string, string | undefined> {
+export function sensitivityFiles(
+  result: SensitivityResult,
+  options?: FigureOptions,
+): Record<string, string | undefined> {
   const { measures, indices, effects, overTime } = result;
   const varies = measures.some(({ chance }) => chance !== null) || overTime.length > 0;
   return {
@@ -28,6 +31,6 @@ export function sensitivityFiles(result: SensitivityResult): Record<string, stri
     'indices.csv': recordsAsCsv(indices),
     'effects.csv': recordsAsCsv(effects),
     'over-time.csv': recordsAsCsv(overTime),
-    'sensitivity.svg': varies ? drawChart(result) : undefined,
+    'sensitivity.svg': varies ? drawChart(result, options) : undefined,
   };
 }

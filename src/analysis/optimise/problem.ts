@@ -86,3 +86,12 @@ export function withVariables(
 ): Problem {
   return { ...problem, variables: problem.variables.map((variable, j) => ({ ...variable, ...change(variable, j) })) };
 }
+
+/** One block by itself. `positions` are those of its variables. */
+export function blockProblem(
+  { variables, shared, blocks }: Problem,
+  positions: readonly number[],
+  block: number,
+): Problem {
+  return { variables: positions.map((j) => variables[j]), shared, blocks: [blocks[block]] };
+}

@@ -41,14 +41,14 @@ export function parseBaseline(text: string): (string | Settings)[] {
   });
 }
 
-function splitName(text: string, form: string): [string, string] {
+export function splitName(text: string, form: string): [string, string] {
   const [, name, rest] = /^\s*([^=\s][^=]*?)\s*=(.*)$/s.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
   return [name, rest.trim()];
 }
 
 /** A comma inside brackets or quotes belongs to its value. */
-function splitList(list: string): string[] {
+export function splitList(list: string): string[] {
   const items = [''];
   let depth = 0;
   for (const [piece] of list.matchAll(/'(?:\\.|[^'\\])*'|./gs)) {
@@ -60,7 +60,7 @@ function splitList(list: string): string[] {
   return items.map((item) => item.trim());
 }
 
-function valuesOf(item: string): Term[] {
+export function valuesOf(item: string): Term[] {
   if (item === '') throw new InvalidArgumentError('A value is missing from the list.');
   if (!/^[\d.eE+\s-]*(:|\.\.)/.test(item) || !/\d/.test(item)) return [parseValue(item)];
   const bounds = item.split(':');

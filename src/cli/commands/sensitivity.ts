@@ -5,6 +5,7 @@ import { sensitivityOnWorkers } from '../../node/analysis/sensitivity.js';
 import { brief } from '../../trace/text-digits.js';
 import {
   analysisOptionsOf,
+  figureOptionsOf,
   loadReporting,
   present,
   printTable,
@@ -54,7 +55,7 @@ async function run(path: string, flags: SensitivityFlags): Promise<void> {
     compute: (workers) => sensitivityOnWorkers(file, { ...options, ...workers }),
     print: printResult,
     inputs: [path, ...(flags.input ?? [])],
-    files: sensitivityFiles,
+    files: (result) => sensitivityFiles(result, figureOptionsOf(flags)),
   });
 }
 
