@@ -1,4 +1,6 @@
 import { select, type BaseType, type Selection } from 'd3';
+import { tryParseTerm } from '../src/core/parse-term.js';
+import { formatTerm, type Term } from '../src/core/term.js';
 
 export type Box<Tag extends BaseType = HTMLElement> = Selection<Tag, unknown, BaseType, unknown>;
 
@@ -80,9 +82,18 @@ export function textField(parent: Box, name: string, act: (text: string) => stri
   };
 }
 
-export function numberField(parent: Box, name: string, act: (value: number) => string | void): Field<number> {
+export function numberField(parent: Box, name: string, act: (value: number) => string | void): Field<Term> {
   const { input, show } = textField(parent, name, (text) => (text === '' ? undefined : act(Number(text))));
   return { input: input.attr('type', 'number').attr('step', 'any'), show: (value) => show(value?.toString()) };
+}
+
+export function termField(parent: Box, name: string, act: (value: Term) => void): Field<Term> {
+  const { input, show } = textField(parent, name, (text) => {
+    if (text === '') return undefined;
+    const value = tryParseTerm(text, { loose: true });
+    return value === undefined ? `${text} is no name, number or term.` : act(value);
+  });
+  return { input, show: (value) => show(value === undefined ? undefined : formatTerm(value)) };
 }
 
 const WARNING_MILLISECONDS = 4000;

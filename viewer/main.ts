@@ -18,6 +18,7 @@ import { mountTransport } from './panels/transport.js';
 import { mountVerdicts } from './panels/verdicts.js';
 import { mountWhy } from './panels/why.js';
 import { studiesOf } from './live/runs.js';
+import { playPanel } from './play/panel.js';
 import { listenToKeys } from './stage/keys.js';
 import { listenToPointer } from './stage/pointer.js';
 import { Stage } from './stage/stage.js';
@@ -32,7 +33,8 @@ const body = select(document.body);
 const [header, columns] = [add(body, 'header'), add(body, 'div', 'columns')];
 const main = add(columns, 'main');
 mountToolbar(app, main);
-const stage = new Stage(app, main);
+const stages = add(main, 'div', 'stages');
+const stage = new Stage(app, add(stages, 'div', 'panel'));
 listenToPointer(app, stage);
 listenToKeys(app, stage);
 mountMessages(app, main, problems);
@@ -49,6 +51,7 @@ const mountEditor = (_: App, box: Box): (() => void) => {
 mountTabs(app, side, [
   { tab: 'state', label: 'State', mount: mountStateTable },
   { tab: 'why', label: 'Why', mount: mountWhy },
+  playPanel(app, stages),
   { tab: 'model', label: 'Model', mount: mountEditor, isOffered: hasText },
   { tab: 'parameters', label: 'Parameters', mount: mountParameters, isOffered: hasText },
   {

@@ -11,6 +11,7 @@ export interface Hints {
   /** The order of the rows that one pattern matches: by their text, or by when they first hold. */
   readonly order?: 'name' | 'time';
   readonly panels?: readonly PanelHint[];
+  readonly controls?: readonly ControlHint[];
 }
 
 export type PanelHint = TimePanelHint | PlaneHint | GraphHint;
@@ -48,4 +49,16 @@ export interface GraphHint {
   readonly title?: string;
   readonly nodes: Pattern;
   readonly edges: Pattern;
+}
+
+/**
+ * How a player sets input states. A `button` acts once, a `hold` for as long as it is pressed, and a `click` where the
+ * plane is clicked, which gives the variables X and Y. The player chooses the other variables.
+ */
+export interface ControlHint {
+  readonly kind: 'button' | 'hold' | 'click';
+  readonly label: string;
+  /** One character in lower case, or left, right, up, down or enter. */
+  readonly key?: string;
+  readonly patterns: readonly Pattern[];
 }

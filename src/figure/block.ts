@@ -64,6 +64,8 @@ export interface Block {
   draw(view: View): string;
   /** The atom or curve under a point of a column. */
   pick?(y: number, column: Column, time: Time): { series: Series; run: number } | undefined;
+  /** The coordinates of a point of a plane, if it lies within the frame. */
+  locate?(x: number, y: number): [number, number] | undefined;
   /** The part of its height in which it draws the series with this key. */
   readonly rowOf?: (key: string) => { readonly top: number; readonly height: number } | undefined;
 }

@@ -90,6 +90,16 @@ export function planeBlock(plane: PlaneHint, page: Page): Block {
     height: head.height + (beside ? Math.max(below, readouts.height) : below + readouts.height),
     momentary: true,
     gutter: leftAxisWidth(ticks),
+    locate(across, down) {
+      const [left, top] = [
+        across - (page.columns.findLast((column) => column.x <= across)?.x ?? NaN),
+        down - head.height,
+      ];
+      if (!(left <= frame.width && top >= 0 && top <= frame.height)) return undefined;
+      // No more digits than a pixel can mean.
+      const digits = Math.max(0, Math.min(20, Math.ceil(-Math.log10(x.invert(1) - x.invert(0)))));
+      return [Number(x.invert(left).toFixed(digits)), Number(y.invert(top).toFixed(digits))];
+    },
     draw(view) {
       const plots = inColumns(page, head.height, ({ runs }) => {
         const canvas: Canvas = { x, y, view, labels: [], lines: [] };

@@ -57,6 +57,7 @@ export interface Sight {
 /** The evidence stays small enough to leave the other panels in sight. */
 const MOST_EVIDENCE_ROWS = 10;
 const GRAIN = { screen: 1, print: 0.5 };
+const PLANE_STRETCH = { most: 1.5, least: 0.9 };
 const SHEET_MARGINS = 20;
 
 /** The panels that some runs make under some options. */
@@ -106,6 +107,17 @@ export class Picture {
     return first === undefined ? undefined : first < Math.min(window.to, this.span.to) ? first : window.from;
   }
 
+  /** The picture that goes beside `layOutPlane`. */
+  withoutPlane(): Picture {
+    const plane = hintsOf(this.traces).panels?.find(({ kind }) => kind === 'plane');
+    return new Picture(
+      this.traces,
+      this.options,
+      this.chosen.filter((panel) => panel !== plane),
+      this.evidence,
+    );
+  }
+
   /** The series of the runs, whether or not they are drawn. */
   everySeries(): Series[] {
     return allSeries(this.traces);
@@ -119,6 +131,16 @@ export class Picture {
   layOut(width: number, dark: boolean): Layout {
     if (this.arranged.panels.length === 0) return { width, height: 0, placed: [] };
     return layOut(this.arranged, { compare: this.options.compare, width, window: this.span, theme: themeOf({ dark }) });
+  }
+
+  /** The first plane alone, no taller than `height` if it can be helped. */
+  layOutPlane(width: number, height: number, dark: boolean): Placed | undefined {
+    const panels = (hintsOf(this.traces).panels ?? []).filter((panel) => panel.kind === 'plane').slice(0, 1);
+    if (panels.length === 0) return undefined;
+    const [arranged, theme] = [arrange(panels, this.traces, { compare: 'overlay' }), themeOf({ dark })];
+    const at = (stretch: number): Placed => layOut(arranged, { width, window: this.span, theme, stretch }).placed[0];
+    const tall = at(PLANE_STRETCH.most);
+    return tall.block.height <= height ? tall : at(PLANE_STRETCH.least);
   }
 
   /** Timelines and curves show the window. Planes and graphs show the cursor's instant, wherever the window is. */

@@ -120,7 +120,7 @@ function copyOf(trace: Trace): Trace {
  * A trace joins an atom's intervals where they touch, but to a persistent state each is an effect of its own.
  * So an interval that touches an earlier one of its atom goes into a further trace.
  */
-function tracesOf(fed: readonly Interval[], { data: { start, end, resolution } }: Trace): Trace[] {
+export function tracesOf(fed: readonly Interval[], { data: { start, end, resolution } }: Trace): Trace[] {
   const builders: TraceBuilder[] = [];
   const endsByAtom = new Map<string, Time[]>();
   for (const interval of fed.filter((each) => each.start < end).sort((a, b) => a.start - b.start)) {

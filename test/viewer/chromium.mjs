@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 
@@ -29,7 +29,10 @@ export const CHROMIUM = findInstalled() ?? installFromDebian();
 
 export const NO_CHROMIUM = 'No Chromium or Chrome was found. Install one, or name its program in CHROME_PATH.';
 
+/** With FIREFOX_PATH, as in .ci/firefox, it is that browser instead: an ordinary build, driven through WebDriver BiDi. */
 export function launch() {
+  const { FIREFOX_PATH } = process.env;
+  if (FIREFOX_PATH) return firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX_PATH });
   if (!CHROMIUM) throw new Error(NO_CHROMIUM);
   return chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic'] });
 }

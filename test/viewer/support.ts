@@ -47,7 +47,7 @@ export function inBrowser(name: string, tests: () => void) {
 export async function newPage(origin = 'file:') {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
   const page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
+  page.setDefaultTimeout(30_000);
   const faults: string[] = [];
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   page.on('pageerror', (error) => faults.push(error.message));
@@ -101,8 +101,7 @@ export async function openFiles(page: Page, files: Record<string, string>) {
   await settled(page);
 }
 
-export const eventually = <Value>(read: () => Promise<Value>) =>
-  expect.poll(read, { timeout: Number(process.env.T ?? 30_000) });
+export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
 
 export const labels = (page: Page) => page.locator('.figure text').allTextContents();
 

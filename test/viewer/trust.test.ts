@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { check, explain, firstDifference, formatExplanation, load, readTraces, simulate } from '../../src/index.js';
 import { leadsto, ROOT, scratch } from '../support/cli.js';
 import * as ui from './support.js';
 
@@ -37,6 +38,22 @@ property few: always count(P where ill(P)) = 0
 property early: (first time ill(27)) < (first time bell) + 5
 experiment sweep:
   vary start = 1 to 5 by 1
+`;
+
+const GAME = `sort Walker = ann, bo
+sort Spot = spot(Place, Place)
+sort Place = 0 to 8
+time 0 to 10
+input state push: -1 to 1, call(Walker, Spot)
+persistent state x(Walker): real, y(Walker): real
+given x(ann) = 0, y(ann) = 0, x(bo) = 8, y(bo) = 3.5 initially
+rule walk every dt: push = P ->> x(ann) = x(ann) + P
+rule come when call(A, spot(X, Y)): x(A) = X and y(A) = Y
+property far: eventually x(ann) = 3 and x(bo) = 6
+draw plane "Field": path x(A), y(A)
+draw controls:
+  hold "Right" key "right" push = 1
+  click "Call" call(Who, spot(X, Y))
 `;
 
 const valueOf = (page, name) => field(page, name).inputValue();
@@ -280,6 +297,47 @@ experiment sweep:\n vary rate = 0 to 250 by 1\n measure top = peak of level\n ch
     expect(await page.locator('.problem.error').count()).toBe(0);
     expect(await page.locator('.account').first().textContent()).toContain('Layout: intervals');
     expect(await page.locator('.runs label').allTextContents()).toEqual(['a', 'b', 'm*', 'm copy']);
+  });
+
+  test('a model is played by keys, controls and the plane, and what was played replays, is checked and says why', async () => {
+    const page = await view({ 'game.leadsto': GAME });
+    const step = async (count = 1) => {
+      for (let i = 0; i < count; i++) await page.keyboard.press('.');
+      await settled(page);
+    };
+    await page.locator('.board text').first().waitFor();
+    await step();
+    await page.keyboard.down('ArrowRight');
+    await step(3);
+    await page.keyboard.up('ArrowRight');
+    await step();
+    await field(page, 'Who').selectOption('bo');
+    const [tick, row] = await Promise.all(
+      ['6', '3'].map((text) => page.locator(`.board text:text-is("${text}")`).first().boundingBox()),
+    );
+    await page.mouse.click(tick.x + tick.width / 2, row.y + row.height / 2);
+    await step(2);
+    await verdict(page, 'far holds in played');
+    await field(page, 'Speed of the game').selectOption('4');
+    await press(page, 'Go');
+    await page.locator('.clock', { hasText: 'time 10 of 10' }).waitFor();
+    await settled(page);
+
+    const files = {
+      'played.jsonl': await downloaded(page, 'Save trace'),
+      'moves.csv': await downloaded(page, 'Save moves'),
+    };
+    expect(String(files['moves.csv']).trim().split(/\r?\n/).slice(1).sort()).toEqual([
+      '"call(bo,spot(6,3))",5,6,true',
+      'push(1),1,4,true',
+    ]);
+    const [played] = readTraces('played.jsonl', files['played.jsonl']);
+    const model = load(GAME);
+    expect(
+      firstDifference(played, simulate(model, { inputs: readTraces('moves.csv', files['moves.csv']) })),
+    ).toBeUndefined();
+    expect(check(model, played)[0].verdict).toBe('holds');
+    expect(formatExplanation(explain(played, 'x(ann)', 4))).toContain('that was played');
   });
 
   test('the verdicts, refusals and warnings are those of check', async () => {

@@ -13,7 +13,18 @@ const MOST_DOTS = 16_384;
 export async function exportView(app: App, format: 'svg' | 'png' | 'csv', layout: Layout): Promise<void> {
   const { scene, state } = app;
   if (format === 'csv') download('view.csv', await csvOnShow(app), 'text/csv');
-  else await saveFigure(scene.picture().drawDocument(layout, scene.sight(), state.dark), format);
+  // A game's plane stands beside the other panels, and a figure has it among them.
+  else
+    await saveFigure(
+      scene
+        .picture()
+        .drawDocument(
+          state.player ? scene.picture().layOut(layout.width, state.dark) : layout,
+          scene.sight(),
+          state.dark,
+        ),
+      format,
+    );
 }
 
 async function csvOnShow({ scene, state, evaluation, engine }: App): Promise<string> {

@@ -153,6 +153,8 @@ export class Evaluation {
     const { id } = project;
     const runs = this.runs.filter((run) => {
       const result = this.results.get(run.id);
+      // A game is checked when it is paused.
+      if (state.player?.isRunning && state.player.run === run.id) return false;
       return (
         result?.trace && !result.problems.some(isError) && isCheckedOn(project, run, this.workspace, this.outlines)
       );

@@ -63,13 +63,20 @@ export function runsOf(workspace: Workspace, outlines: Outlines, { added }: Stat
       unshown.push(...own.filter(({ name }) => !given.includes(name)));
   }
   const all = [...first, ...unshown];
-  for (const { id, name, copyOf, study, number = 1 } of added) {
+  for (const { id, name, copyOf, study, number = 1, played } of added) {
     const design = studies.find((each) => each.id === study);
     const run =
       design && number <= runCount(design.plan.design)
         ? runOfStudy(design, number)
         : all.find((each) => each.id === copyOf);
-    if (run && !all.some((each) => each.id === id)) all.push({ ...run, id, name, alias: undefined });
+    if (run && !all.some((each) => each.id === id))
+      all.push({
+        ...run,
+        id,
+        name,
+        alias: undefined,
+        ...(played && { played, inputs: [], recorded: undefined, only: undefined, until: undefined }),
+      });
   }
   const names = new Set<string>();
   const shown = spread(first.length, first.length > SHOWN_AT_FIRST ? SHOWN_AT_FIRST - 1 : SHOWN_AT_FIRST);

@@ -30,8 +30,9 @@ export class Workbench {
     let before = store.state;
     store.subscribe(() => {
       const changed = (['edits', 'adjustments', 'added'] as const).some((part) => before[part] !== store.state[part]);
+      const hasPaused = before.player?.isRunning && !store.state.player?.isRunning;
       before = store.state;
-      if (changed && this.hasFiles) this.refresh();
+      if ((changed || hasPaused) && this.hasFiles) this.refresh();
     });
   }
 

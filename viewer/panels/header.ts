@@ -56,8 +56,10 @@ export function mountHeader(app: App, parent: Box, intake: Intake, stage: Stage)
       stopped: 'Stopped: what shows may be out of date.',
       done: '',
     };
-    status.text(words[workbench.status]);
-    show(stop, workbench.status === 'working');
+    // A game that is going is at work all the time, and has a Pause of its own.
+    const isGoing = app.state.player?.isRunning && workbench.status === 'working';
+    status.text(isGoing ? '' : words[workbench.status]);
+    show(stop, workbench.status === 'working' && !isGoing);
     show(resume, workbench.status === 'stopped');
     undo.property('disabled', !store.undoLabel).attr('title', store.undoLabel ? `Undo ${store.undoLabel}` : null);
     redo.property('disabled', !store.redoLabel).attr('title', store.redoLabel ? `Redo ${store.redoLabel}` : null);

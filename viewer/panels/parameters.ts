@@ -1,9 +1,8 @@
 import { tickStep } from 'd3';
-import { tryParseTerm } from '../../src/core/parse-term.js';
 import { equalTerms } from '../../src/core/term.js';
 import { formatTerm, type Parameter, type Term } from '../../src/index.js';
 import type { App } from '../app.js';
-import { add, breakable, button, fill, memo, menu, numberField, rebuild, show, textField, type Box } from '../dom.js';
+import { add, breakable, button, fill, memo, menu, numberField, rebuild, show, termField, type Box } from '../dom.js';
 import { adjusted } from '../live/runs.js';
 import { ALL_RUNS } from '../state/state.js';
 import { unusedName, type Run } from '../work/workspace.js';
@@ -112,7 +111,11 @@ function addControl(row: Box, parameter: Parameter, set: (value: Term) => void):
       select.select('option[value=""]').property('disabled', true);
     };
   }
-  if (typeof usual !== 'number') return addTermField(row, name, set);
+  if (typeof usual !== 'number') {
+    const { input, show: control } = termField(row, name, set);
+    input.classed('wide', true).attr('placeholder', 'varies');
+    return control;
+  }
   // A number without a range gets a slider from zero to twice itself. Its field takes any value.
   const { low, high } = range ?? { low: Math.min(0, 2 * usual), high: Math.max(0, 2 * usual) || (usual < 0 ? 0 : 1) };
   const fine = tickStep(low, high, SLIDER_STEPS) || 1;
@@ -132,16 +135,6 @@ function addControl(row: Box, parameter: Parameter, set: (value: Term) => void):
   field.input.attr('placeholder', 'varies');
   return (value) => {
     slider.property('value', value ?? usual);
-    field.show(value as number | undefined);
+    field.show(value);
   };
-}
-
-function addTermField(row: Box, name: string, set: (value: Term) => void): Control {
-  const field = textField(row, name, (text) => {
-    if (text === '') return undefined;
-    const value = tryParseTerm(text, { loose: true });
-    return value === undefined ? `${text} is no name, number or term.` : set(value);
-  });
-  field.input.classed('wide', true).attr('placeholder', 'varies');
-  return (value) => field.show(value === undefined ? undefined : formatTerm(value));
 }

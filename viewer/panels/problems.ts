@@ -17,16 +17,25 @@ export function problemsOf({ evaluation, workbench }: App): () => Diagnostic[] {
   );
 }
 
+function sentenceOf(text: string): string {
+  return /[.?:]$/.test(text) ? text : `${text}.`;
+}
+
 export function describeProblem({ message, notes = [], suggestion }: Diagnostic): string {
   const parts = [message, ...notes.map((note) => note.message), suggestion ?? ''].filter(Boolean);
-  return parts.map((part) => (/[.?:]$/.test(part) ? part : `${part}.`)).join(' ');
+  return parts.map(sentenceOf).join(' ');
 }
 
 export function addProblem(app: App, parent: Box, problem: Diagnostic): Box {
-  const { span, file, line, severity } = problem;
+  const { span, file, line, severity, message, notes = [], suggestion } = problem;
   const item = add(parent, 'p', `problem ${severity}`);
   if (span) link(item, placeOf(span), () => app.showSource(span));
   else if (file) add(item, 'span', 'place', [file, line].filter(Boolean).join(':'));
-  add(item, 'span', undefined, ` ${describeProblem(problem)}`);
+  add(item, 'span', undefined, ` ${sentenceOf(message)} `);
+  for (const { message: text, span: place } of notes) {
+    if (place) link(item, placeOf(place), () => app.showSource(place));
+    add(item, 'span', undefined, ` ${sentenceOf(text)} `);
+  }
+  if (suggestion) add(item, 'span', undefined, sentenceOf(suggestion));
   return item;
 }

@@ -50,8 +50,10 @@ export class Stage {
   }
 
   readonly layout: () => Layout = memo(
-    () => [this.app.scene.picture(), this.size.width, this.app.state.dark],
-    (picture, pixels, dark) => picture.layOut(Math.max(260, pixels / SCALE - 2 * MARGIN), dark),
+    () => [this.app.scene.picture(), this.size.width, this.app.state.dark, this.app.state.player !== undefined],
+    // In a game the first plane has a place of its own.
+    (picture, pixels, dark, isGame) =>
+      (isGame ? picture.withoutPlane() : picture).layOut(Math.max(260, pixels / SCALE - 2 * MARGIN), dark),
   );
 
   /** The first titles are in the ruler, so the drawing starts below them. */

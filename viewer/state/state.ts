@@ -1,6 +1,6 @@
 import type { Window } from '../../src/figure/track.js';
 import type { Pattern, Settings } from '../../src/index.js';
-import type { GivenFile } from '../work/workspace.js';
+import type { GivenFile, Played } from '../work/workspace.js';
 
 export interface Edit {
   /** The file's text when the editing began. It differs from the file's own once that has changed on disk. */
@@ -41,7 +41,7 @@ export interface Question {
   readonly time: number;
 }
 
-export type Tab = 'state' | 'why' | 'model' | 'parameters' | 'experiment' | 'files';
+export type Tab = 'state' | 'why' | 'model' | 'parameters' | 'experiment' | 'files' | 'play';
 
 /** A run that the user has added: a copy of another, or one of an experiment's by its number. */
 export interface AddedRun {
@@ -50,6 +50,8 @@ export interface AddedRun {
   readonly copyOf?: string;
   readonly study?: string;
   readonly number?: number;
+  /** It is a copy whose inputs are a player's moves. */
+  readonly played?: Played;
 }
 
 /** What the user has made, which is kept from one visit to the next. */
@@ -77,6 +79,8 @@ export interface State extends Work {
   /** The cursor. It is at the end unless given. */
   readonly time?: number;
   readonly playing: boolean;
+  /** The run that is being played, and whether its clock is going. */
+  readonly player?: { readonly run: string; readonly isRunning: boolean };
   readonly dark: boolean;
   readonly tab: Tab;
   /** The run whose parameters the controls set. */

@@ -1,7 +1,7 @@
 import { sort } from 'd3';
 import { diagnosticsOf, fail } from '../../src/core/diagnostic.js';
 import type { Plan } from '../../src/experiment/plan.js';
-import { explain, lint, load, simulateFamily, SimulationError } from '../../src/index.js';
+import { explain, lint, load, simulateFamily, SimulationError, writeTraces } from '../../src/index.js';
 import type {
   Diagnostic,
   Explanation,
@@ -13,15 +13,18 @@ import type {
   Trace,
 } from '../../src/index.js';
 import { hasProperties } from '../../src/library/check.js';
+import { playableOf, type Playable } from '../../src/library/controls.js';
 import { withSettings } from '../../src/library/load.js';
+import { Playthrough } from '../../src/library/play.js';
 import { planOf } from '../../src/library/study.js';
+import { TraceBuilder } from '../../src/trace/builder.js';
 import type { TraceData } from '../../src/trace/trace.js';
 import { csvOf, type Stretch } from './csv.js';
 import { inflate } from './inflate.js';
 import { openFiles } from './open.js';
 import { revive } from './revive.js';
 import { verdictsOf, type Verdict } from './verdicts.js';
-import { findNamed, type Run } from './workspace.js';
+import { findNamed, type Played, type Run } from './workspace.js';
 
 /** A project's texts as they now stand, its own file first, and the values to load them with. */
 export interface Loading {
@@ -43,6 +46,7 @@ export interface Outline {
     readonly hasProperties: boolean;
 
     readonly plan?: Plan;
+    readonly game?: Playable;
   };
 }
 
@@ -77,6 +81,26 @@ function fileOf({ sources, settings, until }: Loading, missing: string[] = []): 
   return withSettings(file, { settings, until });
 }
 
+/** The latest played run, which the next call most likely carries on. */
+let game: { recipe: string; playthrough: Playthrough; warnings: Diagnostic[] } | undefined;
+
+function play(loading: Loading, seed: number | undefined, { moves, now }: Played, problems: Diagnostic[]): Trace {
+  const [file, recipe] = [fileOf(loading), JSON.stringify([loading, seed])];
+  if (game?.recipe !== recipe) {
+    const warnings: Diagnostic[] = [];
+    game = {
+      recipe,
+      warnings,
+      playthrough: new Playthrough(file, { seed, onWarning: (found) => warnings.push(found) }),
+    };
+  }
+  // Before the first step there would be nothing to see, so that step is shown as it would be.
+  const [{ start, step = 1 }] = file.models;
+  const trace = game.playthrough.traceUntil(moves, Math.max(now, start + step));
+  problems.push(...game.warnings);
+  return trace;
+}
+
 function checkedTrace({ key, name, settings }: CheckedRun): Trace {
   const { parameters, replay } = traceOf(key).data;
   return traceOf(key).with({
@@ -84,6 +108,13 @@ function checkedTrace({ key, name, settings }: CheckedRun): Trace {
     parameters: { ...parameters, ...settings },
     replay: replay && { ...replay, settings: { ...replay.settings, ...settings } },
   });
+}
+
+function joinedInputs({ data: { replay, start, end, resolution } }: Trace): Trace {
+  const builder = new TraceBuilder();
+  for (const input of replay?.inputs ?? [])
+    for (const each of input.intervals()) builder.add(each.atom, each.start, each.end, each.truth);
+  return builder.build({ start, end, resolution });
 }
 
 function traceOf(key: string): Trace {
@@ -125,23 +156,22 @@ export const jobs = {
         members: models.map(({ runName }) => runName),
         hasProperties: hasProperties(file),
         plan: planned.value,
+        game: playableOf(file),
       };
     });
     return { declares, problems, sources, missing };
   },
 
   /** A run that goes wrong gives its trace so far. */
-  simulate(key: string, loading: Loading, { seed, only, member, inputs }: Run): Outcome<TraceData> {
+  simulate(key: string, loading: Loading, { seed, only, member, inputs, played }: Run): Outcome<TraceData> {
     return attempt((problems) => {
       const file = fileOf(loading);
       const onWarning = (warning: Diagnostic): void => void problems.push(warning);
       // Outside a family, and where an edit has taken its member away, a trace's name picks nothing.
       const { runName } = file.models.find((model) => model.runName === member) ?? file.models[0] ?? {};
       try {
-        traces.set(
-          key,
-          simulateFamily(file, { seed, only, member: runName, inputs: inputs.map(traceOf), onWarning })[0],
-        );
+        const options = { seed, only, member: runName, inputs: inputs.map(traceOf), onWarning };
+        traces.set(key, played ? play(loading, seed, played, problems) : simulateFamily(file, options)[0]);
       } catch (thrown) {
         if (!(thrown instanceof SimulationError) || thrown.traceSoFar.end <= thrown.traceSoFar.start) throw thrown;
         problems.unshift(...thrown.diagnostics);
@@ -158,6 +188,12 @@ export const jobs = {
 
   why: (key: string, atom: Pattern, time: number): Outcome<Explanation> =>
     attempt(() => explain(traceOf(key), atom, time)),
+
+  /** The text of a trace's file, or of a file of what was fed to its run. */
+  write(key: string, name: string, inputsOnly: boolean): string {
+    const trace = traceOf(key);
+    return writeTraces(name, inputsOnly ? joinedInputs(trace) : trace);
+  },
 
   csv(runs: readonly { key: string; name: string; stretches: readonly Stretch[] }[]): string {
     return csvOf(runs.map(({ key, name, stretches }) => ({ trace: traceOf(key).with({ name }), stretches })));

@@ -2,6 +2,7 @@ import type { Plan } from '../../src/experiment/plan.js';
 import type { RunTable } from '../../src/figure/run-table.js';
 import type { Diagnostic, Pattern, Settings, Source } from '../../src/index.js';
 import type { PageFile } from '../../src/library/page-data.js';
+import type { Move } from '../../src/library/play.js';
 import type { Reading } from '../../src/trace/options.js';
 import type { TraceData } from '../../src/trace/trace.js';
 
@@ -48,7 +49,14 @@ export interface Run {
   readonly only?: readonly Pattern[];
   readonly inputs: readonly string[];
   readonly recorded?: string;
+  readonly played?: Played;
   readonly shownAtFirst?: boolean;
+}
+
+export interface Played {
+  readonly moves: readonly Move[];
+  /** How far it has got. */
+  readonly now: number;
 }
 
 /** An experiment, whose runs can be made as they are asked for. */

@@ -1,8 +1,8 @@
-import { VALUE, type Hints, type PanelHint, type PlaneLayer } from '../../core/hints.js';
+import { VALUE, type ControlHint, type Hints, type PanelHint, type PlaneLayer } from '../../core/hints.js';
 import { isPatternVariable, WILDCARD, type Pattern } from '../../core/pattern.js';
 import { countedOrNo } from '../../core/text.js';
 import type { Expr } from '../../model/formula.js';
-import type { HintSyntax, LayerSyntax } from '../syntax/declarations.js';
+import type { ControlSyntax, HintSyntax, LayerSyntax } from '../syntax/declarations.js';
 import { present, ungroup, type Node } from '../syntax/tree.js';
 import { lowerAtom, stateOf } from './atom.js';
 import { constantContext, reading, type Context, type Namespace } from './context.js';
@@ -10,6 +10,8 @@ import { lowerExpression } from './descend.js';
 
 interface Needs {
   readonly value?: boolean;
+  /** The state has to be an input state. */
+  readonly input?: boolean;
   /** The least number of variables. */
   readonly variables?: number;
 }
@@ -29,6 +31,8 @@ export function lowerPattern(
     if (node.kind !== 'name') return refuse('Expected a state, such as mood(_).');
     const state = stateOf(node, context, needs.value || value !== undefined);
     if (!state) return undefined;
+    if (needs.input && !state.input)
+      return refuse(`A control sets an input state, and ${node.name} is not declared as one.`);
     const patternOf = (written: Expr): Pattern => {
       const expr = namespace.assumptions.pin(written);
       if (expr.kind === 'constant') return expr.value;
@@ -68,16 +72,61 @@ function lowerPatterns(nodes: readonly Node[], namespace: Namespace, needs?: Nee
   return present(nodes.map((node) => lowerPattern(node, namespace, VALUE, needs)));
 }
 
-/** Panels and hidden atoms add up over the files. Of titles and orders, the last counts. */
+/** Panels, controls and hidden atoms add up over the files. Of titles and orders, the last counts. */
 export function lowerHints(namespace: Namespace): Hints {
-  const hints: { title?: string; order?: Hints['order']; hidden?: Pattern[]; panels?: PanelHint[] } = {};
+  const hints: {
+    title?: string;
+    order?: Hints['order'];
+    hidden?: Pattern[];
+    panels?: PanelHint[];
+    controls?: ControlHint[];
+  } = {};
   for (const hint of namespace.files.flatMap((file) => file.hints)) {
     if (hint.kind === 'title') hints.title = hint.title;
     else if (hint.kind === 'order') hints.order = hint.order;
     else if (hint.kind === 'hide') hints.hidden = [...(hints.hidden ?? []), ...lowerPatterns(hint.patterns, namespace)];
+    else if (hint.kind === 'controls')
+      for (const control of hint.controls)
+        (hints.controls ??= []).push(lowerControl(control, namespace, hints.controls));
     else (hints.panels ??= []).push(lowerPanel(hint, namespace));
   }
   return hints;
+}
+
+/** A key other than a character. Space and the full stop are the viewer's own. */
+const NAMED_KEYS = ['left', 'right', 'up', 'down', 'enter'];
+
+function lowerControl(
+  { kind, label, key, patterns: nodes }: ControlSyntax,
+  namespace: Namespace,
+  earlier: readonly ControlHint[],
+): ControlHint {
+  const { report } = namespace;
+  const name = key?.name.toLowerCase();
+  if (name !== undefined && !NAMED_KEYS.includes(name) && !/^[^\s.]$/u.test(name))
+    report.error(
+      'bad-key',
+      `There is no key "${key?.name}" to give to a control.`,
+      key?.span,
+      `Name a letter, a digit, or one of ${NAMED_KEYS.join(', ')}.`,
+    );
+  const rival = earlier.find((control) => name !== undefined && control.key === name);
+  if (rival) report.error('bad-key', `This key already works "${rival.label}".`, key?.span);
+  const patterns = nodes.flatMap((node) => {
+    const pattern = lowerPattern(node, namespace, WILDCARD, { input: true });
+    if (pattern !== undefined && holesOf(pattern).includes(WILDCARD))
+      report.error(
+        'bad-pattern',
+        'A control says all of what it sets.',
+        node.span,
+        'Give each argument and the value, or a variable for the player to choose.',
+      );
+    return pattern ?? [];
+  });
+  const isPlace = (hole: Pattern): boolean => isPatternVariable(hole) && ['X', 'Y'].includes(hole.variable);
+  if (kind === 'click' && patterns.length === nodes.length && !patterns.flatMap(holesOf).some(isPlace))
+    report.error('bad-pattern', 'A click gives a place, and this uses neither X nor Y.', nodes[0].span);
+  return { kind, label, key: name, patterns };
 }
 
 function lowerPanel(hint: HintSyntax & { kind: PanelHint['kind'] }, namespace: Namespace): PanelHint {

@@ -125,7 +125,15 @@ export interface LayerSyntax {
   readonly showing?: readonly Node[];
 }
 
+export interface ControlSyntax {
+  readonly kind: 'button' | 'hold' | 'click';
+  readonly label: string;
+  readonly key?: Word;
+  readonly patterns: readonly Node[];
+}
+
 export type HintSyntax =
+  | { readonly kind: 'controls'; readonly controls: readonly ControlSyntax[] }
   | { readonly kind: 'title'; readonly title: string }
   | { readonly kind: 'hide'; readonly patterns: readonly Node[] }
   | { readonly kind: 'order'; readonly order: 'name' | 'time' }

@@ -1,10 +1,11 @@
 import { didYouMean } from '../../core/suggest.js';
 import type { Cursor } from './cursor.js';
-import type { HintSyntax, LayerSyntax } from './declarations.js';
+import type { ControlSyntax, HintSyntax, LayerSyntax } from './declarations.js';
 import { parseExpression, parsePrimary } from './parse-expression.js';
 import type { Node } from './tree.js';
 
-const HINTS = ['title', 'hide', 'order', 'timeline', 'curves', 'plane', 'graph'] as const;
+const HINTS = ['title', 'hide', 'order', 'timeline', 'curves', 'plane', 'graph', 'controls'] as const;
+const CONTROLS = ['button', 'hold', 'click'] as const;
 const LAYERS = ['path', 'marker', 'circle', 'cells'] as const;
 
 export function parseHint(cursor: Cursor): HintSyntax {
@@ -12,6 +13,12 @@ export function parseHint(cursor: Cursor): HintSyntax {
   if (kind === 'title') return { kind, title: cursor.string('a title').name };
   if (kind === 'hide') return { kind, patterns: cursor.list(parseAtomPattern) };
   if (kind === 'order') return { kind, order: oneOf(cursor, ['name', 'time']) };
+  if (kind === 'controls') {
+    cursor.expect(':');
+    const controls = [parseControl(cursor)];
+    while (cursor.peek().kind !== 'end') controls.push(parseControl(cursor));
+    return { kind, controls };
+  }
   const title = cursor.optionalString();
   const axisLabel = kind === 'curves' && cursor.accept('label') ? cursor.string('a label').name : undefined;
   cursor.expect(':');
@@ -43,6 +50,13 @@ function parseLayer(cursor: Cursor): LayerSyntax {
   const patterns = cursor.list(parseAtomPattern);
   const showing = cursor.accept('showing') ? cursor.list(parsePrimary) : undefined;
   return { kind, label, patterns, showing, span: cursor.since(first) };
+}
+
+/** `hold "Turn left" key "left" stick = 1` */
+function parseControl(cursor: Cursor): ControlSyntax {
+  const [kind, label] = [oneOf(cursor, CONTROLS), cursor.string('a label').name];
+  const key = cursor.peek(1).kind === 'string' && cursor.accept('key') ? cursor.string('a key') : undefined;
+  return { kind, label, key, patterns: cursor.list(parseAtomPattern) };
 }
 
 function oneOf<Key extends string>(cursor: Cursor, keys: readonly Key[]): Key {

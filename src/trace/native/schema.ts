@@ -37,6 +37,7 @@ export function lineSchemas(nesting: number): Record<LineType, v.GenericSchema> 
     patterns,
     showing: v.optional(patterns),
   });
+  const control = v.object({ kind: v.picklist(['button', 'hold', 'click']), label: v.string(), key: text, patterns });
   const panel = v.variant('kind', [
     v.object({ kind: v.picklist(['timeline', 'curves']), title: text, axisLabel: text, patterns }),
     v.object({ kind: v.literal('plane'), title: text, layers: v.array(layer) }),
@@ -57,7 +58,13 @@ export function lineSchemas(nesting: number): Record<LineType, v.GenericSchema> 
     parameters: v.optional(terms),
     seed: v.optional(number),
     hints: v.optional(
-      v.object({ title: text, hidden: v.optional(patterns), order: text, panels: v.optional(v.array(panel)) }),
+      v.object({
+        title: text,
+        hidden: v.optional(patterns),
+        order: text,
+        panels: v.optional(v.array(panel)),
+        controls: v.optional(v.array(control)),
+      }),
     ),
     replay: v.optional(
       v.object({
