@@ -69,8 +69,9 @@ export function* levenbergMarquardt(problem: Problem, start: Evaluated, options:
       if (ratio < 0.25) radius = (trial && trial.cost > 100 * at.cost ? 0.1 : 0.4) * Math.min(radius, length);
       else if (ratio > 0.75) radius = Math.max(radius, 2 * length);
       hasMoved = ratio > 1e-4;
-      if (hasMoved) onProgress?.((at = trial));
+      if (hasMoved) at = trial;
     }
+    onProgress?.(at);
     if (hasMoved) continue;
     if (kind === 'central' || tolerance >= FORWARD_TOLERANCE) return { ...at, converged: true };
     // A region that has shrunk for the errors of forward differences must not hold the better ones back.
