@@ -136,19 +136,21 @@ export type TemporalFormula =
       readonly state: Formula;
       readonly truth: 'true' | 'false' | 'unknown';
     })
-  /** A named property, already expanded: its parameters in `body` are bound to `args`. */
-  | {
+  /** A named property, already expanded: its parameters in `body` are bound to `args`. `calm in g` reads it on g. */
+  | (OnTrace & {
       readonly kind: 'named';
       readonly name: string;
       readonly parameters: readonly Variable[];
       readonly args: readonly Expr[];
       readonly body: Formula;
-    }
+    })
   /** With `after` or `before`, the pattern holds in each stretch from the one event to the next of the other. */
   | (OnTrace & {
       readonly kind: 'pattern';
       readonly pattern: TemporalPattern;
       readonly after?: Formula;
+      /** `after a for 10`: each stretch lasts at most this long. */
+      readonly length?: Expr;
       readonly before?: Formula;
     })
   /** `obeys song`, `obeys model` */
@@ -159,6 +161,10 @@ export type TemporalFormula =
   | { readonly kind: 'tick'; readonly time: string; readonly from: Expr; readonly to: Expr; readonly period: Expr }
   /** A state formula, true at the instants at which its operand turns true, or stops being true. */
   | { readonly kind: 'becomes'; readonly operand: Formula; readonly truth: boolean }
+  /** `q within the last 3 to 10`: a state formula, true where its operand held that long ago. */
+  | { readonly kind: 'recently'; readonly operand: Formula; readonly notBefore?: Expr; readonly within: Expr }
+  /** `p since q` as a state formula: q has held, now or earlier, and p ever since it last did. */
+  | { readonly kind: 'since'; readonly left: Formula; readonly right: Formula }
   /** A state formula, true at the instants at which a value goes up, or down. */
   | { readonly kind: 'rises' | 'falls'; readonly value: Expr };
 
@@ -166,13 +172,21 @@ export type TemporalFormula =
 export type TemporalPattern =
   | { readonly name: 'always' | 'never'; readonly state: Formula }
   /** `eventually p within 5 for at least 2` */
-  | { readonly name: 'eventually'; readonly state: Formula; readonly within?: Expr; readonly lasting?: Expr }
+  | {
+      readonly name: 'eventually';
+      readonly state: Formula;
+      readonly notBefore?: Expr;
+      readonly within?: Expr;
+      readonly lasting?: Expr;
+    }
   /** `whenever p for 2, q within 3 for at least 1`. Without `within`, q comes at that time or any later one. */
   | {
       readonly name: 'whenever';
       readonly trigger: Formula;
       readonly heldFor?: Expr;
       readonly response: Formula;
+      /** The 3 of `within 3 to 10`. */
+      readonly notBefore?: Expr;
       readonly within?: Expr;
       readonly lasting?: Expr;
     }

@@ -37,12 +37,14 @@ const FIELDS: { readonly [Kind in Node['kind']]: FieldsOf<Kind> } = {
   forall: ['body'],
   exists: ['body'],
   holds: ['trace', 'time', 'state'],
-  named: ['args', 'body'],
-  pattern: ['trace', 'pattern', 'after', 'before'],
+  named: ['trace', 'args', 'body'],
+  pattern: ['trace', 'pattern', 'after', 'length', 'before'],
   obeys: ['trace'],
   episode: ['trace', 'state'],
   tick: ['from', 'to', 'period'],
   becomes: ['operand'],
+  recently: ['operand', 'notBefore', 'within'],
+  since: ['left', 'right'],
   rises: ['value'],
   falls: ['value'],
   at: ['trace', 'value', 'time'],
@@ -60,7 +62,7 @@ const FIELDS: { readonly [Kind in Node['kind']]: FieldsOf<Kind> } = {
 const HOLDERS: Readonly<Record<string, readonly string[] | undefined>> = {
   atom: ['args'],
   definition: ['body'],
-  pattern: 'state states trigger response left right value heldFor within lasting band target by'.split(' '),
+  pattern: 'state states trigger response left right value heldFor notBefore within lasting band target by'.split(' '),
 };
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -136,7 +138,7 @@ export function freeNames(node: Node): readonly string[] {
   let free = FREE_NAMES.get(node);
   if (!free) {
     const declared = 'variables' in node ? node.variables : [];
-    const parts = node.kind === 'call' || node.kind === 'named' ? node.args : childrenOf(node);
+    const parts = node.kind === 'call' ? node.args : childrenOf(node).slice(0, node.kind === 'named' ? -1 : undefined);
     const inside = [...parts, ...boundsOf(node.kind === 'member' ? [node] : declared)].flatMap(freeNames);
     free = [...new Set(inside)].filter((name) => !declared.some((variable) => variable.name === name));
     FREE_NAMES.set(node, free);

@@ -157,6 +157,23 @@ property tested: outer implies inner`;
     expect(blamed.size).toBe(3);
   });
 
+  test('on state formulas that look back', () => {
+    const tally = newTally();
+    for (const seed of seeds(50)) {
+      const chance = chanceOf(seed + 0.5625);
+      const [trace, { formula, state }] = [randomTrace(chance), writersOf(chance, { looksBack: true })];
+      const text = seed % 2 ? formula({}, 1 + (seed % 3)) : `(duration of ${state({}, 2)}) >= ‹${1 + chance.below(4)}›`;
+      compare(
+        tally,
+        `${seed}: ${text}`,
+        propertyOf(text, 10),
+        [trace(10)],
+        referenceHolds(propertyOf(text), [trace()]),
+      );
+    }
+    expectVariety(tally);
+  });
+
   // Only a longer trace makes the checker build its indexes, and keep the results of subformulas.
   test.each([
     'r(B) at s implies exists u > s + 2: (y(B) = 2 and q and not p and x = 0 and n(1)) at u',
@@ -240,6 +257,23 @@ describe('dualities', { timeout: 600_000 }, () => {
     }
   });
 
+  test('iff is two implications, and a property in a trace has the verdict that it has there alone', () => {
+    const tally = newTally();
+    for (const seed of seeds(20)) {
+      const chance = chanceOf(seed + 0.6875);
+      const [{ formula, state }, traces] = [writersOf(chance), [5, 6].map((end) => randomTrace(chance, 0, end)())];
+      const [P, Q] = [state({}, 1), state({}, 1)];
+      const twoWays = `exists t: time: (not ((${P} implies ${Q}) and (${Q} implies ${P}))) at t`;
+      const text = `${DECLARATIONS}property one: exists s: time: q at s and ${formula({ times: ['s'] }, 0)}
+property differ: eventually not (${P} iff ${Q})
+property tested: one in trace2 iff differ in trace1`;
+      const [one, , tested] = load(inUnit(text)).properties;
+      const expected = referenceHolds(one, [traces[1]]) === referenceHolds(propertyOf(twoWays), [traces[0]]);
+      compare(tally, text, tested, traces, expected);
+    }
+    expectVariety(tally);
+  });
+
   const lasts = (state, from, length, to) =>
     `(${from} + ‹${length}› <= end and ${to(`${from} + ‹${length}› <=`)} and (forall z: time: ${from} <= z < ${from} + ‹${length}› implies ${state} at z))`;
   const onset = (state) => (/^\(.* becomes (true|false)\)$/.test(state) ? state : `(${state} becomes true)`);
@@ -257,6 +291,10 @@ describe('dualities', { timeout: 600_000 }, () => {
     [
       `whenever ${P}, ${Q} within ‹1›`,
       `forall t: time: ${within('t')} and ${P} at t implies (exists u: time: ${within('u')} and t <= u <= t + ‹1› and ${Q} at u)`,
+    ],
+    [
+      `whenever ${P}, ${Q} within ‹1› to ‹2›`,
+      `forall t: time: ${within('t')} and ${P} at t implies (exists u: time: ${within('u')} and t + ‹1› <= u <= t + ‹2› and ${Q} at u)`,
     ],
     [
       `whenever ${P} for ‹1›, ${Q} within ‹2› for at least ‹1›`,
@@ -292,11 +330,11 @@ describe('dualities', { timeout: 600_000 }, () => {
         .slice(manual.indexOf('## Patterns'), manual.indexOf('### Between'))
         .matchAll(/^\| `(.+?)` +\| `(.+?)` +\|/gm),
     ];
-    const words = { w: 2, d: 1, g: 1, c: 1, s: 3, r: 'r(a)' };
+    const words = { v: 1, w: 2, d: 1, g: 1, c: 1, s: 3, r: 'r(a)' };
     const [patterns, formulas] = [1, 2].map((column) =>
-      rows.map((row) => propertyOf(row[column].replace(/\b[wdgcsr]\b/g, (word) => words[word]))),
+      rows.map((row) => propertyOf(row[column].replace(/\b[vwdgcsr]\b/g, (word) => words[word]))),
     );
-    expect(rows).toHaveLength(14);
+    expect(rows).toHaveLength(17);
     const tally = newTally();
     for (const seed of seeds(8)) {
       const trace = randomTrace(chanceOf(seed + 0.125), 0, 5)();
@@ -309,17 +347,20 @@ describe('dualities', { timeout: 600_000 }, () => {
 
   test('a pattern equals its formula, by itself and between two events', () => {
     const tally = newTally();
-    for (const seed of seeds(12)) {
+    for (const seed of seeds(8)) {
       const chance = chanceOf(seed + 0.75);
       const trace = randomTrace(chance, 0, 5);
       const [P, Q, R, A, B] = Array.from({ length: 5 }, () => writersOf(chance).state({}, chance.below(2)));
       const [hasStart, hasEnd] = [seed & 1, seed & 2];
-      const scope = ['', ` after ${A}`, ` up to ${B}`, ` between ${A} and ${B}`][seed & 3];
+      const isBounded = hasStart && seed & 4;
+      const after = ` after ${A}${isBounded ? ' for ‹3›' : ''}`;
+      const scope = ['', after, ` up to ${B}`, isBounded ? `${after} up to ${B}` : ` between ${A} and ${B}`][seed & 3];
       const from = hasStart ? 's' : 'start';
       const unclosed = (test) =>
         hasEnd ? `not (exists c: time: ${hasStart ? 's < c and ' : ''}${test} and ${onset(B)} at c)` : 'true';
-      const within = (time) => `${from} <= ${time} and ${unclosed(`c <= ${time}`)}`;
-      const to = (bound) => unclosed(`c < ${bound.replace(' <=', '')}`);
+      const within = (time) =>
+        `${from} <= ${time} and ${unclosed(`c <= ${time}`)}${isBounded ? ` and ${time} < s + ‹3›` : ''}`;
+      const to = (bound) => unclosed(`c < ${bound.replace(' <=', '')}`) + (isBounded ? ` and ${bound} s + ‹3›` : '');
       for (const [pattern, formula] of PATTERNS({ P, Q, R, within, from, to })) {
         const meaning = hasStart ? `forall s: time: ${onset(A)} at s implies (${formula})` : formula;
         const expected = referenceHolds(propertyOf(meaning), [trace()]);

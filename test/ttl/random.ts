@@ -46,7 +46,7 @@ export function randomTrace({ below, pick }, start = 0, end = 6, levels = 3) {
 const OPERATORS = ['<', '<=', '=', '!=', '>=', '>'];
 
 /** Writers of the new notation. A scope lists the names of the times, agents, numbers and traces that are bound. */
-export function writersOf({ below, pick }) {
+export function writersOf({ below, pick }, { looksBack = false } = {}) {
   let names = 0;
   const operator = () => pick(...OPERATORS);
   const agent = ({ agents = [] }) => pick('a', 'b', ...agents, ...agents);
@@ -86,6 +86,10 @@ export function writersOf({ below, pick }) {
       );
     }
     const name = `A${names++}`;
+    if (looksBack && below(2)) {
+      const window = pick(`‹${below(3)}›`, `‹${below(3)}› to ‹${1 + below(3)}›`);
+      return pick(`(${inner()} within the last ${window})`, `(${inner()} since ${inner()})`);
+    }
     return pick(
       () => `(not ${inner()})`,
       () => `(${inner()} ${pick('and', 'or', 'implies')} ${inner()})`,

@@ -101,7 +101,12 @@ export function referenceHolds({ formula }, traces) {
       case 'named': {
         const values = node.parameters.map(({ name }, i) => [name, valueOf(node.args[i], env)]);
         const fractions = values.flatMap(([, value]) => (Number.isFinite(value) ? [value - Math.floor(value)] : []));
-        return truthOf(node.body, { ...env, names: new Map(values), fractions: [...env.fractions, ...fractions] });
+        return truthOf(node.body, {
+          ...env,
+          trace: traceOf(node, env),
+          names: new Map(values),
+          fractions: [...env.fractions, ...fractions],
+        });
       }
       case 'compare': {
         const [left, right] = [node.left, node.right].map((side) => valueOf(side, env));
@@ -125,6 +130,19 @@ export function referenceHolds({ formula }, traces) {
       case 'becomes': {
         const isInSpan = env.now >= env.trace.start && env.now < env.trace.end;
         return isInSpan && episodes(node.operand, env).some((each) => (node.truth ? each.from : each.to) === env.now);
+      }
+      case 'recently': {
+        const [from, to] = [node.within, node.notBefore].map((length) => env.now - (length ? valueOf(length, env) : 0));
+        const cells = range(cellOf(from), cellOf(to) + 0.5, 0.5);
+        return env.now < env.trace.end && from <= to && cells.some((now) => truthOf(node.operand, { ...env, now }));
+      }
+      case 'since': {
+        // Back through time, until the event is found or the state is broken.
+        for (let now = cellOf(env.now); now >= env.trace.start && env.now < env.trace.end; now -= 0.5) {
+          if (truthOf(node.right, { ...env, now })) return true;
+          if (!truthOf(node.left, { ...env, now })) break;
+        }
+        return false;
       }
       case 'rises':
       case 'falls': {

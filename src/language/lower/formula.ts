@@ -1,6 +1,8 @@
 import type { Span } from '../../core/diagnostic.js';
+import { allOf, anyOf, not } from '../../model/build.js';
 import type { BuiltinName } from '../../model/builtins.js';
 import { constant, TRUE, type Expr, type Formula, type FunctionDefinition } from '../../model/formula.js';
+import { hasKind } from '../../model/walk.js';
 import { isWord, writtenText, type NameNode, type Node, type NodeOf } from '../syntax/tree.js';
 import { lowerAtom, mayRead, skip, stateOf } from './atom.js';
 import { withBinders } from './binders.js';
@@ -46,6 +48,17 @@ export function formulaOf(node: Node, context: Context): Formula {
       const implication: Formula = { kind: 'implies', premise, conclusion, span };
       if (!otherwise) return implication;
       return { kind: 'and', operands: [implication, { kind: 'or', operands: [premise, otherwise], span }], span };
+    }
+    case 'iff': {
+      const [left, right] = lowerHedged(node.operands, context);
+      if (context.draws && [left, right].some((side) => hasKind(side, 'draw')))
+        return refuseFormula(
+          context,
+          'A draw cannot stand beside iff, which reads each side twice.',
+          span,
+          'Use choose.',
+        );
+      return anyOf([allOf([left, right]), allOf([not(left), not(right)])], span);
     }
     case 'forall':
     case 'exists':

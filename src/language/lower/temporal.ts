@@ -57,6 +57,8 @@ function lowerTrace({ clauses: { trace } }: TemporalNode, context: Context): OnT
 export function lowerTemporalFormula(node: TemporalNode, context: Context): Formula {
   const { span, operands, clauses } = node;
   const withinState = !context.noStates;
+  const refuseUntimed = (pattern: string): Formula =>
+    refuseFormula(context, 'Nothing says when this happens.', span, `Put ${pattern} before it, or "at t" after it.`);
   switch (node.form) {
     case 'at': {
       const { truth = 'true' } = node;
@@ -64,18 +66,34 @@ export function lowerTemporalFormula(node: TemporalNode, context: Context): Form
       const state = lowerFormula(operands[0], inState(truth === 'true' ? context : hedged(context)));
       return { kind: 'holds', time, state, truth, ...lowerTrace(node, context), span };
     }
+    case 'on-trace': {
+      const body = lowerFormula(operands[0], context);
+      const where = { ...lowerTrace(node, context), span };
+      return body.kind === 'named' && !body.trace
+        ? { ...body, ...where }
+        : { kind: 'named', name: '', parameters: [], args: [], body, ...where };
+    }
+    case 'recently': {
+      if (!withinState) return refuseUntimed('"always"');
+      const [notBefore, within] = [clauses.notBefore, clauses.within].map((each) => each && lowerNumber(each, context));
+      return {
+        kind: 'recently',
+        operand: lowerFormula(operands[0], hedged(context)),
+        notBefore,
+        within: within!,
+        span,
+      };
+    }
     case 'event':
-      if (!withinState)
-        return refuseFormula(
-          context,
-          'Nothing says when this happens.',
-          span,
-          'Put "eventually" before it, or "at t" after it.',
-        );
+      if (!withinState) return refuseUntimed('"eventually"');
       if (node.name === 'rises' || node.name === 'falls')
         return { kind: node.name, value: lowerNumber(operands[0], context), span };
       return { kind: 'becomes', operand: lowerFormula(operands[0], context), truth: node.name === 'true', span };
     case 'pattern': {
+      if (withinState && node.name === 'since' && Object.values(clauses).every((clause) => !clause)) {
+        const [left, right] = operands.map((operand) => lowerFormula(operand, hedged(context)));
+        return { kind: 'since', left, right, span };
+      }
       if (withinState) {
         const suggestion = 'For a response, write: whenever p, q. For anything else, quantify over times.';
         return refuseFormula(
@@ -92,6 +110,7 @@ export function lowerTemporalFormula(node: TemporalNode, context: Context): Form
         kind: 'pattern',
         pattern: lowerPattern(node.name, node, context),
         after,
+        length: clauses.length && lowerNumber(clauses.length, context),
         before,
         ...lowerTrace(node, context),
         span,
@@ -107,9 +126,9 @@ export function lowerTemporalFormula(node: TemporalNode, context: Context): Form
 }
 
 function lowerPattern(name: PatternName, { operands, clauses }: TemporalNode, context: Context): TemporalPattern {
-  const [within, lasting, heldFor, target, by] = (['within', 'lasting', 'heldFor', 'target', 'by'] as const).map(
-    (clause) => clauses[clause] && lowerNumber(clauses[clause], context),
-  );
+  const [within, notBefore, lasting, heldFor, target, by] = (
+    ['within', 'notBefore', 'lasting', 'heldFor', 'target', 'by'] as const
+  ).map((clause) => clauses[clause] && lowerNumber(clauses[clause], context));
   if (name === 'settles') return { name, value: lowerNumber(operands[0], inState(context)), band: within!, target, by };
   const inner = inState(operands.length > 1 ? hedged(context) : context);
   const states = operands.map((operand) => lowerFormula(operand, inner));
@@ -119,9 +138,9 @@ function lowerPattern(name: PatternName, { operands, clauses }: TemporalNode, co
     case 'never':
       return { name, state: first };
     case 'eventually':
-      return { name, state: first, within, lasting };
+      return { name, state: first, notBefore, within, lasting };
     case 'whenever':
-      return { name, trigger: first, heldFor, response: second, within, lasting };
+      return { name, trigger: first, heldFor, response: second, notBefore, within, lasting };
     case 'in-order':
       return { name, states };
     case 'not-before':

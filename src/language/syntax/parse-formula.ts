@@ -4,20 +4,31 @@ import { COMPARISONS } from './keywords.js';
 import { isQuantifier, parseBinders } from './parse-binders.js';
 import { parseExpression, parseIf, parseRangeOrExpression } from './parse-expression.js';
 import { namesTrace } from './parse-measure.js';
-import { parseInfixPattern, parsePrefixPattern, parseSuffix, patternFollows } from './parse-pattern.js';
+import { parseInfixPattern, parseOnTrace, parsePrefixPattern, parseSuffix, patternFollows } from './parse-pattern.js';
 import type { Node } from './tree.js';
 
 export function parseFormula(cursor: Cursor): Node {
-  return parseImplication(cursor, false);
+  return parseEquivalence(cursor, false);
 }
 
 /** The operand of a pattern. It reaches to the right, but not over another pattern: `always p and never q`. */
 export function parseStateFormula(cursor: Cursor): Node {
-  return parseImplication(cursor, true);
+  return parseEquivalence(cursor, true);
 }
 
 function acceptConnective(cursor: Cursor, connective: string, inPattern: boolean): boolean {
   return cursor.key() === connective && !(inPattern && patternFollows(cursor)) && cursor.accept(connective);
+}
+
+/** `iff` is a keyword only here, after a whole formula, where no name could stand. */
+function parseEquivalence(cursor: Cursor, inPattern: boolean): Node {
+  const first = cursor.peek();
+  const left = parseImplication(cursor, inPattern);
+  if (!acceptConnective(cursor, 'iff', inPattern)) return left;
+  const operands = [left, parseImplication(cursor, inPattern)];
+  if (cursor.key() === 'iff' && !(inPattern && patternFollows(cursor)))
+    cursor.fail('A chain of iff can be read in more than one way.', 'Write: (p iff q) and (q iff r)');
+  return { kind: 'iff', operands, span: cursor.since(first) };
 }
 
 function parseImplication(cursor: Cursor, inPattern: boolean): Node {
@@ -35,7 +46,7 @@ function parseJunction(cursor: Cursor, kind: 'and' | 'or', inPattern: boolean): 
   const operands: Node[] = [];
   do {
     if (kind === 'or') operands.push(parseJunction(cursor, 'and', inPattern));
-    else if (cursor.vocabulary && !inPattern) operands.push(parseInfixPattern(cursor));
+    else if (cursor.vocabulary) operands.push(parseInfixPattern(cursor, inPattern));
     else operands.push(parseLiteral(cursor, inPattern));
   } while (acceptConnective(cursor, kind, inPattern));
   return operands.length === 1 ? operands[0] : { kind, operands, span: cursor.since(first) };
@@ -47,7 +58,8 @@ export function parseLiteral(cursor: Cursor, inPattern = false): Node {
   const key = cursor.key();
   if (key === 'if') return parseIf(cursor, parseFormula);
   if (isQuantifier(key)) return parseQuantifier(cursor, key, inPattern);
-  if (!cursor.accept('not')) return (cursor.vocabulary && parsePrefixPattern(cursor)) ?? parseComparison(cursor);
+  if (!cursor.accept('not'))
+    return (cursor.vocabulary && parsePrefixPattern(cursor)) ?? parseComparison(cursor, inPattern);
   const depth = cursor.enter();
   const operands = [parseLiteral(cursor, inPattern)];
   cursor.leave(depth);
@@ -63,12 +75,12 @@ function parseQuantifier(cursor: Cursor, kind: 'forall' | 'exists', inPattern: b
   if (!isQuantifier(cursor.key()) && cursor.key() !== '[' && cursor.key() !== '(') {
     cursor.expect(':', `A colon ends the variables, as in: ${kind} A: Agent, B: hears(A, B)`);
   }
-  const body = parseImplication(cursor, inPattern);
+  const body = parseEquivalence(cursor, inPattern);
   cursor.leave(depth);
   return { kind, binders, where, body, span: cursor.since(first) };
 }
 
-function parseComparison(cursor: Cursor): Node {
+function parseComparison(cursor: Cursor, inPattern: boolean): Node {
   const first = cursor.peek();
   let node = parseExpression(cursor);
   if (COMPARISONS.has(cursor.key())) {
@@ -83,5 +95,6 @@ function parseComparison(cursor: Cursor): Node {
     cursor.next();
     node = { kind: 'member', operands: [node, parseRangeOrExpression(cursor)], span: cursor.since(first) };
   }
-  return cursor.vocabulary ? parseSuffix(cursor, first, node) : node;
+  if (!cursor.vocabulary) return node;
+  return (!inPattern && parseOnTrace(cursor, first, node)) || parseSuffix(cursor, first, node);
 }

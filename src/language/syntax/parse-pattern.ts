@@ -3,12 +3,12 @@ import { parseLiteral, parseStateFormula } from './descend.js';
 import { PATTERN_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
 import { isQuantifier } from './parse-binders.js';
-import { parseExpression } from './parse-expression.js';
+import { parseExpression, parsePrimary, parseTime } from './parse-expression.js';
 import { parseAt, parseEvent, parseTrace, temporal } from './parse-measure.js';
 import { parseRuleBody } from './parse-rule.js';
-import type { Clauses, Node, PatternName } from './tree.js';
+import { childrenOf, type Clauses, type Node, type PatternName } from './tree.js';
 
-const ENDS_OPERAND = new Set(['and', 'or', 'implies', ',', 'within', 'for', 'between', 'after', 'up']);
+const ENDS_OPERAND = new Set(['and', 'or', 'implies', 'iff', ',', 'within', 'for', 'between', 'after', 'up']);
 
 function prefixAt(cursor: Cursor, ahead: number): string | undefined {
   const key = cursor.key(ahead);
@@ -24,6 +24,13 @@ function infixAt(cursor: Cursor, ahead: number): 'until' | 'since' | 'before' | 
   return !isTerm && cursor.startsOperand(ahead + 1) ? key : undefined;
 }
 
+/** Tells the `iff` of `p iff q` from a state of that name. */
+function isConnective(cursor: Cursor, ahead: number): boolean {
+  return (
+    ahead > 1 && cursor.startsOperand(ahead + 1) && !cursor.opensArguments(ahead + 1) && !infixAt(cursor, ahead + 1)
+  );
+}
+
 /** Whether what follows the connective at the cursor is a pattern or a named property. */
 export function patternFollows(cursor: Cursor): boolean {
   let open = 0;
@@ -35,7 +42,11 @@ export function patternFollows(cursor: Cursor): boolean {
     if (key === '(' || key === '[') open++;
     else if (key === ')' || key === ']') open--;
     else if (isQuantifier(key) || key === ':') quantified = key !== ':';
-    if (open < 0 || (open === 0 && !quantified && ENDS_OPERAND.has(key))) break;
+    if (
+      open < 0 ||
+      (open === 0 && !quantified && ENDS_OPERAND.has(key) && (key !== 'iff' || isConnective(cursor, ahead)))
+    )
+      break;
   }
   return false;
 }
@@ -87,8 +98,19 @@ function parseLasting(cursor: Cursor): Node | undefined {
 
 function parseDeadline(cursor: Cursor): Clauses {
   const lasting = parseLasting(cursor);
-  const within = cursor.after('within', parseExpression);
-  return { within, lasting: lasting ?? parseLasting(cursor) };
+  const window = cursor.accept('within') ? parseWindow(cursor, parseExpression) : {};
+  return { ...window, lasting: lasting ?? parseLasting(cursor) };
+}
+
+/** In `q within the last 10 at t`, the time belongs to all that precedes it. */
+function parseLengthBeforeTime(cursor: Cursor): Node {
+  return cursor.key(cursor.pastOperand(0)) === 'at' ? parsePrimary(cursor) : parseTime(cursor);
+}
+
+/** `10`, or `3 to 10` */
+function parseWindow(cursor: Cursor, parseLength: (cursor: Cursor) => Node): Clauses {
+  const first = parseLength(cursor);
+  return cursor.accept('to') ? { notBefore: first, within: parseLength(cursor) } : { within: first };
 }
 
 function scoped(cursor: Cursor, first: Token, name: PatternName, operands: Node[], clauses: Clauses = {}): Node {
@@ -99,6 +121,7 @@ function scoped(cursor: Cursor, first: Token, name: PatternName, operands: Node[
     scope.before = parseLiteral(cursor, true);
   } else {
     scope.after = cursor.after('after', parseStateFormula);
+    if (scope.after) scope.length = cursor.after('for', parseExpression);
     if (cursor.accept('up', 'to')) scope.before = parseStateFormula(cursor);
   }
   return temporal(cursor, first, { form: 'pattern', name }, operands, {
@@ -133,14 +156,33 @@ function parseObeys(cursor: Cursor, first: Token): Node {
   return temporal(cursor, first, { form: 'obeys', rule }, [], { trace: parseTrace(cursor) });
 }
 
-/** `p until q` binds more tightly than `and`. */
-export function parseInfixPattern(cursor: Cursor): Node {
+/** `p until q` binds more tightly than `and`. Within a pattern only `since` can stand, and a scope is that pattern's. */
+export function parseInfixPattern(cursor: Cursor, inPattern: boolean): Node {
   const first = cursor.peek();
-  const left = parseLiteral(cursor);
+  const left = parseLiteral(cursor, inPattern);
   const name = infixAt(cursor, 0);
-  if (!name) return left;
+  if (!name || (inPattern && name !== 'since')) return left;
   cursor.next();
-  return scoped(cursor, first, name, [left, parseLiteral(cursor, true)]);
+  const operands = [left, parseLiteral(cursor, true)];
+  return inPattern
+    ? temporal(cursor, first, { form: 'pattern', name }, operands, {})
+    : scoped(cursor, first, name, operands);
+}
+
+/** `calm in g` or `(calm and always p) in g`, if that is what follows. */
+export function parseOnTrace(cursor: Cursor, first: Token, operand: Node): Node | undefined {
+  const isAboutTrace = (node: Node): boolean =>
+    node.kind === 'name'
+      ? !!cursor.vocabulary?.isProperty(node.name)
+      : node.kind === 'temporal'
+        ? node.form === 'pattern' || node.form === 'obeys'
+        : childrenOf(node).some(isAboutTrace);
+  const trace =
+    cursor.key() === 'in' &&
+    (operand.kind === 'name' || operand.kind === 'group') &&
+    isAboutTrace(operand) &&
+    parseTrace(cursor);
+  return trace ? temporal(cursor, first, { form: 'on-trace' }, [operand], { trace }) : undefined;
 }
 
 /** What may follow an atom or a comparison in a property. */
@@ -158,6 +200,8 @@ export function parseSuffix(cursor: Cursor, first: Token, operand: Node): Node {
     const target = cursor.after('of', parseExpression);
     return scoped(cursor, first, 'settles', [operand], { within, target, by: cursor.after('by', parseExpression) });
   }
-  const event = parseEvent(cursor, first, operand);
-  return event === operand ? operand : parseAt(cursor, first, event);
+  let state = parseEvent(cursor, first, operand);
+  if (cursor.accept('within', 'the', 'last'))
+    state = temporal(cursor, first, { form: 'recently' }, [state], parseWindow(cursor, parseLengthBeforeTime));
+  return state === operand ? operand : parseAt(cursor, first, state);
 }

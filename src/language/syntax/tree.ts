@@ -28,7 +28,19 @@ export interface Binder extends Word {
 /** The further words of a form over time, such as `within 5` and `in g`. */
 export type Clauses = Partial<
   Record<
-    'time' | 'trace' | 'from' | 'to' | 'within' | 'lasting' | 'heldFor' | 'target' | 'by' | 'after' | 'before',
+    | 'time'
+    | 'trace'
+    | 'from'
+    | 'to'
+    | 'within'
+    | 'notBefore'
+    | 'length'
+    | 'lasting'
+    | 'heldFor'
+    | 'target'
+    | 'by'
+    | 'after'
+    | 'before',
     Node
   >
 >;
@@ -44,6 +56,10 @@ export type TemporalForm =
   | { readonly form: 'statistic'; readonly name: 'peak' | 'lowest' | 'mean' | 'initial' | 'final' }
   | { readonly form: 'edge'; readonly name: 'start' | 'end' }
   | { readonly form: 'margin'; readonly inTime: boolean }
+  /** `q within the last 10` */
+  | { readonly form: 'recently' }
+  /** `calm in g` */
+  | { readonly form: 'on-trace' }
   /** `g.rate` */
   | { readonly form: 'field'; readonly name: string }
   | { readonly form: 'obeys'; readonly rule: Word | RuleSyntax };
@@ -65,7 +81,7 @@ export type Node =
       | { readonly kind: 'compare'; readonly operators: readonly Comparison[]; readonly operands: readonly Node[] }
       | {
           /** A `range` is `1 to 5`, a `member` is `X in Sort`, and a `group` is in brackets. */
-          readonly kind: 'and' | 'or' | 'not' | 'implies' | 'if' | 'otherwise' | 'member' | 'range' | 'group';
+          readonly kind: 'and' | 'or' | 'not' | 'implies' | 'iff' | 'if' | 'otherwise' | 'member' | 'range' | 'group';
           readonly operands: readonly Node[];
         }
       | { readonly kind: 'choose'; readonly options: readonly { readonly weight: Node; readonly body: Node }[] }

@@ -13,7 +13,7 @@ export type Observed = (name: string, arity: number) => 'values' | 'truths' | un
 type Read = Node & { kind: 'atom' | 'value' };
 
 /** These read states at a time of their own. */
-const TIMED = new Set<Node['kind']>(['holds', 'at', 'measure', 'statistic', 'edge', 'pattern']);
+const TIMED = new Set<Node['kind']>(['holds', 'at', 'measure', 'statistic', 'edge', 'pattern', 'recently', 'since']);
 const VALUE = own('_observed', 'any');
 
 /** Nodes that are already in terms of observations. */

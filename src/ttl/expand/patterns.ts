@@ -17,6 +17,7 @@ import {
   quoted,
   START,
 } from './build.js';
+import { looksBack } from './looking-back.js';
 import type { Observations } from './observations.js';
 
 /** The times that a pattern is about. A bound that is left out is the trace's own. */
@@ -37,23 +38,23 @@ export function expandPattern(
   resolution: number,
   observations?: Observations,
 ): Formula {
-  const { pattern } = formula;
+  const { pattern, length } = formula;
   const [after, before] = [formula.after, formula.before].map((event) => event && surely(event, { observations }));
   const tick = constant(resolution);
   const [from, to] = [own('from'), own('_to', 'real')];
-  const body = withinStretch(pattern, { from: after && from, to: before && to, tick, observations });
+  const body = withinStretch(pattern, { from: after && from, to: (before || length) && to, tick, observations });
   // A stretch that nothing closes has no bound at all, so that what it leaves undone counts as cut short.
-  const closing =
-    before &&
-    is(to, '=', {
-      kind: 'fallback',
-      value: firstOnset(before, after && call('+', from, tick)),
-      fallback: constant(FAR),
-    });
-  const closed = closing ? forall([to], guarded([closing], body)) : body;
+  const closedAt: Expr | undefined = before && {
+    kind: 'fallback',
+    value: firstOnset(before, after && call('+', from, tick)),
+    fallback: constant(FAR),
+  };
+  const limit = length && call('+', from, length);
+  const closing = closedAt && limit ? call('min', closedAt, limit) : (closedAt ?? limit);
+  const closed = closing ? forall([to], guarded([is(to, '=', closing)], body)) : body;
   if (!after) return closed;
   // What these say of the stretch from the first event, they say of those from the later ones.
-  const isFirstEnough = !before && ['always', 'never', 'whenever'].includes(pattern.name);
+  const isFirstEnough = !closing && ['always', 'never', 'whenever'].includes(pattern.name);
   const opening = isFirstEnough
     ? quoted(is(from, '=', firstOnset(after)), quote(after), after.span)
     : at(onset(after), from);
@@ -102,9 +103,18 @@ function withinStretch(pattern: TemporalPattern, stretch: Stretch): Formula {
       const due = heldFor ? call('+', T, heldFor) : T;
       const hasHeld =
         heldFor && quoted(lasts(trigger, T, heldFor, stretch), `${quote(trigger)} for ${quote(heldFor)}`, trigger.span);
-      return everywhere(
-        implies(hasHeld ?? at(surely(trigger, stretch), T), response(pattern.response, due, pattern, stretch, U)),
-      );
+      // A response that looks back is due at once. Any later time would also see what came after the trigger.
+      const answer =
+        pattern.within || !looksBack(pattern.response)
+          ? response(pattern.response, due, pattern, stretch, U)
+          : pattern.lasting
+            ? quoted(
+                lasts(pattern.response, due, pattern.lasting, stretch),
+                `${quote(pattern.response)} for at least ${quote(pattern.lasting)}`,
+                pattern.response.span,
+              )
+            : at(surely(pattern.response, stretch), due);
+      return everywhere(implies(hasHeld ?? at(surely(trigger, stretch), T), answer));
     }
     case 'until':
     case 'since': {
@@ -147,12 +157,12 @@ function lasts(state: Formula, time: Expr, length: Expr, stretch: Stretch): Form
 function response(
   state: Formula,
   due: Expr,
-  { within, lasting }: { within?: Expr; lasting?: Expr },
+  { notBefore, within, lasting }: { notBefore?: Expr; within?: Expr; lasting?: Expr },
   stretch: Stretch,
   time: typeof T,
 ): Formula {
   const window = [
-    is(due, '<=', time),
+    is(notBefore ? call('+', due, notBefore) : due, '<=', time),
     within && is(time, '<=', call('+', due, within)),
     stretch.to && is(time, '<', stretch.to),
   ];
@@ -164,7 +174,11 @@ function response(
   const words = [
     quote(state),
     lasting && `for at least ${quote(lasting)}`,
-    within ? `within ${quote(within)}` : time === T ? 'at some time' : 'then or later',
+    within
+      ? `within ${notBefore ? `${quote(notBefore)} to ` : ''}${quote(within)}`
+      : time === T
+        ? 'at some time'
+        : 'then or later',
   ];
   return quoted(found, words.filter(Boolean).join(' '), state.span);
 }

@@ -2,13 +2,14 @@ import type { Span } from '../../core/diagnostic.js';
 import type { Formula } from '../../model/formula.js';
 import type { World } from '../data/world.js';
 import type { Expanded } from '../expand/build.js';
+import { expandLookingBack, PRESENT } from '../expand/looking-back.js';
 import { expandObeys } from '../expand/obeys.js';
 import { expandPattern } from '../expand/patterns.js';
 import { ALWAYS, and, compare, exists, NEVER, not, or, order, type Goal } from '../logic/goal.js';
 import { plain, soleVariable, valueOf, type Linear } from '../logic/linear.js';
 import { code, hasDraw, isTimed, variable, type Var } from '../logic/value.js';
-import { lowerAtom } from './atoms.js';
-import { suchThat, unconditional, together } from './cases.js';
+import { momentOf, lowerAtom } from './atoms.js';
+import { just, suchThat, unconditional, together } from './cases.js';
 import {
   Context,
   lowerExpr,
@@ -31,15 +32,25 @@ export function newContext(world: World, isClassic: boolean, options: ContextOpt
   return new Context({ statement: lower, expression: casesOfExpr }, world, isClassic, options);
 }
 
-/** What a negation, a name or a pattern stands for; nothing for any other formula. */
+/** What a negation, a name, a pattern or a look back stands for; nothing for any other formula. */
 export function unwrap({ formula, truth, scope }: Statement): Statement | undefined {
   switch (formula.kind) {
     case 'not':
       return { formula: formula.operand, truth: !truth, scope };
     case 'named': {
       // An argument is read wherever its parameter stands, so that naming a formula changes nothing.
-      const names = formula.parameters.map(({ name }, i) => [name, () => lowerExpr(formula.args[i], scope)] as const);
-      return { formula: formula.body, truth, scope: withNames(scope, names) };
+      const outer = formula.trace ? { ...scope, trace: traceOf(formula, scope) } : scope;
+      const names = formula.parameters.map(({ name }, i) => [name, () => lowerExpr(formula.args[i], outer)] as const);
+      return { formula: formula.body, truth, scope: withNames(outer, names) };
+    }
+    case 'recently':
+    case 'since': {
+      const present = just(momentOf(scope, formula.span).time);
+      return {
+        formula: expandLookingBack(formula, observationsFor(formula, scope)),
+        truth,
+        scope: withNames(scope, [[PRESENT.name, () => present]]),
+      };
     }
     case 'pattern':
     case 'obeys': {

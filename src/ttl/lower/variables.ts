@@ -49,6 +49,7 @@ export function declare(declarations: readonly Variable[], outer: Scope): Declar
       const traces = tracesUsedWith(each, context.moments.slice(firstMoment), firstInner);
       if (each.isTime) return rangeOfTime(each, traces, context);
       const member: Goal = { kind: 'member', value: variable(each), domain: each.domain as Domain };
+      if (member.domain.kind === 'interval' && context.world.start >= context.world.end) return [NEVER];
       if (isFiniteDomain(member.domain)) return [member];
       if (member.domain.kind === 'integer' && traces.length > 0) return [member, wholeTimes(each, traces, context)];
       const isPiece = ({ piece }: Moment): boolean => piece?.kind === 'variable' && piece.variable === each;

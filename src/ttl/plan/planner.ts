@@ -159,7 +159,12 @@ export class Planner {
           goal.value.kind === 'variable' &&
           unbound.includes(goal.value.variable) &&
           !isNeeded(goal.value.variable);
-        if (isIdle && (!isFiniteDomain(goal.domain) || (goal.domain.kind === 'listed' && goal.domain.codes.length > 0)))
+        if (
+          isIdle &&
+          (!isFiniteDomain(goal.domain) ||
+            goal.domain.kind === 'interval' ||
+            (goal.domain.kind === 'listed' && goal.domain.codes.length > 0))
+        )
           return [];
         return planLeaf(goal, bound, others);
       }
