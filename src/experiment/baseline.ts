@@ -1,7 +1,8 @@
 import { fail, type Span } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import { equalTerms, formatTerm, type Term } from '../core/term.js';
-import type { Baseline, BaselineChoice, Design } from './plan.js';
+import type { BaselineChoice } from '../model/experiment.js';
+import type { Baseline, Design } from './plan.js';
 
 /**
  * Finds what a choice means in a design. A bare name is a variant, a member of a classic family, or a value that only

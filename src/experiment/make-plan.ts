@@ -3,7 +3,7 @@ import { didYouMean } from '../core/suggest.js';
 import { equalTerms, signature, type Term } from '../core/term.js';
 import { modelsOf } from '../load/run.js';
 import { loadSpecification } from '../load/specification.js';
-import type { Experiment, Measure } from '../model/experiment.js';
+import type { BaselineChoice, Experiment, Measure } from '../model/experiment.js';
 import type { Parameter, Specification } from '../model/specification.js';
 import { statesOf } from '../model/walk.js';
 import { refusalsOf } from '../ttl/refusals.js';
@@ -11,7 +11,7 @@ import { cellCount, conditionAt, variedNames } from './design.js';
 import { failIfOverTraces } from './outcomes.js';
 import { checkSize, planDesign } from './plan-design.js';
 import { planProperties } from './plan-properties.js';
-import type { BaselineChoice, Design, Plan } from './plan.js';
+import type { Design, Plan } from './plan.js';
 import type { ExperimentRequest } from './request.js';
 import { addedMeasuresOf, loadAddedMeasures, Subjects, type Subject } from './subjects.js';
 
@@ -55,6 +55,7 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
   return {
     plan: isFamily ? { ...plan, design: withFamily(plan.design, subjects, request) } : plan,
     diagnostics,
+    baseline: experiment?.baseline,
     signatures: [...new Set(specification.models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity)))],
     others: specification.experiments.filter((other) => other !== experiment).map(({ name }) => name),
   };

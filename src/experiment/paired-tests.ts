@@ -43,7 +43,7 @@ export function studentPaired(pairs: readonly Pair[], confidence: number): Paire
       difference,
       low: difference,
       high: difference,
-      note: 'Every pair differs by the same amount, so there is no chance to test.',
+      note: 'Every pair differs by the same amount, so there is no spread to test it against.',
     };
   const d = difference / sd;
   return { n, difference, low, high, d, p: 2 * studentCdf(-Math.abs(d) * Math.sqrt(n), n - 1) };

@@ -1,4 +1,4 @@
-import type { Source, Span } from '../core/diagnostic.js';
+import type { Source } from '../core/diagnostic.js';
 import type { Term } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
 
@@ -112,13 +112,6 @@ export interface Baseline {
   readonly variant?: string;
   readonly member?: string;
   readonly settings: Settings;
-}
-
-/** A baseline as the user names it: bare names, and values. */
-export interface BaselineChoice {
-  readonly names: readonly string[];
-  readonly settings: Settings;
-  readonly span?: Span;
 }
 
 export interface Reporting {

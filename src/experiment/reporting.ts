@@ -1,8 +1,8 @@
 import { fail } from '../core/diagnostic.js';
 import { parseTerm } from '../core/parse-term.js';
-import type { Settings } from '../model/experiment.js';
+import type { BaselineChoice, Settings } from '../model/experiment.js';
 import { planBaseline } from './baseline.js';
-import type { BaselineChoice, Plan, Reporting } from './plan.js';
+import type { Plan, Reporting } from './plan.js';
 import { USUAL_CONFIDENCE } from './summary.js';
 
 /** How the results are reported. It changes no run. */

@@ -23,6 +23,13 @@ export interface Experiment {
   readonly checks: readonly string[];
   readonly expectations: readonly Expectation[];
   readonly claims: readonly Claim[];
+  readonly baseline?: BaselineChoice;
+}
+
+/** `baseline calm, rate = 0.1`: the conditions that the others are compared with. */
+export interface BaselineChoice extends Located {
+  readonly names: readonly string[];
+  readonly settings: Settings;
 }
 
 /** A path as written, which is relative to the file that names it. */

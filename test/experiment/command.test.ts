@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobScript } from '../../src/node/experiment/job-script.js';
@@ -122,7 +122,7 @@ experiment e:
     expect(filesIn(cwd)['run.jsonl']).toBe(filesIn(cwd)['moved/traces/windy-2.jsonl']);
     expect(stdout).toContain(`last = ${readRows(cwd, 'moved/runs.csv')[4].last}`);
     expect(stdout).toMatch(/calm.*fails|fails.*calm/);
-    expect(stderr).not.toContain('warning');
+    expect(stderr).not.toContain('replay-differs');
     expect(status).toBe(1);
     expect(experiment(cwd, 'moved', '--replay', '7').stderr).toContain('from 1 to 6');
     expect(experiment(cwd, 'moved', '--seed', '7').stderr).toContain('--seed does not go with a folder');
@@ -162,6 +162,13 @@ describe('a stored folder of version 1', () => {
     expect(experiment(copy(fromOtherRelease), 'out', '--replay', '2')).toMatchObject({ status: 0, stderr: '' });
     const edited = copy((text) => text.replace(/("run":2,"measures":\[)[^,\]]+/, '$1-1'), 'journal.jsonl');
     expect(experiment(edited, 'out', '--replay', '2').stderr).toContain('differs from the recorded');
+  });
+
+  test('keeps its results when its traces have been deleted', () => {
+    const cwd = copy((text) => text.replace(/"traces": "\w+"/, '"traces": "all"'));
+    rmSync(join(cwd, 'out/traces'), { recursive: true });
+    expect(experiment(cwd, 'out').stderr).not.toContain('made again');
+    expect(filesIn(join(cwd, 'out'))['summary.csv']).toBe(filesIn(STORED)['summary.csv']);
   });
 
   test('has all its runs made again when it needs any more', () => {

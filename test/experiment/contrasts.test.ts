@@ -101,6 +101,17 @@ experiment e:
     expect(pairs(['tense', { rate: 1, p: 1 }])).toBe('1:8 2:8 3:8 4:8 5:8 6:8 7:8 9:8 10:8 11:8 12:8');
   });
 
+  test('can be declared, and an option replaces that', () => {
+    const text = `${STUDY}  baseline usual, rate = 1\n`;
+    expect(pairs(undefined, text)).toBe('3:1 4:2 5:1 6:2 7:1 8:2 9:1 10:2 11:1 12:2');
+    expect(pairs('tense', text)).toBe(pairs('tense'));
+  });
+
+  test('is a word that a model may still use', () => {
+    const text = `${RAMP}param baseline = 2\nexperiment e:\n variant baseline:\n  baseline = 3\n variant other\n measure last =\n  baseline + 1\n baseline baseline`;
+    expect(inProcess(text).contrasts).toMatchObject([{ condition: 2, baseline: 1, difference: -1 }]);
+  });
+
   test.each([
     ['usul', 'is no variant'],
     [{ rate: 4 }, 'no condition does'],

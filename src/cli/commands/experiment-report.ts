@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted, printable } from '../../core/text.js';
 import type { Manifest } from '../../experiment/manifest.js';
@@ -38,7 +39,9 @@ export function printResults(manifest: Manifest, findings: Findings, folder?: st
   const verdict = conclusion(plan, totals);
   if (verdict) print(verdict);
   if (folder !== undefined) {
-    const tables = Object.keys(tablesOf(findings)).sort();
+    const tables = Object.keys(tablesOf(findings))
+      .filter((name) => existsSync(join(folder, name)))
+      .sort();
     inform(`${folder} holds ${tables.join(', ')} and ${TRACES[options.traces]}.`);
   }
   if (totals.errors > 0) process.exitCode = EXIT.badInput;

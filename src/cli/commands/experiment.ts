@@ -66,11 +66,12 @@ async function carryOut(opened: OpenExperiment, flags: ExperimentFlags, conduct:
 }
 
 function printDryRun(manifest: Manifest, folder: string | undefined, shard?: Shard): void {
-  const { schedule, isStored } = scheduleOf(manifest, folder);
+  const { schedule, isStored, isStale } = scheduleOf(manifest, folder);
   print(describeDesign(manifest.plan));
   const { done, total } = schedule.progress(shard);
   if (shard) print(`Shard ${shard.index} of ${shard.count} has ${counted(total, 'run')}.`);
   if (isStored) print(`${folder} holds ${counted(done, 'run')}, and lacks ${counted(total - done, 'run')}.`);
+  if (isStale && done > 0) print('Those that it holds are from another release of leadsto, and will be made again.');
 }
 
 /** A shard judges nothing: its exit code says only whether its runs went wrong. */

@@ -39,6 +39,7 @@ export function lowerExperiment(
   };
   const [variants, factors, sample] = [all('variant'), all('vary'), single('sample')];
   const [repeat, seed, until] = (['repeat', 'seed', 'until'] as const).map(single);
+  const baseline = single('baseline');
   const settings = all('set').flatMap((line) => line.settings);
   const measures = all('measure').flatMap((line) => line.measures);
   const varied = [...factors.map((line) => line.parameter), ...(sample?.ranges ?? [])];
@@ -69,6 +70,11 @@ export function lowerExperiment(
     checks: all('check').flatMap((line) => line.properties.map((word) => propertyName(word, namespace))),
     expectations: all('expect').flatMap((line) => lowerExpectations(line, variantNames, namespace)),
     claims: all('claim').map((line) => lowerClaim(line, namespace)),
+    baseline: baseline && {
+      names: baseline.names.map((word) => word.name),
+      settings: lowerSettings(baseline.settings, namespace),
+      span: baseline.span,
+    },
   };
 }
 

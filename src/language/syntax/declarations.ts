@@ -82,6 +82,7 @@ export type ExperimentLine = { readonly span: Span } & (
   | { readonly kind: 'sample'; readonly count: Node; readonly ranges: readonly SettingSyntax[] }
   | { readonly kind: 'repeat' | 'seed' | 'until'; readonly value: Node }
   | { readonly kind: 'measure'; readonly measures: readonly SettingSyntax[] }
+  | { readonly kind: 'baseline'; readonly names: readonly Word[]; readonly settings: readonly SettingSyntax[] }
   | { readonly kind: 'check'; readonly properties: readonly Word[] }
   | {
       readonly kind: 'expect';

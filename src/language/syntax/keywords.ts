@@ -9,7 +9,9 @@ export const DECLARATION_WORDS = words(
 export const STATE_WORDS = words('open closed persistent input');
 
 /** These open a line of an experiment. */
-export const EXPERIMENT_WORDS = words('set input variant vary sample repeat seed until measure check expect claim');
+export const EXPERIMENT_WORDS = words(
+  'set input variant vary sample repeat seed until measure check expect claim baseline',
+);
 
 /** The only words that must be quoted to serve as names. */
 export const RESERVED_WORDS = words('and or not implies forall exists if then else mod otherwise where');

@@ -93,6 +93,8 @@ export function parseExperimentLine(cursor: Cursor, vocabulary: Vocabulary): Wit
       return { kind, properties: cursor.list(parsePropertyName) };
     case 'expect':
       return parseExpectation(cursor);
+    case 'baseline':
+      return parseBaseline(cursor);
     case 'claim':
       return parseClaim(cursor);
     default:
@@ -117,6 +119,14 @@ function parseVariant(cursor: Cursor): WithoutSpan<ExperimentLine> {
     });
   }
   return { kind: 'variant', name, settings, inputs };
+}
+
+function parseBaseline(cursor: Cursor): WithoutSpan<ExperimentLine> {
+  const parts = cursor.list(() =>
+    cursor.key(1) === '=' ? parseSetting(cursor) : cursor.word('the name of a variant, or a parameter and its value'),
+  );
+  const settings = parts.filter((part): part is SettingSyntax => 'value' in part);
+  return { kind: 'baseline', names: parts.filter((part) => !('value' in part)), settings };
 }
 
 function parseSampleRange(cursor: Cursor): SettingSyntax {

@@ -86,12 +86,15 @@ export function conductShard(folder: string, asked: Manifest, shard: Shard, cond
   });
 }
 
-/** The runs that would count if the experiment were carried out now. It writes nothing. */
-export function scheduleOf(asked: Manifest, folder?: string): { schedule: Schedule; isStored: boolean } {
+/** The runs that a folder holds, and whether they are another release's that would be made again. It writes nothing. */
+export function scheduleOf(
+  asked: Manifest,
+  folder?: string,
+): { schedule: Schedule; isStored: boolean; isStale?: boolean } {
   const stored = folder === undefined ? undefined : checkFolder(folder, asked);
-  const progress = stored && readProgress(folder as string, { ...stored, options: asked.options });
-  const stands = progress && (isOfThisBuild(stored) || isFinished(progress));
-  return { schedule: stands ? progress.schedule : new Schedule(new Results(asked.plan)), isStored: !!stored };
+  if (!stored) return { schedule: new Schedule(new Results(asked.plan)), isStored: false };
+  const progress = readProgress(folder as string, { ...stored, options: asked.options });
+  return { schedule: progress.schedule, isStored: true, isStale: !isOfThisBuild(stored) && !isFinished(progress) };
 }
 
 export function overwriteFolder(folder: string, conduct: Conduct): Promise<void> {

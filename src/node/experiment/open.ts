@@ -10,7 +10,8 @@ import type { ExperimentRequest } from '../../experiment/request.js';
 import { readInput } from '../inputs.js';
 import { readSource, readUsedFile } from '../sources.js';
 import { USUAL_MEGABYTES } from '../workers/messages.js';
-import { manifestOf, readManifest } from './manifest.js';
+import { isOfThisBuild, manifestOf, readManifest } from './manifest.js';
+import { isFinished, readProgress } from './progress.js';
 import { experimentFolderOf } from './read-folder.js';
 
 /** A larger experiment keeps no traces unless it is told to, lest it fill the disk. */
@@ -80,10 +81,18 @@ function openStored(folder: string, options: OpenOptions): OpenExperiment {
   const settled = SETTLED.find((name) => options[name] !== undefined);
   if (settled) failSettled(`The option ${settled}`);
   const stored = readManifest(folder);
-  const { traces = stored.options.traces } = options;
+  const { traces = tracesOf(folder, stored) } = options;
   const reporting = reportingOf(stored.plan, options, stored.options);
   const limits = limitsOf(options, stored.options.limits);
   return { manifest: { ...stored, options: { traces, ...reporting, limits } }, folder, diagnostics: [], others: [] };
+}
+
+/** Another release's finished results are not given up just because the user has deleted some of their traces. */
+function tracesOf(folder: string, stored: Manifest): KeptTraces {
+  const isWhole = (traces: KeptTraces): boolean =>
+    isFinished(readProgress(folder, { ...stored, options: { ...stored.options, traces } }));
+  const { traces } = stored.options;
+  return traces !== 'none' && !isOfThisBuild(stored) && !isWhole(traces) && isWhole('none') ? 'none' : traces;
 }
 
 export function failSettled(what: string): never {
