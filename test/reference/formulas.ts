@@ -1,9 +1,8 @@
 // The meaning of formulas and expressions at one instant, read straight off the definitions: try every binding.
-import { compareTerms, equalTerms, formatTerm, makeAtom } from '../../src/core/term.js';
-import { applyBuiltin, compare, isFiniteSort, isMember, membersOf } from '../../src/model/evaluate.js';
-import { childrenOf } from '../../src/model/walk.js';
+import { applyBuiltin, childrenOf, compare, compareTerms, equalTerms, formatTerm } from './terms.js';
+import { isFiniteSort, isMember, makeAtom, membersOf, Refusal } from './terms.js';
 
-export class Refusal extends Error {}
+export { Refusal };
 
 const not = (truth) => (truth === undefined ? undefined : !truth);
 const some = (truths) => (truths.includes(true) ? true : truths.includes(undefined) ? undefined : false);
@@ -33,7 +32,7 @@ export function truthOf(formula, env, world) {
       return left !== undefined && right !== undefined && compare(formula.operator, left, right);
     }
     case 'member':
-      return isMember(valueOf(formula.value, env, world), formula.sort, env);
+      return isMember(valueOf(formula.value, env, world), formula.sort, (bound) => valueOf(bound, env, world));
     case 'not':
       return not(inner(formula.operand));
     case 'and':
@@ -59,6 +58,8 @@ export function valueOf(expr, env, world, isOperand = false) {
       return expr.value;
     case 'variable':
       return env.get(expr.name);
+    case 'parameter':
+      return world.parameters[expr.name];
     case 'compound':
       return strictly(expr.args.map(inner), (args) => ({ name: expr.name, args }));
     case 'builtin':
@@ -140,7 +141,7 @@ function candidates(variables, formula, outer, world, onlyTrue = false) {
       open.find(({ name }) => equated(name).every((side) => side.kind === 'variable' || isReady(side))) ?? open[0];
     const { name, sort } = variable;
     const terms = isFiniteSort(sort)
-      ? membersOf(sort, env)
+      ? membersOf(sort, (bound) => valueOf(bound, env, world))
       : [
           ...seenAt(name, formula, world),
           ...equated(name)
@@ -149,7 +150,7 @@ function candidates(variables, formula, outer, world, onlyTrue = false) {
         ];
     const distinct = new Map(terms.filter((term) => term !== undefined).map((term) => [formatTerm(term), term]));
     return [...distinct.values()]
-      .filter((term) => isMember(term, sort, env))
+      .filter((term) => isMember(term, sort, (bound) => valueOf(bound, env, world)))
       .flatMap((term) =>
         extend(
           new Map(env).set(name, term),

@@ -1,19 +1,33 @@
 // A plain, slow evaluator of docs/semantics.md. At every time at which anything may change, it works out the whole
-// state from a list of effects, and tries every binding of every rule. It shares with the engine only the choice of
-// resolution and the keys of draws.
-import { matches } from '../../src/core/pattern.js';
-import { argsOf, formatTerm, makeAtom, nameOf } from '../../src/core/term.js';
-import { Chance, DELAY_SITE, DrawNames } from '../../src/engine/chance.js';
-import { resolutionFor } from '../../src/engine/resolution.js';
-import { childrenOf, literalsOf } from '../../src/model/walk.js';
-import { withValues } from '../../src/model/with-values.js';
-import { TraceBuilder } from '../../src/trace/builder.js';
-import { Refusal, solutions, truthOf, valueOf } from './formulas.js';
+// state from a list of effects, and tries every binding of every rule. This folder imports nothing from src, so that it
+// shares no mistake with what it judges.
+import { drawNames, drawOf, drawSites } from './draws.js';
+import { solutions, truthOf, valueOf } from './formulas.js';
+import { argsOf, formatTerm, makeAtom, matches, nameOf, Refusal } from './terms.js';
+
+const DELAY_SITE = -1;
+
+/** The rules and facts, with a constant for all that follows from the parameters alone. */
+function withValues(model) {
+  const put = (part) => {
+    if (Array.isArray(part)) return part.map(put);
+    if (typeof part !== 'object' || part.kind === 'constant') return part;
+    if (part.fixed) return { kind: 'constant', value: valueOf(part, new Map(), model) };
+    const fields = Object.entries(part).map(([key, held]) => [
+      key,
+      key === 'span' || key === 'sort' ? held : put(held),
+    ]);
+    return Object.fromEntries(fields);
+  };
+  return { ...model, rules: put(model.rules), facts: put(model.facts) };
+}
 
 export function referenceSimulate(written, { seed = 1 } = {}) {
   const model = withValues(written);
-  const resolution = resolutionFor(model, []);
-  const ticks = (time) => resolution.toTicks(time);
+  // Times have nine decimals, and one more for each zero after the point in the length of the run.
+  const perUnit = 10 ** (9 + Math.max(0, -1 - Math.floor(Math.log10(model.end - model.start))));
+  const ticks = (time) => Math.round(time * perUnit);
+  const timeOf = (count) => count / perUnit;
   const [start, end, step] = [model.start, model.end, model.step ?? 1].map(ticks);
   const isClosed = (atom) => model.closed.some((pattern) => matches(pattern, atom));
   const declared = (atom) =>
@@ -26,31 +40,20 @@ export function referenceSimulate(written, { seed = 1 } = {}) {
   /** The literal in force for each persistent atom. */
   let kept = new Map();
   const running = model.rules.map(() => new Map());
-  const builder = new TraceBuilder();
+  const intervals = [];
+  const latest = new Map();
+  let names;
 
-  const drawKey = (origin, env, time, site, over = []) => {
-    const variables = [...(origin.timing?.variables ?? []), ...origin.variables].map(({ name }) => name);
-    const terms = [...variables.map((name) => env.get(name)), ...over];
-    const name = () => new DrawNames(model).of(origin, model.parameters);
-    const chance = new Chance(
-      { seed, terms: { decode: (i) => terms[i] } },
-      name,
-      variables.map((name) => ({ name })),
-    );
-    return chance.key(
-      [...variables.keys()],
-      0,
-      resolution.fromTicks(time),
-      site,
-      over.map((_, i) => variables.length + i),
-    );
+  const drawKey = (origin, binding, time, site, over = []) => {
+    const name = (names ??= drawNames(model)).get(origin);
+    return drawOf({ seed, name, binding, over, time: timeOf(time), site });
   };
 
   const consequences = (origin, binding, time, period) => {
     const sites = drawSites(origin.consequent);
     const expand = (part, env, over) => {
       const draw = (node) => drawKey(origin, binding, time, sites.indexOf(node), over);
-      const world = { ...nothing, draw, now: resolution.fromTicks(time), period };
+      const world = { ...nothing, draw, now: timeOf(time), period };
       if (part.kind === 'all') return part.parts.flatMap((each) => expand(each, env, over));
       if (part.kind === 'literal') {
         const args = part.atom.args.map((arg) => valueOf(arg, env, world));
@@ -183,7 +186,7 @@ export function referenceSimulate(written, { seed = 1 } = {}) {
           if (firing.next === now) {
             const period = rule.timing.period ? ticks(valueOf(rule.timing.period, env, world)) : Infinity;
             firing.next = now + period;
-            const sampled = { ...world, period: resolution.fromTicks(period) };
+            const sampled = { ...world, period: timeOf(period) };
             for (const each of solutions(rule.variables, rule.antecedent, env, sampled)) {
               const from = now + ticks(valueOf(rule.timing.delay, each, sampled));
               const to = from + ticks(valueOf(rule.timing.duration, each, sampled));
@@ -210,12 +213,17 @@ export function referenceSimulate(written, { seed = 1 } = {}) {
       end,
     );
     for (const { atom, truth } of literals) {
-      if (truth || !isClosed(atom))
-        builder.add(atom, resolution.fromTicks(now), resolution.fromTicks(next), String(truth));
+      if (!truth && isClosed(atom)) continue;
+      const key = `${truth} ${formatTerm(atom)}`;
+      if (!(latest.get(key)?.end >= timeOf(now))) {
+        intervals.push({ atom, start: timeOf(now), truth: String(truth) });
+        latest.set(key, intervals.at(-1));
+      }
+      latest.get(key).end = timeOf(next);
     }
     now = next;
   }
-  return builder.build({ start: model.start, end: model.end, closed: model.closed, resolution });
+  return { intervals: () => intervals };
 }
 
 const textOf = (literals) =>
@@ -246,18 +254,4 @@ function refuseConflicts(literals, isClosed, declared, keyOf) {
       seen.set(subject, claim);
     }
   }
-}
-
-/** A consequent's choices and draws, in the order in which they are numbered. */
-function drawSites(part) {
-  const within = (node) => [...(node.kind === 'draw' ? [node] : []), ...childrenOf(node).flatMap(within)];
-  if (part.kind === 'literal') return literalsOf(part).flatMap(({ atom }) => atom.args.flatMap(within));
-  if (part.kind === 'all') return part.parts.flatMap(drawSites);
-  if (part.kind === 'each') return [...within(part.guard), ...drawSites(part.body)];
-  if (part.kind === 'if') {
-    const own = within(part.condition);
-    if (!part.otherwise) return [...own, ...drawSites(part.then)];
-    return [...(own.length > 0 ? [part] : []), ...own, ...drawSites(part.then), ...drawSites(part.otherwise)];
-  }
-  return [part, ...part.options.flatMap(({ weight, body }) => [...within(weight), ...drawSites(body)])];
 }
