@@ -58,8 +58,9 @@ test("a batch writes its values over the last one's, and looks no atom up", () =
 
 test("a join's rows are kept while only values change", () => {
   const [{ results }] = callsIn(FLOW, [JoinCache, 'open']);
-  // The sum of each of the six nodes, in all but the first two of ten steps.
-  expect(results.filter(({ value }) => value).length).toBeGreaterThanOrEqual(6 * 8);
+  // The sum of each of the six nodes, in seven of ten steps: the facts and the first batch bring new rows, and the third
+  // step fills the cache.
+  expect(results.filter(({ value }) => value).length).toBeGreaterThanOrEqual(6 * 7);
 });
 
 test('firings that are alike are emitted together', () => {
