@@ -29,9 +29,6 @@ export function describe(values: Iterable<number>, confidence: number): Descript
     min = Math.min(min, value);
     max = Math.max(max, value);
   }
-  // Only a margin can be infinite. Then there is no spread, and with both infinities no mean.
-  if (n > 0 && !Number.isFinite(min + max))
-    return { n, min, max, ...(!Number.isNaN(min + max) && { mean: min + max }) };
   if (n < 2) return n === 0 ? { n } : { n, mean, min, max };
   const sd = Math.sqrt(squares / (n - 1));
   const margin = (studentCritical(confidence, n - 1) * sd) / Math.sqrt(n);

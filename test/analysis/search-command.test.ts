@@ -26,6 +26,6 @@ test('an infinite margin is still there when its experiment is opened again', ()
   const cwd = scratch();
   writeFileSync(join(cwd, 'm.leadsto'), MODEL);
   leadsto(['experiment', 'm.leadsto', '--repeat', '2', '--measure', 'm = margin of sure', '-o', 'out'], { cwd });
-  expect(leadsto(['experiment', 'out'], { cwd }).stdout).toContain('Infinity');
-  expect(readFileSync(join(cwd, 'out/summary.csv'), 'utf8')).toContain(',2,Infinity,,,,Infinity,Infinity,');
+  expect(leadsto(['experiment', 'out'], { cwd }).stdout).toMatch(/^m +infinite/m);
+  expect(readFileSync(join(cwd, 'out/runs.csv'), 'utf8')).toContain(',ok,Infinity,');
 });

@@ -87,7 +87,9 @@ function statusCell({ runs, errors, warnings }: ConditionSummary): Cell {
 
 function measureCell({ n, mean, high, first }: MeasureSummary, runs: number): Cell {
   if (mean === undefined)
-    return runs > 1 && first !== undefined ? { text: 'not a number', style: 'dim' } : { text: termText(first, 6) };
+    return runs > 1 && first !== undefined
+      ? { text: typeof first === 'number' ? 'infinite' : 'not a number', style: 'dim' }
+      : { text: termText(first, 6) };
   const text = high !== undefined && high > mean ? withMargin(mean, high - mean) : termText(mean, 6);
   return { text: n < runs ? `${text} (n=${n})` : text };
 }

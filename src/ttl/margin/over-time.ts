@@ -62,7 +62,7 @@ function stepsOf(blocks: readonly Block[], sign: number, fixed: Fixed, context: 
   }
   const signal = envelope.drainInto(new Signal());
   const { resolution } = context.world;
-  return signal.values.slice(0, signal.length).flatMap((value, i) => {
+  return [...signal.values.subarray(0, signal.length)].flatMap((value, i) => {
     const [from, to] = [Math.floor(signal.starts[i]), Math.ceil(signal.endOf(i))].map((at) => resolution.fromTicks(at));
     return Number.isFinite(value) ? [{ from, to, margin: sign * value + 0 }] : [];
   });

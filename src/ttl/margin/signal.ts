@@ -1,24 +1,42 @@
+import { copyInto } from '../../core/columns.js';
 import { countBelow, orderOfValues } from '../../trace/rows.js';
 import { OPEN } from '../run/zone.js';
+
+const ROOM = 8;
 
 /** A margin that changes in steps. Times are the bounds of a zone, and each step lasts up to the next. */
 export class Signal {
   length = 0;
-  readonly starts: number[] = [];
-  readonly values: number[] = [];
+  starts: Float64Array = new Float64Array(ROOM);
+  values: Float64Array = new Float64Array(ROOM);
   /** For the time to spare before a deadline: the margin is then a step's value plus the time, up to this much. */
   ceiling = -Infinity;
+  /** Reading tends to move on through time, so each search starts where the last one ended. */
+  private hint = 0;
+
+  /** Empties it, and makes room for this many steps. */
+  reset(room: number): void {
+    if (room > this.starts.length) [this.starts, this.values] = [new Float64Array(room), new Float64Array(room)];
+    this.starts[0] = this.values[0] = -Infinity;
+    this.length = 1;
+    this.hint = 0;
+  }
 
   /** A later step replaces one that starts at the same time. */
   step(start: number, value: number): void {
-    if (this.length > 0 && this.starts[this.length - 1] === start) this.length--;
-    if (this.length > 0 && this.values[this.length - 1] === value) return;
-    this.starts[this.length] = start;
-    this.values[this.length++] = value;
+    const { starts, values } = this;
+    const at = starts[this.length - 1] === start ? this.length - 1 : this.length;
+    if (at > 0 && values[at - 1] === value) return void (this.length = at);
+    starts[at] = start;
+    values[at] = value;
+    this.length = at + 1;
   }
 
   stepAt(time: number): number {
-    return Math.max(0, countBelow(this.starts, this.length, time + OPEN / 2) - 1);
+    const { starts, length } = this;
+    for (let at = this.hint, tries = 0; tries < 4 && starts[at] <= time; at++, tries++)
+      if (at + 1 === length || starts[at + 1] > time) return (this.hint = at);
+    return (this.hint = Math.max(0, countBelow(starts, length, time + OPEN / 2) - 1));
   }
 
   endOf(step: number): number {
@@ -29,44 +47,64 @@ export class Signal {
 /** Gathers stretches of time with a value each, and gives the greatest value at every time. */
 export class Envelope {
   private length = 0;
-  private isDisjoint = true;
-  private readonly lows: number[] = [];
-  private readonly highs: number[] = [];
-  private readonly values: number[] = [];
+  /** No stretch starts or ends before an earlier one does, as when a window slides along a trace. */
+  private isSliding = true;
+  private lows: Float64Array = new Float64Array(ROOM);
+  private highs: Float64Array = new Float64Array(ROOM);
+  private values: Float64Array = new Float64Array(ROOM);
+  private waiting = new Int32Array(ROOM);
 
   add(low: number, high: number, value: number): void {
     const at = this.length++;
-    if (at > 0 && low <= this.highs[at - 1]) this.isDisjoint = false;
-    this.lows[at] = low;
-    this.highs[at] = high;
+    if (at === this.lows.length) this.grow();
+    const { lows, highs } = this;
+    if (at > 0 && (low < lows[at - 1] || high < highs[at - 1])) this.isSliding = false;
+    lows[at] = low;
+    highs[at] = high;
     this.values[at] = value;
   }
 
   /** Fills a signal, with -∞ where nothing lies, and starts afresh. */
   drainInto(signal: Signal): Signal {
-    signal.length = 0;
-    signal.step(-Infinity, -Infinity);
-    if (!this.isDisjoint) this.sweep(signal);
-    for (let i = 0; this.isDisjoint && i < this.length; i++) {
-      signal.step(this.lows[i], this.values[i]);
-      signal.step(this.highs[i] + OPEN, -Infinity);
-    }
+    signal.reset(2 * this.length + 1);
+    if (this.waiting.length <= this.length) this.waiting = new Int32Array(this.lows.length + 1);
+    if (this.isSliding) this.slide(signal);
+    else this.sweep(signal);
     this.length = 0;
-    this.isDisjoint = true;
+    this.isSliding = true;
     return signal;
   }
 
-  /** Moves through time with the stretches that have begun in a heap. One that has ended leaves when it is on top. */
+  private grow(): void {
+    [this.lows, this.highs, this.values] = [this.lows, this.highs, this.values].map((column) =>
+      copyInto(new Float64Array(4 * column.length), column),
+    );
+  }
+
+  /** The stretches that have begun wait in a queue of falling values. A newcomer outlasts all that are no higher. */
+  private slide(signal: Signal): void {
+    const { length, lows, highs, values, waiting } = this;
+    for (let next = 0, head = 0, tail = 0; next <= length; next++) {
+      const time = next < length ? lows[next] : Infinity;
+      while (head < tail && highs[waiting[head]] < time) {
+        const end = highs[waiting[head++]] + OPEN;
+        signal.step(end, head < tail ? values[waiting[head]] : -Infinity);
+      }
+      if (next === length) return;
+      while (head < tail && values[waiting[tail - 1]] <= values[next]) tail--;
+      waiting[tail++] = next;
+      if (head === tail - 1) signal.step(time, values[next]);
+    }
+  }
+
+  /** The stretches that have begun wait in a heap. One that has ended leaves when it is on top. */
   private sweep(signal: Signal): void {
-    const { length, lows, highs, values } = this;
-    const order = orderOfValues(Float64Array.from(lows.slice(0, length)), length);
-    const heap = new Int32Array(length + 1);
+    const { length, lows, highs, values, waiting: heap } = this;
+    const order = orderOfValues(lows, length);
     let size = 0;
     for (let next = 0, time = lows[order[0]]; time < Infinity;) {
       for (; next < length && lows[order[next]] <= time; next++) {
         const added = order[next];
-        // What is higher and lasts as long leaves the newcomer no time on top.
-        if (size > 0 && values[heap[1]] >= values[added] && highs[heap[1]] >= highs[added]) continue;
         let at = ++size;
         for (; at > 1 && values[heap[at >> 1]] < values[added]; at >>= 1) heap[at] = heap[at >> 1];
         heap[at] = added;
