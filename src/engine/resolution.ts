@@ -22,6 +22,9 @@ export function writtenTimes({ facts, rules }: Model): Expr[] {
   return [...found.values()];
 }
 
+/** The runs of a sweep mostly have the same times, and counting their digits took a tenth of a small run. */
+let last: { readonly all: readonly number[]; readonly resolution: Resolution } | undefined;
+
 /** The resolution that suits a model's span and holds every time that it, or an input, spells out. */
 export function resolutionFor(
   model: Model,
@@ -41,6 +44,9 @@ export function resolutionFor(
     const time = fixedValue(expr, model.parameters);
     if (typeof time === 'number') written.set(time, expr.span);
   }
+  const all = [start, end, ...written.keys()];
+  if (inputs.length === 0 && last?.all.length === all.length && last.all.every((time, i) => time === all[i]))
+    return last.resolution;
   const times = [...written.keys()].filter(looksWritten);
   let resolution = Resolution.suiting(start, end, times);
   for (const table of inputs.flatMap((input) => input.data.tables)) {
@@ -59,6 +65,7 @@ export function resolutionFor(
       suggestion: 'Times have at most 15 digits. Shorten the run, or start it nearer to 0.',
     });
   }
+  if (inputs.length === 0) last = { all, resolution };
   return resolution;
 }
 

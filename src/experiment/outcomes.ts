@@ -1,5 +1,5 @@
 // What an experiment's measures and properties ask of a run, as far as their text tells.
-import { fail, type Span } from '../core/diagnostic.js';
+import { error, LeadstoError, type Diagnostic, type Span } from '../core/diagnostic.js';
 import { anyAtomOf, type Pattern } from '../core/pattern.js';
 import { equal } from '../model/build.js';
 import type { Measure } from '../model/experiment.js';
@@ -7,12 +7,17 @@ import type { Property } from '../model/property.js';
 import { outlineOf } from '../ttl/outline.js';
 
 /** A measure belongs to one run, so one that ranges over traces would silently see only its own. */
+export function overTraces(measure: Measure): Diagnostic[] {
+  if (!outlineOf(asProperty(measure)).namesTraces) return [];
+  const message = `The measure ${measure.name} speaks of traces, but a measure sees only its own run.`;
+  const suggestion = 'Measure the one run, and read summary.csv for all of them. A property may range over traces.';
+  return [error('measure-over-traces', message, { span: measure.span, suggestion })];
+}
+
 export function failIfOverTraces(measure: Measure): Measure {
-  if (!outlineOf(asProperty(measure)).namesTraces) return measure;
-  fail('measure-over-traces', `The measure ${measure.name} speaks of traces, but a measure sees only its own run.`, {
-    span: measure.span,
-    suggestion: 'Measure the one run, and read summary.csv for all of them. A property may range over traces.',
-  });
+  const errors = overTraces(measure);
+  if (errors.length > 0) throw new LeadstoError(errors);
+  return measure;
 }
 
 const AS_PROPERTIES = new WeakMap<object, Property>();

@@ -1,4 +1,5 @@
 import { fail, type Diagnostic, type Source } from '../core/diagnostic.js';
+import { overTraces } from '../experiment/outcomes.js';
 import { lintSpecification } from '../load/lint.js';
 import type { LoadedFile } from '../load/settings.js';
 import { loadSpecification } from '../load/specification.js';
@@ -41,6 +42,11 @@ export function readAgain({ sources, options }: LoadedFile): (name: string) => s
 
 /** The likely mistakes in a file, and the errors that show only when its rules and properties are compiled. */
 export function lint(file: LoadedFile): Diagnostic[] {
-  const measures = file.experiments.flatMap((experiment) => experiment.measures.map(({ value }) => value));
-  return [...lintSpecification(file), ...refusalsOf(file.properties, measures, file.options)];
+  const measures = file.experiments.flatMap((experiment) => experiment.measures);
+  const refusals = refusalsOf(
+    file.properties,
+    measures.map(({ value }) => value),
+    file.options,
+  );
+  return [...lintSpecification(file), ...refusals, ...measures.flatMap(overTraces)];
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { makePlan } from '../../src/experiment/make-plan.js';
 import { Subjects } from '../../src/experiment/subjects.js';
-import { check, load, readTraces, writeTraces } from '../../src/index.js';
+import { check, lint, load, readTraces, writeTraces } from '../../src/index.js';
 import { columnMeasure } from '../../src/ttl/column-measure.js';
 import { column, inProcess, RAMP, rowsOf, WALK } from './support.js';
 
@@ -54,6 +54,11 @@ test.each([
   ],
 ])('the measure %s with %j is refused before any run', (measure, property, message) => {
   expect(() => inProcess(`${RAMP}${property}`, { measures: [measure] })).toThrow(message);
+});
+
+test('lint refuses a measure over traces too', () => {
+  const file = load(`${RAMP}experiment e:\n measure n = count(g: trace where (final level in g) > 0)`);
+  expect(column(lint(file), 'code')).toContain('measure-over-traces');
 });
 
 describe('what is set in the file of properties', () => {
