@@ -16,6 +16,8 @@ export { draw, type DrawOptions } from './library/draw.js';
 export { drawResults, type ChartOptions } from './library/draw-results.js';
 export { runExperiment, type ExperimentOptions } from './library/experiment.js';
 export { explain, type ExplainOptions } from './library/explain.js';
+export type { FigureOptions } from './library/figure-options.js';
+export { drawFit, fit, fitFiles, type FitOptions, type FitResult } from './library/fit.js';
 export { lint, load, type LoadedFile } from './library/load.js';
 export { drawMargin, drawTree, marginOverTime, type MarginStep } from './library/margins.js';
 export { measure, type MeasureOptions } from './library/measure.js';
@@ -28,6 +30,13 @@ export {
   type SearchOptions,
   type SearchResult,
 } from './library/search.js';
+export {
+  drawSensitivity,
+  sensitivity,
+  sensitivityFiles,
+  type SensitivityOptions,
+  type SensitivityResult,
+} from './library/sensitivity.js';
 export { simulate, simulateFamily, type FamilyOptions, type RunOptions } from './library/simulate.js';
 export { start, type Run } from './library/step.js';
 export { readTraces, writeTraces } from './library/traces.js';

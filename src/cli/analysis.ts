@@ -21,6 +21,7 @@ import { readTraceFile } from '../node/traces.js';
 import { spellInfinity } from '../ttl/report/json.js';
 import { gridLines } from './commands/experiment-grid.js';
 import { EXIT } from './exit.js';
+import { withFigureFlags } from './figure-flags.js';
 import { limitsOf, parseCount, parseNumber, repeated, seedOption, untilOption, withLimits } from './flags.js';
 import { inform, paint, print, report, terminalWidth } from './output.js';
 import { startProgress } from './progress.js';
@@ -74,7 +75,7 @@ export function withAnalysisFlags(command: Command, repeatHelp: string): Command
     .addOption(
       new Option('--figures <format>', 'the format of those figures (default: svg)').choices(['svg', 'png', 'pdf']),
     );
-  return withTraceReading(withLimits(command)).optionsGroup('Options:');
+  return withTraceReading(withLimits(withFigureFlags(command))).optionsGroup('Options:');
 }
 
 export function loadReporting(path: string, flags: object): LoadedFile {
@@ -98,19 +99,6 @@ export function analysisOptionsOf(flags: AnalysisFlags): AnalysisOptions {
       }),
     onWarning: (found) => report([found]),
   };
-}
-
-export function figureOptionsOf({
-  title,
-  xLabel,
-  yLabel,
-  xRange,
-  yRange,
-  width,
-  height,
-  dark,
-}: AnalysisFlags): FigureOptions {
-  return { title, xLabel, yLabel, xRange, yRange, width, height, dark };
 }
 
 export interface Presentation<Result> {

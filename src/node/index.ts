@@ -8,7 +8,9 @@ import { readInput } from './inputs.js';
 import { loadFile } from './sources.js';
 import * as traceFiles from './traces.js';
 
+export { fitOnWorkers } from './analysis/fit.js';
 export { searchOnWorkers } from './analysis/search.js';
+export { sensitivityOnWorkers } from './analysis/sensitivity.js';
 export { runExperimentOnWorkers, type WorkerExperimentOptions } from './experiment/run-on-workers.js';
 export { writeFigure, type RenderOptions } from './figures.js';
 export { lintFile } from './lint-file.js';

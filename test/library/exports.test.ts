@@ -12,16 +12,18 @@ const PUBLIC = {
   index: {
     values: `LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
-      writeTraces search drawSearch drawMargin drawTree marginOverTime`,
+      writeTraces search drawSearch drawMargin drawTree marginOverTime fit drawFit fitFiles sensitivity drawSensitivity
+      sensitivityFiles`,
     types: `Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
-      TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult`,
+      TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult FigureOptions FitOptions FitResult
+      SensitivityOptions SensitivityResult`,
     declarations: 'index.d.ts',
   },
   node: {
     values:
-      'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers searchOnWorkers writeFigure writeTraceFile',
+      'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers fitOnWorkers searchOnWorkers sensitivityOnWorkers writeFigure writeTraceFile',
     types: 'RenderOptions WorkerExperimentOptions',
     declarations: 'node/index.d.ts',
   },

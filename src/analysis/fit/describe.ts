@@ -37,8 +37,8 @@ const DOUBTS: Record<Doubt, { readonly code: string; readonly reason: string; re
   },
   noisy: {
     code: 'noisy',
-    reason: "the model's draws change with the parameters",
-    advice: 'That makes the surface noisy. Raise --repeat, and measure the precision with --recover.',
+    reason: 'chance in the model makes the surface rough',
+    advice: 'Measure the precision with --recover, and raise --repeat if it is poor.',
   },
   'no-noise': {
     code: 'no-noise',
@@ -231,13 +231,13 @@ function residualNotes({ compared, noise, setup, uncertainty }: Fitting): Note[]
     notes.push({ code: 'unequal-sizes', message });
   }
   const series = groups(
-    numbers.filter(({ time }) => time !== undefined),
+    compared.filter(({ time }) => time !== undefined),
     ({ participant, label }) => `${participant} ${label}`,
   );
   const residuals = series.map(([, some]) => some.map((each) => (each.value - each.output) / scaleOf(each, noise)));
   const products = residuals.flatMap((values) => pairs(values, (a, b) => a * b));
   const correlation = sum(products) / sum(residuals.flat(), (value) => value ** 2);
-  const isExact = (errorOf(numbers, noise).r2 ?? 1) > 1 - 1e-9;
+  const isExact = (errorOf(compared, noise).r2 ?? 1) > 1 - 1e-9;
   const hasBars = uncertainty?.variables.some(({ ends }) => ends) && setup.noise.variance !== 'none';
   if (hasBars && !isExact && correlation > Math.max(DEPENDENT, 2 / Math.sqrt(products.length))) {
     const message = `Successive residuals are alike (their correlation is ${correlation.toFixed(2)}). The intervals assume independent ones, and so are too narrow.`;

@@ -17,6 +17,8 @@ export interface Unknown {
 
 const MOST_REWEIGHTINGS = 6;
 const MOST_RESTARTS = 3;
+/** Each point then costs many runs, and the last digits of a search would only chase luck. */
+const EFFORT_WITH_CHANCE = 200;
 
 /** One fit of a model to some units. Its fields hold the best so far, so that it can be stopped at any time. */
 export class Fitting {
@@ -110,10 +112,12 @@ export class Fitting {
   /** Where some noise is estimated, it and the parameters are fitted by turns. */
   *estimate(from: Point = this.start, starts?: number): Work<void> {
     const { seed, noise: model } = this.setup;
+    const effort = this.setup.isRandom ? EFFORT_WITH_CHANCE : undefined;
     const onProgress = (at: Evaluated): unknown => (this.best = at);
     for (let round = 0; round < MOST_REWEIGHTINGS; round++) {
       const found = yield* minimise(this.problem, round === 0 ? from : (this.best as Evaluated).point, {
         seed,
+        effort,
         onProgress,
         starts: round === 0 ? starts : 0,
       });

@@ -1,9 +1,11 @@
 // Standard errors, profile intervals and correlations, each only where it means something.
 import { studentCritical } from '../../experiment/statistics.js';
-import { covarianceOf } from '../optimise/covariance.js';
-import { evaluate, positionsOf, withVariables, type Evaluated, type Point, type Problem } from '../optimise/problem.js';
+import { covarianceOf, type Covariance } from '../optimise/covariance.js';
+import { centreOfPlateaus } from '../optimise/plateau.js';
+import { positionsOf, type Evaluated, type Point, type Problem, type Variable } from '../optimise/problem.js';
 import { profileEnd, reducedProblems, type ProfileEnd, type Reduced } from '../optimise/profile.js';
 import { extentOf, slopesHold, surfaceAt, type Texture } from '../optimise/surface.js';
+import { levelOfTrend } from '../optimise/trend.js';
 import { together, type Work } from '../work.js';
 
 /** Why a variable has no standard error. */
@@ -20,7 +22,6 @@ export interface Uncertainty {
   /** The minimum, with each flat variable in the middle of its plateau. */
   readonly best: Evaluated;
   readonly variables: readonly VariableUncertainty[];
-  readonly trades: readonly (readonly number[])[];
   readonly correlations: readonly { readonly first: number; readonly second: number; readonly value: number }[];
   /** A lower point than the supposed minimum, if a profile came upon one. */
   readonly lower?: Point;
@@ -41,49 +42,14 @@ const CONFIDENCE = 0.95;
 /** Within this share of a value every smooth problem is linear, and a profile would only measure rounding. */
 const LINEAR_WITHIN = 1e-6;
 
-/** Any value on a plateau fits alike, and the middle is the least wrong. One that has no effect stays at its start. */
-function* centred(
-  problem: Problem,
-  at: Evaluated,
-  textures: readonly Texture[],
-  start: Point,
-): Work<{ best: Evaluated; idle: Set<number> }> {
-  const positions = positionsOf(problem);
-  const [point, idle] = [[...at.point], new Set<number>()];
-  function* centre(js: readonly number[], blocks: readonly number[], local: readonly number[]): Work<void> {
-    const part: Problem = {
-      shared: problem.shared,
-      blocks: blocks.map((b) => problem.blocks[b]),
-      variables: local.map((j) => problem.variables[j]),
-    };
-    for (const j of js.filter((each) => textures[each] === 'flat')) {
-      const k = local.indexOf(j);
-      const alone = withVariables(part, () => ({ held: true }));
-      const [here] = yield* evaluate(part, [local.map((each) => point[each])]);
-      const options = { rise: 1e-12 * here.cost + Number.MIN_VALUE, stepped: [true] };
-      const [low, high] = yield* together([-1, 1].map((side) => profileEnd(alone, here, k, side, options)));
-      const isOpen = ({ isBound, value }: ProfileEnd): boolean => isBound || !Number.isFinite(value);
-      if (isOpen(low) && isOpen(high)) idle.add(j);
-      const middle = idle.has(j)
-        ? start[j]
-        : Number.isFinite(low.value + high.value)
-          ? (low.inside + high.inside) / 2
-          : point[j];
-      const [there] = yield* evaluate(part, [here.point.with(k, middle)]);
-      if (there.cost <= here.cost + options.rise) point[j] = middle;
-      else idle.delete(j);
-    }
-  }
-  if (!textures.includes('flat')) return { best: at, idle };
-  yield* centre(positions[0].slice(0, problem.shared), [...positions.keys()], [...point.keys()]);
-  yield* together(positions.map((local, b) => centre(local.slice(problem.shared), [b], local)));
-  return { best: (yield* evaluate(problem, [point]))[0], idle };
-}
-
 export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: Assumptions): Work<Uncertainty> {
   const { variables, shared } = problem;
   const first = yield* surfaceAt(problem, minimum);
-  const { best, idle } = yield* centred(problem, minimum, first.textures, assumed.start);
+  if (assumed.isRandom && first.textures.some((texture) => texture !== 'smooth')) {
+    const found = yield* uncertaintyOfTrend(problem, minimum, first.textures, assumed);
+    if (found) return found;
+  }
+  const { best, idle } = yield* centreOfPlateaus(problem, minimum, first.textures, assumed.start);
   const { linear, textures } = best === minimum ? first : yield* surfaceAt(problem, best);
   const isOnBound = variables.map(({ low, high }, j) => best.point[j] <= low || best.point[j] >= high);
   let stepped = textures.map((texture, j) => texture !== 'smooth' && !idle.has(j));
@@ -116,20 +82,16 @@ export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: As
   const whole: Reduced = { problem, best, widen: (point) => point };
   let lower: { point: Point; fall: number } | undefined;
 
-  function* assess(j: number, b: number): Work<VariableUncertainty> {
+  function* assess({ j, b, k }: { j: number; b: number; k: number }): Work<VariableUncertainty> {
     if (idle.has(j)) return { doubt: 'no-effect' };
     if (traded.has(j)) return { doubt: 'trades' };
     if (!assumed.converged) return { doubt: 'not-converged' };
     if (isNoisy) return { doubt: 'noisy' };
     if (!hasNoise) return { doubt: isOnBound[j] ? 'on-bound' : 'no-noise' };
-    const k = positions[b].indexOf(j);
     const variance = covariance.ofBlocks[b][k][k];
     const se = variance > 0 ? Math.sqrt(noise * variance) : undefined;
     if (se !== undefined && se < LINEAR_WITHIN * Math.abs(best.point[j]) && !stepped.includes(true)) {
-      return {
-        se,
-        ends: [-1, 1].map((side) => best.point[j] + side * critical * se).map((value) => ({ value, inside: value })),
-      };
+      return { se, ends: waldEnds(variables[j], best.point[j], critical * se) };
     }
     const isWhole = j < shared || reduced.length === 0;
     const part = isWhole ? whole : reduced[b];
@@ -152,23 +114,87 @@ export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: As
     const width = ends[1].value - ends[0].value;
     if (open.length === 2) return { doubt: 'unbounded', ends };
     if (isOnBound[j]) return { doubt: 'on-bound', ends };
-    if (width === Infinity) return { doubt: 'unbounded', ends };
+    if (width === Infinity || (se ?? 0) > variables[j].high - variables[j].low) return { doubt: 'unbounded', ends };
     // The standard error takes the stepped variables as known, which is harmless only if the profile bears it out.
     if (se === undefined || (options.stepped.includes(true) && width > 3 * critical * se))
       return { doubt: 'stepped', ends };
     return { se, ends };
   }
 
-  const places = positions.flatMap((ofBlock, b) => ofBlock.slice(b === 0 ? 0 : shared).map((j) => [j, b] as const));
-  const assessed = yield* together(places.map(([j, b]) => assess(j, b)));
-  const correlations = positions.flatMap((ofBlock, b) =>
-    ofBlock.flatMap((second, k) =>
-      ofBlock.slice(0, k < shared && b > 0 ? 0 : k).flatMap((first, i) => {
-        const of = covariance.ofBlocks[b];
+  const assessed = yield* together(placesOf(problem).map(assess));
+  return {
+    best,
+    variables: assessed,
+    correlations: correlationsOf(problem, covariance, assessed),
+    lower: lower?.point,
+  };
+}
+
+/** Among the variables that have a standard error, within each block. */
+function correlationsOf(
+  problem: Problem,
+  { ofBlocks }: Covariance,
+  assessed: readonly VariableUncertainty[],
+): Uncertainty['correlations'] {
+  return positionsOf(problem).flatMap((positions, b) =>
+    positions.flatMap((second, k) =>
+      positions.slice(0, k < problem.shared && b > 0 ? 0 : k).flatMap((first, i) => {
+        const of = ofBlocks[b];
         const isKnown = assessed[first].se !== undefined && assessed[second].se !== undefined;
         return isKnown ? [{ first, second, value: of[i][k] / Math.sqrt(of[i][i] * of[k][k]) }] : [];
       }),
     ),
   );
-  return { best, variables: assessed, trades: covariance.trades, correlations, lower: lower?.point };
+}
+
+/** Each variable, with the first block that has it. */
+function placesOf(problem: Problem): { j: number; b: number; k: number }[] {
+  return positionsOf(problem).flatMap((positions, b) =>
+    positions.map((j, k) => ({ j, b, k })).slice(b === 0 ? 0 : problem.shared),
+  );
+}
+
+function waldEnds({ low, high }: Variable, value: number, margin: number): VariableUncertainty['ends'] {
+  return [Math.max(low, value - margin), Math.min(high, value + margin)].map((end) => ({
+    value: end,
+    inside: end,
+    isBound: end === low || end === high,
+  }));
+}
+
+/**
+ * A profile of a rough surface would measure its roughness, so the intervals come from the trend's slopes. Numbers from
+ * a model that draws get none: such a model's noise is in its course, and the residuals are not independent.
+ */
+function* uncertaintyOfTrend(
+  problem: Problem,
+  minimum: Evaluated,
+  textures: readonly Texture[],
+  assumed: Assumptions,
+): Work<Uncertainty | undefined> {
+  const { variables } = problem;
+  const isKnown = assumed.variance === 'known';
+  const allowance = 10 * variables.length * (isKnown ? 1 : minimum.cost / assumed.observations);
+  const trend = yield* levelOfTrend(
+    problem,
+    minimum,
+    textures.map((texture) => texture !== 'smooth'),
+    allowance,
+  );
+  if (!trend) return undefined;
+  const { at, linear } = trend;
+  const covariance = covarianceOf(
+    problem,
+    linear,
+    variables.map(() => true),
+  );
+  const assessed = placesOf(problem).map(({ j, b, k }): VariableUncertainty => {
+    if (!isKnown) return { doubt: 'noisy' };
+    if (covariance.trades.flat().includes(j)) return { doubt: 'trades' };
+    if (at.point[j] <= variables[j].low || at.point[j] >= variables[j].high) return { doubt: 'on-bound' };
+    const se = Math.sqrt(covariance.ofBlocks[b][k][k]);
+    const ends = waldEnds(variables[j], at.point[j], studentCritical(CONFIDENCE, Infinity) * se);
+    return ends?.every(({ isBound }) => isBound) ? { doubt: 'unbounded' } : { se, ends };
+  });
+  return { best: at, variables: assessed, correlations: correlationsOf(problem, covariance, assessed) };
 }

@@ -13,6 +13,8 @@ export interface MinimiseOptions {
   /** Further starts, from across the ranges. */
   readonly starts?: number;
   readonly seed: number;
+  /** The most points that the global search tries for each variable. */
+  readonly effort?: number;
   /** Hears of each point that is better than all before it. */
   readonly onProgress?: (best: Evaluated) => void;
 }
@@ -24,7 +26,7 @@ export interface Minimum extends Descent {
   readonly ends: readonly { readonly block?: number; readonly costs: readonly number[] }[];
 }
 
-const POINTS_FOR_EACH_VARIABLE = 600;
+const USUAL_EFFORT = 600;
 /** When a smooth descent ends badly, this many further ones start from the best of a sample. */
 const RESCUE = { descents: 4, sample: 16 };
 const MOST_ROUNDS = 4;
@@ -134,7 +136,7 @@ function* minimiseWhole(problem: Problem, first: Evaluated, options: MinimiseOpt
       onProgress?.(cheapest(found));
       return found.map(({ cost }) => cost);
     }
-    const evolved = yield* evolve(costs, { dimensions, seed, budget: POINTS_FOR_EACH_VARIABLE * dimensions });
+    const evolved = yield* evolve(costs, { dimensions, seed, budget: (options.effort ?? USUAL_EFFORT) * dimensions });
     const [found] = yield* evaluate(problem, [pointAt(problem, first.point, evolved.point)]);
     yield* consider(yield* levenbergMarquardt(problem, found, { onProgress }));
     const stepped = surface?.textures.map((texture) => texture !== 'smooth');
@@ -168,7 +170,7 @@ function isInterior(problem: Problem, { point }: Evaluated, { linear }: Surface)
 /** Descends in all variables together, and searches in each block's own and in the shared ones by turns. */
 function* minimiseByBlocks(problem: Problem, first: Evaluated, options: MinimiseOptions): Work<Minimum> {
   const { shared, blocks } = problem;
-  const { seed, onProgress } = options;
+  const { onProgress } = options;
   const positions = positionsOf(problem);
   const descents = shared > 0 ? yield* descendFromStarts(problem, first, options) : [];
   let best: Descent = cheapest([...descents, { ...first, converged: false }]);
@@ -192,7 +194,7 @@ function* minimiseByBlocks(problem: Problem, first: Evaluated, options: Minimise
           onProgress?.({ point, outputs, cost: costs.reduce((sum, cost) => sum + cost) });
         };
         const from = { point: positions[b].map((j) => point[j]), outputs: [outputs[b]], cost: costs[b] };
-        return minimiseWhole(own, from, { seed, starts: round === 0 ? options.starts : 0, onProgress: keep });
+        return minimiseWhole(own, from, { ...options, starts: round === 0 ? options.starts : 0, onProgress: keep });
       }),
     );
     if (round === 0)
@@ -204,7 +206,7 @@ function* minimiseByBlocks(problem: Problem, first: Evaluated, options: Minimise
     const common = yield* minimiseWhole(
       withVariables(problem, (_, j) => j >= shared && { held: true }),
       best,
-      { seed, onProgress },
+      { ...options, starts: 0 },
     );
     isGlobal ||= common.isGlobal;
     const stepped = isGlobal ? (yield* surfaceAt(problem, common)).textures.map((texture) => texture !== 'smooth') : [];

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { fitFiles } from '../../library/fit.js';
 import { fitOnWorkers } from '../../node/analysis/fit.js';
-import { figureOptionsOf, loadReporting, present } from '../analysis.js';
+import { loadReporting, present } from '../analysis.js';
+import { figureOptionsOf } from '../figure-flags.js';
 import { withExamples } from '../flags.js';
 import { fitOptionsOf, withFitFlags, type FitFlags } from './fit-flags.js';
 import { printFit } from './fit-report.js';

@@ -1,7 +1,8 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Pattern } from '../../core/pattern.js';
 import type { Range } from '../../figure/axis.js';
 import type { BandKind } from '../../figure/band.js';
+import { parseAxisRange, parseLength } from '../figure-flags.js';
 import { parseCount, parseNumber, repeated } from '../flags.js';
 import { onlyOption } from '../term-flags.js';
 
@@ -37,25 +38,6 @@ export interface PlotFlags {
   readonly height?: number;
   readonly dpi?: number;
   readonly dark?: boolean;
-}
-
-const PIXELS: Record<string, number> = { px: 1, pt: 96 / 72, mm: 96 / 25.4, cm: 96 / 2.54, in: 96 };
-const LENGTHS = { least: 50, most: 1e6 };
-
-function parseLength(text: string): number {
-  const [, number, unit = 'px'] = /^(\d+\.?\d*|\.\d+) ?(px|pt|mm|cm|in)?$/.exec(text.trim().toLowerCase()) ?? [];
-  if (number === undefined) throw new InvalidArgumentError('Write it as 800, 90mm, 12cm, 3.5in or 250pt.');
-  const pixels = Number(number) * PIXELS[unit];
-  if (pixels >= LENGTHS.least && pixels <= LENGTHS.most) return pixels;
-  throw new InvalidArgumentError(
-    `It must be from ${LENGTHS.least} to ${LENGTHS.most} pixels. For print, add a unit, as in 90mm.`,
-  );
-}
-
-function parseAxisRange(text: string): Range {
-  const ends = text.split(':');
-  if (ends.length !== 2) throw new InvalidArgumentError('Write it as LOW:HIGH, such as 0:1.');
-  return [parseNumber(ends[0]), parseNumber(ends[1])];
 }
 
 const ABOUT_ATOMS = ['only', 'hide', 'panel', 'all', 'changing', 'at', 'mean', 'columns'];

@@ -5,13 +5,13 @@ import { sensitivityOnWorkers } from '../../node/analysis/sensitivity.js';
 import { brief } from '../../trace/text-digits.js';
 import {
   analysisOptionsOf,
-  figureOptionsOf,
   loadReporting,
   present,
   printTable,
   withAnalysisFlags,
   type AnalysisFlags,
 } from '../analysis.js';
+import { figureOptionsOf } from '../figure-flags.js';
 import { parseCount, repeated, withExamples } from '../flags.js';
 import { paint, print } from '../output.js';
 
