@@ -8,7 +8,7 @@ export interface Sleeper {
 
 /** Something that sets its own entries in the agenda, over and over. */
 export interface Timer {
-  ring(entry: number, tick: number): void;
+  ring(entry: number): void;
 }
 
 /** All else that is due at one time. */
@@ -91,7 +91,7 @@ export class Agenda {
     do {
       const entry = queue.take();
       const timer = this.timerAt[entry];
-      if (timer) timer.ring(entry, tick);
+      if (timer) timer.ring(entry);
       else this.unlink((moment = this.momentAt[entry] as Moment));
     } while (queue.first === tick);
     return moment;

@@ -38,9 +38,10 @@ export class Runtime {
   readonly ranges: RowRanges[] = [];
   readonly limits: Limits;
   readonly seed: number;
-  readonly start: number;
-  readonly end: number;
-  now: number;
+  // A field that starts as a number is stored as one. One that starts undefined needs an object for every value.
+  readonly start: number = 0;
+  readonly end: number = 0;
+  now = 0;
 
   private readonly catalogue: Catalogue;
   private readonly immediate = new Cells();

@@ -110,7 +110,7 @@ export class TickQueue {
     const isFew = entries.length <= FEW;
     // A power of two divides every tick exactly.
     this.width = 2 ** Math.ceil(Math.log2(1 + (ticks[half] - ticks[0]) / (half + 1)));
-    this.buckets = new Int32Array(isFew ? 0 : 2 ** (33 - Math.clz32(entries.length))).fill(NONE);
+    this.buckets = new Int32Array(isFew ? 0 : 2 ** (32 - Math.clz32(entries.length))).fill(NONE);
     this.stretch = Math.floor(ticks[0] / this.width);
     this.horizon = isFew ? Infinity : (this.stretch + 1) * this.width;
     this.heapSize = this.waste = 0;

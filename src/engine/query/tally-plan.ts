@@ -10,6 +10,9 @@ export interface TallyRoute {
   readonly args: readonly Value[];
   /** Absent where they may concern every agent. */
   readonly goals: readonly Goal[] | undefined;
+  /** For a conjunct: the others. While only its atoms change, these give just the members that come or go with each. */
+  readonly others: readonly Goal[] | undefined;
+  readonly polarity: number;
 }
 
 /** What it takes to keep an aggregate up to date by the changes of what it reads. */
@@ -45,7 +48,10 @@ function planFor(aggregate: Aggregate): TallyPlan | undefined {
   const plans = over.map((agent) => {
     const routes = occurrences.map((occurrence) => {
       const route = routeFrom(occurrence, [agent]);
-      return { ...occurrence.lookup, goals: route.reached.has(agent) ? route.goals : undefined };
+      const { lookup, polarity } = occurrence;
+      const others = goals.filter((each) => (each.kind === 'none' ? each.goal : each) !== lookup);
+      const leading = route.reached.has(agent) ? route.goals : undefined;
+      return { ...lookup, polarity, goals: leading, others: others.length < goals.length ? others : undefined };
     });
     return { aggregate, group: freeSlots(aggregate), agent, goals, item, routes };
   });

@@ -7,7 +7,7 @@ import type { Timing } from './timing.js';
 import type { Watch } from './watch.js';
 
 interface Batch {
-  readonly since: number;
+  since: number;
   /** Set once the batch has held for g. */
   effects: Cells | undefined;
   /** With h = g, the effects of the batch before end just as these start. */
@@ -25,6 +25,7 @@ export class Batches {
   private bindings = new Cells();
   /** The bindings of the stretch before, needed if this one turns out shorter than g. */
   private earlier = new Cells();
+  private readonly isInstant: boolean;
   private readonly spare: Cells[] = [];
 
   constructor(
@@ -33,6 +34,7 @@ export class Batches {
     private readonly consequence: Consequence,
     private readonly timing: Timing,
   ) {
+    this.isInstant = timing.needed + timing.delay + timing.duration === 0;
     if (timing.duration === timing.needed) for (const state of consequence.states) state.rewritable = true;
   }
 
@@ -50,6 +52,7 @@ export class Batches {
   /** Ends the present stretch, which has lasted g, and starts the next. */
   next(): void {
     const { runtime, timing } = this;
+    if (this.isInstant && this.batch?.effects) return this.renew(this.batch, this.batch.effects);
     const ending = this.batch?.effects;
     this.batch = undefined;
     [this.earlier, this.bindings] = [this.bindings, this.earlier];
@@ -60,6 +63,18 @@ export class Batches {
     if (this.bindings.length === 0) return;
     const batch = (this.batch = { since: runtime.now, effects: undefined, replaces });
     this.at(runtime.now + timing.needed, () => this.batch === batch && this.fire(batch));
+  }
+
+  /** The same where nothing waits, as in a definition: the new effects take the place of the old at once. */
+  private renew(batch: Batch, old: Cells): void {
+    const { runtime, bindings, consequence } = this;
+    bindings.length = 0;
+    this.watch.solve(bindings);
+    const effects = (batch.effects = this.spare.pop() ?? new Cells());
+    batch.since = runtime.now;
+    consequence.effects(bindings.data, 0, bindings.length, 0, 0, effects);
+    replaceEffects(runtime.states, old, effects, consequence.source);
+    this.recycle(old);
   }
 
   /** Hands each binding back, with the tick up to which its effect is provided for, if it has fired. */

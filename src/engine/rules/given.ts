@@ -61,7 +61,7 @@ export function prepareFact(support: Support, fact: CompiledFact): () => void {
   return () => {
     const found = new Cells();
     const results = new Float64Array(fact.repeats ? 3 : 2);
-    const timetable = fact.usesMoment || runtime.options.onFiring ? undefined : new Timetable(consequence, found);
+    const timetable = fact.usesMoment || runtime.options.onFiring ? undefined : new Timetable(consequence);
     query(found.data, 0, found);
     putInOrder(runtime.terms, found, 0, widthOf(slots), 0);
     for (let offset = 0; offset < found.length; offset += widthOf(slots)) {
@@ -115,8 +115,7 @@ function repeat(
   let shift = Math.max(0, Math.floor((runtime.now - to) / period)) * period;
   const giveDue = (): void => {
     for (; from + shift <= runtime.now; shift += period) give(consequence, cells, offset, from + shift, to + shift);
-    if (timetable) timetable.add(offset, from + shift, to - from, period);
-    else runtime.schedule(from + shift, giveDue);
+    if (!timetable?.add(cells, offset, from + shift, to - from, period)) runtime.schedule(from + shift, giveDue);
   };
   giveDue();
 }

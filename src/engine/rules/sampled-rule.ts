@@ -50,7 +50,7 @@ export class SampledRule implements Stage, Listener, Sleeper {
 
   run(): void {
     const { watch, due, runtime } = this;
-    if (!this.started || watch.inputs.some((state) => state.changes > 0)) {
+    if (!this.started || watch.isDisturbed) {
       watch.update(watch.isWide(watch.bindings.size));
     }
     this.started = true;

@@ -16,6 +16,8 @@ interface Queries<Each> {
   readonly former: Each;
   /** For each route, from a changed atom to agents. */
   readonly agents: readonly (Each | undefined)[];
+  /** For each route, from a changed atom to members. */
+  readonly members: readonly (Each | undefined)[];
 }
 
 const ROUTINES = new WeakMap<TallyPlan, Queries<Routine<Query>>>();
@@ -37,6 +39,7 @@ export class Tally implements Keeper {
   private queries: Queries<Query> | undefined = undefined;
   private readonly runtime: Runtime;
   private readonly inputs: readonly State[];
+  private readonly width: number = 0;
   private readonly agents = new Cells();
   private readonly members = new Cells();
   /** How often the inputs had changed when it last looked. */
@@ -55,6 +58,7 @@ export class Tally implements Keeper {
   ) {
     this.runtime = context.support.runtime;
     this.inputs = this.runtime.statesOf(plan.routes.map(({ state }) => state));
+    this.width = plan.group.length + plan.aggregate.over.length + 1;
     this.key = new Float64Array(plan.group.length);
   }
 
@@ -80,11 +84,17 @@ export class Tally implements Keeper {
 
   /** Must be called in every instant, once the inputs have settled and while their former atoms are still there. */
   update(): void {
+    const { totals, inputs } = this;
     const changes = this.countChanges();
-    if (changes === this.changes || !this.totals) return;
+    const fresh = changes - this.changes;
+    if (fresh === 0 || !totals) return;
     this.changes = changes;
+    let alone = 0;
+    while (alone < inputs.length && inputs[alone].changed.length !== fresh) alone++;
+    const query = alone < inputs.length ? this.queries!.members[alone] : undefined;
     try {
-      this.follow(this.totals, this.queries!);
+      if (query) this.followConjunct(totals, query, inputs[alone], this.plan.routes[alone].polarity);
+      else this.follow(totals, this.queries!);
     } catch (problem) {
       this.giveUp(problem);
     }
@@ -123,21 +133,32 @@ export class Tally implements Keeper {
         present: compileQuery([agent], goals, wanted),
         former: compileQuery([agent], goals.map(formerly), wanted),
         agents: routes.map((route) => route.goals && compileQuery(route.args, route.goals, [agent])),
+        members: routes.map((route) => route.others && compileQuery(route.args, route.others, wanted)),
       });
     }
-    const { all, present, former, agents } = ROUTINES.get(plan)!;
+    const { all, present, former, agents, members } = ROUTINES.get(plan)!;
     return {
       all: all(context),
       present: present(context),
       former: former(context),
       agents: agents.map((routine) => routine?.(context)),
+      members: members.map((routine) => routine?.(context)),
     };
   }
 
   private rebuild({ all }: Queries<Query>): void {
     const totals = (this.totals = new Totals(this.plan.aggregate.operator, this.key.length));
     if (!this.runtime.tallies.includes(this)) this.runtime.tallies.push(this);
-    this.count(totals, all, 0, 1);
+    this.count(totals, all, this.key, 0, 1);
+    this.checkOn(totals);
+  }
+
+  private followConjunct(totals: Totals, query: Query, { changed, relation }: State, polarity: number): void {
+    for (let i = 0; i < changed.length; i++) {
+      const row = changed.data[i];
+      this.count(totals, query, relation.data, row * relation.width, relation.count[row] > 0 ? polarity : -polarity);
+    }
+    this.credit -= changed.length;
     this.checkOn(totals);
   }
 
@@ -155,19 +176,19 @@ export class Tally implements Keeper {
     }
     if (agents.length > 1) putInOrder(this.runtime.terms, agents, 0, 1, 0);
     for (let at = 0; at < agents.length; at++) {
-      this.count(totals, queries.former, at, -1);
-      this.count(totals, queries.present, at, 1);
+      this.count(totals, queries.former, agents.data, at, -1);
+      this.count(totals, queries.present, agents.data, at, 1);
     }
     this.credit -= CHANGE_COST * agents.length;
     this.checkOn(totals);
   }
 
-  private count(totals: Totals, query: Query, agent: number, sign: number): void {
+  private count(totals: Totals, query: Query, cells: Float64Array, offset: number, sign: number): void {
     const { members } = this;
     members.length = 0;
-    query(this.agents.data, agent, members);
+    query(cells, offset, members);
     if (members.length === 0) return;
-    const width = this.key.length + this.plan.aggregate.over.length + 1;
+    const { width } = this;
     if (members.length > width) putInOrder(this.runtime.terms, members, 0, width, 1);
     const { data, length } = members;
     for (let at = 0; at < length; at += width) totals.change(data, at, data[at + width - 1], sign);

@@ -67,7 +67,7 @@ export class Watch {
   /** Appends every binding that meets the condition now. */
   solve(found: Cells): void {
     const query =
-      this.whole && !this.inputs.some((state) => state.rowsChanged)
+      this.whole && !this.hasNewRows()
         ? (this.cached ??= this.condition.cached(this.context))
         : (this.whole ??= this.condition.whole(this.context));
     query(NOTHING, 0, found);
@@ -75,8 +75,19 @@ export class Watch {
 
   /** Whether this instant's changes are too many, or too general, to follow one by one. */
   isWide(bindings: number): boolean {
-    if (!this.whole || this.isQuickerWhole(bindings)) return true;
-    return this.read.some((state, i) => state.changes > 0 && this.route(i) === null);
+    if (!this.whole || this.condition.slots.length === 0 || this.isQuickerWhole(bindings)) return true;
+    for (let i = 0; i < this.read.length; i++) if (this.read[i].changes > 0 && this.route(i) === null) return true;
+    return false;
+  }
+
+  get isDisturbed(): boolean {
+    for (let i = 0; i < this.inputs.length; i++) if (this.inputs[i].changes > 0) return true;
+    return false;
+  }
+
+  private hasNewRows(): boolean {
+    for (let i = 0; i < this.inputs.length; i++) if (this.inputs[i].rowsChanged) return true;
+    return false;
   }
 
   /** Only a matter of speed: either answer gives the same bindings. */
@@ -100,8 +111,8 @@ export class Watch {
       this.dropUnfound();
     } else {
       // A route passes through the former rows of other states, so all of them are listed first.
-      for (const state of this.inputs) state.changedRows();
-      this.read.forEach((state, i) => this.follow(i, state.changedRows(), true));
+      for (let i = 0; i < this.inputs.length; i++) this.inputs[i].changedRows();
+      for (let i = 0; i < this.read.length; i++) this.follow(i, this.read[i].changed, true);
     }
   }
 

@@ -14,6 +14,8 @@ const TOUCHED = 1;
 export const HELD = 2;
 const SET = 4;
 const CLEARED = 8;
+/** The row stays when its atom stops holding. */
+const KEPT = 16;
 
 /**
  * The atoms of one state that are true now; or, for the `opposite` of an open state, those that are false.
@@ -100,7 +102,17 @@ export class State implements Stage {
 
   /** An effect starts. Gives the row, for `withdraw`. */
   support(cells: Float64Array, offset: number, source: number): number {
+    return this.supportRow(this.rowFor(cells, offset, source), source);
+  }
+
+  /** Gives an atom a row for good, whether it holds or not. */
+  keepRow(cells: Float64Array, offset: number, source: number): number {
     const row = this.rowFor(cells, offset, source);
+    this.flags[row] |= KEPT;
+    return row;
+  }
+
+  supportRow(row: number, source: number): number {
     if (this.relation.count[row]++ === 0) {
       this.touch(row);
       this.fresh?.push(row);
@@ -135,7 +147,7 @@ export class State implements Stage {
       while (cell < last && before[cell] === next[cell]) cell++;
       if (cell < last) break;
       if (arity > 0 && before[last] !== next[last]) {
-        if (!mayRewrite || count[row] !== 1 || !relation.isOnlyWithKey(row)) break;
+        if (!mayRewrite || count[row] !== 1 || this.flags[row] & KEPT || !relation.isOnlyWithKey(row)) break;
         formerValue[row] = before[last];
         data[row * arity + arity - 1] = next[last];
         rows[length++] = row;
@@ -169,16 +181,17 @@ export class State implements Stage {
   /** Works out what has changed in this instant, and wakes the rules that read it. */
   run(): void {
     this.listChanges();
-    if (this.changes === 0) return;
+    const { changes, readers } = this;
+    if (changes === 0) return;
     this.version++;
-    this.changeCount += this.changes;
+    this.changeCount += changes;
     if (this.changed.length > 0) this.rowsVersion++;
-    for (const reader of this.readers) this.runtime.stages.wake(reader);
+    for (let i = 0; i < readers.length; i++) this.runtime.stages.wake(readers[i]);
   }
 
   refuseConflicts(): void {
     const { changed, relation, opposite } = this;
-    if (this.persistent || (!this.valued && !opposite?.relation.size)) return;
+    if (this.persistent || changed.length === 0 || (!this.valued && !opposite?.relation.size)) return;
     for (let i = 0; i < changed.length; i++) {
       const row = changed.data[i];
       if (relation.count[row] === 0) continue;
@@ -197,12 +210,9 @@ export class State implements Stage {
     const { touched, flags, relation } = this;
     for (let i = 0; i < touched.length; i++) {
       const row = touched.data[i];
-      if (relation.count[row] > 0) {
-        flags[row] = HELD;
-      } else {
-        flags[row] = 0;
-        relation.remove(row);
-      }
+      const after = (flags[row] & KEPT) | (relation.count[row] > 0 ? HELD : 0);
+      flags[row] = after;
+      if (after === 0) relation.remove(row);
     }
     touched.length = this.changed.length = this.rewritten.length = 0;
     this.isTouched = false;
