@@ -49,7 +49,7 @@ export interface Aggregate extends Located {
   readonly value: Expr;
 }
 
-interface MaybeFixed {
+export interface MaybeFixed {
   /**
    * Marks a parameter of a rule or fact, and whatever follows from such parameters and constants alone: `rate`,
    * `1 - rate`, `f(rate)`. It has one value for a whole run, which `fixedValue` gives, and is never absent.
