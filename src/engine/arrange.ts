@@ -1,6 +1,7 @@
+import type { Lockstep } from './lockstep/lockstep.js';
 import type { Program } from './program.js';
 import type { CompiledRule } from './query/compile-rule.js';
-import { Support } from './query/support.js';
+import type { Support } from './query/support.js';
 import { giveGroundFacts, prepareFact } from './rules/given.js';
 import { giveInput } from './rules/inputs.js';
 import { IntervalRule } from './rules/interval-rule.js';
@@ -16,18 +17,21 @@ import { roundedTimes } from './traps/rounded-times.js';
 export type RunningRule = IntervalRule | SampledRule;
 
 /** Gives a run its rules, orders them within an instant, and puts its facts and inputs on the agenda. */
-export function setUpRun(program: Program, runtime: Runtime): RunningRule[] {
-  const support = new Support(runtime, program.drawNames);
+export function setUpRun(program: Program, support: Support, lockstep: Lockstep | undefined): RunningRule[] {
+  const { runtime } = support;
+  const compiled = lockstep?.eventRules ?? program.rules;
   const { stepCounter } = program.layout;
-  if (stepCounter) countSteps(runtime, runtime.states[stepCounter.id]);
-  const rules = program.rules.map((rule) => runningRule(support, rule));
+  if (compiled.some(({ condition }) => condition.inputs.includes(stepCounter!)))
+    countSteps(runtime, runtime.states[stepCounter!.id]);
+  const rules = compiled.map((rule) => runningRule(support, rule));
   const facts = program.facts.map((fact) => prepareFact(support, fact));
   giveGroundFacts(runtime, program);
   for (const input of runtime.options.inputs ?? []) giveInput(runtime, input);
-  arrange(support, rules, runtime.options.onWarning ? setAlarms(program, support, rules) : []);
+  arrange(support, rules, runtime.options.onWarning ? setAlarms(program, support, rules) : [], lockstep);
   runtime.schedule(runtime.start, () => {
     for (const give of facts) give();
     for (const rule of rules) runtime.stages.wake(rule);
+    lockstep?.wake();
   });
   return rules;
 }
@@ -62,7 +66,12 @@ function countSteps(runtime: Runtime, state: State): void {
 }
 
 /** A state comes after the instantaneous rules that write it, and a rule after the states that it reads. */
-export function arrange(support: Support, rules: readonly RunningRule[], last: readonly Stage[] = []): void {
+export function arrange(
+  support: Support,
+  rules: readonly RunningRule[],
+  last: readonly Stage[] = [],
+  lockstep?: Lockstep,
+): void {
   const { runtime } = support;
   const instant = rules.filter(
     (rule): rule is IntervalRule => rule instanceof IntervalRule && rule.timing.mayBeInstant,
@@ -71,6 +80,15 @@ export function arrange(support: Support, rules: readonly RunningRule[], last: r
   for (const rule of instant) {
     needs.set(rule, [...rule.watch.inputs]);
     for (const state of rule.consequence.states) needs.get(state)?.push(rule);
+  }
+  if (lockstep) {
+    const { feeds } = lockstep;
+    needs.set(
+      lockstep,
+      runtime.states.filter((state) => !feeds.includes(state)),
+    );
+    needs.set(lockstep.afterwards, [lockstep, ...feeds]);
+    for (const state of feeds) needs.get(state)?.push(lockstep);
   }
   const ordered = components([...needs.keys()], (stage) => needs.get(stage) ?? []).map((members) => {
     if (members.length === 1) return members[0];

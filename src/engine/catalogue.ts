@@ -53,6 +53,11 @@ export class Catalogue {
     return state;
   }
 
+  /** The true and the false atoms of a state, as far as they have been met. */
+  known(name: string, arity: number): StateKey[] {
+    return [signature(name, arity), `${signature(name, arity)} false`].flatMap((key) => this.find(key) ?? []);
+  }
+
   private find(key: string): StateKey | undefined {
     return this.base?.find(key) ?? this.bySignature.get(key);
   }

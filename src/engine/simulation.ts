@@ -1,19 +1,20 @@
-import { fail, LeadstoError } from '../core/diagnostic.js';
+import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import { coverage, matches, WILDCARD, type Pattern } from '../core/pattern.js';
 import { isUsableNumber } from '../core/term-table.js';
-import { compareTerms, formatTerm, signature, type Atom, type Term } from '../core/term.js';
-import type { Time } from '../core/time.js';
-import type { Model } from '../model/model.js';
-import { Trace } from '../trace/trace.js';
-import { setUpRun, type RunningRule } from './arrange.js';
+import { compareTerms, formatTerm, type Atom, type Term } from '../core/term.js';
+import type { Resolution, Time } from '../core/time.js';
+import type { Model, Rule } from '../model/model.js';
+import type { Trace } from '../trace/trace.js';
+import { Execution } from './execution.js';
+import { Choice } from './lockstep/choose.js';
+import { Departure } from './lockstep/departure.js';
 import { SimulationError, type SimulationOptions } from './options.js';
-import { programOf } from './program.js';
+import { programOf, type Program } from './program.js';
 import { resolutionFor } from './resolution.js';
 import { giveAtom } from './rules/given.js';
 import { IntervalRule } from './rules/interval-rule.js';
 import { misfitOf } from '../model/misfit.js';
-import { Runtime } from './runtime.js';
-import { endEffects, startEffects } from './store/effects.js';
+import type { Runtime } from './runtime.js';
 
 export interface FeedOptions {
   /** The present time unless given. */
@@ -25,24 +26,33 @@ export interface FeedOptions {
 
 /** A run under outside control. However it is advanced, it gives the trace of a whole run with the same facts. */
 export class Simulation {
-  private readonly runtime: Runtime;
-  private readonly rules: readonly RunningRule[];
-  private readonly feedSource: number;
+  readonly choice: Choice | undefined;
+  private readonly program: Program;
+  private readonly resolution: Resolution;
+  private execution: Execution;
+  /** A run that is made again must not warn again. */
+  private readonly warned: string[] = [];
+  private feedSource: number | undefined = undefined;
   private failure: unknown = undefined;
 
   constructor(
     private readonly model: Model,
-    options: SimulationOptions = {},
+    private readonly options: SimulationOptions = {},
   ) {
-    const program = programOf(model, options);
-    this.runtime = new Runtime(
-      program.layout,
-      model,
-      resolutionFor(model, options.inputs ?? [], program.times),
-      options,
-    );
-    this.rules = setUpRun(program, this.runtime);
-    this.feedSource = this.runtime.addOrigin({ label: 'an observation that was fed in' });
+    this.program = programOf(model, options);
+    this.resolution = resolutionFor(model, options.inputs ?? [], this.program.times);
+    this.choice = Choice.for(this.program, model, this.resolution, options);
+    this.execution = this.execute();
+  }
+
+  private get runtime(): Runtime {
+    return this.execution.runtime;
+  }
+
+  /** The rules that run in lockstep, as far as the run has come. */
+  get rulesInStep(): Rule[] {
+    const { steppers = [], definers = [], inlined = [] } = this.execution.lockstep?.plan.partition ?? {};
+    return [...steppers, ...definers, ...inlined].map(({ lowered }) => lowered.origin);
   }
 
   /** Everything before this time is settled. Observations can still be fed from it on. */
@@ -62,17 +72,21 @@ export class Simulation {
     if (this.failure) throw this.failure;
     const limit = Math.min(runtime.resolution.toTicks(to), runtime.end);
     if (!(limit >= runtime.now)) fail('time-passed', `cannot advance to ${to}: the run is at ${this.now} already`);
-    try {
-      while (runtime.agenda.nextTick < limit) this.settle();
-    } catch (problem) {
-      throw (this.failure =
-        problem instanceof LeadstoError ? new SimulationError(problem.diagnostics, this.traceSoFar()) : problem);
+    for (;;) {
+      try {
+        return this.execution.advance(limit);
+      } catch (problem) {
+        if (problem instanceof LeadstoError) this.failure = new SimulationError(problem.diagnostics, this.traceSoFar());
+        if (!(problem instanceof Departure)) throw (this.failure ??= problem);
+        this.choice?.learnFrom(problem);
+        this.execution = this.execute();
+      }
     }
-    runtime.now = limit;
   }
 
   /** Makes an atom a fact of the run. */
   feed(atom: Atom, { from = this.now, to, truth = true }: FeedOptions = {}): void {
+    this.leaveLockstep();
     const { runtime, model } = this;
     const start = runtime.resolution.toTicks(from);
     const end = runtime.resolution.toTicks(to ?? from + (model.step ?? Infinity));
@@ -84,12 +98,14 @@ export class Simulation {
     if (misfit)
       fail(misfit.code, `cannot feed ${formatTerm(atom)}: ${misfit.cause}`, { suggestion: misfit.suggestion });
     const known = runtime.states.length;
+    this.feedSource ??= runtime.addOrigin({ label: 'an observation that was fed in' });
     giveAtom(runtime, atom, truth, start, end, this.feedSource);
     for (const state of runtime.states.slice(known)) runtime.stages.append(state);
   }
 
   /** The atoms that are true just before `now`, in the order of terms. */
   read(pattern: Pattern = WILDCARD): Atom[] {
+    this.leaveLockstep();
     const atoms: Atom[] = [];
     for (const state of this.runtime.states) {
       if (!state.truth || state.key.hidden || coverage([pattern], state.name, state.arity) === 'none') continue;
@@ -102,47 +118,35 @@ export class Simulation {
   /** Runs to the end, or ends the run early. */
   finish(at: Time = this.model.end): Trace {
     this.advance(at);
-    for (const rule of this.rules) if (rule instanceof IntervalRule) rule.finish(this.runtime.now);
+    for (const rule of this.execution.rules) if (rule instanceof IntervalRule) rule.finish(this.runtime.now);
     return this.traceSoFar();
   }
 
   /** The trace up to `now`. It shares its storage with the run, so use it before advancing further. */
   traceSoFar(): Trace {
-    const { runtime, model } = this;
-    for (const state of runtime.states) state.cutAt(runtime.time);
-    return new Trace({
-      name: model.runName,
-      start: runtime.resolution.fromTicks(runtime.start),
-      end: runtime.time,
-      resolution: runtime.resolution,
-      terms: runtime.terms,
-      tables: [...runtime.tables].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, table]) => table),
-      closed: model.closed,
-      valued: model.states.filter((state) => state.valued).map((state) => signature(state.name, state.arity)),
-      parameters: model.parameters,
-      seed: runtime.seed,
-      hints: model.hints,
-    });
+    return this.execution.traceSoFar();
   }
 
-  private settle(): void {
-    const { runtime } = this;
-    const { agenda, states, touched, tallies, afterInstant } = runtime;
-    runtime.now = agenda.nextTick;
-    const moment = agenda.take();
-    if (moment) {
-      const { tasks } = moment;
-      startEffects(states, moment.starts);
-      moment.ringAlarms();
-      for (let i = 0; i < tasks.length; i++) tasks[i]();
-      endEffects(states, moment.ends);
-      agenda.recycle(moment);
-    }
-    runtime.stages.runWoken();
-    for (let i = 0; i < tallies.length; i++) tallies[i].update();
-    for (let i = 0; i < touched.length; i++) touched[i].refuseConflicts();
-    while (afterInstant.length > 0) afterInstant.shift()?.();
-    while (touched.length > 0) touched.pop()?.commit();
+  private execute(): Execution {
+    const { program, model, resolution, options, choice, warned } = this;
+    if (!choice) return new Execution(program, model, resolution, options, undefined);
+    const earlier = new Set(warned);
+    const onWarning = (found: Diagnostic): void => {
+      warned.push(found.message);
+      if (!earlier.has(found.message)) options.onWarning?.(found);
+    };
+    const plan = choice.plan();
+    const once = options.onWarning ? { ...options, onWarning } : options;
+    return new Execution(program, model, resolution, once, plan && { plan, step: choice.survey.step });
+  }
+
+  /** Atoms can be fed and read only where the event engine holds them all. */
+  private leaveLockstep(): void {
+    if (!this.execution.lockstep) return;
+    const { now } = this.runtime;
+    this.choice?.learnFrom(new Departure('it is run step by step'));
+    this.execution = this.execute();
+    this.execution.advance(now);
   }
 }
 

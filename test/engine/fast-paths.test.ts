@@ -1,6 +1,7 @@
 // Each fast path gives the trace of the plain evaluator, and is shown to be taken: one that quietly fell out of use
 // would pass every other test.
 import { afterEach, expect, test, vi } from 'vitest';
+import { Choice } from '../../src/engine/lockstep/choose.js';
 import { programOf } from '../../src/engine/program.js';
 import { Batches } from '../../src/engine/rules/batches.js';
 import { Consequence } from '../../src/engine/rules/consequence.js';
@@ -14,8 +15,9 @@ import { exactLinesOf, model } from '../support/models.js';
 
 afterEach(() => vi.restoreAllMocks());
 
-/** The calls of some methods in a run that agrees with the reference. */
+/** The calls of some methods in a run by events alone that agrees with the reference. */
 function callsIn(text, ...methods) {
+  vi.spyOn(Choice, 'for').mockReturnValue(undefined);
   const spies = methods.map(([owner, name]) => vi.spyOn(owner.prototype, name));
   const loaded = model(text);
   const lines = exactLinesOf(new Simulation(loaded).finish().intervals());
@@ -23,7 +25,6 @@ function callsIn(text, ...methods) {
   return spies.map(({ mock }) => mock);
 }
 
-/** Its steps are out of step with the model's, which keeps it on the event engine. */
 const FLOW = `time 0 to 7
   sort Node = 0 to 5
   state level(Node): real, weight(Node, Node): real

@@ -1,7 +1,7 @@
 // Small models that mix every feature, as text. Equal seeds give equal models.
 import { DrawKey } from '../../src/core/random.js';
 
-function dice(seed) {
+export function dice(seed) {
   let draws = 0;
   const below = (n) => Math.floor(DrawKey.ofSeed(seed).withNumber(draws++).uniform() * n);
   const pick = (...options) => options[below(options.length)];

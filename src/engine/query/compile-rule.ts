@@ -5,7 +5,7 @@ import { originOf, type Layout } from '../layout.js';
 import { compileComputation, compileEffects, compileQuery } from './compile.js';
 import type { Computation, Effects, Query, Routine } from './compile.js';
 import { Condition } from './condition.js';
-import { effectsOf, temporary, type Action, type Effect, type Goal, type Slot, type Value } from './goal.js';
+import { effectsOf, statesIn, temporary, type Action, type Effect, type Goal, type Slot, type Value } from './goal.js';
 import { Draft, Lowering } from './lower.js';
 
 /** A rule as goals and an action. */
@@ -18,6 +18,8 @@ export interface LoweredRule {
   /** All of them, from those of the trigger on. */
   readonly slots: readonly Slot[];
   readonly goals: readonly Goal[];
+  /** The states that the rule as it was written reads. */
+  readonly reads: readonly StateKey[];
   readonly action: Action;
   readonly period: Value | undefined;
   readonly times: readonly Value[];
@@ -93,7 +95,8 @@ export function lowerRule(rule: Rule, layout: Layout, expansionLimit: number): L
   const times = timesOf(timing).map((expr) => lowering.lazy(expr, scope));
   const [{ goals }, { usesMoment }] = [antecedent, lowering];
   const clocked = { slots: outer.slots, goals: trigger.goals };
-  return { origin: rule, source, trigger: clocked, slots, goals, action, period, times, usesMoment };
+  const reads = statesIn([...trigger.goals, ...goals, ...(period ? [period] : [])]);
+  return { origin: rule, source, trigger: clocked, slots, goals, reads, action, period, times, usesMoment };
 }
 
 export function compileRule(lowered: LoweredRule): CompiledRule {

@@ -176,6 +176,11 @@ export function contains(part: Part, test: (inner: Part) => boolean): boolean {
   return test(part) || operandsOf(part).some((inner) => contains(inner, test));
 }
 
+/** The states that some parts read. */
+export function statesIn(parts: readonly Part[]): StateKey[] {
+  return [...new Set(parts.flatMap((part) => (part.kind === 'lookup' ? [part.state] : statesIn(operandsOf(part)))))];
+}
+
 /** Whether a value can be matched against a term, rather than only computed. */
 export function isPattern(value: Value): boolean {
   return value.kind === 'slot' || isConstant(value) || (value.kind === 'compound' && value.args.every(isPattern));
@@ -203,11 +208,15 @@ export function temporary(): Slot {
 }
 
 /** The same action around other goals and values. */
-export function mapAction(action: Action, map: <Mapped extends Part>(part: Mapped) => Mapped): Action {
-  const inner = (part: Action): Action => mapAction(part, map);
+export function mapAction(
+  action: Action,
+  map: <Mapped extends Part>(part: Mapped) => Mapped,
+  mapEffect = (effect: Effect): Effect => ({ ...effect, args: effect.args.map((arg) => map(arg)) }),
+): Action {
+  const inner = (part: Action): Action => mapAction(part, map, mapEffect);
   switch (action.kind) {
     case 'effect':
-      return { ...action, args: action.args.map((arg) => map(arg)) };
+      return mapEffect(action);
     case 'sequence':
       return { ...action, actions: action.actions.map(inner) };
     case 'each':

@@ -5,7 +5,8 @@ import { codeOfIndex, FIRST_SYMBOL, indexOfCode, type Code } from '../../core/te
 import { formatTerm, makeAtom } from '../../core/term.js';
 import { isMember, membersOf } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
-import type { DrawNames } from '../chance.js';
+import type { Fact, Rule } from '../../model/model.js';
+import { Chance, type DrawNames } from '../chance.js';
 import type { Origin } from '../layout.js';
 import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
@@ -58,8 +59,13 @@ export class Support {
 
   constructor(
     readonly runtime: Runtime,
-    readonly drawNames: DrawNames,
+    private readonly drawNames: DrawNames,
   ) {}
+
+  chanceFor(origin: Rule | Fact, variables: readonly { readonly name?: string }[]): Chance {
+    const { runtime, drawNames } = this;
+    return new Chance(runtime, () => drawNames.of(origin, runtime.model.parameters), variables);
+  }
 
   sort(sort: Sort): CodeSort {
     if (!this.sorts.has(sort)) this.sorts.set(sort, new CodeSort(this.runtime, sort));

@@ -1,5 +1,5 @@
 import { LeadstoError } from '../../core/diagnostic.js';
-import { Chance } from '../chance.js';
+import type { Chance } from '../chance.js';
 import type { Firing } from '../options.js';
 import type { CompiledConsequent } from '../query/compile-rule.js';
 import { widthOf, type Effects } from '../query/compile.js';
@@ -48,7 +48,7 @@ export class Consequence {
   ) {
     const runtime = (this.runtime = support.runtime);
     const { origin, source, slots } = compiled;
-    const chance = new Chance(runtime, () => support.drawNames.of(origin, runtime.model.parameters), slots);
+    const chance = support.chanceFor(origin, slots);
     this.context = { support, origin: runtime.origins[source], chance, keeperOf: (plan) => this.tallyOf(plan) };
     this.source = source;
     this.slots = slots;

@@ -55,7 +55,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
       !runtime.options.onFiring &&
       this.consequence.states.every((state) => !state.persistent);
     this.batches = batchable ? new Batches(runtime, this.watch, this.consequence, this.timing) : undefined;
-    this.lostValues = LostValueAlarm.for(this.consequence, this.watch);
+    this.lostValues = LostValueAlarm.for(this.consequence, rule.lowered.reads);
     this.frozenNow = rule.usesMoment ? FrozenNowAlarm.for(this.consequence) : undefined;
   }
 

@@ -1,11 +1,11 @@
 import { warning } from '../../core/diagnostic.js';
 import { formatPattern, WILDCARD } from '../../core/pattern.js';
+import type { StateKey } from '../catalogue.js';
 import { isPattern } from '../query/goal.js';
 import { eachEffect } from '../store/effects.js';
 import { firstColumns } from '../store/relation.js';
 import type { State } from '../store/state.js';
 import type { Consequence } from '../rules/consequence.js';
-import type { Watch } from '../rules/watch.js';
 import { isRounded } from './rounded-times.js';
 
 /** Enough to catch the trap when it first springs, without slowing a model whose bindings are often cut short. */
@@ -21,7 +21,7 @@ export class LostValueAlarm {
     private readonly keys: ReadonlyMap<State, readonly number[]>,
   ) {}
 
-  static for(consequence: Consequence, watch: Watch): LostValueAlarm | undefined {
+  static for(consequence: Consequence, reads: readonly StateKey[]): LostValueAlarm | undefined {
     const { runtime } = consequence.context.support;
     if (!runtime.options.onWarning) return undefined;
     const keys = new Map<State, number[]>();
@@ -31,7 +31,7 @@ export class LostValueAlarm {
         const columns = firstColumns(args.length).filter((i) =>
           state.valued ? i < args.length - 1 : isPattern(args[i]),
         );
-        if (!state.persistent && columns.length < args.length && watch.inputs.includes(state)) keys.set(state, columns);
+        if (!state.persistent && columns.length < args.length && reads.includes(target.state)) keys.set(state, columns);
       }
     }
     return keys.size > 0 ? new LostValueAlarm(consequence, keys) : undefined;

@@ -76,6 +76,11 @@ function fits(value: Value, sort: Sort, program: Program): boolean {
   }
 }
 
+export function admits(support: Support, { sort, bounds }: LooseColumn, code: Code): boolean {
+  if (bounds) return code >= bounds.low && code <= bounds.high && Math.floor(code) === code;
+  return sort.kind === 'real' ? code < FIRST_SYMBOL : support.sort(sort).has(code);
+}
+
 /** Warns of the first atom of a state that is outside its declared sorts. No variable of those sorts can read it. */
 export class OutOfSortAlarm implements Stage {
   rank = 0;
@@ -97,14 +102,9 @@ export class OutOfSortAlarm implements Stage {
   private check(row: number): void {
     const { state, columns } = this;
     for (let i = 0; i < columns.length; i++) {
-      if (!this.admits(columns[i], state.relation.data[row * state.arity + columns[i].column]))
+      if (!admits(this.support, columns[i], state.relation.data[row * state.arity + columns[i].column]))
         return this.warn(row, columns[i]);
     }
-  }
-
-  private admits({ sort, bounds }: LooseColumn, code: Code): boolean {
-    if (bounds) return code >= bounds.low && code <= bounds.high && Math.floor(code) === code;
-    return sort.kind === 'real' ? code < FIRST_SYMBOL : this.support.sort(sort).has(code);
   }
 
   private warn(row: number, { column, sort, bounds }: LooseColumn): void {

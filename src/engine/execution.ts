@@ -1,0 +1,88 @@
+import { signature } from '../core/term.js';
+import type { Resolution } from '../core/time.js';
+import type { Model } from '../model/model.js';
+import { Trace } from '../trace/trace.js';
+import { setUpRun, type RunningRule } from './arrange.js';
+import { Lockstep } from './lockstep/lockstep.js';
+import type { Plan } from './lockstep/plan.js';
+import type { SimulationOptions } from './options.js';
+import type { Program } from './program.js';
+import { Support } from './query/support.js';
+import { Runtime } from './runtime.js';
+import { endEffects, startEffects } from './store/effects.js';
+
+/** One pass of a program through time, with a part of it in lockstep or with none. */
+export class Execution {
+  readonly runtime: Runtime;
+  readonly rules: readonly RunningRule[];
+  readonly lockstep: Lockstep | undefined;
+
+  constructor(
+    program: Program,
+    model: Model,
+    resolution: Resolution,
+    options: SimulationOptions,
+    inStep: { readonly plan: Plan; readonly step: number } | undefined,
+  ) {
+    const { terms, slots, origins, states } = program.layout;
+    this.runtime = new Runtime(
+      { terms, slots, origins, states: inStep?.plan.states ?? states },
+      model,
+      resolution,
+      options,
+    );
+    const support = new Support(this.runtime, program.drawNames);
+    this.lockstep = inStep && new Lockstep(inStep.plan, support, inStep.step);
+    this.rules = setUpRun(program, support, this.lockstep);
+  }
+
+  /** Settles everything before a tick. */
+  advance(limit: number): void {
+    const { runtime, lockstep } = this;
+    while (runtime.agenda.nextTick < limit) {
+      this.settle();
+      lockstep?.stride(limit);
+    }
+    runtime.now = limit;
+  }
+
+  traceSoFar(): Trace {
+    const { runtime } = this;
+    const { model } = runtime;
+    this.lockstep?.cutAt(runtime.time);
+    for (const state of runtime.states) state.cutAt(runtime.time);
+    return new Trace({
+      name: model.runName,
+      start: runtime.resolution.fromTicks(runtime.start),
+      end: runtime.time,
+      resolution: runtime.resolution,
+      terms: runtime.terms,
+      tables: [...runtime.tables].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, table]) => table),
+      closed: model.closed,
+      valued: model.states.filter((state) => state.valued).map((state) => signature(state.name, state.arity)),
+      parameters: model.parameters,
+      seed: runtime.seed,
+      hints: model.hints,
+    });
+  }
+
+  private settle(): void {
+    const { runtime } = this;
+    const { agenda, states, touched, tallies, afterInstant } = runtime;
+    runtime.now = agenda.nextTick;
+    const moment = agenda.take();
+    if (moment) {
+      const { tasks } = moment;
+      startEffects(states, moment.starts);
+      moment.ringAlarms();
+      for (let i = 0; i < tasks.length; i++) tasks[i]();
+      endEffects(states, moment.ends);
+      agenda.recycle(moment);
+    }
+    runtime.stages.runWoken();
+    for (let i = 0; i < tallies.length; i++) tallies[i].update();
+    for (let i = 0; i < touched.length; i++) touched[i].refuseConflicts();
+    while (afterInstant.length > 0) afterInstant.shift()?.();
+    while (touched.length > 0) touched.pop()?.commit();
+  }
+}

@@ -1,0 +1,63 @@
+import { contains, freeSlots, operandsOf, type Goal, type Part, type Slot } from '../query/goal.js';
+import { boundBy, type Skeleton } from './binding.js';
+
+/** Steady slots that are bound together, and so share a table. */
+export interface Group extends Skeleton {
+  /** Its goals use slots from outside. Otherwise one table serves all their bindings, and pairs are never stored. */
+  readonly isInner: boolean;
+  readonly isSingle: boolean;
+}
+
+export interface Surroundings {
+  /** What is worked out at each step, for each binding. */
+  readonly rest: readonly Part[];
+  readonly isSteadyOutside: (slot: Slot) => boolean;
+  readonly isSteady: (part: Part) => boolean;
+  /** How many groups may have several rows: any number, one, or the inner one only with nothing beside it. */
+  readonly apart: 'any' | 'one' | 'none';
+}
+
+/** Stands for every slot from outside. */
+const OUTSIDE: Slot = { kind: 'slot', sort: { kind: 'any' } };
+
+/** Splits a skeleton into the parts that have nothing to do with each other. A goal in none of them is left for the step. */
+export function groupsOf(
+  { steady, goals }: Skeleton,
+  { rest, isSteadyOutside, isSteady, apart }: Surroundings,
+): Group[] {
+  const joined = new Map<Slot, Set<Slot>>([OUTSIDE, ...steady].map((slot) => [slot, new Set([slot])]));
+  const setsOf = (part: Part): Set<Slot>[] =>
+    freeSlots(part).flatMap((slot) => joined.get(slot) ?? (isSteadyOutside(slot) ? [joined.get(OUTSIDE)!] : []));
+  const join = (sets: readonly Set<Slot>[]): void => {
+    const union = new Set(sets.flatMap((set) => [...set]));
+    for (const slot of union) joined.set(slot, union);
+  };
+  const groups = (): Group[] =>
+    [...new Set(joined.values())].flatMap((set) => {
+      const own = steady.filter((slot) => set.has(slot));
+      const isInner = set.has(OUTSIDE);
+      const within = goals.filter((goal) =>
+        freeSlots(goal).length > 0 ? setsOf(goal).every((its) => its === set) : isInner,
+      );
+      const isSingle = boundBy(within, own, 'single').size === own.length;
+      return within.length > 0 || apart === 'none' ? [{ steady: own, goals: within, isInner, isSingle }] : [];
+    });
+
+  if (apart === 'none') join([...joined.values()]);
+  // Nearly every pair differs, so that is no reason to store pairs.
+  for (const goal of goals) if (goal.kind !== 'compare' || goal.operator !== '!=') join(setsOf(goal));
+  // What is steady for a pair is worth storing, unless a changing comparison may rule most pairs out.
+  const mayBeSparse = rest.some((part) => isComparison(part) && freeSlots(part).length > 1);
+  const visit = (part: Part): void => {
+    if (part.kind === 'lookup' || (part.kind === 'builtin' && !mayBeSparse && isSteady(part))) join(setsOf(part));
+    else operandsOf(part).forEach(visit);
+  };
+  rest.forEach(visit);
+  const ranging = groups().filter(({ isSingle }) => !isSingle);
+  if (apart === 'one' && ranging.length > 1) join(ranging.map((group) => joined.get(group.steady[0])!));
+  return groups();
+}
+
+function isComparison(part: Part): part is Goal {
+  return part.kind === 'compare' && part.operator !== '=' && !contains(part, ({ kind }) => kind === 'aggregate');
+}

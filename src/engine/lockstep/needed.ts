@@ -1,0 +1,52 @@
+import type { StateKey } from '../catalogue.js';
+import type { Program } from '../program.js';
+import type { CompiledRule } from '../query/compile-rule.js';
+import { freeSlots } from '../query/goal.js';
+import { isRisky } from '../query/plan.js';
+import { boundBy } from './binding.js';
+import { conjunctionOf } from './field.js';
+import { groupsIn, readsOf, writesOf } from './rule-graph.js';
+import type { Survey } from './survey.js';
+
+/**
+ * The rules that make a difference to a run. A library brings along rules that a model gives nothing to fire on, and
+ * definitions that only those read. A definition that could stop the run, as a division can, is always kept.
+ */
+export function neededRules({ rules, layout }: Program, { paces, given, recorded }: Survey): CompiledRule[] {
+  const defining = rules.filter((_, i) => paces[i] === 'definition');
+  const recursive = groupsIn(defining).flatMap((group) => (group.isLoop ? group.rules : []));
+  const needed = new Set(rules);
+  const writersOf = (state: StateKey): CompiledRule[] => [...needed].filter((rule) => writesOf(rule).includes(state));
+  const isEmpty = (state: StateKey): boolean => !state.hidden && !given.has(state) && writersOf(state).length === 0;
+  const neverFires = ({ lowered: { trigger, goals, origin } }: CompiledRule): boolean =>
+    (origin.timing.kind === 'sampled' ? trigger.goals : goals).some(
+      (goal) => goal.kind === 'lookup' && isEmpty(goal.state),
+    );
+
+  const isSafe = (rule: CompiledRule): boolean => {
+    const { slots, goals, action } = rule.lowered;
+    if (action.kind !== 'effect' || recursive.includes(rule) || [...goals, ...action.args].some(isRisky)) return false;
+    const [state, ...others] = writesOf(rule);
+    if (others.length > 0 || !state.truth || layout.states.known(state.name, state.arity).length > 1) return false;
+    if (!state.valued) return !state.persistent;
+    const key = action.args
+      .slice(0, -1)
+      .filter(({ kind }) => kind === 'slot')
+      .flatMap(freeSlots);
+    const rest = conjunctionOf(slots, goals).locals.filter((slot) => !key.includes(slot));
+    const isSole = !given.has(state) && writersOf(state).length === 1;
+    return isSole && !rule.lowered.usesMoment && boundBy(goals, rest, 'single').size === rest.length;
+  };
+  const isUnused = (rule: CompiledRule): boolean =>
+    defining.includes(rule) &&
+    writesOf(rule).every(
+      (state) => !recorded.has(state) && ![...needed].some((other) => readsOf(other).includes(state)),
+    );
+
+  for (let size = Infinity; needed.size < size;) {
+    size = needed.size;
+    for (const rule of needed)
+      if (neverFires(rule) || (writesOf(rule).length > 0 && isUnused(rule) && isSafe(rule))) needed.delete(rule);
+  }
+  return [...needed];
+}
