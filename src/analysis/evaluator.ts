@@ -74,13 +74,14 @@ export class Evaluator {
       const numbers = judgeTraces(subject.properties[0], traces, { settings: given, limits }, traces.length === 1);
       return { numbers, trace: traces[0] };
     }
+    const measures = measuresOf(recipe.declared, subject);
     const count = plan.measures.length + plan.properties.length;
-    const only = count === 0 ? probes.map(patternOf) : undefined;
+    const only = patternsRead({ ...subject, measures })?.concat(probes.map(patternOf));
     const trace = simulate(subject.file.models[0], { seed: request.seed, inputs, only, limits, onWarning });
     const numbers = new Float64Array(probes.reduce((sum, { times }) => sum + times.length, count));
     const { settings } = subject.file.options;
     let next = 0;
-    for (const { value } of measuresOf(recipe.declared, subject)) {
+    for (const { value } of measures) {
       const found = measure(value, trace, { limits, settings });
       numbers[next++] = Number.isFinite(found) ? (found as number) : NaN;
     }

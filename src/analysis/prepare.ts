@@ -70,6 +70,13 @@ export function declaredAnalysis(file: LoadedFile, kind: AnalysisKind, name?: st
   );
 }
 
+export function declaredVariants(declared: Analysis | undefined): Record<string, Settings> {
+  const fed = declared?.variants.find(({ inputs }) => inputs.length > 0);
+  if (fed)
+    fail('bad-design', 'Here the variants differ in their settings, and share their inputs.', { span: fed.span });
+  return Object.fromEntries(declared?.variants.map(({ name, settings }) => [name, settings]) ?? []);
+}
+
 /** The parameters that are asked to be free. One that is named without a range keeps the declaration's. */
 export function freeRequests(declared: Analysis | undefined, options: AnalysisOptions): FreeRequest[] {
   const inFile = (declared?.lines.free ?? []).map(({ name, span, numbers: [low, high] }) => ({

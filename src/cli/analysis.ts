@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { FreeRequest } from '../analysis/free.js';
 import type { Note } from '../analysis/notes.js';
 import type { AnalysisOptions } from '../analysis/prepare.js';
-import { warning } from '../core/diagnostic.js';
+import { fail, warning } from '../core/diagnostic.js';
 import { printable, wrapWords } from '../core/text.js';
 import type { FigureOptions } from '../library/figure-options.js';
 import type { LoadedFile } from '../library/load.js';
@@ -20,12 +20,13 @@ import { loadFile } from '../node/sources.js';
 import { readTraceFile } from '../node/traces.js';
 import { spellInfinity } from '../ttl/report/json.js';
 import { gridLines } from './commands/experiment-grid.js';
+import { splitList, splitName } from './commands/experiment-values.js';
 import { EXIT } from './exit.js';
 import { withFigureFlags } from './figure-flags.js';
 import { limitsOf, parseCount, parseNumber, repeated, seedOption, untilOption, withLimits } from './flags.js';
 import { inform, paint, print, report, terminalWidth } from './output.js';
 import { startProgress } from './progress.js';
-import { setOption } from './term-flags.js';
+import { parseValue, setOption } from './term-flags.js';
 import { traceOptionsOf, withTraceReading } from './trace-options.js';
 
 export interface AnalysisFlags extends FigureOptions {
@@ -50,6 +51,24 @@ export function parseFree(text: string): FreeRequest {
   const [, name, low, high] = /^\s*([^=]*[^=\s])\s*(?:=([^:]*):([^:]*))?$/.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError('Write it as NAME or NAME=LOW:HIGH. Give a start with --set.');
   return { name, ...(low?.trim() && { low: parseNumber(low) }), ...(high?.trim() && { high: parseNumber(high) }) };
+}
+
+/** `full` or `fixed: rate=0.5, mode=off` */
+export function parseVariant(text: string): [string, Settings] {
+  const [, name, list] = /^\s*([^:=]*[^:=\s])\s*(?::(.*))?$/s.exec(text) ?? [];
+  const form = '"NAME: PARAMETER=VALUE, ..."';
+  if (name === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
+  const settings = (list?.trim() ? splitList(list) : []).map((item) => splitName(item, form));
+  return [name, Object.fromEntries(settings.map(([parameter, value]) => [parameter, parseValue(value)]))];
+}
+
+export function byName<Value>(
+  flag: string,
+  entries?: readonly (readonly [string, Value])[],
+): Record<string, Value> | undefined {
+  const twice = entries?.find(([name], i) => entries.findIndex(([other]) => other === name) < i);
+  if (twice) fail('bad-usage', `${flag} names ${twice[0]} twice.`);
+  return entries && Object.fromEntries(entries);
 }
 
 /** Call it after adding the command's own flags. */

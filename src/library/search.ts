@@ -29,7 +29,7 @@ export function searchSummary(result: SearchResult): object {
 }
 
 /** The files that `leadsto search -o` writes, by their names. */
-export function searchFiles(result: SearchResult): Record<string, string | undefined> {
+export function searchFiles(result: SearchResult, options?: FigureOptions): Record<string, string | undefined> {
   const named = (values: readonly number[]): object =>
     Object.fromEntries(
       result.ranges.map(({ name }, j) => [RESERVED.includes(name) ? `${name} (parameter)` : name, values[j]]),
@@ -47,7 +47,7 @@ export function searchFiles(result: SearchResult): Record<string, string | undef
     'points.csv': recordsAsCsv(tried),
     'boundary.csv': recordsAsCsv([...boundaries, ...points]),
     'failure.jsonl': trace && writeTraces('failure.jsonl', trace),
-    'search.svg': drawChart(result),
+    'search.svg': drawChart(result, options),
   };
 }
 

@@ -6,7 +6,7 @@ import type { AnalysisItem } from '../../model/analysis.js';
 import type { Settings } from '../../model/experiment.js';
 import { ROLES, SECONDS_IN, type TraceReadOptions } from '../../trace/options.js';
 import type { Trace } from '../../trace/trace.js';
-import { declaredAnalysis, freeRequests, type AnalysisOptions } from '../prepare.js';
+import { declaredAnalysis, declaredVariants, freeRequests, type AnalysisOptions } from '../prepare.js';
 
 /** A value that a measure, or the share of runs in which a property holds, should have. */
 export interface FitTarget {
@@ -81,11 +81,8 @@ export function withDeclaredFit(file: LoadedFile, options: FitOptions): FitOptio
     holdOut: names(lines['hold out']),
     holdOutAfter: lines['hold out after']?.[0].numbers[0],
     folds: lines.folds?.[0].numbers[0],
-    variants: Object.fromEntries(declared.variants.map(({ name, settings }) => [name, settings])),
+    variants: declaredVariants(declared),
   };
-  const fed = declared.variants.find(({ inputs }) => inputs.length > 0);
-  if (fed)
-    fail('bad-design', 'The variants of a fit differ in their settings, and share their inputs.', { span: fed.span });
   const reading: TraceReadOptions = {
     ...options.reading,
     timeUnit:

@@ -1,4 +1,4 @@
-import { ticks } from 'd3';
+import { groups, range, ticks } from 'd3';
 import { fail } from '../../core/diagnostic.js';
 import { parseAtom } from '../../core/parse-term.js';
 import { didYouMean } from '../../core/suggest.js';
@@ -7,6 +7,7 @@ import { counted } from '../../core/text.js';
 import { seedOf } from '../../experiment/design.js';
 import { checkable } from '../../experiment/plan-properties.js';
 import type { LoadedFile } from '../../load/settings.js';
+import type { Settings } from '../../model/experiment.js';
 import type { Model } from '../../model/model.js';
 import { statesOf } from '../../model/walk.js';
 import { isAcrossTraces } from '../../ttl/check.js';
@@ -17,6 +18,7 @@ import { Runs, type Job } from '../job.js';
 import { failureNotes } from '../notes.js';
 import {
   declaredAnalysis,
+  declaredVariants,
   prepare,
   requireCount,
   requireFree,
@@ -27,7 +29,7 @@ import type { Probe } from '../probe.js';
 import { sobolPoints } from '../sobol-sequence.js';
 import { Stopped, together, type Work } from '../work.js';
 import type { SensitivityResult } from './result.js';
-import { summarise, type Design, type Sample } from './summarise.js';
+import { summarise, type Design, type Sample, type Summary } from './summarise.js';
 
 export interface SensitivityOptions extends AnalysisOptions {
   /** `sobol` unless given. */
@@ -36,6 +38,8 @@ export interface SensitivityOptions extends AnalysisOptions {
   readonly samples?: number;
   /** States such as `mood(ann)`, whose Sobol indices are wanted at each of some 40 times. */
   readonly overTime?: readonly string[];
+  /** Settings, by the name of the variant that they make. Each variant is studied at the same points. */
+  readonly variants?: Readonly<Record<string, Settings>>;
 }
 
 const USUAL_SAMPLES = { sobol: 1024, morris: 32 };
@@ -52,18 +56,17 @@ export function sensitivityJob(file: LoadedFile, given: SensitivityOptions = {})
   requireCount('samples', count, 2);
   if (count > MOST_SAMPLES) fail('bad-design', `There can be at most ${counted(MOST_SAMPLES, 'sample')}.`);
   if (method === 'morris' && overTime.length > 0) fail('bad-design', "Indices over time need Sobol's method.");
-  const prepared = prepare('sensitivity', file, options);
-  requireFree(prepared);
-  const { free, recipe, inputs, seed, repeat = 1 } = prepared;
-  const [model] = prepared.file.models;
+  const variants = prepareVariants(file, options);
+  const [{ prepared }] = variants;
+  const { free, recipe, seed, repeat = 1 } = prepared;
   const outputs = [...recipe.plan.measures, ...recipe.plan.properties];
   if (outputs.length + overTime.length === 0) {
     fail('nothing-to-measure', 'There is no measure or property whose sensitivity could be found.', {
       suggestion: 'Give one, as in: --measure "top = peak of mood(ann)"',
     });
   }
-  const probes = overTime.map((text) => probeOf(text, model));
-  const scenarios = [{ recipe, inputs, probes }];
+  const probes = overTime.map((text) => probeOf(text, prepared.file.models[0]));
+  const scenarios = variants.map(({ prepared: { recipe, inputs } }) => ({ recipe, inputs, probes }));
   const starts = settingsAt(
     free,
     free.map(({ start }) => start),
@@ -71,34 +74,49 @@ export function sensitivityJob(file: LoadedFile, given: SensitivityOptions = {})
   new Evaluator(scenarios).rehearse({ scenario: 0, settings: starts, seed }, options.onWarning);
   // A free parameter may open a delay's range, so each is given a value unlike the others'.
   const unlike = settingsAtShares(free, sobolPoints(1, free.length, seed)[0]);
-  const design: Design = { method, names: free.map(({ name }) => name), hasChance: mayDraw(model, unlike), seed };
+  const hasChance = variants.some((variant) => mayDraw(variant.prepared.file.models[0], unlike));
+  const design: Design = { method, names: free.map(({ name }) => name), hasChance, seed };
   const runs = new Runs();
   const total =
-    count * (design.hasChance ? repeat : 1) * (free.length + Number(design.hasChance) + (method === 'sobol' ? 2 : 1));
+    count *
+    variants.length *
+    (hasChance ? repeat : 1) *
+    (free.length + Number(hasChance) + (method === 'sobol' ? 2 : 1));
 
   function* work(): Work<SensitivityResult> {
     const points = sobolPoints(count, (method === 'sobol' ? 2 : 1) * free.length, seed);
-    const samples: Sample[] = [];
+    /** For each point, its sample in each variant. */
+    const samples: Sample[][] = [];
+    const inVariants = (index: number): Work<Sample[]> =>
+      together(variants.map((_, scenario) => sampleAt(points[index], { index, scenario }, prepared, design, runs)));
     try {
       for (let first = 0; first < count; first += GROUP) {
-        const group = points.slice(first, first + GROUP);
-        samples.push(...(yield* together(group.map((point, i) => sampleAt(point, first + i, prepared, design, runs)))));
+        samples.push(...(yield* together(range(first, Math.min(count, first + GROUP)).map(inVariants))));
         runs.requireOneSuccess();
       }
     } catch (thrown) {
       if (!(thrown instanceof Stopped) || samples.length === 0) throw thrown;
     }
-    const summaries = outputs.map((name, position) => summarise(name, position, samples, design, RESAMPLES.measure));
+    const summariseAll = (name: string, position: number, resamples: number): Summary[] =>
+      variants.map(({ suffix }, v) =>
+        summarise(
+          name + suffix,
+          position,
+          samples.map((each) => each[v]),
+          design,
+          resamples,
+        ),
+      );
+    const summaries = outputs.flatMap((name, position) => summariseAll(name, position, RESAMPLES.measure));
     const instants = probes.flatMap(({ atom, times }) => times.map((time) => ({ state: formatTerm(atom), time })));
     const overTime = instants.flatMap(({ state, time }, i) =>
-      summarise(state, outputs.length + i, samples, design, RESAMPLES.instant).indices.map((index) => ({
-        time,
-        ...index,
-      })),
+      summariseAll(state, outputs.length + i, RESAMPLES.instant).flatMap(({ indices }) =>
+        indices.map((index) => ({ time, ...index })),
+      ),
     );
-    const silent = probes
-      .map(({ atom }) => formatTerm(atom))
-      .filter((state) => !overTime.some((index) => index.measure === state && index.total !== null));
+    const silent = groups(overTime, ({ measure }) => measure).filter(([, all]) =>
+      all.every(({ total }) => total === null),
+    );
     return {
       ...{ version: 1, method, samples: samples.length, seed, ...runs.count },
       ranges: free.map(({ name, low, high }) => ({ name, low, high })),
@@ -109,7 +127,7 @@ export function sensitivityJob(file: LoadedFile, given: SensitivityOptions = {})
       notes: [
         ...failureNotes(runs.count, 'Their samples are left out.'),
         ...summaries.flatMap(({ notes }) => notes),
-        ...silent.map((state) => ({
+        ...silent.map(([state]) => ({
           code: 'no-variance',
           message: `${state} has no value, or the same in every sample, at each time.`,
         })),
@@ -118,6 +136,20 @@ export function sensitivityJob(file: LoadedFile, given: SensitivityOptions = {})
     };
   }
   return { scenarios, work: work(), status: (made) => ({ share: made / total, detail: counted(made, 'run') }) };
+}
+
+/** `suffix` tells a variant's measures from the others'. */
+function prepareVariants(file: LoadedFile, options: SensitivityOptions): { prepared: Prepared; suffix: string }[] {
+  const given = Object.entries(
+    options.variants ?? declaredVariants(declaredAnalysis(file, 'sensitivity', options.name)),
+  );
+  return (given.length > 0 ? given : [['', {}] as const]).map(([name, settings]) => {
+    const prepared = prepare('sensitivity', file, { ...options, settings: { ...options.settings, ...settings } });
+    requireFree(prepared);
+    const fixed = prepared.free.find((each) => Object.hasOwn(settings, each.name));
+    if (fixed) fail('bad-design', `The variant ${name} sets ${fixed.name}, which is free.`);
+    return { prepared, suffix: name && ` in ${name}` };
+  });
 }
 
 /** Where nothing says what to study, it is every measure and property that the file has. */
@@ -167,7 +199,7 @@ function probeOf(text: string, model: Model): Probe {
  */
 function* sampleAt(
   point: readonly number[],
-  index: number,
+  { index, scenario }: { index: number; scenario: number },
   prepared: Prepared,
   design: Design,
   runs: Runs,
@@ -180,7 +212,7 @@ function* sampleAt(
   const other = design.method === 'sobol' ? point.slice(free.length) : base.map((share) => (share + 0.5) % 1);
   const meansAt = (points: readonly (readonly number[])[], set: number): Work<(Float64Array | undefined)[]> =>
     runs.means(
-      0,
+      scenario,
       points.map((shares) => settingsAtShares(free, shares)),
       seeds(set),
     );

@@ -1,11 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { FitTarget } from '../../analysis/fit/options.js';
 import { fail } from '../../core/diagnostic.js';
 import type { FitOptions } from '../../library/fit.js';
 import type { Settings } from '../../model/experiment.js';
-import { analysisOptionsOf, withAnalysisFlags, type AnalysisFlags } from '../analysis.js';
+import { analysisOptionsOf, byName, parseVariant, withAnalysisFlags, type AnalysisFlags } from '../analysis.js';
 import { parseCount, parseNumber, repeated } from '../flags.js';
-import { parseValue } from '../term-flags.js';
 import { traceOptionsOf } from '../trace-options.js';
 import { splitList, splitName, valuesOf } from './experiment-values.js';
 
@@ -42,15 +41,6 @@ function parseTarget(text: string): FitTarget {
 /** `lapse=risk`, or `lapse` where the model's own `lapse` is the probability. */
 function parseChance(text: string): [string, string] {
   return text.includes('=') ? splitName(text, 'OBSERVED=STATE') : [text.trim(), text.trim()];
-}
-
-/** `full` or `fixed: rate=0.5, mode=off` */
-function parseVariant(text: string): [string, Settings] {
-  const [, name, list] = /^\s*([^:=]*[^:=\s])\s*(?::(.*))?$/s.exec(text) ?? [];
-  const form = '"NAME: PARAMETER=VALUE, ..."';
-  if (name === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
-  const settings = (list?.trim() ? splitList(list) : []).map((item) => splitName(item, form));
-  return [name, Object.fromEntries(settings.map(([parameter, value]) => [parameter, parseValue(value)]))];
 }
 
 function parseTimes(text: string): number[] {
@@ -127,15 +117,6 @@ export function withFitFlags(command: Command): Command {
     command,
     'runs to average at each point of a model that draws (default: 20, or 100 for truth values)',
   );
-}
-
-function byName<Value>(
-  flag: string,
-  entries?: readonly (readonly [string, Value])[],
-): Record<string, Value> | undefined {
-  const twice = entries?.find(([name], i) => entries.findIndex(([other]) => other === name) < i);
-  if (twice) fail('bad-usage', `${flag} names ${twice[0]} twice.`);
-  return entries && Object.fromEntries(entries);
 }
 
 export function fitOptionsOf(flags: FitFlags): FitOptions {

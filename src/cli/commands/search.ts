@@ -14,6 +14,7 @@ import type { AnalysisFlags } from '../analysis.js';
 import { EXIT } from '../exit.js';
 import { parseCount, parseNumber, repeated, withExamples } from '../flags.js';
 import { paint, print } from '../output.js';
+import { figureOptionsOf } from '../figure-flags.js';
 import { traceOptionsOf } from '../trace-options.js';
 
 type OwnFlags = Pick<
@@ -73,7 +74,7 @@ async function run(path: string, paths: readonly string[], flags: SearchFlags): 
     print: (found) =>
       'found' in found ? printFalsification(found, replayOf(found), flags) : printBoundaries(found, flags),
     inputs: [path, ...paths, ...(flags.input ?? [])],
-    files: searchFiles,
+    files: (result) => searchFiles(result, figureOptionsOf(flags)),
   });
   if ('found' in result && result.found && !result.interrupted) process.exitCode = EXIT.failed;
 }

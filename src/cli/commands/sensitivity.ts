@@ -1,10 +1,13 @@
 import { Option, type Command } from 'commander';
 import { counted } from '../../core/text.js';
 import { sensitivityFiles, type SensitivityOptions, type SensitivityResult } from '../../library/sensitivity.js';
+import type { Settings } from '../../model/experiment.js';
 import { sensitivityOnWorkers } from '../../node/analysis/sensitivity.js';
 import { brief } from '../../trace/text-digits.js';
 import {
   analysisOptionsOf,
+  byName,
+  parseVariant,
   loadReporting,
   present,
   printTable,
@@ -15,7 +18,10 @@ import { figureOptionsOf } from '../figure-flags.js';
 import { parseCount, repeated, withExamples } from '../flags.js';
 import { paint, print } from '../output.js';
 
-type SensitivityFlags = AnalysisFlags & Pick<SensitivityOptions, 'method' | 'samples' | 'overTime'>;
+type SensitivityFlags = AnalysisFlags &
+  Pick<SensitivityOptions, 'method' | 'samples' | 'overTime'> & {
+    readonly variant?: readonly (readonly [string, Settings])[];
+  };
 
 export default function define(command: Command): void {
   const method = new Option(
@@ -37,6 +43,11 @@ export default function define(command: Command): void {
       'a state such as "mood(bo)", at times throughout the run (repeatable)',
       repeated(String),
     )
+    .option(
+      '--variant <name:settings>',
+      'a condition to study, such as "calm: surprise=off" (repeatable)',
+      repeated(parseVariant),
+    )
     .addOption(method.choices(['sobol', 'morris']))
     .option('--samples <n>', 'best a power of two (default: 1024, or 32 for morris)', parseCount)
     .action(run);
@@ -49,7 +60,11 @@ export default function define(command: Command): void {
 
 async function run(path: string, flags: SensitivityFlags): Promise<void> {
   const { method, samples, overTime } = flags;
-  const [file, options] = [loadReporting(path, flags), { ...analysisOptionsOf(flags), method, samples, overTime }];
+  const variants = byName('--variant', flags.variant);
+  const [file, options] = [
+    loadReporting(path, flags),
+    { ...analysisOptionsOf(flags), method, samples, overTime, variants },
+  ];
   await present(flags, {
     doing: 'Sampling',
     compute: (workers) => sensitivityOnWorkers(file, { ...options, ...workers }),

@@ -9,8 +9,8 @@ import { isEmpty } from '../declare/sort-algebra.js';
 import { readOf } from './parts.js';
 
 /** Whether states may come from elsewhere: from recorded traces, or from the files that use a library. */
-export function takesInputs(model: Model, { experiments, sources }: Specification): boolean {
-  const fed = experiments.some(
+export function takesInputs(model: Model, { experiments, analyses = [], sources }: Specification): boolean {
+  const fed = [...experiments, ...analyses].some(
     ({ inputs, variants }) => inputs.length > 0 || variants.some((each) => each.inputs.length > 0),
   );
   const isLibrary = model.rules.some(

@@ -34,7 +34,7 @@ export function parseAnalysis(
   report: Report,
 ): (ExperimentLine | AnalysisLineSyntax)[] {
   const own = Object.entries(ANALYSIS_LINES[kind]) as [AnalysisLine, ItemForm][];
-  const shared = kind === 'fit' ? [...SHARED_LINES, 'variant'] : SHARED_LINES;
+  const shared = kind === 'search' ? SHARED_LINES : [...SHARED_LINES, 'variant'];
   const all = [...own.map(([line]) => line), ...shared];
   return parseLines(cursor, new Set(all.map((line) => line.split(' ')[0])), report, () => {
     if (shared.includes(cursor.key())) return parseExperimentLine(cursor, vocabulary);
