@@ -3,18 +3,30 @@ import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { LoadOptions, Setting, Specification } from '../model/specification.js';
 import { Declarations } from './declare/declare.js';
 import { readFiles, type Translators } from './files.js';
+import type { Namespace } from './lower/context.js';
 import { Report } from './report.js';
 import { Resolution } from './resolution.js';
 
 /** How many shapes of one file are kept, so that a sweep over a sort's size does not fill the memory. */
 const MOST_SHAPES = 32;
 
+/** What an editor learns of a file, whether or not it loads. */
+export interface Observer {
+  readonly report: Report;
+  onDeclared(namespace: Namespace): void;
+}
+
 /**
  * Reads and checks a `.leadsto` file with all that it uses. It throws a LeadstoError that holds every error.
  * The files are parsed once. They are resolved again only for a setting that gives the model another shape.
  */
-export function loadLeadsto(source: Source, options: LoadOptions = {}, translators: Translators = {}): Specification {
-  const parsing = new Report();
+export function loadLeadsto(
+  source: Source,
+  options: LoadOptions = {},
+  translators: Translators = {},
+  observer?: Observer,
+): Specification {
+  const parsing = observer?.report ?? new Report();
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const files = parsing.attempt(() => readFiles(source, options.read, translators, limits.nesting, parsing));
   const parseWarnings = [...parsing.warnings];
@@ -22,7 +34,9 @@ export function loadLeadsto(source: Source, options: LoadOptions = {}, translato
   const shapes: Resolution[] = [];
 
   const resolve = (setting: Setting, report: Report): Specification => {
-    const shape = files && report.attempt(() => new Resolution(new Declarations(files, setting, limits, report)));
+    const namespace = files && report.attempt(() => new Declarations(files, setting, limits, report));
+    if (namespace && report === observer?.report) observer.onDeclared(namespace);
+    const shape = namespace && report.attempt(() => new Resolution(namespace));
     report.throwIfAny();
     if (shapes.unshift(shape!) > MOST_SHAPES) shapes.pop();
     return { ...shape!.first, under };

@@ -8,8 +8,17 @@ import {
   type Span,
 } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
+import type { Variable } from '../model/formula.js';
 
-const MOST_ERRORS = 50;
+/** A name where it is written. The span may run on over its arguments. */
+export interface WrittenName {
+  readonly name: string;
+  readonly span: Span;
+  readonly args?: readonly unknown[];
+  readonly binders?: readonly unknown[];
+}
+
+export type Role = 'declares' | 'produces' | 'reads';
 
 /** Where errors go. */
 export abstract class Reporter {
@@ -56,6 +65,7 @@ export class Report extends Reporter {
   readonly excused = new Set<string>();
   /** A used file could not be read, so any name may be missing. */
   incomplete = false;
+  protected readonly mostErrors: number = 50;
   private readonly errors = new Map<string, Diagnostic>();
   private readonly warned = new Set<string>();
 
@@ -66,6 +76,9 @@ export class Report extends Reporter {
   ) {
     super();
   }
+
+  /** For editors: it is told what each name turns out to mean. Of two readings of one name, the later counts. */
+  mention?(meaning: string | Variable, name: WrittenName, role?: Role): void;
 
   excuses(name: string): boolean {
     return this.incomplete || this.excused.has(name);
@@ -79,14 +92,14 @@ export class Report extends Reporter {
     const { span, message, severity } = diagnostic;
     const key = `${span?.source.name}:${span?.from}:${message}`;
     if (severity === 'warning') {
-      if (this.warned.size < MOST_ERRORS && !this.warned.has(key)) this.warnings.push(diagnostic);
+      if (this.warned.size < this.mostErrors && !this.warned.has(key)) this.warnings.push(diagnostic);
       this.warned.add(key);
       return;
     }
     this.faults++;
     this.errors.set(key, diagnostic);
-    if (this.errors.size < MOST_ERRORS) return;
-    throw new TooManyErrors([...this.inOrder(), error('too-many-errors', `Stopped after ${MOST_ERRORS} errors.`)]);
+    if (this.errors.size < this.mostErrors) return;
+    throw new TooManyErrors([...this.inOrder(), error('too-many-errors', `Stopped after ${this.mostErrors} errors.`)]);
   }
 
   /** Runs one part of the work. If that part gives up, its errors are kept and the rest goes on. */

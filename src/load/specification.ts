@@ -1,7 +1,7 @@
 import { loadClassicModel, loadClassicProperties } from '../classic/load.js';
 import { commandLine } from '../core/command-line.js';
 import { fail, type Source } from '../core/diagnostic.js';
-import { loadLeadsto } from '../language/load.js';
+import { loadLeadsto, type Observer } from '../language/load.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
 import { translateScream } from '../scream/translate.js';
 import { extensionOf } from './extension.js';
@@ -9,10 +9,10 @@ import { extensionOf } from './extension.js';
 export { extensionOf };
 
 /** Reads a model, properties or an experiment in the notation that the name's extension gives. */
-export function loadSpecification(source: Source, options: LoadOptions = {}): Specification {
+export function loadSpecification(source: Source, options: LoadOptions = {}, observer?: Observer): Specification {
   switch (extensionOf(source.name)) {
     case '.leadsto':
-      return loadLeadsto(source, options, { '.scream': translateScream });
+      return loadLeadsto(source, options, { '.scream': translateScream }, observer);
     case '.lt':
       return loadClassicModel(source, options);
     case '.fm':

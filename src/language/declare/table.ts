@@ -15,6 +15,7 @@ export class Table<Syntax extends Word, Value> {
   ) {}
 
   declare(syntax: Syntax, key: string = syntax.name, suggestion?: string): void {
+    this.report.mention?.(this.noun, syntax, 'declares');
     const first = this.declared.get(key);
     if (first) this.report.duplicate(`The ${this.noun} ${syntax.name}`, syntax.span, first.span, suggestion);
     else this.declared.set(key, syntax);

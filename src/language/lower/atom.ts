@@ -11,6 +11,7 @@ export function stateOf(node: NameNode, context: Context, valued = false): State
   const { name, args, span } = node;
   const { namespace, pass } = context;
   const state = namespace.states.find(name, args.length);
+  namespace.report.mention?.('state', node);
   if (state) return state;
   const names = namespace.states.names();
   const isValue = namespace.parameters.declared.has(name) || namespace.functions.names().includes(name);

@@ -31,6 +31,7 @@ export function withBinders<Result>(
 
     const slot = new Slot(binder, name, span, outer.pass, outer.hedges, binder.sort && lowerSort(binder.sort, context));
     if (name !== '_') scope.set(name, slot);
+    outer.namespace.report.mention?.(slot.variable, binder, 'declares');
     return slot;
   });
   const result = lower(context);

@@ -78,6 +78,7 @@ function lowerLiteral(node: Node, truth: boolean, outer: Context, span: Span): C
   const wildcards: Slot[] = [];
   const context = { ...outer, wildcards };
   const state = stateOf(head, context, assigns);
+  context.namespace.report.mention?.('state', head, 'produces');
   if (!state || !checkValue(head, state, value, truth, context)) {
     skip(head.args, context);
     return NOTHING;

@@ -11,6 +11,7 @@ import { constantOf, numberOf } from './constant.js';
 import type { Namespace } from './context.js';
 
 export function parameterOf({ name, span }: Word, { parameters, report }: Namespace): DeclaredParameter | undefined {
+  report.mention?.('parameter', { name, span });
   if (parameters.declared.has(name)) return parameters.get(name);
   report.unknown('parameter', name, span, parameters.names());
   return undefined;

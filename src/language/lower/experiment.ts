@@ -46,6 +46,8 @@ export function lowerExperiment(
   report.repeats('variant', variants);
   report.repeats('measure', measures);
   report.repeats('variation of', varied);
+  for (const variant of variants) report.mention?.('variant', variant, 'declares');
+  for (const word of baseline?.names ?? []) report.mention?.('variant', word);
   const variantNames = variants.map((variant) => variant.name);
   return {
     name,
@@ -90,6 +92,7 @@ export function wholeNumber(node: Node, least: number, namespace: Namespace): nu
 }
 
 function lowerMeasure({ name, span, value }: SettingSyntax, namespace: Namespace): Measure | undefined {
+  namespace.report.mention?.('measure', { name, span }, 'declares');
   warnOfAmbiguousMeasures(value, namespace);
   return reading(propertyContext(namespace), (context) => ({
     name,
@@ -99,6 +102,7 @@ function lowerMeasure({ name, span, value }: SettingSyntax, namespace: Namespace
 }
 
 export function propertyName({ name, span }: Word, { properties, report }: Namespace): string {
+  report.mention?.('property', { name, span });
   if (!properties.declared.has(name)) report.unknown('property', name, span, properties.names());
   else if (properties.get(name)?.property.parameters.length) {
     const suggestion = `Wrap it in a property without any: forall A: ${name}(A)`;
@@ -109,6 +113,7 @@ export function propertyName({ name, span }: Word, { properties, report }: Names
 
 function lowerExpectations(line: Line<'expect'>, variantNames: readonly string[], namespace: Namespace): Expectation[] {
   for (const { name, span } of line.variants ?? []) {
+    namespace.report.mention?.('variant', { name, span });
     if (!variantNames.includes(name)) namespace.report.unknown('variant', name, span, variantNames);
   }
   const variants = line.variants?.map(({ name }) => name);

@@ -58,14 +58,17 @@ export function lowerName(node: NameNode, context: Context, expected: Expected):
   if (args.length === 0 && (node.spelling === 'variable' || slotOf(node, context)))
     return lowerVariable(node, context, expected);
   const { symbols, functors } = contentsOf(expected.sort);
-  if (args.length === 0 && symbols.has(name)) return { expr: constant(name, span), sort: expected.sort };
-  const meaning = args.length > 0 && functors.has(signature(name, args.length)) ? 'term' : meaningOf(node, context);
+  const isMember = args.length === 0 ? symbols.has(name) : functors.has(signature(name, args.length));
+  const meaning = isMember ? 'term' : meaningOf(node, context);
+  context.namespace.report.mention?.(meaning, node);
+  if (isMember && args.length === 0) return { expr: constant(name, span), sort: expected.sort };
   if (meaning !== 'term') return fit(LOWER[meaning as keyof typeof LOWER](node, context), expected, context, span);
   if ((expected.as === 'operand' || expected.as === 'argument') && mayBeUndeclaredState(node, context)) {
     const numeric = isNumeric(expected.sort);
     if (context.noStates && numeric && args.length === 0)
       return { expr: { kind: 'parameter', name, span }, sort: REAL };
     if (numeric || (!context.noStates && expected.as === 'operand')) {
+      context.namespace.report.mention?.('state', node);
       return readValue(node, undeclaredState(name, args.length, true), context);
     }
   }
@@ -85,6 +88,7 @@ function lowerVariable(node: NameNode, context: Context, expected: Expected): Ty
   const { span } = node;
   const slot = slotOf(node, context) ?? introduce(node, context);
   if (!slot) return BROKEN;
+  context.namespace.report.mention?.(slot.variable, node);
   slot.use(expected, span, context.hedges);
   const typed: Typed = { expr: { kind: 'variable', name: slot.variable.name, span }, sort: slot.known };
   return expected.as === 'place' ? typed : fit(typed, expected, context, span);

@@ -29,6 +29,12 @@ export function plainFact(
   const from = when.from ? numberIn(when.from) : namespace.clock.get('start');
   const to = when.to ? numberIn(when.to) : when.oneStep ? from + namespace.clock.get('step') : Infinity;
   if (args.includes(undefined) || !(from < to)) return undefined;
+  const { report } = namespace;
+  if (report.mention) {
+    report.mention('state', head, 'produces');
+    for (const term of assigns ? [...head.args, item.operands[1]] : head.args)
+      if (term.kind === 'name') report.mention('term', term);
+  }
   const atom = { name: head.name, args: args as Expr[], span: item.span };
   return {
     span,

@@ -62,6 +62,7 @@ function lowerProperty({ name, parse }: Deferred<PropertySyntax>, namespace: Nam
 
 export function lowerPropertyUse({ name, args, span }: NameNode, context: Context): Formula {
   const { pass, namespace } = context;
+  namespace.report.mention?.('property', { name, span });
   const used = namespace.properties.get(name, span);
   if (!used || !pass.grow(used.size, span)) {
     pass.faults++;
@@ -99,6 +100,7 @@ export function lowerObeys(
     return rules && { model, rules };
   }
   const names = namespace.files.flatMap((file) => file.rules.flatMap(({ name }) => name?.name ?? []));
+  namespace.report.mention?.('rule', rule);
   if (names.includes(rule.name)) return { model, rules: model.rules.filter(({ name }) => name === rule.name) };
   if (rule.name !== 'model') pass.unknown('rule', rule.name, rule.span, [...names, 'model']);
   else if (namespace.files.some((file) => file.rules.length > 0)) return { model, rules: model.rules };

@@ -87,7 +87,7 @@ function opensMisspeltDeclaration(cursor: Cursor, keyword: Token): boolean {
 }
 
 /** An indented keyword may belong to the declaration, as `set` does to an experiment. */
-function endOfDeclaration(tokens: readonly Token[], start: number): number {
+export function endOfDeclaration(tokens: readonly Token[], start: number): number {
   const { indent, text } = tokens[start];
   const hasLines = text === 'experiment' || opensAnalysis(tokens, start);
   let index = start + 1;
