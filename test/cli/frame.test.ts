@@ -4,13 +4,16 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { COMMAND, leadsto, RAIN, ROOT, scratch } from '../support/cli.js';
 
-const COMMANDS = ['run', 'check', 'experiment', 'why', 'plot', 'view', 'convert', 'lint', 'examples'];
+const RELEASED = ['run', 'check', 'experiment', 'why', 'plot', 'view', 'convert', 'lint', 'examples'];
+const COMMANDS = readdirSync(join(ROOT, 'src/cli/commands')).flatMap((name) => /^([a-z]+)\.ts$/.exec(name)?.[1] ?? []);
 
 describe('help', () => {
   test('lists every command', () => {
     const { status, stdout } = leadsto(['--help']);
     expect(status).toBe(0);
-    expect(stdout.split('Commands:')[1].match(/(?<=^ {2})[a-z]+(?= [[<])/gm)).toEqual([...COMMANDS, 'help']);
+    const listed = stdout.split('Commands:')[1].match(/(?<=^ {2})[a-z]+(?= [[<])/gm);
+    expect(listed.toSorted()).toEqual([...COMMANDS, 'help'].sort());
+    expect(listed.filter((name) => RELEASED.includes(name))).toEqual(RELEASED);
   });
 
   test.each(COMMANDS)('of %s has an example, and the manual has the command', (name) => {

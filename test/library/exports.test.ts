@@ -16,7 +16,7 @@ const PUBLIC = {
       sensitivityFiles`,
     types: `Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
-      Parameter Pattern Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
+      Parameter Pattern Reading Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
       TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult FigureOptions FitOptions FitResult
       SensitivityOptions SensitivityResult`,
     declarations: 'index.d.ts',

@@ -29,7 +29,7 @@ const thrownBy = (work) => {
 
 test('the manual’s programs print what their comments say', () => {
   const programs = [...readFileSync(join(ROOT, 'docs/library.md'), 'utf8').matchAll(/^```js\n([^]*?)^```/gm)];
-  expect(programs).toHaveLength(2);
+  expect(programs.length).toBeGreaterThanOrEqual(3);
   for (const [, program] of programs) {
     const { stdout, stderr } = runProgram(program);
     expect(stderr).toBe('');

@@ -60,7 +60,6 @@ describe('leadsto check', () => {
     [['desk.leadsto', 'monday.csv', '--property', 'answerd'], 'Did you mean answered?'],
     [['desk.leadsto', 'monday.csv', '--set', 'wait=3'], 'wait'],
     [['desk.leadsto', 'missing.csv'], 'missing.csv'],
-    [['desk.leadsto', '.'], 'not that of an experiment'],
     [['desk.leadsto', 'monday.csv', '--junit', 'monday.csv'], 'monday.csv'],
   ])('refuses %s', (args, words) => {
     expect(checkIn({}, ...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(words) });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SimulationError } from '../../src/engine/options.js';
 import { simulate } from '../../src/engine/simulate.js';
-import { loadFile } from '../../src/node/files.js';
+import { loadFile } from '../../src/node/sources.js';
 import { check } from '../../src/ttl/check.js';
 import { randomClassicModel, randomModel } from '../engine/random-models.js';
 import { classicModel } from '../support/models.js';

@@ -25,11 +25,11 @@ test('a page holds what a model uses, but no folder above it and no column that 
 test.each([
   [['m.leadsto', '-o', 'p.svg'], 'End the name in .html'],
   [['gone.jsonl', '-o', 'p.html'], 'gone.jsonl'],
-  [['notes.txt', '-o', 'p.html'], 'is not named as a model'],
+  [['notes.doc', '-o', 'p.html'], 'is not named as a model'],
   [['bad.leadsto', '-o', 'p.html'], 'bad.leadsto:1'],
   [['m.leadsto', '--port', '70000'], 'at most 65535'],
 ])('view %j is refused, and writes nothing', (args, message) => {
-  const cwd = scratch({ 'm.leadsto': ALARM, 'notes.txt': '', 'bad.leadsto': 'rule ->> ->>' });
+  const cwd = scratch({ 'm.leadsto': ALARM, 'notes.doc': '', 'bad.leadsto': 'rule ->> ->>' });
   const { status, stderr } = leadsto(['view', ...args], { cwd });
   expect(stderr).toContain(message);
   expect(status).toBe(2);
