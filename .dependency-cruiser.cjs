@@ -38,6 +38,7 @@ module.exports = {
         { path: '^(src|viewer)/', pathNot: folders([folder, ...others]) },
       ),
     ),
+    rule('no-circles', {}, { circular: true }),
     rule('folder-not-in-the-table', { path: '^src/[^/]+/', pathNot: folders(Object.keys(MAY_IMPORT)) }, {}),
     rule(
       'only-the-converter-knows-two-notations',

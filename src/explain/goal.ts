@@ -10,7 +10,7 @@ export interface Goal {
 }
 
 /** The operands of `and`, `or` or `implies`, each with the truth that helps the whole to its own. */
-export function partsOf({ formula, truth }: Goal): Goal[] {
+export function operandGoals({ formula, truth }: Goal): Goal[] {
   if (formula.kind === 'implies') {
     return [
       { formula: formula.premise, truth: !truth },
@@ -30,7 +30,7 @@ export function conjunctsOf(goal: Goal): Goal[] {
     return inner.map((part) => ({ ...part, span }));
   }
   if (formula.kind === 'truth' && formula.value === truth) return [];
-  const parts = partsOf(goal);
+  const parts = operandGoals(goal);
   return parts.length > 0 && (formula.kind === 'and') === truth
     ? parts.flatMap(conjunctsOf)
     : [{ formula, truth, span }];

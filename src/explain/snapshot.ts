@@ -4,7 +4,7 @@ import type { Time } from '../core/time.js';
 import { BUILTINS } from '../model/builtins.js';
 import { compare, isFiniteSort, isMember, type Bindings } from '../model/evaluate.js';
 import type { Aggregate, AtomExpr, Expr, Formula, Variable } from '../model/formula.js';
-import { conjunctsOf, partsOf, type Goal } from './goal.js';
+import { conjunctsOf, operandGoals, type Goal } from './goal.js';
 import type { Ground, Member } from './ground.js';
 import { atomPattern, type Lookup } from './lookup.js';
 import { solutions } from './solutions.js';
@@ -61,7 +61,7 @@ export class Snapshot {
       case 'implies':
       case 'and':
       case 'or':
-        return this.meetsParts(partsOf({ formula, truth }), (formula.kind === 'and') === truth, bindings, grounds);
+        return this.meetsParts(operandGoals({ formula, truth }), (formula.kind === 'and') === truth, bindings, grounds);
       case 'exists':
       case 'forall':
         return this.meetsQuantifier(formula, truth, bindings, grounds);

@@ -4,7 +4,7 @@ import { isFiniteSort, isMember, membersOf, type Bindings } from '../model/evalu
 import type { AtomExpr, Expr, Variable } from '../model/formula.js';
 import type { Node } from '../model/walk.js';
 import { freeNames } from '../model/walk.js';
-import { conjunctsOf, partsOf, type Goal } from './goal.js';
+import { conjunctsOf, operandGoals, type Goal } from './goal.js';
 
 /** What a search asks of the state. */
 export interface Reader {
@@ -46,14 +46,14 @@ export function* search(
     for (const next of step.options()) yield* search(reader, variables, rest, next);
     return;
   }
-  const choice = waiting.find((goal) => partsOf(goal).length > 0);
+  const choice = waiting.find((goal) => operandGoals(goal).length > 0);
   const open = variables.find(
     ({ name, sort }) => !bindings.has(name) && isFiniteSort(sort) && hasBounds(sort, bindings),
   );
   const inner = waiting.find(({ formula, truth }) => formula.kind === (truth ? 'exists' : 'forall'));
   const without = (goal: Goal): Goal[] => waiting.filter((other) => other !== goal);
   if (choice) {
-    for (const part of partsOf(choice))
+    for (const part of operandGoals(choice))
       yield* search(reader, variables, [...conjunctsOf(part), ...without(choice)], bindings);
   } else if (inner && 'body' in inner.formula && 'variables' in inner.formula) {
     const { variables: locals, body } = inner.formula;

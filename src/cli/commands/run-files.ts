@@ -8,10 +8,16 @@ import type { Trace } from '../../trace/trace.js';
 import { inform } from '../output.js';
 import { traceOptionsOf } from '../trace-options.js';
 import { describeRun } from './run-summary.js';
-import type { RunFlags } from './run.js';
+
+export interface FileFlags {
+  readonly input?: readonly string[];
+  readonly output?: string;
+  readonly partial?: string;
+  readonly layout?: string;
+}
 
 /** Refuses, before the run, a file that could not be written after it. */
-export function checkOutputs({ sources }: Specification, flags: RunFlags): void {
+export function checkOutputs({ sources }: Specification, flags: FileFlags): void {
   const inputs = [...sources.map(({ name }) => name), ...(flags.input ?? [])];
   for (const path of [flags.output, flags.partial]) {
     if (path !== undefined) checkTraceOutput(path, traceOptionsOf(flags), inputs);
@@ -21,12 +27,12 @@ export function checkOutputs({ sources }: Specification, flags: RunFlags): void 
   }
 }
 
-export function readInputs(file: Specification, flags: RunFlags): Trace[] {
+export function readInputs(file: Specification, flags: FileFlags): Trace[] {
   const signatures = modelSignatures(file);
   return (flags.input ?? []).flatMap((path) => readInput(path, { ...traceOptionsOf(flags), signatures }));
 }
 
-export async function writeOutput(path: string, traces: readonly Trace[], flags: RunFlags): Promise<void> {
+export async function writeOutput(path: string, traces: readonly Trace[], flags: FileFlags): Promise<void> {
   await writeTraceOutput(path, traces, traceOptionsOf(flags));
   inform(`Wrote ${path}: ${traces.length === 1 ? describeRun(traces[0]) : `${traces.length} runs`}.`);
 }

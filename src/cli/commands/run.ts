@@ -12,17 +12,14 @@ import { inform, report } from '../output.js';
 import { startProgress } from '../progress.js';
 import { onlyOption, setOption } from '../term-flags.js';
 import { withTraceReading, withTraceWriting } from '../trace-options.js';
+import type { FileFlags } from './run-files.js';
 import { printRun } from './run-summary.js';
 
-export interface RunFlags {
+interface RunFlags extends FileFlags {
   readonly set?: Settings;
   readonly until?: number;
   readonly seed?: number;
-  readonly input?: readonly string[];
   readonly only?: readonly Pattern[];
-  readonly output?: string;
-  readonly partial?: string;
-  readonly layout?: string;
 }
 
 export default function define(command: Command): void {

@@ -42,11 +42,11 @@ function digest(content: string | Uint8Array): string {
 }
 
 function idOf(manifest: Substance): string {
-  return digest(JSON.stringify(partsOf(manifest)));
+  return digest(JSON.stringify(decisiveParts(manifest)));
 }
 
 /** What decides the results, under the words by which a refusal names it. Stored ids depend on these words. */
-function partsOf({ plan, inputs, reading }: Substance): Record<string, unknown> {
+function decisiveParts({ plan, inputs, reading }: Substance): Record<string, unknown> {
   const { base, variants, factors, points, repeat, seed, family } = plan.design;
   const textsOf = (sources: readonly Source[]): string[] => sources.map(({ text }) => text);
   const contentOf = (name: string): string | undefined => inputs.find((input) => input.name === name)?.file;
@@ -75,7 +75,7 @@ function sortedEntries(values: object): [string, unknown][] {
 /** Why a folder's runs are not those that are asked for now, if they are not. */
 export function differenceOf(stored: Manifest, asked: Manifest): string | undefined {
   if (stored.id === asked.id) return undefined;
-  const [before, now] = [stored, asked].map((manifest) => partsOf(usersShare(manifest)));
+  const [before, now] = [stored, asked].map((manifest) => decisiveParts(usersShare(manifest)));
   const part = Object.keys(now).find((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key]));
   if (part === undefined) return undefined;
   if (part === 'the model') return `the model has changed${whereChanged(stored.plan.sources, asked.plan.sources)}`;
