@@ -2,6 +2,7 @@ import { formatTerm, makeAtom, type Term } from '../../core/term.js';
 import type { Sort } from '../../model/formula.js';
 import { ANY, INTEGER, listed, REAL, STATED_ANY, TIME, TRACE, unite } from '../declare/sort-algebra.js';
 import { isSortName } from '../declare/sorts.js';
+import { SORTS_OF_PAPERS } from '../syntax/keywords.js';
 import { ungroup, type NameNode, type Node } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { lowerNumber } from './descend.js';
@@ -17,8 +18,11 @@ const HABITS = new Map(
 /** A sort where one is called for: in a state's declaration, after a variable, or after `in`. */
 export function lowerSort(written: Node, context: Context): Sort {
   const node = ungroup(written);
-  if (node.kind === 'name' && node.spelling === 'name' && node.args.length === 0) {
-    const known = BUILT_IN.get(node.name) ?? (context.temporal ? IN_PROPERTIES.get(node.name) : undefined);
+  const inCapitals = node.kind === 'name' && node.spelling === 'variable' && SORTS_OF_PAPERS.has(node.name);
+  const isBuiltIn = inCapitals && !context.namespace.sorts.has(node.name);
+  if (node.kind === 'name' && (node.spelling === 'name' || isBuiltIn) && node.args.length === 0) {
+    const name = isBuiltIn ? node.name.toLowerCase() : node.name;
+    const known = BUILT_IN.get(name) ?? (context.temporal ? IN_PROPERTIES.get(name) : undefined);
     return known ?? unknownSort(node, context);
   }
   return lowerMembers([node], context);

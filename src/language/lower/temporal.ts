@@ -6,6 +6,7 @@ import { hedged, NEEDS_TIME, type Context } from './context.js';
 import { lowerExpression, lowerFormula, lowerNumber } from './descend.js';
 import { mayBeUndeclaredState, meaningOf } from './name.js';
 import { refuseCondition, refuseFormula, refuseValue } from './operand.js';
+import { inPart } from './part.js';
 import { lowerObeys } from './property.js';
 import { BROKEN, type Typed } from './typed.js';
 import { slotOf } from './variables.js';
@@ -63,7 +64,8 @@ export function lowerTemporalFormula(node: TemporalNode, context: Context): Form
     case 'at': {
       const { truth = 'true' } = node;
       const time = lowerTime(clauses.time!, context);
-      const state = lowerFormula(operands[0], inState(truth === 'true' ? context : hedged(context)));
+      const written = clauses.part ? inPart(operands[0], clauses.part, context) : operands[0];
+      const state = lowerFormula(written, inState(truth === 'true' ? context : hedged(context)));
       return { kind: 'holds', time, state, truth, ...lowerTrace(node, context), span };
     }
     case 'on-trace': {

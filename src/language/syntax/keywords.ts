@@ -27,3 +27,13 @@ export const JOINING_WORDS = words(
 export const COMPARISONS = words('= != < <= > >=');
 
 export const BUILTIN_SORTS = words('real integer any time trace');
+
+/** Papers write the built-in sorts in capitals. A sort of the model's own with such a name comes first. */
+export const SORTS_OF_PAPERS = words('REAL INTEGER TIME TRACE');
+
+/** A name may follow these, so the quote in `given'Deep Blue'` opens one. After any other word it is a prime. */
+export const WORDS_BEFORE_NAMES = words(
+  [...DECLARATION_WORDS, ...EXPERIMENT_WORDS, ...RESERVED_WORDS, ...PATTERN_WORDS, ...JOINING_WORDS].join(' ') +
+    ' step every while when during least most with order no initial final trace traces hide path marker circle cells' +
+    ' showing nodes edges',
+);

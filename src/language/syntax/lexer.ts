@@ -1,3 +1,5 @@
+import { WORDS_BEFORE_NAMES } from './keywords.js';
+
 export type TokenKind =
   /** `mood`, and every keyword. */
   | 'name'
@@ -27,12 +29,12 @@ export interface Token {
 // prettier-ignore
 const SYMBOLS: readonly (readonly [written: string, plain: string])[] = [
   ['->>', '->>'], ['–>>', '->>'], ['−>>', '->>'], ['—>>', '->>'], ['->»', '->>'], ['-»', '->>'], ['→→', '->>'],
-  ['↠', '->>'], ['->', '->'], ['→', '->'], ['=>', 'implies'], ['⇒', 'implies'], ['⟹', 'implies'],
+  ['↠', '->>'], ['•→→', '->>'], ['•↠', '->>'], ['->', '->'], ['→', '->'], ['=>', 'implies'], ['⇒', 'implies'], ['⟹', 'implies'],
   ['<=>', 'iff'], ['⇔', 'iff'], ['⟺', 'iff'], ['↔', 'iff'],
   ['∀', 'forall'], ['∃', 'exists'], ['∧', 'and'], ['&&', 'and'], ['&', 'and'], ['∨', 'or'], ['||', 'or'], ['¬', 'not'],
   ['∈', 'in'], ['<=', '<='], ['≤', '<='], ['⩽', '<='], ['>=', '>='], ['≥', '>='], ['⩾', '>='], ['!=', '!='],
-  ['≠', '!='], ['==', '=='], ['+=', '+='], ['|=', '|='], ['⊨', '|='], ['⊧', '|='], ['**', '**'], ['..', '..'],
-  ['//', '//'], ['/*', '//'], [':=', ':='],
+  ['≠', '!='], ['==', '=='], ['+=', '+='], ['|=', '|='], ['⊨', '|='], ['⊧', '|='],
+  ['|≠', '|≠'], ['|!=', '|≠'], ['⊭', '|≠'], ['**', '**'], ['..', '..'], ['//', '//'], ['/*', '//'], [':=', ':='],
   ['−', '-'], ['–', '-'], ['‐', '-'], ['‑', '-'], ['×', '*'], ['·', '*'], ['⋅', '*'], ['∗', '*'], ['÷', '/'],
   ...[...'()[],:=<>+-*/^|.%;!{}'].map((symbol) => [symbol, symbol] as const),
 ];
@@ -56,6 +58,8 @@ const WIDE_SPACE = /[\s\u0085]/;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
 const NUMBER = /\d*\.?\d+(?:[eE][-+−]?\d+)?/y;
 const ASCII_WORD = /\w+/y;
+const PRIMES: Record<string, string | undefined> = { "'": "'", '’': "'", '′': "'", '´': "'", '″': "''", '‴': "'''" };
+const LOWERED_NUMBER = /[₀-₉]+(?:\.[₀-₉]+)?/y;
 let unicode: { word: RegExp; capital: RegExp } | undefined;
 
 /** Never throws: what cannot be read becomes an `invalid` token. The last token is `end`. */
@@ -88,7 +92,8 @@ function readToken(text: string, from: number, indent: number): Token {
   if ((first >= 'a' && first <= 'z') || (first >= 'A' && first <= 'Z') || first === '_') {
     const to = endOf(ASCII_WORD, text, from);
     if (text.charCodeAt(to) > 127) return readWideWord(text, from, indent);
-    return { kind: first >= 'a' ? 'name' : 'variable', text: text.slice(from, to), from, to, indent };
+    const word: Token = { kind: first >= 'a' ? 'name' : 'variable', text: text.slice(from, to), from, to, indent };
+    return text[to] === "'" ? withPrimes(word, text) : word;
   }
   if (isDigit(first) || (first === '.' && isDigit(text[from + 1]))) {
     const to = endOf(NUMBER, text, from);
@@ -98,6 +103,10 @@ function readToken(text: string, from: number, indent: number): Token {
     if (!text.startsWith(written, from)) continue;
     const kind = plain[0] >= 'a' && plain[0] <= 'z' ? 'name' : 'symbol';
     return { kind, text: plain, from, to: from + written.length, indent };
+  }
+  if (first >= '₀' && first <= '₉') {
+    const to = endOf(LOWERED_NUMBER, text, from);
+    return { kind: 'number', text: text.slice(from, to).normalize('NFKC'), from, to, indent };
   }
   if (first === '#') return { kind: 'comment', text: '', from, to: endOfLine(text, from), indent };
   return CLOSING_QUOTES[first] ? readQuoted(text, from, indent) : readWideWord(text, from, indent);
@@ -119,7 +128,17 @@ function readWideWord(text: string, from: number, indent: number): Token {
   }
   // Undoes ligatures, mathematical italics and loose accents, so that what looks the same is the same.
   const word = text.slice(from, to).replace(INVISIBLE, '').normalize('NFKC');
-  return { kind: unicode.capital.test(word) ? 'variable' : 'name', text: word, from, to, indent };
+  return withPrimes({ kind: unicode.capital.test(word) ? 'variable' : 'name', text: word, from, to, indent }, text);
+}
+
+/** `t'` and `t″` are names of their own, however the primes are typed. */
+function withPrimes(word: Token, text: string): Token {
+  let { to } = word;
+  const opensName = CLOSING_QUOTES[text[to]] && WORDS_BEFORE_NAMES.has(word.text);
+  if (opensName && readQuoted(text, to, -1).kind !== 'invalid') return word;
+  let primes = '';
+  while (PRIMES[text[to]]) primes += PRIMES[text[to++]];
+  return { ...word, text: word.text + primes, to };
 }
 
 function readQuoted(text: string, from: number, indent: number): Token {

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
 import { parseExpression, parseRangeOrExpression } from './descend.js';
-import { BUILTIN_SORTS, COMPARISONS } from './keywords.js';
+import { BUILTIN_SORTS, COMPARISONS, SORTS_OF_PAPERS } from './keywords.js';
 import { isWord, type Binder, type Node } from './tree.js';
 
 const AFTER_SORT = new Set([':', ',', '[', '(', 'where', 'forall', 'exists', 'each', 'every', 'when']);
@@ -24,7 +24,7 @@ export function parseBinders(cursor: Cursor, colon: 'sort' | 'sort or body'): Bi
           ? bareName(cursor)
           : parseRangeOrExpression(cursor);
     }
-    if (sort && isWord(sort, 'trace')) cursor.traceVariables.push(word.name);
+    if (sort && (isWord(sort, 'trace') || isWord(sort, 'TRACE'))) cursor.traceVariables.push(word.name);
     const bounded = COMPARISONS.has(cursor.key());
     const bound = bounded ? { operator: cursor.next().text as Comparison, limit: parseExpression(cursor) } : undefined;
     binders.push({ ...word, sort, bound });
@@ -44,15 +44,47 @@ function bareName(cursor: Cursor): Node {
 function sortFollows(cursor: Cursor): boolean {
   const following = cursor.key(2);
   if (BUILTIN_SORTS.has(cursor.key(1)) && COMPARISONS.has(following)) return cursor.key(cursor.pastOperand(3)) === ':';
-  const named = cursor.peek(1).kind === 'variable' || BUILTIN_SORTS.has(cursor.key(1));
-  return (named && AFTER_SORT.has(following) && !cursor.opensArguments(2)) || rangeFollows(cursor, 1);
+  const { kind, text } = cursor.peek(1);
+  if (kind === 'variable' && SORTS_OF_PAPERS.has(text) && COMPARISONS.has(following)) return boundFollows(cursor, 3);
+  const named = kind === 'variable' || BUILTIN_SORTS.has(cursor.key(1));
+  if (named && AFTER_SORT.has(following) && !cursor.opensArguments(2)) return true;
+  return (kind === 'variable' && opensBody(cursor, 2)) || rangeFollows(cursor, 1);
+}
+
+/** Papers write `∀x ∃y [...]`, `∀x:SORT p(x)` and `∀t state(γ, t) |= p`, with no colon before the body. */
+export function bodyFollows(cursor: Cursor, binders: readonly Binder[]): boolean {
+  const key = cursor.key();
+  if (isQuantifier(key) || key === '[' || key === '(' || key === 'not' || satisfiesFollows(cursor)) return true;
+  return binders.at(-1)?.sort !== undefined && opensBody(cursor, 0);
+}
+
+/** Whether `state(...) |=` or `state(...) |≠` stands here. */
+export function satisfiesFollows(cursor: Cursor): boolean {
+  return cursor.key() === 'state' && ['|=', '|≠'].includes(cursor.key(cursor.pastOperand(0)));
+}
+
+function opensBody(cursor: Cursor, ahead: number): boolean {
+  const key = cursor.key(ahead);
+  return (
+    key === '[' || key === '(' || (cursor.peek(ahead).kind === 'name' && key !== 'iff' && cursor.startsOperand(ahead))
+  );
+}
+
+/** In `∃u:TIME > t + 1 [...]`, a body follows the comparison, which therefore is not the body itself. */
+function boundFollows(cursor: Cursor, ahead: number): boolean {
+  const past = pastArithmetic(cursor, ahead);
+  return cursor.key(past) === ':' || opensBody(cursor, past);
 }
 
 function rangeFollows(cursor: Cursor, ahead: number): boolean {
+  return cursor.key(pastArithmetic(cursor, ahead)) === 'to';
+}
+
+function pastArithmetic(cursor: Cursor, ahead: number): number {
   for (;;) {
     while (cursor.key(ahead) === '-') ahead++;
     ahead = cursor.pastOperand(ahead);
-    if (!ARITHMETIC.has(cursor.key(ahead))) return cursor.key(ahead) === 'to';
+    if (!ARITHMETIC.has(cursor.key(ahead))) return ahead;
     ahead++;
   }
 }

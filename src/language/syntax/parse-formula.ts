@@ -1,7 +1,7 @@
 import type { Comparison } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
 import { COMPARISONS } from './keywords.js';
-import { isQuantifier, parseBinders } from './parse-binders.js';
+import { bodyFollows, isQuantifier, parseBinders } from './parse-binders.js';
 import { parseExpression, parseIf, parseRangeOrExpression } from './parse-expression.js';
 import { namesTrace } from './parse-measure.js';
 import { parseInfixPattern, parseOnTrace, parsePrefixPattern, parseSuffix, patternFollows } from './parse-pattern.js';
@@ -71,8 +71,7 @@ function parseQuantifier(cursor: Cursor, kind: 'forall' | 'exists', inPattern: b
   const depth = cursor.enter();
   const binders = parseBinders(cursor, 'sort or body');
   const where = cursor.after('where', parseFormula);
-  // Papers write ∀x ∃y [...], with no colons.
-  if (!isQuantifier(cursor.key()) && cursor.key() !== '[' && cursor.key() !== '(') {
+  if (!bodyFollows(cursor, where ? [] : binders)) {
     cursor.expect(':', `A colon ends the variables, as in: ${kind} A: Agent, B: hears(A, B)`);
   }
   const body = parseEquivalence(cursor, inPattern);

@@ -2,7 +2,7 @@ import type { Cursor } from './cursor.js';
 import { parseLiteral, parseStateFormula } from './descend.js';
 import { PATTERN_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
-import { isQuantifier } from './parse-binders.js';
+import { isQuantifier, satisfiesFollows } from './parse-binders.js';
 import { parseExpression, parsePrimary, parseTime } from './parse-expression.js';
 import { parseAt, parseEvent, parseTrace, temporal } from './parse-measure.js';
 import { parseRuleBody } from './parse-rule.js';
@@ -53,8 +53,7 @@ export function patternFollows(cursor: Cursor): boolean {
 
 /** `always p`, `state(g, t) |= p` and the other forms that start with their own word. */
 export function parsePrefixPattern(cursor: Cursor): Node | undefined {
-  const isState = cursor.key() === 'state' && cursor.key(cursor.pastOperand(0)) === '|=';
-  const key = isState ? 'state' : prefixAt(cursor, 0);
+  const key = satisfiesFollows(cursor) ? 'state' : prefixAt(cursor, 0);
   if (!key) return undefined;
   const depth = cursor.enter();
   const node = parseAfterPrefix(cursor, cursor.next());
@@ -135,10 +134,12 @@ function parseSatisfies(cursor: Cursor, first: Token): Node {
   const bracket = cursor.next();
   const place = parseExpression(cursor);
   const time = cursor.after(',', parseExpression);
+  const part = cursor.after(',', parsePrimary);
   cursor.close(bracket);
-  cursor.expect('|=');
-  const clauses = time ? { trace: place, time } : { time: place };
-  return temporal(cursor, first, { form: 'at', truth: 'true' }, [parseLiteral(cursor, true)], clauses);
+  const denied = cursor.next().text === '|≠';
+  const clauses = time ? { trace: place, time, part } : { time: place };
+  const holds = temporal(cursor, first, { form: 'at', truth: 'true' }, [parseLiteral(cursor, true)], clauses);
+  return denied ? { kind: 'not', operands: [holds], span: holds.span } : holds;
 }
 
 function parseObeys(cursor: Cursor, first: Token): Node {

@@ -1,8 +1,8 @@
-import { fail } from '../../core/diagnostic.js';
 import type { Cursor } from './cursor.js';
 import type { FactSyntax } from './declarations.js';
 import { parseFormula } from './descend.js';
 import type { Token } from './lexer.js';
+import { parseOpening, parseTiming, timingFollows } from './parse-arrow.js';
 import { parseBinders } from './parse-binders.js';
 import { parseExpression } from './parse-expression.js';
 import { usesName, type Binder, type Node, type RuleSyntax } from './tree.js';
@@ -32,7 +32,9 @@ export function parseRule(cursor: Cursor, first: Token): RuleSyntax {
 }
 
 export function parseRuleBody(cursor: Cursor, first: Token, header: Header = { binders: [] }): RuleSyntax {
-  const { binders, period, trigger, eachStep = false } = header;
+  const { period, trigger, eachStep = false } = header;
+  const { quantified, brackets } = parseOpening(cursor);
+  const binders = [...header.binders, ...quantified];
   const sampled = period ?? trigger;
   const opening = parseFormula(cursor);
   if (cursor.key() === ',') cursor.unexpected('"->>"', 'Join conditions with and.');
@@ -42,19 +44,20 @@ export function parseRuleBody(cursor: Cursor, first: Token, header: Header = { b
       '->>',
       cursor.key() === 'at' ? 'A rule reads only the present. Times belong in properties.' : RULE_SHAPE,
     );
-  if (sampled && cursor.key() === '[') {
+  if (sampled && timingFollows(cursor)) {
     cursor.fail(
       'A sampled rule has no e, f, g and h.',
       'Give its delay and duration at its end, as in: after 0.5 for 2',
     );
   }
-  const efgh = cursor.key() === '[' ? parseTiming(cursor) : undefined;
+  const efgh = timingFollows(cursor) ? parseTiming(cursor) : undefined;
   const consequent = hasArrow ? parseFormula(cursor) : opening;
   cursor.refuseDecimalComma();
   if (cursor.key() === ',') cursor.unexpected('the end of the rule', 'Join effects with and.');
   if (!sampled && (cursor.key() === 'after' || cursor.key() === 'for')) {
     cursor.fail(`Only a sampled rule takes "${cursor.key()}".`, 'Give the timing at the arrow, as in: ->>[e, f, g, h]');
   }
+  for (const bracket of brackets.toReversed()) cursor.close(bracket);
   const delay = cursor.after('after', parseExpression);
   const duration = cursor.after('for', parseExpression);
   return {
@@ -81,18 +84,6 @@ function liftQuantifier(
     where ? { kind: 'and', operands: [where, body], span } : body,
     consequent,
   );
-}
-
-function parseTiming(cursor: Cursor): Node[] {
-  const bracket = cursor.next();
-  const efgh = cursor.list(parseExpression);
-  cursor.close(bracket);
-  if (efgh.length === 4) return efgh;
-  return fail('syntax', `A rule's timing has four numbers, but this has ${efgh.length}.`, {
-    span: cursor.since(bracket),
-    suggestion:
-      'They are the least and the greatest delay, how long the antecedent holds, and how long the consequent does.',
-  });
 }
 
 export function parseDefinition(cursor: Cursor, first: Token): RuleSyntax {

@@ -1,6 +1,7 @@
 import type { Span } from '../../core/diagnostic.js';
 import type { BuiltinName } from '../../model/builtins.js';
 import type { AggregateName, Comparison } from '../../model/formula.js';
+import { tokenize } from './lexer.js';
 
 /** Where the span points into a file of another notation, `written` is the text that was generated for it. */
 export interface WrittenSpan extends Span {
@@ -30,6 +31,7 @@ export type Clauses = Partial<
   Record<
     | 'time'
     | 'trace'
+    | 'part'
     | 'from'
     | 'to'
     | 'within'
@@ -166,5 +168,9 @@ export function isWord(node: Node, word: string): boolean {
 /** The text of a node on one line, without comments. */
 export function writtenText(span: WrittenSpan): string {
   const text = span.written ?? span.source.text.slice(span.from, span.to);
-  return text.replace(/'(?:[^'\\\n]|\\.)*'|(?:\s|#.*)+/g, (found) => (found[0] === "'" ? found : ' '));
+  if (!/[^\S ]|#| {2}/.test(text)) return text;
+  const tokens = tokenize(text);
+  return tokens
+    .map(({ from, to }, i) => (/\s/.test(text.slice(tokens[i - 1]?.to ?? 0, from)) ? ' ' : '') + text.slice(from, to))
+    .join('');
 }
