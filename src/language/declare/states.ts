@@ -3,6 +3,7 @@ import { formatName, signature } from '../../core/term.js';
 import type { Sort } from '../../model/formula.js';
 import type { Report } from '../report.js';
 import type { FileSyntax, StateSyntax } from '../syntax/declarations.js';
+import { BUILTIN_SORTS } from '../syntax/keywords.js';
 import { writtenText, type Node } from '../syntax/tree.js';
 import { ANY, unite } from './sort-algebra.js';
 
@@ -74,9 +75,16 @@ export class States {
     const sortOf = (pick: (syntax: StateSyntax) => StateSyntax['value']): Sort =>
       unite(declarations.map((syntax) => this.sortOf(pick(syntax)!) ?? ANY));
     const [{ head, span, value, open, persistent, input }] = declarations;
-    const args = head.args.map((_, i) => sortOf((syntax) => syntax.head.args[i]));
+    const args = head.args.map((_, i) => sortOf((syntax) => sortAt(syntax, i)));
     return { name: head.name, span, args, value: value && sortOf((syntax) => syntax.value), open, persistent, input };
   }
+}
+
+/** In `state world|rains`, a plain name stands for itself. */
+function sortAt({ head }: StateSyntax, position: number): Node {
+  const node = head.args[position];
+  const isName = head.name === '|' && node.kind === 'name' && node.spelling === 'name' && !BUILTIN_SORTS.has(node.name);
+  return isName ? { ...node, spelling: 'quoted' } : node;
 }
 
 function kindOf({ value, open, persistent }: StateSyntax): string {

@@ -6,7 +6,7 @@ import { meaningOf } from './name.js';
 export function inPart(whole: Node, part: Node, context: Context): Node {
   const { states, undeclared } = context.namespace;
   const ofPart = (node: NameNode): Node =>
-    node.name === '|' ? node : { kind: 'name', spelling: 'quoted', name: '|', args: [part, node], span: node.span };
+    node.name === '|' ? node : { kind: 'name', spelling: 'name', name: '|', args: [part, node], span: node.span };
 
   const formula = (node: Node, bound: readonly string[]): Node => {
     switch (node.kind) {
