@@ -15,7 +15,7 @@ const args = process.argv.slice(2);
 
 /** Different kinds of file need different code, so each mix of them has its own cache. */
 function cacheName(command: string): string {
-  const kinds = args.flatMap((arg) => /\.(leadsto|lt|fm|jsonl|csv|tr)$/i.exec(arg)?.[1].toLowerCase() ?? []);
+  const kinds = args.flatMap((arg) => /\.(leadsto|lt|fm|m|jsonl|csv|tr)$/i.exec(arg)?.[1].toLowerCase() ?? []);
   return `${[command, ...new Set(kinds.sort()), process.version, process.arch].join('-')}.cache`;
 }
 

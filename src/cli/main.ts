@@ -35,7 +35,7 @@ function createProgram(commands: ReadonlyMap<string, DefineCommand>): Command {
     .configureOutput({ writeOut: (text) => write('out', text), writeErr: (text) => write('err', text) })
     .exitOverride();
   const [first = ''] = process.argv.slice(2);
-  if (/\.(leadsto|lt)$/i.test(first)) program.showHelpAfterError(`Did you mean: ${commandLine('run', first)}`);
+  if (/\.(leadsto|lt|m)$/i.test(first)) program.showHelpAfterError(`Did you mean: ${commandLine('run', first)}`);
   withExamples(program, ['leadsto examples', 'leadsto run model.leadsto -o trace.jsonl', 'leadsto help run']);
   const placeOf = (name: string): number => ORDER.indexOf(ORDER.includes(name) ? name : '*');
   for (const [name, define] of [...commands].sort(([a], [b]) => placeOf(a) - placeOf(b))) {

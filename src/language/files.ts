@@ -1,6 +1,6 @@
 import { fail, type Source, type Span } from '../core/diagnostic.js';
-import type { ForeignFile, ForeignTranslator, Include, LoadOptions } from '../model/specification.js';
-import { privateNames, withPrivateNames } from './library-names.js';
+import type { ForeignFile, ForeignTranslator, Include, LoadOptions, ModelTranslator } from '../model/specification.js';
+import { declares, privateNames, withPrivateNames } from './library-names.js';
 import { joinPath, normalisePath } from './paths.js';
 import type { Report } from './report.js';
 import type { TokenStream } from './syntax/cursor.js';
@@ -10,7 +10,7 @@ import { parseFile } from './syntax/parse-file.js';
 import type { WrittenSpan } from './syntax/tree.js';
 
 /** By extension, such as `.scream`. */
-export type Translators = Readonly<Record<string, ForeignTranslator>>;
+export type Translators = Readonly<Record<string, ForeignTranslator | ModelTranslator>>;
 
 export const STANDARD_PREFIX = 'std:';
 
@@ -24,6 +24,9 @@ export function readFiles(
 ): FileSyntax[] {
   const files: FileSyntax[] = [];
   const libraries = new Map<FileSyntax, { source: Source; stream: TokenStream }>();
+  /** The names in a translated model are the libraries', whatever the file that uses it declares. */
+  const translated = new Map<FileSyntax, TokenStream>();
+  const parsed: FileSyntax[] = [];
   const sources = new Map([[normalisePath(root.name), root]]);
   const seen = new Set(sources.keys());
   report.sources.push(root);
@@ -52,10 +55,10 @@ export function readFiles(
 
   const follow = (use: UseSyntax, chain: readonly string[]): true => {
     const { path, span, sort } = use;
-    const extension = use.standard ? '.leadsto' : (/\.\w+$/.exec(path)?.[0].toLowerCase() ?? '');
+    const extension = use.standard ? '.leadsto' : extensionOf(path);
     const source = use.standard ? openLibrary(use) : include(path, span.source, span);
     const translate = translators[extension];
-    checkNotation(use, extension, translate !== undefined);
+    checkNotation(use, extension, translate);
     const name = normalisePath(source.name);
     if (chain.includes(name)) {
       const cycle = [...chain.slice(chain.indexOf(name)), name].join(', which uses ');
@@ -67,16 +70,25 @@ export function readFiles(
     const key = sort ? `${name} for ${sort.name}` : name;
     if (seen.has(key)) return true;
     seen.add(key);
-    const foreign = sort && translate(source, sort.name, include);
-    report.warnings.push(...(foreign?.warnings ?? []));
-    visit(source, [...chain, name], foreign);
+    visit(
+      source,
+      [...chain, name],
+      typeof translate === 'function' ? translate(source, sort!.name, include) : undefined,
+    );
     return true;
   };
 
-  const visit = (source: Source, chain: readonly string[], foreign?: ForeignFile): void => {
+  const visit = (source: Source, chain: readonly string[], part?: ForeignFile): void => {
+    const translate = translators[extensionOf(source.name)];
+    const isDeclared = (name: string): boolean => parsed.some((file) => declares(file, name));
+    const model = typeof translate === 'object' ? translate.model(source, isDeclared) : undefined;
+    const foreign = part ?? model;
+    report.warnings.push(...(foreign?.warnings ?? []));
     const spanOf = foreign ? originsOf(foreign) : (from: number, to: number): Span => ({ source, from, to });
     const stream = { tokens: tokenize((foreign ?? source).text), nesting, spanOf };
     const file = parseFile(stream, report);
+    parsed.push(file);
+    if (model) translated.set(file, stream);
     if (source !== root && source.name.startsWith(STANDARD_PREFIX)) libraries.set(file, { source, stream });
     for (const use of file.uses) {
       if (!report.attempt(() => follow(use, chain), use.span)) report.incomplete = true;
@@ -90,22 +102,27 @@ export function readFiles(
     files.filter((file) => !libraries.has(file)),
   );
   return files.map((file) => {
-    const stream = renamed.size > 0 ? libraries.get(file)?.stream : undefined;
+    const stream = renamed.size > 0 ? (libraries.get(file)?.stream ?? translated.get(file)) : undefined;
     return stream ? parseFile({ ...stream, tokens: withPrivateNames(stream.tokens, renamed) }, report) : file;
   });
 }
 
-function checkNotation({ path, span, sort }: UseSyntax, extension: string, isForeign: boolean): void {
+function extensionOf(path: string): string {
+  return /\.\w+$/.exec(path)?.[0].toLowerCase() ?? '';
+}
+
+function checkNotation({ path, span, sort }: UseSyntax, extension: string, translate?: Translators[string]): void {
+  const isForeign = typeof translate === 'function';
   const refuse = (message: string, suggestion: string): never => fail('bad-use', message, { span, suggestion });
   if (isForeign && !sort) refuse(`Say whom this ${extension} file is for.`, `As in: use "${path}" for Agent`);
-  if (!isForeign && extension !== '.leadsto') {
+  if (!translate && extension !== '.leadsto') {
     const classic = extension === '.lt' || extension === '.fm';
     refuse(
       `${path} is not a .leadsto file.`,
       classic ? 'Turn it into one with leadsto convert.' : 'Recorded data goes in with --input.',
     );
   }
-  if (!isForeign && sort) refuse('A .leadsto file is not used for a sort.', `Leave out "for ${sort.name}".`);
+  if (!isForeign && sort) refuse(`A ${extension} file is not used for a sort.`, `Leave out "for ${sort.name}".`);
 }
 
 function originsOf({ text, origins }: ForeignFile): (from: number, to: number) => WrittenSpan {

@@ -38,6 +38,10 @@ export function privateNames(
   return renamed;
 }
 
+export function declares(file: FileSyntax, name: string): boolean {
+  return declaredIn(file).some((declared) => declared.name === name);
+}
+
 /** A library's tokens, with the private names in place. */
 export function withPrivateNames(tokens: readonly Token[], renamed: ReadonlyMap<string, string>): Token[] {
   const isSign = (at: number, text: string): boolean => tokens[at].kind === 'symbol' && tokens[at].text === text;

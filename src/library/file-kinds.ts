@@ -7,7 +7,7 @@ export type FileKind = 'source' | 'part' | 'trace';
 /** What a file holds, going by its name. */
 export function fileKindOf(name: string): FileKind | undefined {
   const extension = extensionOf(name);
-  if (['.leadsto', '.lt', '.fm'].includes(extension)) return 'source';
+  if (['.leadsto', '.lt', '.fm', '.m'].includes(extension)) return 'source';
   if (extension === '.scream') return 'part';
   return traceFormatOf(name) && 'trace';
 }

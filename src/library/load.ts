@@ -16,7 +16,7 @@ let standardLibrary: Readonly<Record<string, string>> | undefined;
 /** Plain text is in the `.leadsto` notation. */
 function toSource(source: string | Source): Source {
   if (typeof source !== 'string') return source;
-  if (/^\S+\.(leadsto|lt|fm)$/i.test(source)) {
+  if (/^\S+\.(leadsto|lt|fm|m)$/i.test(source)) {
     fail('path-for-text', `load takes a model's text, and ${source} is a path.`, {
       suggestion: "Use loadFile, from 'leadsto/node'.",
     });

@@ -2,17 +2,21 @@ import { loadClassicModel, loadClassicProperties } from '../classic/load.js';
 import { commandLine } from '../core/command-line.js';
 import { fail, type Source } from '../core/diagnostic.js';
 import { loadLeadsto, type Observer } from '../language/load.js';
+import { translateMatrices } from '../matrices/translate.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
 import { translateScream } from '../scream/translate.js';
 import { extensionOf } from './extension.js';
 
 export { extensionOf };
 
+const TRANSLATORS = { '.scream': translateScream, '.m': { model: translateMatrices } };
+
 /** Reads a model, properties or an experiment in the notation that the name's extension gives. */
 export function loadSpecification(source: Source, options: LoadOptions = {}, observer?: Observer): Specification {
   switch (extensionOf(source.name)) {
     case '.leadsto':
-      return loadLeadsto(source, options, { '.scream': translateScream }, observer);
+    case '.m':
+      return loadLeadsto(source, options, TRANSLATORS, observer);
     case '.lt':
       return loadClassicModel(source, options);
     case '.fm':
@@ -26,7 +30,7 @@ export function loadSpecification(source: Source, options: LoadOptions = {}, obs
 
 function suggestionFor(name: string): string {
   if (extensionOf(name) === '.scream') return `A .leadsto model runs it, with: use "${name}" for SORT`;
-  const usual = 'A model ends in .leadsto or .lt, and properties in .leadsto or .fm.';
+  const usual = 'A model ends in .leadsto, .lt or .m, and properties in .leadsto or .fm.';
   return /\.(jsonl|csv|tsv|tr)$/i.test(name)
     ? `${usual} To see this trace: ${commandLine('plot', name, '-o', 'figure.svg')}`
     : usual;

@@ -51,7 +51,7 @@ function withinSpan(traces: Trace[], name: string, { span }: TraceReadOptions): 
 export function formatToRead(name: string): TraceFormat {
   const extension = extensionOf(name);
   let suggestion = 'A trace ends in .jsonl, .csv, .tsv or .tr, and recorded data also in .txt, .tab or .xlsx.';
-  if (/^\.(leadsto|lt)$/.test(extension))
+  if (/^\.(leadsto|lt|m)$/.test(extension))
     suggestion = `If it is a model, run it first: ${commandLine('run', name, '-o', 'trace.jsonl')}`;
   if (/^\.(xlsb?|ods|numbers|sav|dta)$/.test(extension)) suggestion = 'Save it as .csv or .xlsx.';
   return traceFormatOf(name) ?? fail('unknown-format', `${name} is not named as a trace.`, { suggestion });

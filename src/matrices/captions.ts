@@ -40,7 +40,9 @@ function besideRows(matrix: RoleMatrix, { comments }: Script): Captions {
 function inOrder(texts: Captions): Captions {
   return texts.map((text, state) => {
     const [, x, number, rest] = NUMBERED.exec(text ?? '') ?? [];
-    return tidy(x || Number(number) === state + 1 ? rest : text?.replace(new RegExp(`\\(?\\bx${state + 1}\\)?$`, 'i'), ''));
+    return tidy(
+      x || Number(number) === state + 1 ? rest : text?.replace(new RegExp(`\\(?\\bx${state + 1}\\)?$`, 'i'), ''),
+    );
   });
 }
 

@@ -8,7 +8,7 @@ const TAKEN = [
   ...[...DECLARATION_WORDS, ...JOINING_WORDS, ...PATTERN_WORDS, ...RESERVED_WORDS],
   ...'real integer any trace true false nothing now period dt pi start end step initially during every'.split(' '),
   ...'first last duration episodes peak lowest mean initial final margin no unknown fit search relation'.split(' '),
-  ...'clip yes end_time step_size default_speed id complementid product coproduct logistic_is_clipped'.split(' '),
+  ...'clip yes end_time step_size default_speed id complementid product coproduct clipping'.split(' '),
   ...'reads_time keeps_time step_end first_step_end later_step_end'.split(' '),
 ];
 

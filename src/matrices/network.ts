@@ -87,13 +87,17 @@ class RoleReader {
 
   private functions(row: number): UsedFunction[] {
     const { mcf, mcfwv, mcfwa, mcfpv, mcfpa } = this.roles;
-    const columns = [...mcf.cells.keys()].map((column) => ({ column, weight: this.amount(mcfwv, mcfwa, 0, row, column) }));
+    const columns = [...mcf.cells.keys()].map((column) => ({
+      column,
+      weight: this.amount(mcfwv, mcfwa, 0, row, column),
+    }));
     const weighted = columns.filter(({ weight }) => !isZero(weight));
     const total = weighted.reduce((sum, { weight }) => sum + ('value' in weight ? weight.value : NaN), 0);
     if (total === 0) {
       const cause = weighted.length > 0 ? 'has weights that add up to 0' : 'gives no function a weight';
       const message = `State X${row + 1} has no combination function: row ${row + 1} of ${mcfwv.name} ${cause}.`;
-      const suggestion = 'Put 1 in the column of its function. A state that keeps its level needs one too, and speed 0.';
+      const suggestion =
+        'Put 1 in the column of its function. A state that keeps its level needs one too, and speed 0.';
       this.diagnostics.push(error('matrix-no-function', message, { span: cellOf(mcfwv, row)!.span, suggestion }));
     }
     return weighted.map(({ column, weight }) => {

@@ -102,7 +102,12 @@ function checkSizes(roles: Roles, diagnostics: Diagnostic[]): void {
       const stride = matrix.shape.slice(0, dimension).reduce((a, b) => a * b, 1);
       const surplus = matrix.cells.filter((_, i) => Math.floor(i / stride) % size >= count);
       const used = surplus.findIndex(({ value }) => !Number.isNaN(value));
-      const last = cellOf(matrix, dimension === 0 ? size - 1 : 0, dimension === 1 ? size - 1 : 0, dimension === 2 ? size - 1 : 0);
+      const last = cellOf(
+        matrix,
+        dimension === 0 ? size - 1 : 0,
+        dimension === 1 ? size - 1 : 0,
+        dimension === 2 ? size - 1 : 0,
+      );
       const where = dimension === 1 ? ', in row 1 as in all others' : '';
       const fault = size < count ? `${noun} ${size + 1} is missing` : `${noun} ${count + 1} is one too many`;
       const message = `${matrix.name} has ${plural(size, noun)}, but ${reason}: ${fault}${where}.`;

@@ -27,7 +27,11 @@ export function convertMatrices(
   const warnings: Diagnostic[] = [];
   const script = readScript(source);
   const roles = rolesOf(script, source.name, warnings);
-  const lines = modelLines(networkOf(roles, () => false, warnings), captionsOf(script, roles), numbered);
+  const lines = modelLines(
+    networkOf(roles, () => false, warnings),
+    captionsOf(script, roles),
+    numbered,
+  );
   const preface = prefaceOf(script).map((line) => `# ${printable(line)}\n`);
   return { text: `${preface.join('')}${preface.length > 0 ? '\n' : ''}${joinLines(lines).text}`, warnings };
 }

@@ -26,7 +26,7 @@ export function modelLines(network: Network, captions: Captions = [], isNumbered
       '',
       '# Some copies of the MATLAB library cut the advanced logistic function off at 0.',
       'param clip = no in yes, no',
-      'define logistic_is_clipped: clip = yes',
+      'given clipping = clip',
     ),
     ...states.flatMap((state, index) => [
       ...at(state.span, '', `# X${index + 1}${captions[index] ? `: ${printable(captions[index])}` : ''}`),
@@ -74,19 +74,27 @@ class StateWriter {
     const sources = links.map(({ from, weight }, i) => {
       const copy = links.slice(0, i + 1).filter((link) => link.from === from).length;
       const source = copy === 1 ? names.states[from] : `again(${names.states[from]}, ${copy})`;
-      this.addRole('link', 'adaptive_link', `${source}, ${node}`, weight, () => names.parameter('weight', from, this.index));
+      this.addRole('link', 'adaptive_link', `${source}, ${node}`, weight, () =>
+        names.parameter('weight', from, this.index),
+      );
       return `source(${node}, ${links[i].place + 1}) = ${source}`;
     });
     const reads = functions.map(({ definition }) => definition.reads).join();
     const isPlain =
-      links.length === 1 && links[0].place === 0 && functions.every(({ definition }) => /^(complement)?id$/.test(definition.name));
+      links.length === 1 &&
+      links[0].place === 0 &&
+      functions.every(({ definition }) => /^(complement)?id$/.test(definition.name));
     if (/order|halves/.test(reads) && !isPlain) {
       // A function that tells impacts apart applies only to a node with a source, even if nothing comes from it.
       const given = sources.length > 0 ? sources : [`source(${node}, 1) = ${node}`];
-      for (let i = 0; i < given.length; i += 3) this.facts.push({ text: `given ${given.slice(i, i + 3).join(', ')}`, span });
+      for (let i = 0; i < given.length; i += 3)
+        this.facts.push({ text: `given ${given.slice(i, i + 3).join(', ')}`, span });
     }
     if (/padding/.test(reads) && links.length < this.network.width)
-      this.facts.push({ text: `given padded(${node})  # Its row of mb is short, and the gaps count as impacts of 0.`, span });
+      this.facts.push({
+        text: `given padded(${node})  # Its row of mb is short, and the gaps count as impacts of 0.`,
+        span,
+      });
   }
 
   private addPart(part: string, used: UsedFunction): void {

@@ -55,6 +55,27 @@ export interface ForeignFile {
   readonly warnings?: readonly Diagnostic[];
 }
 
+/** A line of `.leadsto` text, and the place in a file of another notation that it comes from. */
+export interface ForeignLine {
+  readonly text: string;
+  readonly span: Span;
+}
+
+export function joinLines(lines: readonly ForeignLine[]): ForeignFile {
+  let text = '';
+  const origins = lines.map((line) => {
+    const offset = text.length;
+    text += `${line.text}\n`;
+    return { offset, span: line.span };
+  });
+  return { text, origins };
+}
+
+/** Serves a file that is a model by itself. `isDeclared` says whether a file that uses it declares a name. */
+export interface ModelTranslator {
+  readonly model: (source: Source, isDeclared: (name: string) => boolean) => ForeignFile;
+}
+
 /** Serves `use "mind.scream" for Responder`. It throws a LeadstoError if the file is bad. */
 export type ForeignTranslator = (source: Source, sortName: string, include: Include) => ForeignFile;
 

@@ -1,12 +1,7 @@
-import type { Span } from '../core/diagnostic.js';
 import { quoteName } from '../core/term.js';
 import type { Link, Name } from './syntax.js';
 
-/** One declaration of the generated text, and the words of the .scream file that it stands for. */
-export interface Line {
-  readonly text: string;
-  readonly span: Span;
-}
+export type { ForeignLine as Line } from '../model/specification.js';
 
 /** Always in quotes, so that no name of the user's can be read as a keyword, a variable, a parameter or a state. */
 export function term(name: string, args: readonly string[]): string {

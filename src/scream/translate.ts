@@ -1,13 +1,12 @@
 import { fail, LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { quoteName } from '../core/term.js';
-import type { ForeignFile, Include } from '../model/specification.js';
+import { joinLines, type ForeignFile, type Include } from '../model/specification.js';
 import { checkStatements } from './check.js';
 import { lowerNetwork } from './lower-network.js';
 import { lowerParameters, lowerSorts } from './lower-parameters.js';
 import { parseScream } from './parse.js';
 import { SETTINGS } from './settings.js';
 import type { Statement } from './syntax.js';
-import { type Line } from './terms.js';
 import { Vocabulary } from './vocabulary.js';
 
 const MOST_FILES = 200;
@@ -29,7 +28,7 @@ export function translateScream(source: Source, sortName: string, include: Inclu
     ...lowerParameters(statements, names, sortName, file),
     ...lowerNetwork(statements, names, sortName),
   ];
-  return { ...join(lines), warnings: diagnostics };
+  return { ...joinLines(lines), warnings: diagnostics };
 }
 
 /** A file that is included twice, or includes itself, is read once. */
@@ -43,14 +42,4 @@ function statementsOf(source: Source, include: Include, seen: Set<string>): Stat
       fail('scream-too-wide', `This model includes more than ${MOST_FILES} files.`, { span });
     return statementsOf(include(text, source, span), include, seen);
   });
-}
-
-function join(lines: readonly Line[]): ForeignFile {
-  let text = '';
-  const origins = lines.map((line) => {
-    const offset = text.length;
-    text += `${line.text}\n`;
-    return { offset, span: line.span };
-  });
-  return { text, origins };
 }

@@ -46,7 +46,7 @@ export class ExpressionReader {
   expression(): Matrix {
     const first = this.peek();
     let value = this.range();
-    for (let operator; (operator = this.operator('==', '~=', '<', '>', '<=', '>=')); )
+    for (let operator; (operator = this.operator('==', '~=', '<', '>', '<=', '>='));)
       value = { ...combine(value, this.range(), this.since(first), OPERATORS[operator]), isMask: true };
     return value;
   }
@@ -88,7 +88,7 @@ export class ExpressionReader {
   private sum(): Matrix {
     const first = this.peek();
     let value = this.product();
-    for (let operator; (operator = this.operator('+', '-')); )
+    for (let operator; (operator = this.operator('+', '-'));)
       value = combine(value, this.product(), this.since(first), OPERATORS[operator]);
     return value;
   }
@@ -96,7 +96,7 @@ export class ExpressionReader {
   private product(): Matrix {
     const first = this.peek();
     let value = this.signed(() => this.power());
-    for (let operator; (operator = this.operator('*', '/', '.*', './')); ) {
+    for (let operator; (operator = this.operator('*', '/', '.*', './'));) {
       const right = this.signed(() => this.power());
       value = arithmetic(operator, value, right, this.since(first));
     }
@@ -116,7 +116,7 @@ export class ExpressionReader {
   private power(): Matrix {
     const first = this.peek();
     let value = this.primary();
-    for (let operator; (operator = this.operator('^', '.^', "'", ".'")); ) {
+    for (let operator; (operator = this.operator('^', '.^', "'", ".'"));) {
       const exponent = operator.endsWith('^') && this.signed(() => this.primary());
       const span = this.since(first);
       value = exponent ? arithmetic(operator, value, exponent, span) : transpose(value, span);
@@ -164,7 +164,7 @@ export class ExpressionReader {
     const opening = this.next();
     const rows: Matrix[][] = [[]];
     this.nested(true, () => {
-      for (let isSeparated = true; !isSymbol(this.peek(), ']'); ) {
+      for (let isSeparated = true; !isSymbol(this.peek(), ']');) {
         const token = this.peek() ?? refuse('this [ is never closed', opening);
         const endsRow = token.kind === 'newline' || isSymbol(token, ';');
         if (endsRow) rows.push([]);
@@ -253,6 +253,10 @@ function arithmetic(operator: string, left: Matrix, right: Matrix, span: Span): 
   }
   const isByCell = { '*': isLeftSingle || isRightSingle, '/': isRightSingle, '^': isLeftSingle && isRightSingle };
   if (isByCell[operator as keyof typeof isByCell] === false)
-    refuse(`${operator} is not read between arrays of these sizes`, span, `For each cell by itself, write .${operator}`);
+    refuse(
+      `${operator} is not read between arrays of these sizes`,
+      span,
+      `For each cell by itself, write .${operator}`,
+    );
   return combine(left, right, span, OPERATORS[operator.at(-1)!]);
 }

@@ -36,7 +36,14 @@ export function tokenize(source: Source): { tokens: Token[]; comments: Comment[]
     return found;
   };
   const addComment = (from: number): void =>
-    void comments.push({ source, from, text: match(REST_OF_LINE)![0].replace(/^[%#\s]+/, '').trim(), to: at });
+    void comments.push({
+      source,
+      from,
+      text: match(REST_OF_LINE)![0]
+        .replace(/^[%#\s]+/, '')
+        .trim(),
+      to: at,
+    });
 
   while (at < text.length) {
     const from = at;
@@ -77,7 +84,7 @@ export function isSymbol(token: Token | undefined, ...texts: string[]): boolean 
 /** Block comments nest. */
 function endOfBlock(text: string, from: number): number {
   BLOCK_MARK.lastIndex = from;
-  for (let depth = 1; depth > 0; ) {
+  for (let depth = 1; depth > 0;) {
     const mark = BLOCK_MARK.exec(text);
     if (!mark) return text.length;
     depth += mark[1] === '{' ? 1 : -1;
