@@ -13,6 +13,7 @@ import type { Analysis, AnalysisKind } from '../model/analysis.js';
 import type { Settings } from '../model/experiment.js';
 import { statesOf } from '../model/walk.js';
 import type { TraceReadOptions } from '../trace/options.js';
+import { optionsOfInput, pathOfInput } from '../trace/reading-flags.js';
 import type { Trace } from '../trace/trace.js';
 import { isAcrossTraces } from '../ttl/check.js';
 import { declaredMeasures, measuresOf, type Recipe } from './evaluator.js';
@@ -162,7 +163,7 @@ export function readNamed(
   if (!readTraces)
     fail('no-reader', `There is no way to read ${given}.`, { suggestion: 'Give the option readTraces.' });
   const signatures = file.models.flatMap(statesOf).map(({ name, arity }) => signature(name, arity));
-  return readTraces(given, { signatures, ...reading });
+  return readTraces(pathOfInput(given), optionsOfInput(given, { signatures, ...reading }));
 }
 
 function recipeOf(kind: AnalysisKind, file: LoadedFile, options: AnalysisOptions, isRecorded: boolean): Recipe {

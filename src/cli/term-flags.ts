@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { LeadstoError } from '../core/diagnostic.js';
 import { parsePattern, parseTerm } from '../core/parse-term.js';
+import { isTableFile } from '../core/table-file.js';
 import type { Term } from '../core/term.js';
 import type { Settings } from '../model/experiment.js';
 import { repeated } from './flags.js';
@@ -20,7 +21,7 @@ export function parseValue(text: string): Term {
   const value = text.trim();
   if (/^[+-]?\d+,\d+$/.test(value)) throw new InvalidArgumentError(`Write ${value.replace(',', '.')}, with a point.`);
   const isWords = /^[A-Za-z\u00c0-\u1fff][\w\u00c0-\u1fff -]*$/.test(value);
-  return isWords ? value : asArgument(parseTerm)(value);
+  return isWords || isTableFile(value) ? value : asArgument(parseTerm)(value);
 }
 
 function addSetting(text: string, earlier: Settings = {}): Settings {

@@ -1,9 +1,10 @@
 import { fail, LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
+import { isTableFile } from '../core/table-file.js';
 import { equalTerms, signature, type Term } from '../core/term.js';
 import { modelsOf } from '../load/run.js';
 import { loadSpecification } from '../load/specification.js';
-import type { BaselineChoice, Experiment, Measure } from '../model/experiment.js';
+import type { BaselineChoice, Experiment, Measure, Settings } from '../model/experiment.js';
 import type { Parameter, Specification } from '../model/specification.js';
 import { statesOf } from '../model/walk.js';
 import { refusalsOf } from '../ttl/refusals.js';
@@ -35,7 +36,8 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
   const further = check && loadSpecification(check, { read, limits });
   const experiment = chooseExperiment(specification, request.name);
   const diagnostics = [...specification.warnings, ...(further?.warnings ?? [])];
-  const sources = specification.sources.map(({ name, text }) => ({ name, text }));
+  const design = planDesign(experiment, request);
+  const sources = sourcesOf(specification, design);
   const added = loadAddedMeasures({ sources, addedMeasures }, { limits, until: request.until });
   diagnostics.push(...(added?.warnings.filter(({ span }) => span?.source.name === added.sources[0].name) ?? []));
   const measures = [...(experiment?.measures ?? []), ...addedMeasuresOf(added)].map(failIfOverTraces);
@@ -44,7 +46,7 @@ export function makePlan(source: Source, request: ExperimentRequest = {}): Plann
     propertySources: further?.sources.map(({ name, text }) => ({ name, text })) ?? [],
     experiment: experiment?.name,
     until: request.until ?? experiment?.until,
-    design: planDesign(experiment, request),
+    design,
     measures: measureNames(measures),
     addedMeasures,
     ...planProperties(specification.properties, further?.properties ?? [], experiment, request, diagnostics),
@@ -73,6 +75,27 @@ function chooseExperiment({ experiments, sources }: Specification, name?: string
   );
 }
 
+function givenValues(design: Design): (readonly [name: string, value: Term])[] {
+  return [
+    ...[design.base, ...design.variants].flatMap(({ settings }) => Object.entries(settings)),
+    ...design.factors.flatMap(({ name, values }) => values.map((value) => [name, value] as const)),
+    ...design.points.flatMap((point) => Object.entries(point)),
+  ];
+}
+
+/** The model's files, with each table that a condition puts in the place of another. */
+function sourcesOf(file: Specification, design: Design): Source[] {
+  const isTable = (name: string): boolean =>
+    file.parameters.some((each) => each.name === name && isTableFile(each.value));
+  const conditions = new Map<string, Settings>();
+  for (let cell = givenValues(design).some(([name]) => isTable(name)) ? cellCount(design) : 0; cell-- > 0;) {
+    const tables = Object.entries(conditionAt(design, cell).settings).filter(([name]) => isTable(name));
+    conditions.set(JSON.stringify(tables), Object.fromEntries(tables));
+  }
+  const all = [file, ...[...conditions.values()].reverse().map((settings) => file.under({ settings }))];
+  return [...new Map(all.flatMap(({ sources }) => sources.map(({ name, text }) => [name, { name, text }]))).values()];
+}
+
 function measureNames(measures: readonly Measure[]): string[] {
   const names = measures.map(({ name }) => name);
   const twice = names.find((name, i) => names.indexOf(name) < i);
@@ -85,12 +108,7 @@ function measureNames(measures: readonly Measure[]): string[] {
  */
 function checkSettings({ design }: Plan, parameters: readonly Parameter[], subjects: Subjects): void {
   const byName = new Map(parameters.map((parameter) => [parameter.name, parameter]));
-  const given = [
-    ...[design.base, ...design.variants].flatMap(({ settings }) => Object.entries(settings)),
-    ...design.factors.flatMap(({ name, values }) => values.map((value) => [name, value] as const)),
-    ...design.points.flatMap((point) => Object.entries(point)),
-  ];
-  for (const [name, value] of given) {
+  for (const [name, value] of givenValues(design)) {
     if (!looksRight(byName.get(name), value)) subjects.load({ ...design.base.settings, [name]: value });
   }
 }

@@ -1,6 +1,7 @@
 import { fail, type Span } from '../core/diagnostic.js';
 import { joinPath } from '../language/paths.js';
 import type { Experiment, Factor, InputFile } from '../model/experiment.js';
+import { nameOfInput } from '../trace/reading-flags.js';
 import { edit, latinHypercube } from './design.js';
 import type { Configuration, Design } from './plan.js';
 import { REPEAT_FOR_CLAIMS, USUAL_MAX_RUNS, type ExperimentRequest } from './request.js';
@@ -33,8 +34,8 @@ function configure(declared?: Pick<Experiment, 'settings' | 'inputs'>): Configur
   return { settings: { ...declared?.settings }, inputs: declared?.inputs.map(inputName) ?? [] };
 }
 
-function inputName({ path, from }: InputFile): string {
-  return joinPath(from.name, path);
+function inputName({ path, flags, from }: InputFile): string {
+  return nameOfInput(joinPath(from.name, path), flags);
 }
 
 /** A factor that the request varies anew keeps its place among the columns. */

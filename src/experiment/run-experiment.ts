@@ -1,4 +1,6 @@
 import { fail, type Source } from '../core/diagnostic.js';
+import type { TraceReadOptions } from '../trace/options.js';
+import { optionsOfInput, pathOfInput } from '../trace/reading-flags.js';
 import type { Trace } from '../trace/trace.js';
 import { acrossProperties, checkAcross, excerptOf, type Excerpt } from './across.js';
 import { inputNames } from './design.js';
@@ -17,8 +19,8 @@ import { Schedule } from './schedule.js';
 export type { ExperimentResult, ExperimentRun } from './findings.js';
 
 export interface ExperimentOptions extends ExperimentRequest, ReportingOptions {
-  /** Gives the recorded traces behind an input's name, which is resolved like that of a used file. */
-  readonly readInput?: (name: string) => readonly Trace[];
+  /** Gives the recorded traces behind an input's name, which is resolved like that of a used file. The options are those of its `with`. */
+  readonly readInput?: (name: string, options: TraceReadOptions) => readonly Trace[];
   /** Which traces to return. None, unless given. */
   readonly traces?: KeptTraces;
 }
@@ -28,7 +30,9 @@ export function runExperiment(source: Source, options: ExperimentOptions = {}): 
   const { limits, readInput = refuseInput, traces: kept = 'none' } = options;
   const { plan, diagnostics, baseline } = makePlan(source, options);
   const reporting = reportingOf(plan, options, {}, baseline);
-  const inputs = new Map(inputNames(plan.design).map((name) => [name, readInput(name)]));
+  const inputs = new Map(
+    inputNames(plan.design).map((name) => [name, readInput(pathOfInput(name), optionsOfInput(name))]),
+  );
   const runner = new Runner(plan, {
     limits,
     readInput: (name) => inputs.get(name) as readonly Trace[],

@@ -14,7 +14,7 @@ import { Snapshot } from './snapshot.js';
 import { stoppedRules } from './stopped.js';
 import { tallyLead } from './tally.js';
 import { whyNot, whyNotFalse } from './why-not.js';
-import { atomText, firingText, isInstant, keyAndValue, originText, quoted } from './words.js';
+import { atomText, firingText, isInstant, keyAndValue, originText, quoted, rowText } from './words.js';
 
 const MOST_GROUNDS = 8;
 const MOST_FIXED = 2;
@@ -146,7 +146,7 @@ export class Why implements Inquiry {
     const { origin, since, until } = firing;
     const { history } = this;
     const { delay, start, end } = effectOf(firing);
-    if (!('timing' in origin)) return 'given';
+    if (!('timing' in origin)) return `given${rowText(origin, firing.binding)}`;
     const by = `by ${firingText(firing)}`;
     if (origin.timing.kind === 'sampled') return `${by}, sampled at ${since}`;
     if (isInstant(origin) && (persistent || end === until)) return by;

@@ -53,6 +53,14 @@ export function originText(origin: Rule | Fact): string {
   return isInstant(origin) ? 'a definition' : 'a rule';
 }
 
+/** ` by row 3 of ties.csv`, for a fact that reads a table. */
+export function rowText({ rows, variables }: Fact, binding: Firing['binding']): string {
+  if (!rows) return '';
+  const isIt = (row: number): boolean =>
+    rows.columns.every((cells, i) => equalTerms(cells[row], binding[variables[i].name]));
+  return ` by row ${rows.lines.find((_, row) => isIt(row))} of ${rows.file}`;
+}
+
 /** A definition's variables that only spell out its atom are left out. */
 export function firingText({ origin, binding, literals }: Firing): string {
   const isDefinition = 'timing' in origin && origin.name === undefined && isInstant(origin);

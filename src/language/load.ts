@@ -2,6 +2,7 @@ import type { Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { LoadOptions, Setting, Specification } from '../model/specification.js';
 import { Declarations } from './declare/declare.js';
+import { TableFiles } from './declare/tables.js';
 import { readFiles, type Translators } from './files.js';
 import type { Namespace } from './lower/context.js';
 import { Report } from './report.js';
@@ -29,12 +30,13 @@ export function loadLeadsto(
   const parsing = observer?.report ?? new Report();
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const files = parsing.attempt(() => readFiles(source, options.read, translators, limits.nesting, parsing));
+  const tables = new TableFiles(options);
   const parseWarnings = [...parsing.warnings];
   /** The one that was used last comes first. */
   const shapes: Resolution[] = [];
 
   const resolve = (setting: Setting, report: Report): Specification => {
-    const namespace = files && report.attempt(() => new Declarations(files, setting, limits, report));
+    const namespace = files && report.attempt(() => new Declarations(files, tables, setting, limits, report));
     if (namespace && report === observer?.report) observer.onDeclared(namespace);
     const shape = namespace && report.attempt(() => new Resolution(namespace));
     report.throwIfAny();

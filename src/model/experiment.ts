@@ -35,6 +35,8 @@ export interface BaselineChoice extends Located {
 /** A path as written, which is relative to the file that names it. */
 export interface InputFile extends Located {
   readonly path: string;
+  /** How to read it, as on the command line. */
+  readonly flags?: string;
   readonly from: Source;
 }
 

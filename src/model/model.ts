@@ -1,5 +1,6 @@
 import type { Span } from '../core/diagnostic.js';
 import type { Hints } from '../core/hints.js';
+import type { Term } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Consequent, Expr, Formula, Rule, RuleFrame, Variable } from './formula.js';
 
@@ -30,4 +31,14 @@ export interface Fact {
   readonly to: Expr;
   readonly period?: Expr;
   readonly consequent: Consequent;
+  /** The table whose rows give values to the first variables, which have names such as `R.weight`. */
+  readonly rows?: FactRows;
+}
+
+export interface FactRows {
+  readonly file: string;
+  /** For each variable, its value in each row. */
+  readonly columns: readonly (readonly Term[])[];
+  /** For each row, its line in the file. */
+  readonly lines: readonly number[];
 }

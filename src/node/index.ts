@@ -29,5 +29,8 @@ export function writeTraceFile(path: string, traces: Trace | readonly Trace[], o
 /** Runs a file's experiment, reading the recorded traces that it names from disk. */
 export function runExperimentFile(path: string, options: ExperimentOptions = {}): ExperimentResult {
   const { limits } = options;
-  return runLoaded(loadFile(path, { limits }), { readInput: (name) => readInput(name, { limits }), ...options });
+  return runLoaded(loadFile(path, { limits }), {
+    readInput: (name, own) => readInput(name, { ...own, limits }),
+    ...options,
+  });
 }

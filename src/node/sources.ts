@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
-import { decodeText } from '../core/decode.js';
 import type { Source } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
+import { textOfFile } from '../core/table-file.js';
 import { load, standardFile, type LoadedFile } from '../library/load.js';
 import type { LoadOptions } from '../model/specification.js';
 import { readBytes } from './read.js';
 
 /** A text file in any of the usual encodings. */
 export function readSource(path: string, limits?: Partial<Limits>): Source {
-  return { name: path.replaceAll(sep, '/'), text: decodeText(readBytes(path, limits)) };
+  return { name: path.replaceAll(sep, '/'), text: textOfFile(path, readBytes(path, limits)) };
 }
 
 /** The `read` of `LoadOptions`, over the disk and the standard library. */

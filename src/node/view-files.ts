@@ -7,6 +7,7 @@ import { fileKindOf } from '../library/file-kinds.js';
 import { needsOf } from '../library/needs.js';
 import type { PageData } from '../library/page-data.js';
 import type { TraceReadOptions } from '../trace/options.js';
+import { pathOfInput } from '../trace/reading-flags.js';
 import { packTraces } from '../trace/packed/traces.js';
 import { tracePaths } from './experiment/folder.js';
 import { LAYOUT, namesIn } from './experiment/layout.js';
@@ -139,7 +140,7 @@ class Gatherer {
     const { inputs, signatures, errors } = needsOf(readSource(path, limits), { read, limits });
     this.signatures.push(...signatures);
     this.modelErrors.push(...errors);
-    for (const name of inputs) collect(this.modelErrors, () => this.addFile(name));
+    for (const name of inputs) collect(this.modelErrors, () => this.addFile(pathOfInput(name)));
   }
 
   /** The page gets the trace as it was understood, so that columns which were passed over do not travel with it. */

@@ -3,7 +3,7 @@ import { fail } from '../core/diagnostic.js';
 import { parsePattern } from '../core/parse-term.js';
 import { didYouMean, nearest } from '../core/suggest.js';
 import { shortened } from '../core/text.js';
-import { READINGS, ROLES, SECONDS_IN, type TraceReadOptions } from './options.js';
+import { joinOptions, optionsFor, READINGS, ROLES, SECONDS_IN, type TraceReadOptions } from './options.js';
 
 export interface ReadingFlag {
   readonly name: string;
@@ -80,6 +80,22 @@ export function parseReadingFlags(text: string): TraceReadOptions {
     options = { ...options, ...found.read(words[i + 1].replace(/"([^"]*)"|'([^']*)'/g, '$1$2'), options) };
   }
   return options;
+}
+
+/** An experiment knows an input by one name, which holds its path and any flags of its own. */
+export function nameOfInput(path: string, flags?: string): string {
+  return flags?.trim() ? `${path} with ${flags.trim()}` : path;
+}
+
+export function pathOfInput(name: string): string {
+  return name.split(' with --', 1)[0];
+}
+
+/** The options for an input: the common ones, those of `--for`, and its own flags over both. */
+export function optionsOfInput(name: string, common: TraceReadOptions = {}): TraceReadOptions {
+  const path = pathOfInput(name);
+  const given = optionsFor(path, common);
+  return path === name ? given : joinOptions(given, parseReadingFlags(name.slice(`${path} with `.length)));
 }
 
 function refuse(message: string): never {

@@ -1,4 +1,5 @@
 import { decodeText } from '../../src/core/decode.js';
+import { textOfFile } from '../../src/core/table-file.js';
 import { diagnosticsOf, error } from '../../src/core/diagnostic.js';
 import { readTraces, type Diagnostic, type Source, type Trace } from '../../src/index.js';
 import { parseRunTable } from '../../src/library/draw-results.js';
@@ -7,7 +8,8 @@ import { standardFile } from '../../src/library/load.js';
 import { needsOf } from '../../src/library/needs.js';
 import { CONTRASTS_FILE, parseManifest, restorePropertySettings } from '../../src/library/study.js';
 import { isPacked, unpackTraces } from '../../src/trace/packed/traces.js';
-import type { Reading } from '../../src/trace/options.js';
+import { joinOptions, type Reading, type TraceReadOptions } from '../../src/trace/options.js';
+import { optionsOfInput, pathOfInput } from '../../src/trace/reading-flags.js';
 import { firstRows, readingOptionsOf } from './preview.js';
 import { runOfStudy, usualRuns } from './study.js';
 import {
@@ -83,7 +85,7 @@ class Opener {
     const found = new Map([[root.name, root.text]]);
     const read = (name: string): string | undefined => {
       const used = name.startsWith('std:') ? undefined : this.take(name);
-      const text = used ? decodeText(used.bytes) : standardFile(name);
+      const text = used ? textOfFile(name, used.bytes) : standardFile(name);
       if (text !== undefined) found.set(name, text);
       return text;
     };
@@ -94,12 +96,15 @@ class Opener {
     return [...found].map(([name, text]) => ({ name, text }));
   }
 
-  private addInput(name: string): string[] {
-    const file = this.take(name);
+  /** An experiment's folder has its own copy of the file, and says how it was read. */
+  private addInput(name: string, path: string = pathOfInput(name), reading?: TraceReadOptions): string[] {
+    const file = this.take(path);
     if (!file) return [];
     const { inputs } = this.workspace;
-    this.attempt(file, () => (inputs[file.name] ??= this.read(file, true).map((trace) => this.keep(trace))));
-    return inputs[file.name] ?? [];
+    const key = file.name + name.slice(pathOfInput(name).length);
+    const options = { ...optionsOfInput(name, reading), keepFalse: true };
+    this.attempt(file, () => (inputs[key] ??= this.read(file, options).map((trace) => this.keep(trace))));
+    return inputs[key] ?? [];
   }
 
   private addProject(sources: readonly Source[], opened: boolean): string {
@@ -122,15 +127,15 @@ class Opener {
     return id;
   }
 
-  private read(file: GivenFile, keepFalse: boolean = false): Trace[] {
+  private read(file: GivenFile, given: TraceReadOptions = {}): Trace[] {
     const { name, bytes } = file;
     if (isPacked(bytes)) return unpackTraces(bytes);
     const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
-    const [{ previews }, options] = [this.workspace, readingOptionsOf(file)];
+    const [{ previews }, options] = [this.workspace, joinOptions(given, readingOptionsOf(file))];
     if (isTable(name)) previews[name] = { rows: firstRows(file, options) };
     const onReading = (account: Reading): void =>
       void (previews[name] = { rows: firstRows(file, account, account.headerRow), account });
-    return readTraces(name, bytes, { ...options, signatures: this.signatures, keepFalse, onWarning, onReading });
+    return readTraces(name, bytes, { ...options, signatures: this.signatures, onWarning, onReading });
   }
 
   private keep(trace: Trace): string {
@@ -163,7 +168,7 @@ class Opener {
   }
 
   private addStudy(manifest: GivenFile): void {
-    const { plan, inputs } = parseManifest(decodeText(manifest.bytes), manifest.name);
+    const { plan, inputs, reading } = parseManifest(decodeText(manifest.bytes), manifest.name);
     const folder = manifest.name.slice(0, -'manifest.json'.length);
     const inFolder = (part: string): GivenFile[] => this.given.filter(({ name }) => name.startsWith(folder + part));
     const read = (name: string): string | undefined => plan.sources.find((source) => source.name === name)?.text;
@@ -173,7 +178,9 @@ class Opener {
       id: folder.slice(0, -1) || 'experiment',
       project: this.addProject(plan.sources, false),
       plan,
-      inputs: Object.fromEntries(inputs.map(({ name, file }) => [name, this.addInput(`${folder}inputs/${file}`)])),
+      inputs: Object.fromEntries(
+        inputs.map(({ name, file }) => [name, this.addInput(name, `${folder}inputs/${file}`, reading)]),
+      ),
       table: runsFile && parseRunTable(runsFile.bytes, runsFile.name),
     };
     if (plan.propertySources.length > 0) this.addProject(plan.propertySources, true);

@@ -1,3 +1,4 @@
+import type { Fact } from '../../model/model.js';
 import { isFiniteSort } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
@@ -44,7 +45,11 @@ export function fieldsFor(
   const producersOf = (state: StateKey): Producer[] => [
     ...program.facts
       .filter(({ repeats, consequent }) => repeats && consequent.states.includes(state))
-      .map(({ goals, consequent }) => ({ ...consequent, condition: () => conjunctionOf(consequent.slots, goals) })),
+      .map(({ goals, consequent }) => ({
+        ...consequent,
+        // No goal binds the cells of a table, so the keys that come from one are bounded by their sorts alone.
+        condition: () => conjunctionOf(consequent.slots, (consequent.origin as Fact).rows ? [] : goals),
+      })),
     ...context.rules
       .filter((rule) => writesOf(rule).includes(state))
       .map(({ lowered }) => ({ ...lowered, condition: () => access.wholeCondition(lowered) })),

@@ -68,6 +68,7 @@ export type CompiledRule = CompiledIntervalRule | CompiledSampledRule;
 
 export interface CompiledFact {
   readonly goals: readonly Goal[];
+  /** Given a row, if the fact reads a table. */
   readonly guard: Routine<Query>;
   readonly consequent: CompiledConsequent;
   /** Gives the start, the end and, for a fact that repeats, the period. */
@@ -129,7 +130,7 @@ export function compileFact(fact: Fact, layout: Layout, expansionLimit: number):
   const times = [fact.from, fact.to, ...(fact.period ? [fact.period] : [])].map((expr) => lowering.lazy(expr, scope));
   return {
     goals: draft.goals,
-    guard: compileQuery([], draft.goals, slots),
+    guard: compileQuery(slots.slice(0, fact.rows?.columns.length ?? 0), draft.goals, slots),
     consequent,
     times: compileComputation(slots, times),
     repeats: fact.period !== undefined,

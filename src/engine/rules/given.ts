@@ -3,12 +3,12 @@ import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { argsOf, compareTerms, makeAtom, type Atom, type Term } from '../../core/term.js';
 import { fixedValue } from '../../model/evaluate.js';
 import type { Expr } from '../../model/formula.js';
-import type { Fact } from '../../model/model.js';
+import type { Fact, FactRows } from '../../model/model.js';
 import { literalsOf } from '../../model/walk.js';
 import { originOf } from '../layout.js';
 import type { Program } from '../program.js';
 import type { CompiledFact } from '../query/compile-rule.js';
-import { widthOf } from '../query/compile.js';
+import { widthOf, type Query } from '../query/compile.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
@@ -62,7 +62,9 @@ export function prepareFact(support: Support, fact: CompiledFact): () => void {
     const found = new Cells();
     const results = new Float64Array(fact.repeats ? 3 : 2);
     const timetable = fact.usesMoment || runtime.options.onFiring ? undefined : new Timetable(consequence);
-    query(found.data, 0, found);
+    const { rows } = fact.consequent.origin as Fact;
+    if (rows) solveRows(runtime, rows, query, found);
+    else query(found.data, 0, found);
     putInOrder(runtime.terms, found, 0, widthOf(slots), 0);
     for (let offset = 0; offset < found.length; offset += widthOf(slots)) {
       compute(found.data, offset, runtime.time, 0, results);
@@ -89,6 +91,14 @@ export function prepareFact(support: Support, fact: CompiledFact): () => void {
       } else repeat(consequence, found.data, offset, from, to, period, to - from < period ? timetable : undefined);
     }
   };
+}
+
+function solveRows({ terms }: Runtime, { columns, lines }: FactRows, query: Query, found: Cells): void {
+  const cells = new Float64Array(columns.length);
+  for (let row = 0; row < lines.length; row++) {
+    for (let i = 0; i < columns.length; i++) cells[i] = terms.encode(columns[i][row]);
+    query(cells, 0, found);
+  }
 }
 
 function give(consequence: Consequence, cells: Float64Array, offset: number, from: number, to: number): void {

@@ -4,7 +4,7 @@ import type { Settings } from '../../model/experiment.js';
 import type { Sort } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
 import type { Setting } from '../../model/specification.js';
-import { numberOf } from '../lower/constant.js';
+import { constantOf, numberOf } from '../lower/constant.js';
 import { constantContext, reading, type Context, type Namespace } from '../lower/context.js';
 import { expressionOf } from '../lower/expression.js';
 import { formulaOf } from '../lower/formula.js';
@@ -19,8 +19,10 @@ import { Clock } from './clock.js';
 import type { Functions, Parameters, Properties } from './declared.js';
 import { declareFunctions } from './functions.js';
 import { declareParameters } from './parameters.js';
+import { STATED_ANY } from './sort-algebra.js';
 import { Sorts } from './sorts.js';
 import { States } from './states.js';
+import { Tables, type TableFiles } from './tables.js';
 
 /** Declares the names of some parsed files, and lowers their model. */
 export class Declarations implements Namespace {
@@ -29,6 +31,7 @@ export class Declarations implements Namespace {
   readonly settings: Settings;
   readonly assumptions = new Assumptions();
   readonly parameters: Parameters;
+  readonly tables: Tables;
   readonly sorts: Sorts;
   readonly states: States;
   readonly clock: Clock;
@@ -42,6 +45,7 @@ export class Declarations implements Namespace {
 
   constructor(
     readonly files: readonly FileSyntax[],
+    tableFiles: TableFiles,
     { settings = {}, until }: Setting,
     readonly limits: Limits,
     readonly report: Report,
@@ -49,7 +53,10 @@ export class Declarations implements Namespace {
     const known = (lower: (context: Context) => Sort): Sort | undefined => reading(constantContext(this), lower);
     this.settings = settings;
     this.parameters = declareParameters(this);
-    this.sorts = new Sorts(files, report, (members) => known((context) => lowerMembers(members, context)));
+    this.tables = new Tables(files, report, tableFiles, ({ name, span }) =>
+      constantOf({ kind: 'name', spelling: 'name', name, args: [], span }, this, STATED_ANY),
+    );
+    this.sorts = new Sorts(files, report, this.tables, (members) => known((context) => lowerMembers(members, context)));
     this.states = new States(files, report, (node) => known((context) => lowerSort(node, context)));
     this.clock = new Clock(files, report, (node) => numberOf(node, this));
     this.functions = declareFunctions(this, false);
@@ -71,13 +78,14 @@ export class Declarations implements Namespace {
         ])
         .flatMap(namesIn),
     );
-    return this.listed.has(name);
+    return this.listed.has(name) || this.tables.holds(name);
   }
 
   /** Reports the errors of declarations that nothing uses, and names that would mean two things. */
   private check(): void {
     const { parameters, functions, states, sorts, report } = this;
     parameters.all();
+    for (const name of this.tables.declared.keys()) this.tables.fileOf(name);
     for (const name of sorts.names()) sorts.named(name);
     (this.undeclared ? this.propertyFunctions : functions).all();
     for (const { name, span } of parameters.declared.values()) {

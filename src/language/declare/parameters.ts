@@ -20,6 +20,8 @@ export function declareParameters(namespace: Namespace): Parameters {
   const table: Parameters = new Table('parameter', report, (syntax) =>
     workOut(syntax, defaults.get(syntax.name), namespace),
   );
+  for (const { name, span, path } of files.flatMap((file) => file.tables))
+    table.declare({ name, span, quoted: false, value: { kind: 'name', spelling: 'quoted', args: [], ...path } });
   for (const syntax of files.flatMap((file) => file.parameters)) {
     table.declare(syntax, syntax.name, `Give it a new default with: set ${syntax.name} = ...`);
   }

@@ -8,6 +8,7 @@ import type { Clock } from '../declare/clock.js';
 import type { Functions, Parameters, Properties } from '../declare/declared.js';
 import type { Sorts } from '../declare/sorts.js';
 import type { States } from '../declare/states.js';
+import type { Tables } from '../declare/tables.js';
 import type { Report } from '../report.js';
 import type { FileSyntax } from '../syntax/declarations.js';
 import type { Node } from '../syntax/tree.js';
@@ -23,6 +24,7 @@ export interface Namespace {
   readonly settings: Settings;
   readonly assumptions: Assumptions;
   readonly parameters: Parameters;
+  readonly tables: Tables;
   readonly sorts: Sorts;
   readonly states: States;
   readonly clock: Clock;
@@ -33,7 +35,7 @@ export interface Namespace {
   readonly properties: Properties;
   readonly closed: readonly Pattern[];
   readonly model: Model;
-  /** Whether a sort, or a parameter's choices or default, lists the name. */
+  /** Whether a sort, a table, or a parameter's choices or default, lists the name. */
   isListed(name: string): boolean;
   formulaOf(node: Node, context: Context): Formula;
   expressionOf(node: Node, context: Context, expected: Expected): Typed;

@@ -1,6 +1,6 @@
 import type { Claim, Expectation, Experiment, InputFile, Measure } from '../../model/experiment.js';
 import { Table } from '../declare/table.js';
-import type { Deferred, ExperimentLine, SettingSyntax } from '../syntax/declarations.js';
+import type { Deferred, ExperimentLine, InputSyntax, SettingSyntax } from '../syntax/declarations.js';
 import { present, type Node, type Word } from '../syntax/tree.js';
 import { numberOf } from './constant.js';
 import { reading, type Namespace } from './context.js';
@@ -80,8 +80,8 @@ export function lowerExperiment(
   };
 }
 
-function inputOf({ name, span }: Word): InputFile {
-  return { path: name, from: span.source, span };
+function inputOf({ name, flags, span }: InputSyntax): InputFile {
+  return { path: name, ...(flags && { flags }), from: span.source, span };
 }
 
 export function wholeNumber(node: Node, least: number, namespace: Namespace): number | undefined {

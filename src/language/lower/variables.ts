@@ -1,5 +1,6 @@
 import { TRUE, type Formula, type Variable } from '../../model/formula.js';
 import { contentsOf } from '../declare/sort-algebra.js';
+import { splitCell } from '../declare/tables.js';
 import type { NameNode, Node } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { Slot } from './slot.js';
@@ -16,6 +17,11 @@ export function introduce({ name, span }: NameNode, context: Context): Slot | un
   if (name === '_' && wildcards) {
     wildcards.push(new Slot(span, `_${span.from}_${wildcards.length}`, span, pass, context.hedges));
     return wildcards.at(-1);
+  }
+  const [row] = splitCell(name) ?? [];
+  if (row !== undefined) {
+    const suggestion = `Only a fact reads a table, and gives it to a state: given forall R in TABLE: p(R.${splitCell(name)![1]})`;
+    return void pass.error('misplaced', `${row} is no row of a table here.`, span, suggestion);
   }
   if (name !== '_' && free) return free.set(name, new Slot(name, name, span, pass, 0)).get(name);
   const lower = name[0].toLowerCase() + name.slice(1);

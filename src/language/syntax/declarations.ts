@@ -45,6 +45,13 @@ export interface UseSyntax {
   readonly sort?: Word;
 }
 
+/** `use "ties.csv" as ties with "--delimiter tab"`. Its word is the table's name. */
+export interface TableSyntax extends Word {
+  readonly path: Word;
+  /** The flags for reading it, or an empty text. */
+  readonly flags: string;
+}
+
 export interface FactSyntax {
   readonly span: Span;
   readonly binders: readonly Binder[];
@@ -69,14 +76,19 @@ export interface PropertySyntax {
   readonly body: Node;
 }
 
+/** `input "diary.csv" with "--time-unit days"`. Its word is the path. */
+export interface InputSyntax extends Word {
+  readonly flags: string;
+}
+
 export type ExperimentLine = { readonly span: Span } & (
   | { readonly kind: 'set'; readonly settings: readonly SettingSyntax[] }
-  | { readonly kind: 'input'; readonly inputs: readonly Word[] }
+  | { readonly kind: 'input'; readonly inputs: readonly InputSyntax[] }
   | {
       readonly kind: 'variant';
       readonly name: string;
       readonly settings: readonly SettingSyntax[];
-      readonly inputs: readonly Word[];
+      readonly inputs: readonly InputSyntax[];
     }
   | { readonly kind: 'vary'; readonly parameter: Word; readonly values: readonly { value: Node; step?: Node }[] }
   | { readonly kind: 'sample'; readonly count: Node; readonly ranges: readonly SettingSyntax[] }
@@ -150,6 +162,7 @@ export type HintSyntax =
 /** What one file declares, in the order in which it is written. */
 export class FileSyntax {
   readonly uses: UseSyntax[] = [];
+  readonly tables: TableSyntax[] = [];
   readonly sorts: SortSyntax[] = [];
   readonly parameters: ParameterSyntax[] = [];
   readonly settings: SettingSyntax[] = [];

@@ -6,13 +6,14 @@ import type {
   PropertySyntax,
   SortSyntax,
   StateSyntax,
+  TableSyntax,
   TimeSyntax,
   UseSyntax,
 } from './declarations.js';
 import { STATE_WORDS } from './keywords.js';
 import type { Token } from './lexer.js';
 import { parseBinders } from './parse-binders.js';
-import { parseSetting } from './parse-experiment.js';
+import { parseFlags, parseSetting } from './parse-experiment.js';
 import { parseExpression, parsePrimary, parseRangeOrExpression } from './parse-expression.js';
 import { parseFormula } from './parse-formula.js';
 import type { Binder, Word } from './tree.js';
@@ -113,7 +114,13 @@ export function parseProperty(cursor: Cursor, first: Token): PropertySyntax {
   return { binders, body, span: cursor.since(first) };
 }
 
-export function parseUse(cursor: Cursor): UseSyntax {
+export function parseUse(cursor: Cursor): UseSyntax | TableSyntax {
+  if (cursor.peek().kind === 'string' && cursor.key(1) === 'as') {
+    const path = cursor.string('a path');
+    cursor.next();
+    refuseCapital(cursor, 'table');
+    return { ...cursor.word('the name of the table'), path, flags: parseFlags(cursor) };
+  }
   const first = cursor.peek();
   const quoted = first.kind === 'string' || first.kind === 'quoted';
   let path = quoted ? cursor.next().text : cursor.word('the name of a library, or a path in double quotes').name;

@@ -1,8 +1,10 @@
-import { fail, type Span } from '../../core/diagnostic.js';
+import { fail, LeadstoError, type Span } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
+import { isTableFile } from '../../core/table-file.js';
+import { parseReadingFlags } from '../../trace/reading-flags.js';
 import type { Report } from '../report.js';
 import type { Cursor } from './cursor.js';
-import type { ExperimentLine, SettingSyntax, Vocabulary } from './declarations.js';
+import type { ExperimentLine, InputSyntax, SettingSyntax, Vocabulary } from './declarations.js';
 import { EXPERIMENT_WORDS } from './keywords.js';
 import { parseExpression, parseRangeOrExpression } from './parse-expression.js';
 import { parseMeasure } from './parse-measure.js';
@@ -15,7 +17,25 @@ type WithoutSpan<Line> = Line extends unknown ? Omit<Line, 'span'> : never;
 export function parseSetting(cursor: Cursor): SettingSyntax {
   const word = cursor.word('the name of a parameter');
   cursor.expect('=');
-  return { ...word, value: parseExpression(cursor) };
+  return { ...word, value: parseTableFile(cursor) ?? parseExpression(cursor) };
+}
+
+/** The value of a table's name is its file, which takes double quotes as any path does. */
+function parseTableFile(cursor: Cursor): Node | undefined {
+  if (cursor.peek().kind !== 'string' || !isTableFile(cursor.peek().text)) return undefined;
+  return { kind: 'name', spelling: 'quoted', args: [], ...cursor.string('a path') };
+}
+
+/** `with "--time-unit days"`, if it follows. */
+export function parseFlags(cursor: Cursor): string {
+  if (!cursor.accept('with')) return '';
+  const { name, span } = cursor.string('flags for reading the file');
+  try {
+    parseReadingFlags(name);
+  } catch (thrown) {
+    throw thrown instanceof LeadstoError ? new LeadstoError([{ ...thrown.diagnostics[0], span }]) : thrown;
+  }
+  return name;
 }
 
 export function parseExperiment(cursor: Cursor, vocabulary: Vocabulary, report: Report): ExperimentLine[] {
@@ -76,7 +96,7 @@ export function parseExperimentLine(cursor: Cursor, vocabulary: Vocabulary): Wit
         });
       }
       const values = cursor.list(() => ({
-        value: parseRangeOrExpression(cursor),
+        value: parseTableFile(cursor) ?? parseRangeOrExpression(cursor),
         step: cursor.after('by', parseExpression),
       }));
       return { kind, parameter, values };
@@ -102,14 +122,14 @@ export function parseExperimentLine(cursor: Cursor, vocabulary: Vocabulary): Wit
   }
 }
 
-const parsePath = (cursor: Cursor): Word => cursor.string('a path');
+const parsePath = (cursor: Cursor): InputSyntax => ({ ...cursor.string('a path'), flags: parseFlags(cursor) });
 const parsePropertyName = (cursor: Cursor): Word => cursor.word('the name of a property');
 const parseVariantName = (cursor: Cursor): Word => cursor.word('the name of a variant');
 
 function parseVariant(cursor: Cursor): WithoutSpan<ExperimentLine> {
   const { name } = parseVariantName(cursor);
   const settings: SettingSyntax[] = [];
-  const inputs: Word[] = [];
+  const inputs: InputSyntax[] = [];
   const endsHere = (): boolean =>
     cursor.peek().kind === 'end' || (cursor.peek().indent >= 0 && cursor.key(1) !== '=' && cursor.key() !== 'input');
   if (cursor.accept(':') && !endsHere()) {

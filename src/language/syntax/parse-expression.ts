@@ -3,6 +3,7 @@ import type { AggregateName } from '../../model/formula.js';
 import type { Cursor } from './cursor.js';
 import { parseFormula } from './descend.js';
 import { COMPARISONS } from './keywords.js';
+import type { Token } from './lexer.js';
 import { parseBinders } from './parse-binders.js';
 import { parseAt, parseMeasure } from './parse-measure.js';
 import type { NameNode, Node } from './tree.js';
@@ -132,6 +133,11 @@ function parseName(cursor: Cursor): Node {
   const first = cursor.next();
   const bracket = cursor.peek();
   const spelling = first.kind as NameNode['spelling'];
+  if (spelling !== 'quoted' && namesColumn(cursor, first)) {
+    cursor.next();
+    const name = `${first.text}.${cursor.next().text}`;
+    return { kind: 'name', spelling: 'variable', name, args: [], span: cursor.since(first) };
+  }
   let args: Node[] = [];
   if (bracket.indent < 0 && cursor.accept('(')) {
     const special =
@@ -145,6 +151,13 @@ function parseName(cursor: Cursor): Node {
     cursor.close(bracket);
   }
   return { kind: 'name', spelling, name: first.text, args, span: cursor.since(first) };
+}
+
+/** `R.weight`, `people.id`, `R.'2nd wave'`, without spaces. In a property the dot reads a parameter of a trace. */
+function namesColumn(cursor: Cursor, owner: Token): boolean {
+  if (cursor.key() !== '.' || cursor.vocabulary) return false;
+  const { kind, from } = cursor.peek(1);
+  return from === owner.to + 1 && (kind === 'name' || kind === 'variable' || kind === 'quoted');
 }
 
 function parseArgument(cursor: Cursor): Node {

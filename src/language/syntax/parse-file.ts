@@ -145,7 +145,7 @@ function parseDeclaration(
   const first = cursor.next();
   switch (keyword) {
     case 'use':
-      return addAll(file.uses, cursor.list(parseUse));
+      return cursor.list(parseUse).map((use) => ('flags' in use ? file.tables.push(use) : file.uses.push(use)));
     case 'sort':
       return file.sorts.push(parseSort(cursor));
     case 'param':

@@ -9,6 +9,7 @@ import { Results } from '../../experiment/results.js';
 import { Schedule, type Shard } from '../../experiment/schedule.js';
 import { CONTRASTS_FILE, TABLE_FILES } from '../../experiment/tables.js';
 import { attempt } from '../file-errors.js';
+import { pathOfInput } from '../../trace/reading-flags.js';
 import { readBytes } from '../read.js';
 import { draftedName, writeWhole } from '../write.js';
 import { removeExcerpts } from './excerpts.js';
@@ -69,7 +70,7 @@ function takeOver(folder: string, manifest: Manifest, { onWarning }: Conduct): M
 
 function withInputsCopied(folder: string, manifest: Manifest): Manifest {
   for (const { name, file } of manifest.inputs) {
-    const bytes = readBytes(name, { fileSize: Infinity });
+    const bytes = readBytes(pathOfInput(name), { fileSize: Infinity });
     if (storedName(name, bytes) !== file) fail('changed-input', `${name} changed while the experiment was starting.`);
     makeFolder(join(folder, LAYOUT.inputs));
     writeWhole(join(folder, LAYOUT.inputs, file), bytes);
@@ -96,7 +97,9 @@ export function inputPaths({ inputs }: Manifest, folder?: string): Record<string
     if (storedName(file, readBytes(path, { fileSize: Infinity })) === file) return path;
     fail('changed-input', `${path} is not the input that the experiment started with.`);
   };
-  return Object.fromEntries(inputs.map(({ name, file }) => [name, folder === undefined ? name : copyOf(file)]));
+  return Object.fromEntries(
+    inputs.map(({ name, file }) => [name, folder === undefined ? pathOfInput(name) : copyOf(file)]),
+  );
 }
 
 /** Removes what an earlier experiment wrote, and nothing else. The manifest goes last, so a kill leaves it usable. */

@@ -7,6 +7,7 @@ import type { RunLimits } from '../../experiment/manifest.js';
 import { Runner } from '../../experiment/runner.js';
 import { slicesOf } from '../../load/sliced-run.js';
 import type { Model } from '../../model/model.js';
+import { optionsOfInput } from '../../trace/reading-flags.js';
 import type { Trace } from '../../trace/trace.js';
 import { readInput } from '../inputs.js';
 import { overMemory, overTime } from '../workers/messages.js';
@@ -34,7 +35,7 @@ export function guardedRunner(
   return new Runner(plan, {
     limits,
     keepsTraces: traces !== 'none',
-    readInput: (name) => readInput(inputs[name], { ...reading, limits }),
+    readInput: (name) => readInput(inputs[name], { ...optionsOfInput(name, reading), limits }),
     simulate: (model, options) => {
       if (++runs % RUNS_BETWEEN_COLLECTIONS === 0) collectGarbage();
       // The clock starts here, so that the first run of a condition does not pay for loading the model.

@@ -7,6 +7,7 @@ import { inputNames } from '../../experiment/design.js';
 import { MANIFEST_FORMAT, parseManifest } from '../../experiment/manifest.js';
 import type { FolderOptions, InputReading, Manifest } from '../../experiment/manifest.js';
 import type { Plan } from '../../experiment/plan.js';
+import { pathOfInput } from '../../trace/reading-flags.js';
 import { builtPath, version } from '../assets.js';
 import { readBytes } from '../read.js';
 import { LAYOUT } from './layout.js';
@@ -27,14 +28,14 @@ export function isOfThisBuild(manifest: Manifest): boolean {
 export function manifestOf(plan: Plan, reading: InputReading, options: FolderOptions): Manifest {
   const inputs = inputNames(plan.design).map((name) => ({
     name,
-    file: storedName(name, readBytes(name, options.limits)),
+    file: storedName(name, readBytes(pathOfInput(name), options.limits)),
   }));
   const substance = { inputs, reading, plan };
   return { ...MANIFEST_FORMAT, ...thisBuild(), id: idOf(substance), options, ...substance };
 }
 
 export function storedName(name: string, bytes: Uint8Array): string {
-  return `${digest(bytes)}${extname(name).toLowerCase()}`;
+  return `${digest(bytes)}${extname(pathOfInput(name)).toLowerCase()}`;
 }
 
 function digest(content: string | Uint8Array): string {

@@ -7,6 +7,7 @@ import type { InputReading, Manifest, RunLimits } from '../../experiment/manifes
 import type { KeptTraces } from '../../experiment/plan.js';
 import { reportingOf, type ReportingOptions } from '../../experiment/reporting.js';
 import type { ExperimentRequest } from '../../experiment/request.js';
+import { optionsOfInput, pathOfInput } from '../../trace/reading-flags.js';
 import { readInput } from '../inputs.js';
 import { readSource, readUsedFile } from '../sources.js';
 import { USUAL_MEGABYTES } from '../workers/messages.js';
@@ -69,7 +70,12 @@ function openFile(path: string, options: OpenOptions): OpenExperiment {
   const diagnostics = [...planned.diagnostics];
   const inputs = inputNames(plan.design);
   const reading = inputs.length > 0 ? { ...options.reading, signatures } : {};
-  for (const input of inputs) readInput(input, { ...reading, limits, onWarning: (found) => diagnostics.push(found) });
+  for (const input of inputs)
+    readInput(pathOfInput(input), {
+      ...optionsOfInput(input, reading),
+      limits,
+      onWarning: (found) => diagnostics.push(found),
+    });
   const keepsAll = options.output !== undefined && runCount(plan.design) <= MOST_RUNS_WITH_TRACES;
   const { traces = keepsAll ? 'all' : 'none' } = options;
   const manifest = manifestOf(plan, reading, { traces, ...reportingOf(plan, options, {}, baseline), limits });

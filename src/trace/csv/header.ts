@@ -7,7 +7,7 @@ import { Scanner } from './scanner.js';
 import { ACTIVITY_HEADER, CASE_HEADER, toolOf } from './tools.js';
 import { columnFlag, COUNTER_HEADERS, HEADERS, isMissing, keyOf, NUMBER_LIKE, TIME_LIKE } from './words.js';
 
-const DELIMITERS = [',', ';', '\t', '|', ' '];
+export const DELIMITERS = [',', ';', '\t', '|', ' '];
 /** With no words to go by, the signs that cannot stand in a number come first. */
 const DELIMITERS_FOR_POSITIONS = ['\t', ';', '|', ',', ' '];
 /** How far down a header may stand, below titles and notes. */
@@ -66,7 +66,7 @@ function counterOf({ scanner, titles, firstRow }: Candidate, { columns = {} }: T
   return isSure && isFree && NUMBER_LIKE.test(firstRow[counters[0]] ?? '') ? titles[counters[0]] : undefined;
 }
 
-function* candidates(scanner: Scanner): Generator<Candidate> {
+export function* candidates(scanner: Scanner): Generator<Candidate> {
   let previous: Omit<Candidate, 'firstRow'> | undefined;
   for (let rows = 0; rows < SEARCHED_ROWS && scanner.tryNext();) {
     const cells = scanner.texts();
@@ -115,11 +115,15 @@ function caseLogHint(titles: readonly string[]): string | undefined {
   return `For a trace of each case, add ${columnFlag(cases, 'trace')} ${columnFlag(activity, 'atom')}`;
 }
 
-function refuse(widest: Candidate | undefined, bytes: Uint8Array, file: string, options: TraceReadOptions): never {
+export function refuseBinary(bytes: Uint8Array, file: string): void {
   const opening = String.fromCharCode(...bytes.subarray(0, 512));
   if (opening.startsWith('PK\x03\x04') || opening.startsWith('\xd0\xcf\x11\xe0'))
     fail('not-csv', 'this is a workbook or an archive, not text', { file, suggestion: 'Save it as CSV or .xlsx.' });
   if (opening.includes('\0')) fail('not-csv', 'this is not a text file', { file });
+}
+
+function refuse(widest: Candidate | undefined, bytes: Uint8Array, file: string, options: TraceReadOptions): never {
+  refuseBinary(bytes, file);
   if (!widest) fail('empty-file', 'the file is empty', { file });
   const { titles, scanner } = widest;
   const needed = options.readAs ? NEEDED[options.readAs] : [...new Set(Object.values(NEEDED))].join('; or ');

@@ -1,4 +1,5 @@
 import { narrowBytes } from '../../core/decode.js';
+import { isWorkbook } from '../../core/table-file.js';
 import type { TraceReadOptions } from '../options.js';
 import type { Trace } from '../trace.js';
 import { accountOf } from './account.js';
@@ -28,7 +29,7 @@ export function asText(
   file: string,
   options: TraceReadOptions,
 ): { bytes: Uint8Array; options: TraceReadOptions; workbook?: WorkbookSheet } {
-  if (!/\.xls[xm]$/i.test(file)) return { bytes: narrowBytes(content), options };
+  if (!isWorkbook(file)) return { bytes: narrowBytes(content), options };
   const workbook = readWorkbook(content, file, options);
   return { bytes: workbook.bytes, options: { ...options, delimiter: ',', decimal: 'point' }, workbook };
 }

@@ -105,12 +105,18 @@ export function identifierOf(text: string): string {
   return words.length === 0 ? text : plainName(words.join(' '));
 }
 
+/** The name by which a fact reads a column: `Openness (0-1)` is `openness`. */
+export function columnNameOf(header: string): string {
+  return identifierOf(header.replace(/ *(\([^()]*\)|\[[^[\]]*\])$/, '') || header);
+}
+
 /** A header that starts with a capital was typed for people, and so were the names that go with it. */
 function renamingUnder(header: string): TermSyntax['rename'] {
   return header[0] === header[0]?.toLowerCase() ? undefined : plainName;
 }
 
-function folded(name: string): string {
+/** A name without its case and spacing, for comparing. */
+export function folded(name: string): string {
   return name
     .normalize()
     .toLowerCase()
