@@ -13,7 +13,7 @@ const TRIALS = {
   reduced_off: 'Reduced awareness, surprise\u00a0off',
   reduced_on: 'Reduced awareness, surprise\u00a0on',
 };
-const PANELS = ['Beliefs', 'Surprise', 'Actions and events', 'Flight paths (km)'];
+const PANELS = ['Surprise', 'Actions and events', 'Flight path after the launch (km)'];
 
 const folder = relative(ROOT, resolve(process.argv[2] ?? join(ROOT, 'traces')));
 const traces = Object.keys(TRIALS).map((name) => join(folder, `${name}.jsonl`));

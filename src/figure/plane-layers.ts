@@ -7,7 +7,7 @@ import type { PointLabel } from './place-labels.js';
 import { cellLayer } from './plane-cells.js';
 import { cellsOf, placeAt, stateName, thingsOf, trailOf, type Cell, type Thing } from './plane-things.js';
 import { element, path, type Attributes } from './svg.js';
-import { paletteIndexes, strokeOf, type Theme } from './theme.js';
+import { paletteIndexes, strokeOf, type Stroke, type Theme } from './theme.js';
 import type { Point } from './thin.js';
 import { isConstant, valueAt } from './track.js';
 
@@ -34,12 +34,12 @@ export interface Layer {
 const MOST_LOOKS = 8;
 const trail = line().digits(1);
 
-function drawMover(thing: Thing, trails: boolean, look: number, canvas: Canvas, theme: Theme): string {
+/** A mover without a stroke leaves no trail. */
+function drawMover(thing: Thing, stroke: Stroke | undefined, look: number, canvas: Canvas, theme: Theme): string {
   const { x, y, view } = canvas;
   const toPixels = (place: Point): Point => [x(place[0]), y(place[1])];
   const wayUntil = (to: number): Point[][] =>
-    trails ? trailOf(thing, { from: view.from, to }, toPixels, 2 * view.grain) : [];
-  const stroke = strokeOf(theme, look);
+    stroke ? trailOf(thing, { from: view.from, to }, toPixels, 2 * view.grain) : [];
   const ahead = view.pinned ? wayUntil(view.to).map(trail).join('') : '';
   const way = wayUntil(view.time);
   for (const stretch of way) for (const point of stretch) canvas.lines.push(point);
@@ -53,8 +53,8 @@ function drawMover(thing: Thing, trails: boolean, look: number, canvas: Canvas, 
   if (at && thing.name && !isNamed(at)) canvas.labels.push({ label: thing.name, at, fill: theme.ink });
   return (
     path(ahead, { ...stroke, 'stroke-opacity': 0.22 }) +
-    path(way.map(trail).join(''), stroke) +
-    (way[0] ? element('circle', { cx: way[0][0][0], cy: way[0][0][1], r: 1.6, fill: stroke.stroke }) : '') +
+    path(way.map(trail).join(''), { ...stroke }) +
+    (way[0] ? element('circle', { cx: way[0][0][0], cy: way[0][0][1], r: 1.6, fill: stroke?.stroke }) : '') +
     (at ? mark(at, look, theme, !place) : '')
   );
 }
@@ -92,6 +92,12 @@ export function layersOf(plane: PlaneHint, page: Page): Layer[] {
     oneByOne ? name : (plane.layers[i].label ?? stateName(plane.layers[i].patterns[0]));
   const keys = [...new Set(things.flatMap((_, i) => namesIn(i).map((name) => keyOf(i, name))))];
   const looks = new Map(paletteIndexes(keys).map((look, i) => [keys[i], look]));
+  // Dashes tell trails apart, and hide the turns of one that is alone.
+  const isAlone = new Set(plane.layers.flatMap(({ kind }, i) => (kind === 'path' ? namesIn(i) : []))).size === 1;
+  const trailStroke = (look: number): Stroke => ({
+    ...strokeOf(theme, look),
+    ...(isAlone && { 'stroke-dasharray': undefined }),
+  });
   const counts = { circles: 0, shaded: 0 };
   const listed = new Set(['']);
   return plane.layers.map((hint, i): Layer => {
@@ -122,11 +128,16 @@ export function layersOf(plane: PlaneHint, page: Page): Layer[] {
       .map((name) => ({
         label: keyOf(i, name),
         swatch:
-          (trails && travels(name) ? lineSwatch(strokeOf(theme, lookOf(name))) : '') +
+          (trails && travels(name) ? lineSwatch(trailStroke(lookOf(name))) : '') +
           mark([SWATCH_WIDTH - 4, 0], lookOf(name), theme),
       }));
     const draw: Layer['draw'] = (run, canvas, look) =>
-      things[i][run].map((thing) => drawMover(thing, trails, look ?? lookOf(thing.name), canvas, theme)).join('');
+      things[i][run]
+        .map((thing) => {
+          const stroke = look === undefined ? trailStroke(lookOf(thing.name)) : strokeOf(theme, look);
+          return drawMover(thing, trails ? stroke : undefined, look ?? lookOf(thing.name), canvas, theme);
+        })
+        .join('');
     return { ...contents, legend, draw };
   });
 }

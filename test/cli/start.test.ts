@@ -2,12 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { formatTerm, intervals } from '../../src/index.js';
 import { readTraceFile } from '../../src/node/index.js';
 import { ROOT, scratch } from '../support/cli.js';
+import { coarseHistory, NUMBER } from '../support/history.js';
 
 const TRACES = ['full_off', 'full_on', 'reduced_off', 'reduced_on'].map((name) => `${name}.jsonl`);
-const NUMBER = /-?\d*\.?\d+(?:e[-+]?\d+)?/g;
 
 /** Platforms may differ in the last digit of a sine or an exponential. */
 function expectNearlyEqual(found, committed, tolerance) {
@@ -15,17 +14,6 @@ function expectNearlyEqual(found, committed, tolerance) {
   const [ours, theirs] = [found, committed].map((text) => text.match(NUMBER).map(Number));
   const far = ours.findIndex((number, i) => Math.abs(number - theirs[i]) > tolerance);
   expect(ours[far]).toBe(theirs[far]);
-}
-
-/** Intervals split where a value changes in its last digit, so those that agree to eight decimals are joined. */
-function coarseHistory(trace) {
-  const histories = new Map();
-  for (const { atom, start, end, truth } of intervals(trace)) {
-    const key = `${formatTerm(atom).replace(NUMBER, (number) => String(+Number(number).toFixed(8) + 0))} ${truth}`;
-    const times = histories.get(key) ?? [];
-    histories.set(key, times.at(-1) === start ? [...times.slice(0, -1), end] : [...times, start, end]);
-  }
-  return Object.fromEntries(histories);
 }
 
 test('npm start prints the verdicts, writes what is committed in traces/, and ends by naming the page', () => {

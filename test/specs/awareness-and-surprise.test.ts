@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parsePattern } from '../../src/core/parse-term.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { atomsAt } from '../../src/trace/queries.js';
+import { coarseHistory } from '../support/history.js';
 import { model } from '../support/models.js';
 import { directLoop, th } from './paper-formulas.js';
 
@@ -126,4 +127,20 @@ test('a cyclic belief graph is refused, with the cycle named', () => {
   expect(() => simulate(cyclic)).toThrow(
     /depends on itself.*present\(storm\).*present\(thunder\)|depends on itself.*present\(thunder\).*present\(storm\)/,
   );
+});
+
+test.each([
+  [{ belief_speed: 0.5, belief_decay: 0.2, surprise_decay: 0.3, surprise_slowdown: 3, surprise_threshold: 0.2 }],
+  [{ importance_weight: 0.2 }],
+  [{ importance_weight: 0.2, novelty_weight: 0.3 }],
+  [{ surprise: 'off' }],
+])("an agent's own values act as the parameters %o would", (settings) => {
+  const own = Object.entries(settings).map(([name, value]) => `\ngiven ${name}_of(ann) = ${value}`);
+  const mind = (loaded) =>
+    Object.entries(coarseHistory(simulate(loaded))).filter(([key]) =>
+      /^(belief|surprised|surprise_intensity)\(/.test(key),
+    );
+  const expected = mind(model(HOUSE, { settings }));
+  expect(mind(model(HOUSE + own.join('')))).toEqual(expected);
+  expect(mind(model(HOUSE))).not.toEqual(expected);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DrawKey } from '../../src/core/random.js';
 import { textOf } from '../../src/core/diagnostic.js';
-import { check, explain, formatExplanation, load, runExperiment, simulate } from '../../src/index.js';
+import { check, explain, formatExplanation, intervals, load, runExperiment, simulate } from '../../src/index.js';
 import { assetPath } from '../../src/node/assets.js';
 import { readSource, readUsedFile } from '../../src/node/sources.js';
 
@@ -24,10 +24,7 @@ const run = (file, trial) => simulate(file, { settings: TRIALS[trial] });
 
 describe('the table of trials', () => {
   const scaled = (factor) => (text) =>
-    text.replace(
-      /(connection\(red, .*\) = )([\d.]+)/g,
-      (_, head, weight, at) => head + Math.min(1, weight * factor(at)),
-    );
+    text.replace(/(connection\(A, .*\) = )([\d.]+)/g, (_, head, weight, at) => head + Math.min(1, weight * factor(at)));
   const scattered = (seed) => scaled((at) => (DrawKey.ofSeed(seed).withNumber(at).uniform() < 0.5 ? 0.9 : 1.1));
   const moved = (x, y) => (text) =>
     text.replace('site_x = 2 ', `site_x = ${x} `).replace('site_y = -28 ', `site_y = ${y} `);
@@ -59,12 +56,12 @@ test('the surprised agent zigzags before turning away, with a real witness', () 
 test.each([
   [
     'surprised_agent_zigzags_before_turning_away',
-    replacing('[0, 0, 3.5, 9] chooses(red, zigzag)', '[0, 0, 3.5, 9] withdrawing(red)'),
+    replacing('[0, 0, 3.5, 9] chooses(A, zigzag)', '[0, 0, 3.5, 9] withdrawing(A)'),
     ['full_on'],
   ],
   [
     'surprise_changes_nothing_with_reduced_awareness',
-    replacing('1 + surprise_slowdown * surprise_intensity(A)', 'if surprise = on and A in Agent then 2 else 1'),
+    replacing(/(?<=define slowness\(A\) = ).*/, 'if surprise = on and A in Agent then 2 else 1'),
     ['reduced_off', 'reduced_on'],
   ],
   [
@@ -94,7 +91,7 @@ test('awareness sets only the time limits, surprise only switches its model, and
 test.each([
   [
     'full_on',
-    /`not surprised\(red\)` stopped holding[^]*out_of_order\(in_sam_range,incoming_sam_missile\)[^]*future\(in_sam_range\)/,
+    /`not surprised\(A\)` stopped holding[^]*surprised\(red\) holds[^]*out_of_order\(in_sam_range,incoming_sam_missile\)[^]*future\(in_sam_range\)/,
   ],
   ['reduced_on', /future\(incoming_sam_missile\)\) = 0 throughout[^]*out_of_time/],
 ])('why Red threw no chaff in %s', (trial, reason) => {
