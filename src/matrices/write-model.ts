@@ -108,6 +108,10 @@ class StateWriter {
     if (definition.reads === 'halves') args.push(String(Math.floor(this.network.width / 2)));
     const term = args.length > 0 ? `${definition.member}(${args.join(', ')})` : definition.member;
     this.facts.push({ text: `given combination(${node}) = ${term}`, span: weight.span });
+    for (const amount of definition.name === 'alogistic' ? [] : parameters) {
+      if ('state' in amount)
+        this.facts.push({ text: `given adapts(${this.names.states[amount.state]}, ${this.node})`, span: amount.span });
+    }
   }
 
   private addRole(fixed: string, adaptive: string, args: string, amount: Amount, name: () => string): void {

@@ -46,6 +46,7 @@ export class Choice {
     let key = survey.paces.join();
     for (const [{ id }, lasts] of survey.given) key += lasts ? ` ${id}` : ` ${id}~`;
     for (const { id } of survey.recorded) key += `,${id}`;
+    for (const state of survey.supplied) key += `;${state}`;
     if (!bySurvey.has(key)) bySurvey.set(key, { setbacks: new Setbacks() });
     return new Choice(program, model, survey, bySurvey.get(key)!);
   }

@@ -7,15 +7,18 @@ import { boundBy } from './binding.js';
 import { conjunctionOf } from './field.js';
 import { groupsIn, readsOf, writesOf } from './rule-graph.js';
 import type { Survey } from './survey.js';
+import { unmatchedRules } from './unmatched.js';
 
 /**
  * The rules that make a difference to a run. A library brings along rules that a model gives nothing to fire on, and
  * definitions that only those read. A definition that could stop the run, as a division can, is always kept.
  */
-export function neededRules({ rules, layout }: Program, { paces, given, recorded }: Survey): CompiledRule[] {
+export function neededRules(program: Program, { paces, given, supplied, recorded }: Survey): CompiledRule[] {
+  const { rules, layout } = program;
   const defining = rules.filter((_, i) => paces[i] === 'definition');
   const recursive = groupsIn(defining).flatMap((group) => (group.isLoop ? group.rules : []));
   const needed = new Set(rules);
+  for (const rule of unmatchedRules(program, supplied)) needed.delete(rule);
   const writersOf = (state: StateKey): CompiledRule[] => [...needed].filter((rule) => writesOf(rule).includes(state));
   const isEmpty = (state: StateKey): boolean => !state.hidden && !given.has(state) && writersOf(state).length === 0;
   const neverFires = ({ lowered: { trigger, goals, origin } }: CompiledRule): boolean =>

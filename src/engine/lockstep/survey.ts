@@ -1,4 +1,5 @@
 import { coverage } from '../../core/pattern.js';
+import { signature } from '../../core/term.js';
 import type { Resolution } from '../../core/time.js';
 import { evaluate, NO_BINDINGS } from '../../model/evaluate.js';
 import type { Expr } from '../../model/formula.js';
@@ -26,6 +27,8 @@ export interface Survey {
   readonly paces: readonly Pace[];
   /** The states that facts or inputs give, and whether all of those hold for the whole run. */
   readonly given: ReadonlyMap<StateKey, boolean>;
+  /** The signatures of the states that inputs give. */
+  readonly supplied: ReadonlySet<string>;
   /** The defined states that the trace keeps. */
   readonly recorded: ReadonlySet<StateKey>;
 }
@@ -69,7 +72,8 @@ export function surveyOf(
   });
   const defined = program.rules.flatMap(({ consequent }, i) => (paces[i] === 'definition' ? consequent.states : []));
   const recorded = new Set(defined.filter(({ name, arity }) => !only || coverage(only, name, arity) !== 'none'));
-  return { step, paces, recorded, given: givenStates(program, model, resolution, inputs, ticksOf) };
+  const supplied = new Set(inputs.flatMap(({ data }) => data.tables.map(({ name, arity }) => signature(name, arity))));
+  return { step, paces, recorded, supplied, given: givenStates(program, model, resolution, inputs, ticksOf) };
 }
 
 type Rhythm = Exclude<Pace, number> | { readonly period: number; readonly shift: number };

@@ -58,6 +58,8 @@ export function transpose(matrix: Matrix, span: Span): Matrix {
 export function concatenate(dimension: number, given: readonly Matrix[], span: Span): Matrix {
   const parts = given.filter(({ cells }) => cells.length > 0);
   if (parts.length < 2) return parts[0] ?? { shape: [0, 0, 1], cells: [] };
+  if (dimension === 1 && parts.every(({ cells }) => cells.length === 1))
+    return { shape: [1, parts.length, 1], cells: parts.map(({ cells }) => cells[0]) };
   const across = (part: Matrix): string => part.shape.with(dimension, 0).join();
   // The odd one out is to blame, even if it is the first.
   const usual = across(parts[0]) === across(parts[1]) || parts.length < 3 ? parts[0] : parts[2];

@@ -9,6 +9,7 @@ import { isSymbol, spanOver, type Token } from './tokens.js';
 export type Variables = ReadonlyMap<string, Matrix | LeadstoError>;
 
 const DEEPEST = 100;
+const SINGLE = [1, 1, 1] as const;
 const OPERATORS: Readonly<Record<string, (x: number, y: number) => number>> = {
   '+': (x, y) => x + y,
   '-': (x, y) => x - y,
@@ -126,7 +127,7 @@ export class ExpressionReader {
 
   private primary(): Matrix {
     const token = this.peek();
-    if (token?.kind === 'number') return rowVector([Number(this.next().text.replace(/d/i, 'e'))], token);
+    if (token?.kind === 'number') return this.number();
     if (token?.kind === 'name') return this.named(this.next());
     if (isSymbol(token, '[')) return this.brackets();
     const inner = isSymbol(token, '(') ? this.arguments(() => this.expression()) : this.unexpected();
@@ -169,7 +170,7 @@ export class ExpressionReader {
         const endsRow = token.kind === 'newline' || isSymbol(token, ';');
         if (endsRow) rows.push([]);
         if (endsRow || isSymbol(token, ',')) this.next();
-        else if (isSeparated || token.isSpaced) rows.at(-1)!.push(this.expression());
+        else if (isSeparated || token.isSpaced) rows.at(-1)!.push(this.plainEntry() ?? this.expression());
         else this.unexpected();
         isSeparated = endsRow || isSymbol(token, ',');
       }
@@ -180,6 +181,19 @@ export class ExpressionReader {
       rows.map((row) => concatenate(1, row, span)),
       span,
     );
+  }
+
+  /** Nearly all entries are a bare number or NaN. Taking those at once halves the time to read a large model. */
+  private plainEntry(): Matrix | undefined {
+    const [token, following] = [this.tokens[this.at], this.tokens[this.at + 1]];
+    const isPlain = token.kind === 'number' || (token.kind === 'name' && token.text === 'NaN');
+    if (!isPlain || (following?.kind === 'symbol' && !',;]'.includes(following.text))) return undefined;
+    return this.number();
+  }
+
+  private number(): Matrix {
+    const span = this.next();
+    return { shape: SINGLE, cells: [{ value: Number(span.text.replace(/d/i, 'e')), span }] };
   }
 
   private arguments<Item>(read: (position: number) => Item): Item[] {
