@@ -33,6 +33,8 @@ export interface Scenario<Input = Trace> {
   readonly recipe: Recipe;
   readonly inputs: readonly Input[];
   readonly probes: readonly Probe[];
+  /** As in a model. */
+  readonly hasCommonDraws?: boolean;
   /** In a search, the numbers say instead how the plan's one property fared. */
   readonly trial?: Trial;
 }
@@ -65,7 +67,7 @@ export class Evaluator {
   }
 
   runOrThrow(request: RunRequest, onWarning?: (warning: Diagnostic) => void): { numbers: Float64Array; trace: Trace } {
-    const { recipe, probes, trial } = this.scenarios[request.scenario];
+    const { recipe, probes, trial, hasCommonDraws } = this.scenarios[request.scenario];
     const { plan, limits } = recipe;
     const { subject, inputs, settings: given } = this.setUp(request);
     if (trial) {
@@ -77,7 +79,14 @@ export class Evaluator {
     const measures = measuresOf(recipe.declared, subject);
     const count = plan.measures.length + plan.properties.length;
     const only = patternsRead({ ...subject, measures })?.concat(probes.map(patternOf));
-    const trace = simulate(subject.file.models[0], { seed: request.seed, inputs, only, limits, onWarning });
+    const [model] = subject.file.models;
+    const trace = simulate(hasCommonDraws ? { ...model, hasCommonDraws } : model, {
+      seed: request.seed,
+      inputs,
+      only,
+      limits,
+      onWarning,
+    });
     const numbers = new Float64Array(probes.reduce((sum, { times }) => sum + times.length, count));
     const { settings } = subject.file.options;
     let next = 0;

@@ -18,12 +18,13 @@ export class Chance {
     private readonly run: { readonly seed: number; readonly terms: TermTable },
     private readonly drawName: () => string,
     private readonly variables: readonly { readonly name?: string }[],
+    private readonly ignored?: ReadonlySet<string | undefined>,
   ) {}
 
   key(cells: ArrayLike<Code>, offset: number, time: number, site: number, over: readonly Code[]): DrawKey {
     const { seed, terms } = this.run;
     let key = (this.base ??= DrawKey.ofSeed(seed).withText(this.drawName()));
-    this.order ??= orderByName(this.variables);
+    this.order ??= orderByName(this.variables).filter((i) => !this.ignored?.has(this.variables[i].name));
     for (const position of this.order) key = withTerm(key, terms.decode(cells[offset + position]));
     for (const code of over) key = withTerm(key, terms.decode(code));
     return key.withNumber(time).withNumber(site);

@@ -229,6 +229,11 @@ export interface RuleFrame {
   readonly step?: Time;
   /** Fixes every delay at `e + lambda * (f - e)`. */
   readonly lambda?: number;
+  /**
+   * A draw ignores the values in its binding, so that runs under other settings get the same draws. A run is then as
+   * likely as before, but is not the one that its seed gives elsewhere.
+   */
+  readonly hasCommonDraws?: boolean;
   /** The values in force. In the rules and facts of a classic model they are already in place, as constants. */
   readonly parameters: Readonly<Record<string, Term>>;
   /** Classic models declare none. */

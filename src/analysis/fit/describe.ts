@@ -40,6 +40,12 @@ const DOUBTS: Record<Doubt, { readonly code: string; readonly reason: string; re
     reason: 'chance in the model makes the surface rough',
     advice: 'Measure the precision with --recover, and raise --repeat if it is poor.',
   },
+  erratic: {
+    code: 'not-identified',
+    reason: 'not identified: its effect is no more than chance',
+    advice:
+      'The fit compares the mean of the runs, which the size of a noise does not change. Fit that to a --target for a measure of spread. For any other parameter, raise --repeat.',
+  },
   'no-noise': {
     code: 'no-noise',
     reason: 'nothing tells how large the noise is',
@@ -87,7 +93,7 @@ export function describeFit(fitting: Fitting, heldOut: readonly Compared[]): Omi
     ...errorOf(compared, noise),
     converged: uncertainty !== undefined && !!minimum?.converged,
     method: minimum?.isGlobal ? 'global' : 'local',
-    repeat: setup.seeds.length,
+    repeat: setup.repeat,
     ...{ logLikelihood: finiteOrNull(likelihood.value), aic: criterion(2), bic: criterion(Math.log(compared.length)) },
     parameters: fittedParameters(fitting),
     settings: Object.fromEntries(Object.entries(setup.settings).filter(([name]) => !isFree(name))),
@@ -148,10 +154,10 @@ function methodNotes({ setup, minimum, absences }: Fitting): Note[] {
   if (minimum?.isGlobal)
     notes.push({
       code: 'global',
-      message: 'The surface is flat or stepped in places, so a global search without derivatives was made.',
+      message: 'The surface is flat, stepped or rough in places, so a global search without derivatives was made.',
     });
   if (setup.isRandom) {
-    const means = `the mean of ${counted(setup.seeds.length, 'run')}, on the same seeds throughout`;
+    const means = `the mean of ${counted(setup.repeat, 'run')}, on the same seeds throughout`;
     notes.push({
       code: 'random',
       message: `The model draws at random, so the data are compared with ${means}. Another --seed shows how much the estimates owe to those.`,
@@ -224,8 +230,10 @@ function residualNotes({ compared, noise, setup, uncertainty }: Fitting): Note[]
     state,
     size: deviation(some, ({ value }) => value) || Math.abs(some[0].value),
   }));
+  const isExact =
+    sum(compared, ({ value, output }) => (value - output) ** 2) <= 1e-12 * sum(compared, ({ value }) => value ** 2);
   const [least = 0, most = 0] = [min(sizes, ({ size }) => size || undefined), max(sizes, ({ size }) => size)];
-  if (most > UNEQUAL * least && least > 0 && [...noise.values()].every((scale) => scale === 1)) {
+  if (!isExact && most > UNEQUAL * least && least > 0 && [...noise.values()].every((scale) => scale === 1)) {
     const [large, small] = [most, least].map((size) => sizes.find((each) => each.size === size)?.state);
     const message = `${large} is some ${brief(most / least, 2)} times as large as ${small}, so it decides the fit almost alone. Add --scale auto, or give each a --scale.`;
     notes.push({ code: 'unequal-sizes', message });
@@ -237,9 +245,8 @@ function residualNotes({ compared, noise, setup, uncertainty }: Fitting): Note[]
   const residuals = series.map(([, some]) => some.map((each) => (each.value - each.output) / scaleOf(each, noise)));
   const products = residuals.flatMap((values) => pairs(values, (a, b) => a * b));
   const correlation = sum(products) / sum(residuals.flat(), (value) => value ** 2);
-  const isExact = (errorOf(compared, noise).r2 ?? 1) > 1 - 1e-9;
   const hasBars = uncertainty?.variables.some(({ ends }) => ends) && setup.noise.variance !== 'none';
-  if (hasBars && !isExact && correlation > Math.max(DEPENDENT, 2 / Math.sqrt(products.length))) {
+  if (hasBars && !isExact && !setup.isRandom && correlation > Math.max(DEPENDENT, 2 / Math.sqrt(products.length))) {
     const message = `Successive residuals are alike (their correlation is ${correlation.toFixed(2)}). The intervals assume independent ones, and so are too narrow.`;
     notes.push({ code: 'dependent-residuals', message });
   }

@@ -6,7 +6,8 @@ import { minimise, type Minimum } from '../optimise/minimise.js';
 import { evaluate, positionsOf, type Block, type Evaluated, type Point, type Problem } from '../optimise/problem.js';
 import { together, type Work } from '../work.js';
 import { reestimated, scorerOf, type Compared, type Noise } from './likelihood.js';
-import { variableOf, type FitSetup, type Unit } from './setup.js';
+import type { Chance } from './scatter.js';
+import { seedsFor, variableOf, type FitSetup, type Unit } from './setup.js';
 import { uncertaintyOf, type Uncertainty } from './uncertainty.js';
 
 /** A free parameter, or one participant's value of it. */
@@ -60,21 +61,24 @@ export class Fitting {
     return [...estimates.slice(0, shared.length), ...own.map(ownOf)];
   }
 
-  /** The mean numbers of a scenario at some values of the shared and one participant's parameters. */
-  numbersAt(scenario: number, points: readonly Point[], seeds = this.setup.seeds): Work<(Float64Array | undefined)[]> {
+  /** The mean numbers of a unit's runs at some values of the shared parameters and its own. */
+  numbersAt(
+    unit: Unit,
+    points: readonly Point[],
+    first = 0,
+    count = this.setup.repeat,
+  ): Work<(Float64Array | undefined)[]> {
     const free = [...this.setup.shared, ...this.setup.own];
     return this.runs.means(
-      scenario,
+      unit.scenario,
       points.map((point) => settingsAt(free, point)),
-      seeds,
+      seedsFor(this.setup, unit, first, count),
     );
   }
 
   /** Other observations, beside what the estimates give for them. That is NaN where they give nothing. */
   *predict(units: readonly Unit[]): Work<Compared[]> {
-    const all = yield* together(
-      units.map(({ scenario, participant }) => this.numbersAt(scenario, [this.estimatesFor(participant)])),
-    );
+    const all = yield* together(units.map((unit) => this.numbersAt(unit, [this.estimatesFor(unit.participant)])));
     return units.flatMap(({ observations }, i) =>
       observations.map((each) => ({ ...each, output: all[i][0]?.[each.position] ?? NaN })),
     );
@@ -91,16 +95,19 @@ export class Fitting {
     return { variables, shared: this.setup.shared.length, blocks: this.units.map((unit) => this.blockOf(unit)) };
   }
 
-  private blockOf(unit: Unit): Block {
+  private blockOf(unit: Unit, first?: number, count?: number): Block {
     return {
       own: this.setup.own.length,
-      outputs: (points) => this.outputsOf(unit, points),
+      outputs: (points) => this.outputsOf(unit, this.numbersAt(unit, points, first, count)),
       score: scorerOf(unit.observations, this.noise),
     };
   }
 
-  private *outputsOf({ scenario, observations }: Unit, points: readonly Point[]): Work<(Float64Array | undefined)[]> {
-    return (yield* this.numbersAt(scenario, points)).map((numbers) => {
+  private *outputsOf(
+    { observations }: Unit,
+    runs: Work<(Float64Array | undefined)[]>,
+  ): Work<(Float64Array | undefined)[]> {
+    return (yield* runs).map((numbers) => {
       if (!numbers) return undefined;
       const outputs = new Float64Array(observations.length).map((_, i) => numbers[observations[i].position]);
       if (outputs.every(Number.isFinite)) return outputs;
@@ -147,16 +154,33 @@ export class Fitting {
 
   /** A profile that comes upon a better point shows that the minimum was a local one, and the fit goes on from there. */
   *assess(): Work<void> {
-    const { noise, isRandom } = this.setup;
+    const { noise } = this.setup;
     const observations = this.units.reduce((sum, unit) => sum + unit.observations.length, 0);
     for (let restarts = 0; ; restarts++) {
       const { converged, isGlobal } = this.minimum as Minimum;
-      const assumed = { observations, converged, isGlobal, isRandom, variance: noise.variance, start: this.start };
+      const assumed = {
+        observations,
+        converged,
+        isGlobal,
+        chance: this.chance,
+        variance: noise.variance,
+        start: this.start,
+      };
       const found = yield* uncertaintyOf(this.problem, this.best as Evaluated, assumed);
       this.best = found.best;
       if (!found.lower || restarts === MOST_RESTARTS) return void (this.uncertainty = found);
       yield* this.estimate(found.lower);
     }
+  }
+
+  private get chance(): Chance | undefined {
+    const { isRandom, repeat } = this.setup;
+    if (!isRandom) return undefined;
+    return {
+      repeat,
+      isOneRun: this.units.some(({ curves }) => curves),
+      redrawn: (first, count) => this.units.map((unit) => this.blockOf(unit, repeat + first, count)),
+    };
   }
 
   /** For each unit, the positions of its unknowns. */

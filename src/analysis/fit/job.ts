@@ -157,9 +157,12 @@ class ModelStudy {
     this.validated = (yield* together(this.folds?.splits.map((split) => this.validate(split)) ?? [])).flat();
   }
 
-  private *curvesOf({ participant, curves }: Unit): Work<FittedCurve[]> {
+  private *curvesOf(unit: Unit): Work<FittedCurve[]> {
+    const { participant, curves } = unit;
     if (!curves) return [];
-    const [numbers] = yield* this.fitting.numbersAt(curves.scenario, [this.fitting.estimatesFor(participant)]);
+    const [numbers] = yield* this.fitting.numbersAt({ ...unit, scenario: curves.scenario }, [
+      this.fitting.estimatesFor(participant),
+    ]);
     let next = 0;
     return curves.series.map(({ label, times }) => {
       const values = times.map(() => numbers?.[next++] ?? NaN).map((value) => (Number.isFinite(value) ? value : null));

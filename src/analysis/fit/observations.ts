@@ -161,7 +161,7 @@ export class StateMatcher {
       : names.map((name) => didYouMean(name, own)).find(Boolean);
     const suggestion =
       guess ??
-      `The model produces ${listed(own, 12) || 'no state'}. Name a column after one, as in --column ${names[0] ?? 'HEADER'}=${own[0] ?? 'STATE'}.`;
+      `The model produces ${listed(own, 12) || 'no state'}. Name a column after one: --column 2=${own[0] ?? 'STATE'} renames the second. If ${names[0] ?? 'a column'} is true or false, and a state is its probability, add --chance ${names[0] ?? 'COLUMN'}=STATE.`;
     if (!hasMatches) {
       const has = names.length > 0 ? `They have ${listed(names)}.` : 'They hold only inputs, or nothing.';
       fail('no-matching-state', `The data match no state that the model produces. ${has}`, { suggestion });

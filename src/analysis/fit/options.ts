@@ -4,6 +4,7 @@ import { joinPath } from '../../language/paths.js';
 import type { LoadedFile } from '../../load/settings.js';
 import type { AnalysisItem } from '../../model/analysis.js';
 import type { Settings } from '../../model/experiment.js';
+import { statesOf } from '../../model/walk.js';
 import { ROLES, SECONDS_IN, type TraceReadOptions } from '../../trace/options.js';
 import type { Trace } from '../../trace/trace.js';
 import { declaredAnalysis, declaredVariants, freeRequests, type AnalysisOptions } from '../prepare.js';
@@ -65,6 +66,7 @@ export function withDeclaredFit(file: LoadedFile, options: FitOptions): FitOptio
   ): Record<string, Value> | undefined => items && Object.fromEntries(items.map((item) => [item.name, valueOf(item)]));
   const oneOf = <Word extends string>(words: readonly Word[], word: string | undefined, { span }: AnalysisItem): Word =>
     words.find((each) => each === word) ?? fail('bad-design', `This must be one of: ${words.join(', ')}.`, { span });
+  const states = file.models.flatMap(statesOf).map(({ name }) => name);
   const [unit] = lines['time unit'] ?? [];
   const free = freeRequests(declared, options);
   const inFile: FitOptions = {
@@ -89,7 +91,7 @@ export function withDeclaredFit(file: LoadedFile, options: FitOptions): FitOptio
       options.reading?.timeUnit ??
       (unit && oneOf(Object.keys(SECONDS_IN) as (keyof typeof SECONDS_IN)[], unit.name, unit)),
     columns: {
-      ...(!options.data && byName(lines.column, (item) => oneOf(ROLES, item.partner, item))),
+      ...(!options.data && byName(lines.column, (item) => oneOf([...ROLES, ...states], item.partner, item))),
       ...options.reading?.columns,
     },
   };

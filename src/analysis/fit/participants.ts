@@ -1,5 +1,5 @@
 import { group, groups, max } from 'd3';
-import { fail } from '../../core/diagnostic.js';
+import { fail, LeadstoError } from '../../core/diagnostic.js';
 import { parseAtom } from '../../core/parse-term.js';
 import { nameOf } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
@@ -25,14 +25,28 @@ const FAR_BEYOND = 100;
 
 const fileOf = (trace: Trace): string | undefined => trace.data.tables[0]?.origin?.file;
 
+function readObservations(given: Trace | string, file: Prepared['file'], options: FitOptions): readonly Trace[] {
+  const wanted = Object.keys(options.chances ?? {});
+  try {
+    return readNamed(given, file, options, { ...options.reading, readAs: 'observations', wanted });
+  } catch (thrown) {
+    if (!(thrown instanceof LeadstoError)) throw thrown;
+    const suggestion =
+      'If a column tells participants or repeated measurements apart, give it the role trace, as in --column replicate=trace.';
+    throw new LeadstoError(
+      thrown.diagnostics.map((found) => (found.code === 'contradiction' ? { suggestion, ...found } : found)),
+    );
+  }
+}
+
 /** Traces with one name are one participant. Several files whose traces have no names are a participant each. */
 export function readData({ file }: Pick<Prepared, 'file'>, options: FitOptions): Trace[] {
-  const { data = [], reading, chances = {} } = options;
+  const { data = [], reading } = options;
   const traces = data.flatMap((given, i) => {
     const stem = typeof given === 'string' ? given.replace(/^.*[/\\]|\.\w+$/g, '') : `participant${i + 1}`;
     const isTaken =
       data.filter((other) => typeof other === 'string' && other.replace(/^.*[/\\]|\.\w+$/g, '') === stem).length > 1;
-    const all = readNamed(given, file, options, { ...reading, readAs: 'observations', wanted: Object.keys(chances) });
+    const all = readObservations(given, file, options);
     return all.map((trace) =>
       data.length > 1 && trace.name === undefined ? trace.with({ name: isTaken ? String(given) : stem }) : trace,
     );

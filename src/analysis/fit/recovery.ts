@@ -2,7 +2,6 @@
 import { deviation, groups, mean, rollup, sum } from 'd3';
 import { fail } from '../../core/diagnostic.js';
 import { counted } from '../../core/text.js';
-import { seedOf } from '../../experiment/design.js';
 import { wilson } from '../../experiment/statistics.js';
 import { Draws } from '../draws.js';
 import { admitted } from '../free.js';
@@ -17,6 +16,8 @@ import type { Unit } from './setup.js';
 
 /** Data sets are fitted in groups, so that their runs share batches, and work that is stopped has some to show. */
 const GROUP = 8;
+/** The runs that give the data lie far beyond any that a fit makes. */
+const FIRST_RUN = 1_000_000;
 
 export class RecoveryStudy {
   private readonly truths: readonly number[];
@@ -64,9 +65,7 @@ export class RecoveryStudy {
     const { setup, units, positions } = this.fitting;
     const draws = new Draws(setup.seed, `recovery ${index}`);
     const simulated = yield* together(
-      units.map((unit, b) =>
-        this.simulate(unit, positions[b], seedOf(setup.seed, setup.seeds.length + 1 + index * units.length + b), draws),
-      ),
+      units.map((unit, b) => this.simulate(unit, positions[b], FIRST_RUN + index, draws)),
     );
     const fitting = new Fitting(setup, simulated, this.runs);
     // A fit that began at the truth would have it too easy.
@@ -80,9 +79,9 @@ export class RecoveryStudy {
     return fittedParameters(fitting);
   }
 
-  private *simulate(unit: Unit, positions: readonly number[], seed: number, draws: Draws): Work<Unit> {
+  private *simulate(unit: Unit, positions: readonly number[], run: number, draws: Draws): Work<Unit> {
     const { noise, setup } = this.fitting;
-    const [numbers] = yield* this.fitting.numbersAt(unit.scenario, [positions.map((j) => this.truths[j])], [seed]);
+    const [numbers] = yield* this.fitting.numbersAt(unit, [positions.map((j) => this.truths[j])], run, 1);
     const observations = unit.observations.map((observation) => {
       const { kind, state, position, label } = observation;
       const output = numbers?.[position] ?? NaN;

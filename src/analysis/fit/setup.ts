@@ -4,19 +4,19 @@ import { diagnosticsOf, fail, LeadstoError } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { counted } from '../../core/text.js';
 import type { Time } from '../../core/time.js';
+import { seedOf } from '../../experiment/design.js';
 import type { Settings } from '../../model/experiment.js';
 import type { Model } from '../../model/model.js';
 import { brief } from '../../trace/text-digits.js';
 import type { Trace } from '../../trace/trace.js';
-import { mayDraw } from '../chance.js';
 import { Evaluator, type Scenario } from '../evaluator.js';
-import { settingsAt, settingsAtShares, type FreeParameter } from '../free.js';
+import { settingsAt, type FreeParameter } from '../free.js';
 import { listed } from '../notes.js';
 import { scattered } from '../optimise/minimise.js';
 import type { Variable } from '../optimise/problem.js';
-import { seedsOf, type Prepared } from '../prepare.js';
-import { sobolPoints } from '../sobol-sequence.js';
+import { type Prepared } from '../prepare.js';
 import { atOnce } from '../work.js';
+import { drawsMatter, followsSmoothly } from './draw-trials.js';
 import { noiseModelOf, type NoiseModel, type Observation } from './likelihood.js';
 import type { Series } from './observations.js';
 import type { FitOptions } from './options.js';
@@ -25,6 +25,8 @@ import { participantsOf, type Participant } from './participants.js';
 /** What one run of the model is compared with: a participant's data, or the targets. */
 export interface Unit {
   readonly participant?: string;
+  /** Its position among all the units, which gives it seeds of its own. */
+  readonly place: number;
   readonly scenario: number;
   readonly observations: readonly Observation[];
   /** The scenario that reads the same series at many times, for a figure. */
@@ -39,8 +41,8 @@ export interface FitSetup {
   readonly units: readonly Unit[];
   readonly isRandom: boolean;
   readonly seed: number;
-  /** Those of every point. */
-  readonly seeds: readonly number[];
+  /** How many runs each point is the mean of. */
+  readonly repeat: number;
   readonly noise: NoiseModel;
 }
 
@@ -72,8 +74,9 @@ export function setUpFit(
     properties: [],
     until: options.until ?? prepared.declared?.until ?? until,
   };
+  const first = scenarios.length;
   const add = (scenario: Scenario): number => scenarios.push(scenario) - 1;
-  const units = participants.map((participant): Unit => {
+  const units = participants.map((participant, place): Unit => {
     const { name, series, inputs, settings } = participant;
     requireWithin(participant, model.start, plan.until as Time);
     const own = { recipe: { ...recipe, plan, declared: [], settings: { ...recipe.settings, ...settings } }, inputs };
@@ -85,6 +88,7 @@ export function setUpFit(
       .map((observation, position) => ({ ...observation, position }));
     return {
       participant: name,
+      place,
       observations,
       scenario: add({ ...own, probes: series }),
       curves: { scenario: add({ ...own, probes: dense }), series: dense },
@@ -102,19 +106,30 @@ export function setUpFit(
     const inputs = prepared.inputs.filter(
       (input) => input.name === undefined || !participants.some(({ name }) => name === input.name),
     );
-    units.push({ observations, scenario: add({ recipe, inputs, probes: [] }) });
+    units.push({ place: units.length, observations, scenario: add({ recipe, inputs, probes: [] }) });
   }
   const [shared, own] = [false, true].map((isOwn) => free.filter(({ name }) => each.includes(name) === isOwn));
   const all = units.flatMap(({ observations }) => observations);
   const scales = scalesOf(all, options);
   const evaluator = new Evaluator(scenarios);
   const starts = units.map((unit, i) => comparableSettings(unit, free, seed, evaluator, i === 0 ? options : {}));
-  const isRandom = drawsMatter(model, units[0], starts[0], prepared, evaluator);
+  const isRandom = drawsMatter(model, units[0].scenario, starts[0], prepared, evaluator);
   const usual =
     USUAL_REPEATS[all.some(({ kind }) => kind === 'truth') || recipe.plan.properties.length > 0 ? 'truths' : 'numbers'];
-  const seeds = seedsOf(seed, isRandom ? (prepared.repeat ?? usual) : 1);
-  const noise = noiseModelOf(all, scales, options.scales === 'auto', seeds.length);
-  return { settings: recipe.settings, shared, own, units, isRandom, seed, seeds, noise };
+  const repeat = isRandom ? (prepared.repeat ?? usual) : 1;
+  if (isRandom && !followsSmoothly(units[0].scenario, starts[0], prepared, evaluator)) {
+    for (let i = first; i < scenarios.length; i++) scenarios[i] = { ...scenarios[i], hasCommonDraws: true };
+  }
+  const noise = noiseModelOf(all, scales, options.scales === 'auto', repeat);
+  return { settings: recipe.settings, shared, own, units, isRandom, seed, repeat, noise };
+}
+
+/**
+ * The seeds of a unit's runs, from the `first` on. The fit's own come first. No two units share one, or the error of
+ * their means would not cancel.
+ */
+export function seedsFor({ seed, units }: FitSetup, { place }: Unit, first: number, count: number): number[] {
+  return range(first, first + count).map((run) => seedOf(seed, run * units.length + place + 1));
 }
 
 export function requireEnough({ shared, own }: Pick<FitSetup, 'shared' | 'own'>, units: readonly Unit[]): void {
@@ -242,25 +257,5 @@ function requireValue(observation: Observation, output: number): void {
       suggestion:
         'Give the state a value from the start, and see that every input it needs lasts from the start too. To see where it is lost, use leadsto why.',
     },
-  );
-}
-
-/** A model that could draw need not: its noise may be set to 0, or reach nothing that is observed. */
-function drawsMatter(
-  model: Model,
-  { scenario }: Unit,
-  comparable: Settings,
-  { free, seed }: Prepared,
-  evaluator: Evaluator,
-): boolean {
-  const ranged = free.filter(({ low, high }) => Number.isFinite(high - low));
-  const others = sobolPoints(4, ranged.length, seed).map((shares) => ({
-    ...comparable,
-    ...settingsAtShares(ranged, shares),
-  }));
-  if (!mayDraw(model, others[0])) return false;
-  return [comparable, ...others].some(
-    (settings) =>
-      new Set(seedsOf(seed, 6).map((each) => String(evaluator.run({ scenario, settings, seed: each })))).size > 1,
   );
 }

@@ -1,4 +1,5 @@
 // Standard errors, profile intervals and correlations, each only where it means something.
+import { max } from 'd3';
 import { studentCritical } from '../../experiment/statistics.js';
 import { covarianceOf, type Covariance } from '../optimise/covariance.js';
 import { centreOfPlateaus } from '../optimise/plateau.js';
@@ -7,10 +8,11 @@ import { profileEnd, reducedProblems, type ProfileEnd, type Reduced } from '../o
 import { extentOf, slopesHold, surfaceAt, type Texture } from '../optimise/surface.js';
 import { levelOfTrend } from '../optimise/trend.js';
 import { together, type Work } from '../work.js';
+import { scatterOf, type Chance } from './scatter.js';
 
 /** Why a variable has no standard error. */
 export type Doubt =
-  'no-effect' | 'trades' | 'unbounded' | 'on-bound' | 'stepped' | 'noisy' | 'no-noise' | 'not-converged';
+  'no-effect' | 'trades' | 'unbounded' | 'on-bound' | 'stepped' | 'noisy' | 'erratic' | 'no-noise' | 'not-converged';
 
 export interface VariableUncertainty {
   readonly se?: number;
@@ -34,7 +36,8 @@ export interface Assumptions {
   readonly converged: boolean;
   /** The surface may have steps. */
   readonly isGlobal: boolean;
-  readonly isRandom: boolean;
+  /** Only of a model that draws. */
+  readonly chance?: Chance;
   readonly start: Point;
 }
 
@@ -45,7 +48,7 @@ const LINEAR_WITHIN = 1e-6;
 export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: Assumptions): Work<Uncertainty> {
   const { variables, shared } = problem;
   const first = yield* surfaceAt(problem, minimum);
-  if (assumed.isRandom && first.textures.some((texture) => texture !== 'smooth')) {
+  if (assumed.chance && first.textures.some((texture) => texture !== 'smooth')) {
     const found = yield* uncertaintyOfTrend(problem, minimum, first.textures, assumed);
     if (found) return found;
   }
@@ -64,17 +67,25 @@ export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: As
     const holds = yield* slopesHold(problem, best, linear, stepOf);
     stepped = stepped.map((is, j) => is || !holds[j]);
   }
-  const covariance = covarianceOf(
-    problem,
-    linear,
-    variables.map((_, j) => !stepped[j] && !isOnBound[j]),
-  );
+  const counted = variables.map((_, j) => !stepped[j] && !isOnBound[j]);
+  const covariance = covarianceOf(problem, linear, counted);
   const freedom = assumed.observations - variables.length + covariance.trades.length + idle.size;
   const noise = noiseAmong(freedom);
   const hasNoise = assumed.variance === 'known' || (assumed.variance === 'estimated' && freedom > 0);
   const critical = hasNoise ? studentCritical(CONFIDENCE, assumed.variance === 'known' ? Infinity : freedom) : NaN;
-  const rise = Math.max(noise * critical ** 2, 1e-12 * best.cost, Number.MIN_VALUE);
-  const isNoisy = assumed.isRandom && textures.includes('rough');
+  const { chance } = assumed;
+  const scatter =
+    chance && hasNoise && !textures.includes('rough')
+      ? yield* scatterOf(problem, best, linear, counted, chance, assumed.variance === 'known' ? undefined : freedom)
+      : undefined;
+  const isNoisy = chance && hasNoise && !scatter;
+  const places = placesOf(problem);
+  /** The variance of independent residuals that would leave each variable as uncertain as it is. */
+  const noises = places.map(({ j, b, k }) => {
+    const independent = covariance.ofBlocks[b][k][k];
+    return scatter && independent > 0 ? scatter.varianceOf(j, independent) / independent : undefined;
+  });
+  const greatestNoise = Math.max(noise, max(noises, (each) => each) ?? 0);
   const traded = new Set(covariance.trades.flat());
   const positions = positionsOf(problem);
   const reduced =
@@ -88,8 +99,11 @@ export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: As
     if (!assumed.converged) return { doubt: 'not-converged' };
     if (isNoisy) return { doubt: 'noisy' };
     if (!hasNoise) return { doubt: isOnBound[j] ? 'on-bound' : 'no-noise' };
+    if (scatter?.erratic.has(j)) return { doubt: 'erratic' };
+    const ownNoise = noises[j] ?? greatestNoise;
+    const rise = Math.max(ownNoise * critical ** 2, 1e-12 * best.cost, Number.MIN_VALUE);
     const variance = covariance.ofBlocks[b][k][k];
-    const se = variance > 0 ? Math.sqrt(noise * variance) : undefined;
+    const se = variance > 0 ? Math.sqrt(ownNoise * variance) : undefined;
     if (se !== undefined && se < LINEAR_WITHIN * Math.abs(best.point[j]) && !stepped.includes(true)) {
       return { se, ends: waldEnds(variables[j], best.point[j], critical * se) };
     }
@@ -121,7 +135,7 @@ export function* uncertaintyOf(problem: Problem, minimum: Evaluated, assumed: As
     return { se, ends };
   }
 
-  const assessed = yield* together(placesOf(problem).map(assess));
+  const assessed = yield* together(places.map(assess));
   return {
     best,
     variables: assessed,
@@ -162,10 +176,7 @@ function waldEnds({ low, high }: Variable, value: number, margin: number): Varia
   }));
 }
 
-/**
- * A profile of a rough surface would measure its roughness, so the intervals come from the trend's slopes. Numbers from
- * a model that draws get none: such a model's noise is in its course, and the residuals are not independent.
- */
+/** A profile of a rough surface would measure its roughness, so the intervals come from the trend's slopes. */
 function* uncertaintyOfTrend(
   problem: Problem,
   minimum: Evaluated,
@@ -182,18 +193,19 @@ function* uncertaintyOfTrend(
     allowance,
   );
   if (!trend) return undefined;
-  const { at, linear } = trend;
-  const covariance = covarianceOf(
-    problem,
-    linear,
-    variables.map(() => true),
-  );
+  const { wide, at, linear } = trend;
+  const counted = variables.map(() => true);
+  const covariance = covarianceOf(problem, linear, counted);
+  const freedom = isKnown ? undefined : assumed.observations - variables.length;
+  const hasNoise = assumed.variance !== 'none' && freedom !== 0;
+  const scatter = hasNoise ? yield* scatterOf(wide, at, linear, counted, assumed.chance as Chance, freedom) : undefined;
   const assessed = placesOf(problem).map(({ j, b, k }): VariableUncertainty => {
-    if (!isKnown) return { doubt: 'noisy' };
+    if (!scatter) return { doubt: hasNoise ? 'noisy' : 'no-noise' };
+    if (scatter.erratic.has(j)) return { doubt: 'erratic' };
     if (covariance.trades.flat().includes(j)) return { doubt: 'trades' };
     if (at.point[j] <= variables[j].low || at.point[j] >= variables[j].high) return { doubt: 'on-bound' };
-    const se = Math.sqrt(covariance.ofBlocks[b][k][k]);
-    const ends = waldEnds(variables[j], at.point[j], studentCritical(CONFIDENCE, Infinity) * se);
+    const se = Math.sqrt(scatter.varianceOf(j, covariance.ofBlocks[b][k][k]));
+    const ends = waldEnds(variables[j], at.point[j], studentCritical(CONFIDENCE, freedom ?? Infinity) * se);
     return ends?.every(({ isBound }) => isBound) ? { doubt: 'unbounded' } : { se, ends };
   });
   return { best: at, variables: assessed, correlations: correlationsOf(problem, covariance, assessed) };

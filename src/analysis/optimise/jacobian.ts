@@ -7,6 +7,8 @@ import type { Block, Evaluated, Point, Problem, Variable } from './problem.js';
 export interface Linearised {
   /** For each block, the triangular factor of its columns: its own variables', the shared ones', and the residuals. */
   readonly factors: readonly Rows[];
+  /** For each block, the Jacobian's weighted columns: the shared variables', then its own. */
+  readonly columns: readonly (readonly Float64Array[])[];
   /** The length of each variable's column of the Jacobian. It is 0 for one that is held or has no effect. */
   readonly lengths: readonly number[];
   /** Half the cost's derivative by each variable. */
@@ -46,10 +48,11 @@ export function* linearise(
     }),
   );
   const [squares, gradient, slopes, sizes] = [0, 0, 0, 0].map(() => variables.map(() => 0));
-  const factors = differentiated.map((columns, b) => {
+  const factors: Rows[] = [];
+  const columns = differentiated.map((plain, b) => {
     const outputs = at.outputs[b] as Float64Array;
     const { residuals, weights } = scoreOf(blocks[b], outputs);
-    const weighted = columns.map((column, k) => {
+    const weighted = plain.map((column, k) => {
       const j = all[b][k];
       slopes[j] += sumOfSquares(column);
       sizes[j] += sumOfSquares(outputs);
@@ -58,18 +61,24 @@ export function* linearise(
       gradient[j] += scaled.reduce((sum, slope, i) => sum + slope * residuals[i], 0);
       return scaled;
     });
-    const ordered = [...weighted.slice(shared), ...weighted.slice(0, shared), residuals];
-    return triangle(
-      Array.from(residuals, (_, i) => ordered.map((column) => column[i])),
-      ordered.length,
-    );
+    factors.push(factorOf(weighted, residuals, shared));
+    return weighted;
   });
   return {
     factors,
+    columns,
     gradient,
     lengths: squares.map(Math.sqrt),
     reaches: slopes.map((slope, j) => (slope > 0 ? Math.sqrt(sizes[j] / slope) : Infinity)),
   };
+}
+
+export function factorOf(columns: readonly Float64Array[], residuals: Float64Array, shared: number): Rows {
+  const ordered = [...columns.slice(shared), ...columns.slice(0, shared), residuals];
+  return triangle(
+    Array.from(residuals, (_, i) => ordered.map((column) => column[i])),
+    ordered.length,
+  );
 }
 
 /** At a bound, or where the run on one side goes wrong, the difference is taken on the other side. */

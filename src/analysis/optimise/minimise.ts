@@ -29,11 +29,16 @@ export interface Minimum extends Descent {
 const USUAL_EFFORT = 600;
 /** When a smooth descent ends badly, this many further ones start from the best of a sample. */
 const RESCUE = { descents: 4, sample: 16 };
+/** A minimum that is hardly lower than a point picked at random may be a local one, so a descent starts there too. */
+const CHECK = { descents: 2, sample: 8, rival: 1.5 };
+const MANY = 4;
 const MOST_ROUNDS = 4;
 /** The step of a slope across the steps of a surface, as a share of the variable's range. */
 const WIDE_STEP = 0.02;
 
 const cheapest = <Found extends Evaluated>(all: readonly Found[]): Found => least(all, ({ cost }) => cost) as Found;
+
+const hasRange = ({ low, high }: Variable): boolean => Number.isFinite(high - low);
 
 /** The value that lies `share` of the way through a variable's range. With no range, most lie near `centre`. */
 function valueAt({ low, high, size }: Variable, centre: number, share: number): number {
@@ -125,7 +130,9 @@ function* minimiseWhole(problem: Problem, first: Evaluated, options: MinimiseOpt
   const isSmooth = (): boolean => surface?.textures.every((texture) => texture === 'smooth') ?? false;
   const isSound = (): boolean => isSmooth() && best.converged && isInterior(problem, best, surface as Surface);
   // A long first step can carry a variable to where it has no effect any more, so try again with short ones.
-  if (!isSound()) yield* consider(yield* levenbergMarquardt(problem, first, { scaling: 'size', onProgress }));
+  // Among many variables the two ways can also end in different valleys.
+  if (!isSound() || dimensions >= MANY)
+    yield* consider(yield* levenbergMarquardt(problem, first, { scaling: 'size', onProgress }));
   const isGlobal = !isSmooth() || (yield* hasLeaps(problem, best));
   if (isGlobal) {
     function* costs(all: readonly (readonly number[])[]): Work<number[]> {
@@ -142,12 +149,14 @@ function* minimiseWhole(problem: Problem, first: Evaluated, options: MinimiseOpt
     const stepped = surface?.textures.map((texture) => texture !== 'smooth');
     if (stepped?.includes(true)) yield* consider(yield* descendAcrossSteps(problem, best, stepped, { onProgress }));
   }
-  if (isSmooth() ? !isSound() : !surface?.textures.includes('rough')) {
-    const sample = yield* evaluate(problem, scattered(problem, first.point, RESCUE.sample * dimensions, seed + 1));
+  const isDoubtful = isSmooth() ? !isSound() : !surface?.textures.includes('rough');
+  if (isDoubtful || (!isGlobal && movable(problem).every((j) => hasRange(problem.variables[j])))) {
+    const count = (isDoubtful ? RESCUE.sample : CHECK.sample) * dimensions;
+    const sample = yield* evaluate(problem, scattered(problem, first.point, count, seed + 1));
     const froms = sample
-      .filter(({ cost }) => cost < Infinity)
+      .filter(({ cost }) => cost < (isDoubtful ? Infinity : CHECK.rival * best.cost))
       .sort((a, b) => a.cost - b.cost)
-      .slice(0, RESCUE.descents);
+      .slice(0, isDoubtful ? RESCUE.descents : CHECK.descents);
     const rescues = froms.map((from) => levenbergMarquardt(problem, from, { iterations: 200, onProgress }));
     for (const found of yield* together(rescues)) yield* consider(found);
   }

@@ -4,8 +4,8 @@ import { linearise, type Linearised } from './jacobian.js';
 import { evaluate, positionsOf, withVariables, type Evaluated, type Problem } from './problem.js';
 import { extentOf, slopesHold } from './surface.js';
 
-/** The step of the slopes, as a share of a variable's range. */
-const STEP = 0.05;
+/** The step of the slopes, as a share of a variable's range. One that is small for its range gets a share of its value. */
+const STEP = { most: 0.05, least: 0.005, ofValue: 0.3 };
 const ITERATIONS = 3;
 
 /**
@@ -18,9 +18,12 @@ export function* levelOfTrend(
   lowest: Evaluated,
   rough: readonly boolean[],
   allowance: number,
-): Work<{ at: Evaluated; linear: Linearised } | undefined> {
+): Work<{ wide: Problem; at: Evaluated; linear: Linearised } | undefined> {
   const { variables, shared } = problem;
-  const stepOf = (j: number): number => STEP * extentOf(variables[j], lowest.point[j]);
+  const stepOf = (j: number): number => {
+    const extent = extentOf(variables[j], lowest.point[j]);
+    return Math.min(STEP.most * extent, Math.max(STEP.least * extent, STEP.ofValue * Math.abs(lowest.point[j])));
+  };
   const wide = withVariables(problem, (_, j) => rough[j] && { step: stepOf(j) });
   let at = lowest;
   let linear = yield* linearise(wide, at, 'central');
@@ -32,5 +35,5 @@ export function* levelOfTrend(
     linear = yield* linearise(wide, at, 'central');
   }
   const holds = yield* slopesHold(wide, at, linear, (j) => 1.5 * stepOf(j));
-  return rough.every((is, j) => !is || (linear.lengths[j] > 0 && holds[j])) ? { at, linear } : undefined;
+  return rough.every((is, j) => !is || (linear.lengths[j] > 0 && holds[j])) ? { wide, at, linear } : undefined;
 }

@@ -66,7 +66,12 @@ export function sensitivityJob(file: LoadedFile, given: SensitivityOptions = {})
     });
   }
   const probes = overTime.map((text) => probeOf(text, prepared.file.models[0]));
-  const scenarios = variants.map(({ prepared: { recipe, inputs } }) => ({ recipe, inputs, probes }));
+  const scenarios = variants.map(({ prepared: { recipe, inputs } }) => ({
+    recipe,
+    inputs,
+    probes,
+    hasCommonDraws: true,
+  }));
   const starts = settingsAt(
     free,
     free.map(({ start }) => start),
@@ -84,7 +89,7 @@ export function sensitivityJob(file: LoadedFile, given: SensitivityOptions = {})
     (free.length + Number(hasChance) + (method === 'sobol' ? 2 : 1));
 
   function* work(): Work<SensitivityResult> {
-    const points = sobolPoints(count, (method === 'sobol' ? 2 : 1) * free.length, seed);
+    const points = sobolPoints(count, 2 * free.length, seed);
     /** For each point, its sample in each variant. */
     const samples: Sample[][] = [];
     const inVariants = (index: number): Work<Sample[]> =>
@@ -195,7 +200,8 @@ function probeOf(text: string, model: Model): Probe {
 
 /**
  * Each sample has seeds of its own, which stay while a parameter changes. A model that draws gets one more run with
- * other seeds and the same parameters, which shows what chance alone does. Morris's step is half of the range.
+ * other seeds and the same parameters, which shows what chance alone does. Morris's step is from a quarter to three
+ * quarters of the range: a fixed one would miss an effect that repeats with it, and a short one would magnify a leap.
  */
 function* sampleAt(
   point: readonly number[],
@@ -209,7 +215,9 @@ function* sampleAt(
   const seeds = (set: number): number[] =>
     Array.from({ length: repeat }, (_, k) => seedOf(seed, (2 * index + set) * repeat + k + 1));
   const base = point.slice(0, free.length);
-  const other = design.method === 'sobol' ? point.slice(free.length) : base.map((share) => (share + 0.5) % 1);
+  const other = point
+    .slice(free.length)
+    .map((share, j) => (design.method === 'sobol' ? share : (base[j] + 0.25 + share / 2) % 1));
   const meansAt = (points: readonly (readonly number[])[], set: number): Work<(Float64Array | undefined)[]> =>
     runs.means(
       scenario,

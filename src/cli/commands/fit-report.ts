@@ -17,15 +17,19 @@ function parameterRow(
   hasParticipants: boolean,
 ): string[] {
   const digits = Math.min(9, digitsBetween(low ?? estimate, high ?? estimate, 5));
-  const interval =
-    low === null && high === null
-      ? '-'
-      : `${low === null ? 'any' : brief(low, digits)} to ${high === null ? 'any' : brief(high, digits)}`;
+  // Zeros at the end stay, so that the three numbers can be compared digit by digit.
+  const full = (value: number | null, count: number = digits): string =>
+    value === null
+      ? 'any'
+      : Math.abs(value) >= 1e-4 && Math.abs(value) < 10 ** (count - 1)
+        ? value.toPrecision(count)
+        : brief(value, count);
+  const interval = low === null && high === null ? '-' : `${full(low)} to ${full(high)}`;
   return [
     name,
     ...(hasParticipants ? [participant ?? '(all)'] : []),
-    brief(estimate, digits),
-    shown(se, 3),
+    full(estimate),
+    se === null ? '-' : full(se, 3),
     interval,
     reason?.replace(/:.*/, '') ?? '',
   ];
@@ -62,9 +66,14 @@ function printVariants(variants: readonly ComparedVariant[]): void {
 }
 
 function printEstimates(result: FitResult): void {
-  const { variant, parameters, n, runs, participants, states, correlations, heldOut, crossValidation } = result;
+  const { variant, parameters, n, runs, participants, correlations, heldOut, crossValidation } = result;
   const who = participants.length > 1 ? ` of ${counted(participants.length, 'participant')}` : '';
-  const what = `${counted(parameters.length, 'parameter')} to ${counted(n, 'observation')}${who}, in ${counted(runs, 'run')}.`;
+  const targets = result.observations.filter(({ time }) => time === undefined);
+  const fittedTo = [
+    ...(n > targets.length ? [counted(n - targets.length, 'observation') + who] : []),
+    ...(targets.length > 0 ? [counted(targets.length, 'target')] : []),
+  ];
+  const what = `${counted(parameters.length, 'parameter')} to ${fittedTo.join(' and ')}, in ${counted(runs, 'run')}.`;
   print(variant ? `The best is ${paint('bold', printable(variant))}, which fits ${what}` : `Fitted ${what}`);
   const hasParticipants = parameters.some(({ participant }) => participant !== undefined);
   const order = [...new Set(parameters.map(({ name }) => name))];
@@ -88,11 +97,25 @@ function printEstimates(result: FitResult): void {
   if (heldOut) print(`Held out: ${errorWords(heldOut)}`);
   if (crossValidation)
     print(`Cross-validated in ${crossValidation.folds} folds by ${crossValidation.by}: ${errorWords(crossValidation)}`);
-  if (states.length === 1) return;
+  printStates(result, targets);
+}
+
+function printStates({ states }: FitResult, targets: FitResult['observations']): void {
+  const observed = states.filter(({ state }) => !targets.some((target) => target.state === state));
+  if (states.some(({ scale }) => scale !== null && scale !== 1))
+    print('In SSE and RMSE above, each residual is divided by its scale.');
+  if (observed.length > 1 || observed.some(({ scale }) => scale !== null && scale !== 1)) {
+    print();
+    printTable([
+      ['state', 'n', 'scale', 'RMSE', 'R²'],
+      ...observed.map((each) => [each.state, String(each.n), shown(each.scale), brief(each.rmse), fixed(each.r2, 4)]),
+    ]);
+  }
+  if (targets.length === 0) return;
   print();
   printTable([
-    ['state', 'n', 'scale', 'RMSE', 'R²'],
-    ...states.map((each) => [each.state, String(each.n), shown(each.scale), brief(each.rmse), fixed(each.r2, 4)]),
+    ['target', 'wanted', 'fitted'],
+    ...targets.map(({ state, observed, fitted }) => [state, brief(observed, 6), shown(fitted, 6)]),
   ]);
 }
 

@@ -6,6 +6,7 @@ import { formatTerm, makeAtom } from '../../core/term.js';
 import { isMember, membersOf } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
 import type { Fact, Rule } from '../../model/model.js';
+import { determinedVariables } from '../../model/determined.js';
 import { Chance, type DrawNames } from '../chance.js';
 import type { Origin } from '../layout.js';
 import type { Runtime } from '../runtime.js';
@@ -64,7 +65,9 @@ export class Support {
 
   chanceFor(origin: Rule | Fact, variables: readonly { readonly name?: string }[]): Chance {
     const { runtime, drawNames } = this;
-    return new Chance(runtime, () => drawNames.of(origin, runtime.model.parameters), variables);
+    const { hasCommonDraws, states } = runtime.model;
+    const ignored = hasCommonDraws && 'timing' in origin ? determinedVariables(origin, states) : undefined;
+    return new Chance(runtime, () => drawNames.of(origin, runtime.model.parameters), variables, ignored);
   }
 
   sort(sort: Sort): CodeSort {
