@@ -38,7 +38,7 @@ const DOUBTS: Record<Doubt, { readonly code: string; readonly reason: string; re
   noisy: {
     code: 'noisy',
     reason: 'chance in the model makes the surface rough',
-    advice: 'Measure the precision with --recover, and raise --repeat if it is poor.',
+    advice: 'Raise --repeat, or measure the precision with --recover.',
   },
   erratic: {
     code: 'not-identified',

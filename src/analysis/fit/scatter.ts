@@ -48,11 +48,13 @@ export function* scatterOf(
   const other = under(STAND_INS, chance.repeat);
   const [there] = yield* evaluate(other, [at.point]);
   if (runs.length < STAND_INS / 2 || there.cost === Infinity) return undefined;
-  const erratic = erraticAmong(problem, linear, yield* linearise(other, there, 'central', linear.reaches));
+  const cosines = cosinesOf(problem, linear, yield* linearise(other, there, 'central', linear.reaches));
+  const erratic = new Set([...cosines.keys()].filter((j) => cosines[j] < STEADY));
   const scales = linear.lengths.map((length, j) => (counted[j] ? length : 0));
   const refits = refitsOf(problem, at, linear, scales, runs);
   const [ofMean, left] = [1 / chance.repeat, refits.map(({ cost }) => cost)];
-  const ofRun = (j: number): number => variance(refits, ({ step }) => step[j]) ?? 0;
+  // Chance lengthens a column, and so shortens these steps.
+  const ofRun = (j: number): number => (variance(refits, ({ step }) => step[j]) ?? 0) / cosines[j] ** 2;
   if (freedom === undefined) {
     const own = (j: number): number => (chance.isOneRun ? ofRun(j) : 0);
     return { erratic, varianceOf: (j, independent) => Math.max(independent, own(j)) + ofMean * ofRun(j) };
@@ -86,12 +88,12 @@ function refitsOf(
   });
 }
 
-function erraticAmong(problem: Problem, one: Linearised, other: Linearised): Set<number> {
+function cosinesOf(problem: Problem, one: Linearised, other: Linearised): number[] {
   const products = problem.variables.map(() => 0);
   positionsOf(problem).forEach((positions, b) =>
     positions.forEach((j, k) => {
       products[j] += one.columns[b][k].reduce((sum, slope, i) => sum + slope * other.columns[b][k][i], 0);
     }),
   );
-  return new Set([...products.keys()].filter((j) => products[j] < STEADY * one.lengths[j] * other.lengths[j]));
+  return products.map((product, j) => (one.lengths[j] > 0 ? product / (one.lengths[j] * other.lengths[j]) || 0 : 1));
 }

@@ -201,7 +201,7 @@ function* uncertaintyOfTrend(
   const scatter = hasNoise ? yield* scatterOf(wide, at, linear, counted, assumed.chance as Chance, freedom) : undefined;
   const assessed = placesOf(problem).map(({ j, b, k }): VariableUncertainty => {
     if (!scatter) return { doubt: hasNoise ? 'noisy' : 'no-noise' };
-    if (scatter.erratic.has(j)) return { doubt: 'erratic' };
+    if (scatter.erratic.has(j)) return { doubt: 'noisy' };
     if (covariance.trades.flat().includes(j)) return { doubt: 'trades' };
     if (at.point[j] <= variables[j].low || at.point[j] >= variables[j].high) return { doubt: 'on-bound' };
     const se = Math.sqrt(scatter.varianceOf(j, covariance.ofBlocks[b][k][k]));

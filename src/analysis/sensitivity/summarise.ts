@@ -68,7 +68,10 @@ export function summarise(
   if (isKnown && sd === 0)
     note('no-variance', `${measure} is ${brief(mean)} in every sample, so no parameter was seen to matter to it.`);
   if (chance && method === 'sobol') {
-    const advice = chance > NEGLIGIBLE ? ' A total index includes how the parameter changes what chance does. --repeat averages chance away.' : '';
+    const advice =
+      chance > NEGLIGIBLE
+        ? ' A total index includes how the parameter changes what chance does. --repeat averages chance away.'
+        : '';
     note('chance', `${percent(chance)} of the variance of ${measure} is only chance.${advice}`);
   } else if (chance)
     note(
