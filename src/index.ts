@@ -18,6 +18,7 @@ export { runExperiment, type ExperimentOptions } from './library/experiment.js';
 export { explain, type ExplainOptions } from './library/explain.js';
 export type { FigureOptions } from './library/figure-options.js';
 export { drawFit, fit, fitFiles, type FitOptions, type FitResult } from './library/fit.js';
+export { LanguageService, type EditorFiles } from './library/language-service.js';
 export { lint, load, type LoadedFile } from './library/load.js';
 export { drawMargin, drawTree, marginOverTime, type MarginStep } from './library/margins.js';
 export { measure, type MeasureOptions } from './library/measure.js';

@@ -14,6 +14,14 @@ export type Translators = Readonly<Record<string, ForeignTranslator | ModelTrans
 
 export const STANDARD_PREFIX = 'std:';
 
+export interface Parsed {
+  readonly stream: TokenStream;
+  readonly file: FileSyntax;
+}
+
+/** Gives an earlier parsing of the same text, or else a new one. */
+export type Reuse = (source: Source, foreign: ForeignFile | undefined, parse: () => Parsed) => Parsed;
+
 /** Parses a file and all that it uses, each once. A file comes after those that it uses. */
 export function readFiles(
   root: Source,
@@ -21,6 +29,7 @@ export function readFiles(
   translators: Translators,
   nesting: number,
   report: Report,
+  reuse?: Reuse,
 ): FileSyntax[] {
   const files: FileSyntax[] = [];
   const libraries = new Map<FileSyntax, { source: Source; stream: TokenStream }>();
@@ -85,8 +94,11 @@ export function readFiles(
     const foreign = part ?? model;
     report.warnings.push(...(foreign?.warnings ?? []));
     const spanOf = foreign ? originsOf(foreign) : (from: number, to: number): Span => ({ source, from, to });
-    const stream = { tokens: tokenize((foreign ?? source).text), nesting, spanOf };
-    const file = parseFile(stream, report);
+    const parse = (): Parsed => {
+      const stream = { tokens: tokenize((foreign ?? source).text), nesting, spanOf };
+      return { stream, file: parseFile(stream, report) };
+    };
+    const { stream, file } = reuse ? reuse(source, foreign, parse) : parse();
     parsed.push(file);
     if (model) translated.set(file, stream);
     if (source !== root && source.name.startsWith(STANDARD_PREFIX)) libraries.set(file, { source, stream });
@@ -133,6 +145,7 @@ function originsOf({ text, origins }: ForeignFile): (from: number, to: number) =
       if (origins[middle].offset <= from) low = middle;
       else high = middle - 1;
     }
-    return { ...origins[low].span, written: text.slice(from, to) };
+    const { span } = origins[low];
+    return { source: span.source, from: span.from, to: span.to, written: text.slice(from, to) };
   };
 }

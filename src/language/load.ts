@@ -3,8 +3,9 @@ import { DEFAULT_LIMITS } from '../core/limits.js';
 import type { LoadOptions, Setting, Specification } from '../model/specification.js';
 import { Declarations } from './declare/declare.js';
 import { TableFiles } from './declare/tables.js';
-import { readFiles, type Translators } from './files.js';
+import { readFiles, type Reuse, type Translators } from './files.js';
 import type { Namespace } from './lower/context.js';
+import type { Postpone } from './lower/model.js';
 import { Report } from './report.js';
 import { Resolution } from './resolution.js';
 
@@ -14,6 +15,9 @@ const MOST_SHAPES = 32;
 /** What an editor learns of a file, whether or not it loads. */
 export interface Observer {
   readonly report: Report;
+  readonly reuse: Reuse;
+  /** With it, the specification has no rules and facts, and is not for running. */
+  readonly postpone: Postpone;
   onDeclared(namespace: Namespace): void;
 }
 
@@ -29,14 +33,17 @@ export function loadLeadsto(
 ): Specification {
   const parsing = observer?.report ?? new Report();
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const files = parsing.attempt(() => readFiles(source, options.read, translators, limits.nesting, parsing));
+  const files = parsing.attempt(() =>
+    readFiles(source, options.read, translators, limits.nesting, parsing, observer?.reuse),
+  );
   const tables = new TableFiles(options);
   const parseWarnings = [...parsing.warnings];
   /** The one that was used last comes first. */
   const shapes: Resolution[] = [];
 
   const resolve = (setting: Setting, report: Report): Specification => {
-    const namespace = files && report.attempt(() => new Declarations(files, tables, setting, limits, report));
+    const namespace =
+      files && report.attempt(() => new Declarations(files, tables, setting, limits, report, observer?.postpone));
     if (namespace && report === observer?.report) observer.onDeclared(namespace);
     const shape = namespace && report.attempt(() => new Resolution(namespace));
     report.throwIfAny();

@@ -24,9 +24,17 @@ function toSource(source: string | Source): Source {
   return { name: 'model.leadsto', text: source };
 }
 
+function standardTexts(): Readonly<Record<string, string>> {
+  return (standardLibrary ??= JSON.parse(STANDARD_LIBRARY) as Record<string, string>);
+}
+
+export function standardFiles(): string[] {
+  return Object.keys(standardTexts());
+}
+
 /** The text of a file such as `std:awareness`. */
 export function standardFile(name: string): string | undefined {
-  return name.startsWith('std:') ? (standardLibrary ??= JSON.parse(STANDARD_LIBRARY))[name] : undefined;
+  return name.startsWith('std:') ? standardTexts()[name] : undefined;
 }
 
 /** Loads a model, properties or an experiment. The extension of the source's name picks the notation. */

@@ -10,11 +10,11 @@ import { RAIN, ROOT } from '../support/cli.js';
 // These names are public for good. Add to the lists with care, and never take from them.
 const PUBLIC = {
   index: {
-    values: `LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
+    values: `LanguageService LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
       writeTraces search drawSearch drawMargin drawTree marginOverTime fit drawFit fitFiles sensitivity drawSensitivity
       sensitivityFiles`,
-    types: `Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
+    types: `EditorFiles Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Reading Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
       TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult FigureOptions FitOptions FitResult

@@ -8,7 +8,7 @@ import { constantOf, numberOf } from '../lower/constant.js';
 import { constantContext, reading, type Context, type Namespace } from '../lower/context.js';
 import { expressionOf } from '../lower/expression.js';
 import { formulaOf } from '../lower/formula.js';
-import { lowerClosed, lowerModel } from '../lower/model.js';
+import { lowerClosed, lowerModel, type Postpone } from '../lower/model.js';
 import { declareProperties } from '../lower/property.js';
 import { lowerMembers, lowerSort } from '../lower/sort.js';
 import type { Report } from '../report.js';
@@ -49,6 +49,7 @@ export class Declarations implements Namespace {
     { settings = {}, until }: Setting,
     readonly limits: Limits,
     readonly report: Report,
+    postpone?: Postpone,
   ) {
     const known = (lower: (context: Context) => Sort): Sort | undefined => reading(constantContext(this), lower);
     this.settings = settings;
@@ -65,7 +66,7 @@ export class Declarations implements Namespace {
     this.properties = declareProperties(this);
     this.check();
     this.closed = lowerClosed(this);
-    this.model = lowerModel(this, until);
+    this.model = lowerModel(this, until, postpone);
   }
 
   isListed(name: string): boolean {

@@ -1,5 +1,7 @@
+import type { Span } from '../../core/diagnostic.js';
 import { anyAtomOf, WILDCARD, type Pattern } from '../../core/pattern.js';
 import type { Fact, Model } from '../../model/model.js';
+import type { Report } from '../report.js';
 import { present } from '../syntax/tree.js';
 import type { Namespace } from './context.js';
 import { lowerFacts } from './fact.js';
@@ -15,8 +17,12 @@ export function canEndAt(start: number, until: number | undefined): boolean {
   return until === undefined || (until > start && until < Infinity);
 }
 
-export function lowerModel(namespace: Namespace, until?: number): Model {
+/** Takes over the resolving of a rule or a fact, which the model then lacks. */
+export type Postpone = (work: () => unknown, span: Span) => undefined;
+
+export function lowerModel(namespace: Namespace, until?: number, postpone?: Postpone): Model {
   const { files, report, clock } = namespace;
+  const attempt: Report['attempt'] = (work, span) => (postpone ? postpone(work, span!) : report.attempt(work, span));
   const states = namespace.states.all().map(({ name, span, args, value, open, persistent, input }) => ({
     declaration: {
       name,
@@ -32,12 +38,12 @@ export function lowerModel(namespace: Namespace, until?: number): Model {
 
   const facts: Fact[] = [];
   for (const file of files) {
-    for (const syntax of file.facts) report.attempt(() => lowerFacts(syntax, namespace, facts), syntax.span);
+    for (const syntax of file.facts) attempt(() => lowerFacts(syntax, namespace, facts), syntax.span);
   }
 
   const written = files.flatMap((file) => file.rules);
   report.repeats('rule', present(written.map(({ name }) => name)));
-  const rules = written.flatMap((syntax) => report.attempt(() => lowerRule(syntax, namespace), syntax.span) ?? []);
+  const rules = written.flatMap((syntax) => attempt(() => lowerRule(syntax, namespace), syntax.span) ?? []);
 
   const [start, end] = [clock.get('start'), clock.get('end')];
   if (!canEndAt(start, until)) {
