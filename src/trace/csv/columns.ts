@@ -39,7 +39,9 @@ export function nameColumns(sheet: Sheet, names: StateNames): Column[] {
     const hasSubscripts =
       stem !== undefined && (tool?.isSystemDynamics || stems.get(stem) !== 1 || /\[.*,/.test(title));
     if (hasSubscripts) return atomWithSubscripts(title, names);
-    return names.atomOfHeader(title, syntaxOf(sheet));
+    const atom = names.atomOfHeader(title, syntaxOf(sheet));
+    const isProse = tool?.hasFreeNames && typeof atom === 'object' && !/^[\w']+\(/.test(title);
+    return isProse ? names.resolve(identifierOf(title)) : atom;
   };
   return others.map((cell) => {
     const hasSubject = !(
@@ -53,8 +55,8 @@ export function nameColumns(sheet: Sheet, names: StateNames): Column[] {
       column.key = keyOf(titles[cell]);
     } catch (thrown) {
       column.key = names.resolve(identifierOf(titles[cell]));
-      // A simulator's variables may have any name. Elsewhere this is an atom with a slip in it.
-      if (!tool?.isSystemDynamics) blame(column, thrown);
+      // Elsewhere this is an atom with a slip in it.
+      if (!tool?.hasFreeNames) blame(column, thrown);
     }
     return column;
   });

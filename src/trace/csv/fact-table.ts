@@ -97,7 +97,16 @@ export class FactTable {
     const lacksHeader = columns[1] !== undefined && written[0] !== '' && !written.some(isHeader);
     const titles = written.map((title, i) => columns[i + 1] ?? (lacksHeader ? `column ${i + 1}` : title));
     const [start = 0, ...others] = [...titles.keys()].filter((i) => titles[i] !== '');
-    return { scanner, layout: 'table', titles, roles: { start }, others, subjects: [], isMissing: lacksHeader };
+    return {
+      scanner,
+      layout: 'table',
+      titles,
+      roles: { start },
+      others,
+      subjects: [],
+      isMissing: lacksHeader,
+      isTimeless: true,
+    };
   }
 
   private read(header: Header, position: number, name: string): FactColumn {

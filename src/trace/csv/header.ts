@@ -63,7 +63,9 @@ function counterOf({ scanner, titles, firstRow }: Candidate, { columns = {} }: T
   const isFirst = counters[0] === 0 && (toolOf(keys)?.isSystemDynamics || /\.tab$/i.test(scanner.file));
   const isSure = titles.length > 1 && (isFirst || (counters.length === 1 && !hasBounds));
   const isFree = !Object.values(columns).includes('time');
-  return isSure && isFree && NUMBER_LIKE.test(firstRow[counters[0]] ?? '') ? titles[counters[0]] : undefined;
+  return isSure && isFree && NUMBER_LIKE.test(firstRow[counters[0]]?.replace(/^Initial$/, '0') ?? '')
+    ? titles[counters[0]]
+    : undefined;
 }
 
 export function* candidates(scanner: Scanner): Generator<Candidate> {
@@ -139,22 +141,12 @@ function headerHint({ titles, firstRow }: Candidate): string {
   const times = [...titles.keys()].filter((i) => /^[-\d][\d.,:TZ +-]*$/.test(titles[i]));
   if (times.length > 0) {
     const label = titles.findIndex((title, i) => title !== '' && !times.includes(i));
-    const roles =
-      label < 0
-        ? [
-            [0, 'time'],
-            [1, 'NAME'],
-          ]
-        : [
-            [label, 'atom'],
-            ...(times.length > 1
-              ? [
-                  [times[0], 'start'],
-                  [times[1], 'end'],
-                ]
-              : [[times[0], 'time']]),
-          ];
-    const flags = roles.map(([column, role]) => `--column ${Number(column) + 1}=${role}`).join(' ');
+    // ELAN may write each time in several ways.
+    const [start, end] = times.filter((i) => titles[i].includes(':') === titles[times[0]].includes(':'));
+    const roles = label < 0 ? { time: 0, NAME: 1 } : { atom: label, ...(end ? { start, end } : { time: start }) };
+    const flags = Object.entries(roles)
+      .map(([role, column]) => `--column ${column + 1}=${role}`)
+      .join(' ');
     return `If the file has no header, name its columns by position, as in ${flags}`;
   }
   if (/^(|Unnamed: 0)$/.test(titles[0]) && TIME_LIKE.test(firstRow[0] ?? ''))

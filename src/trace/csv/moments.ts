@@ -26,6 +26,13 @@ export const DAY = 86_400;
 
 const CLOCK =
   /(?:^|[t\s_,]\s*)(\d{1,6}):(\d\d)(?::(\d\d))?(?:[.,](\d+))?\s*(?:([ap])\.?m\.?)?\s*(z|utc|gmt)?(?:([-+−])(\d\d?):?(\d\d)?)?$/;
+/** `1.3.2024 9.30`, as in Finland and Denmark. */
+const DOTTED_CLOCK = /^(\d\d?[-/.]\d\d?[-/.]\d{4})[ :](\d\d?\.\d\d(?:\.\d\d)?)$/;
+// prettier-ignore
+const ZONES: Record<string, string> = {
+  wet: '+0', west: '+1', bst: '+1', cet: '+1', cest: '+2', eet: '+2', eest: '+3', aest: '+10', aedt: '+11',
+  est: '-5', edt: '-4', cst: '-6', cdt: '-5', mst: '-7', mdt: '-6', pst: '-8', pdt: '-7',
+};
 const COMPACT = /^(\d{4})-?(\d\d)-?(\d\d)t(\d\d)(\d\d)(\d\d)?/;
 const HOURS_ONLY = /^(\d{4})-?(\d\d)-?(\d\d)t(\d\d)(?![\d:])/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/;
@@ -40,6 +47,8 @@ export function parseMoment(written: string, isMinutes: boolean = false): Moment
   if (written.length > 80) return undefined;
   const plain = written.toLowerCase().replace(/\s+/g, ' ');
   const text = plain
+    .replace(DOTTED_CLOCK, (_, date, clock) => `${date} ${clock.replaceAll('.', ':')}`)
+    .replace(/ ([a-z]{3,4})$/, (all, zone) => (Object.hasOwn(ZONES, zone) ? ZONES[zone] : all))
     .replace(HOURS_ONLY, '$1-$2-$3t$4:00')
     .replace(
       COMPACT,

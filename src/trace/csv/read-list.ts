@@ -149,8 +149,10 @@ class ListReader {
     const sightings = this.sightings[number];
     const known = this.names.hasValues(name, arity);
     // Among intervals, a word that is no truth value is more often a slip than a value.
-    const isAsked = sheet.header.isMissing && sheet.header.flagged?.includes('value');
-    const word = sheet.header.layout === 'intervals' && !known && !isAsked ? sightings.of('text', 'error') : undefined;
+    const word =
+      sheet.header.layout === 'intervals' && !known && !sheet.header.isMissing
+        ? sightings.of('text', 'error')
+        : undefined;
     if (word) {
       const suggestion = `Write true or false. If it is a value of ${name}, add --valued ${name}.`;
       sheet.refuse('bad-truth', `${word.text} is not a truth value`, suggestion, word.line);

@@ -13,7 +13,7 @@ import { StateNames } from './state-names.js';
 import { TimeReader } from './times.js';
 import { ValueReader } from './values.js';
 
-const CAPITAL_F = 70;
+const NINE = 57;
 
 /** A row for each time and a column for each state. */
 export function readTable(sheet: Sheet): Trace[] {
@@ -44,14 +44,18 @@ function readRows(sheet: Sheet, columns: readonly Column[], values: ValueReader,
   const { start, end } = sheet.header.roles;
   const width = FIRST_COLUMN + columns.length;
   const grids = new Grids(sheet, width);
+  const lacksFirstTime = new Set<Grid>();
   while (sheet.next()) {
     const grid = grids.ofRow();
     const at = grid.add();
     const { cells } = grid;
-    // Stella writes Final for the time of its last row.
-    const isFinal =
-      scanner.bytes[scanner.from[start]] === CAPITAL_F && grid.length > 2 && scanner.text(start) === 'Final';
-    cells[at + TIME] = isFinal ? 2 * cells[at - width + TIME] - cells[at - 2 * width + TIME] : times.read(start);
+    // Stella writes Initial or Final for the time of its first or last row, which is one step from the next.
+    const word = scanner.bytes[scanner.from[start]] > NINE ? scanner.text(start) : '';
+    if (word === 'Final' && grid.length > 2)
+      cells[at + TIME] = 2 * cells[at - width + TIME] - cells[at - 2 * width + TIME];
+    else if (word === 'Initial' && grid.length === 1) lacksFirstTime.add(grid);
+    else cells[at + TIME] = times.read(start);
+    if (grid.length === 3 && lacksFirstTime.has(grid)) cells[TIME] = 2 * cells[width + TIME] - cells[at + TIME];
     if (end !== undefined) cells[at + END] = times.readEnd(cells[at + TIME]);
     cells[at + LINE] = scanner.line;
     for (let i = 0; i < columns.length; i++) {

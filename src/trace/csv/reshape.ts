@@ -29,33 +29,32 @@ export function reshaped(
       if (!isRuns && key !== 'time' && !COUNTER_HEADERS.has(key.replace(/s$/, ''))) continue;
       const first = scanner.texts().slice(0, scanner.lastFilled() + 1);
       if (
-        first.length < 2 ||
-        !first
-          .slice(1)
-          .every((cell) => NUMBER_LIKE.test(cell) || /^(final|[\d.]+e[-+]?\d+)$/i.test(cell) || (isRuns && cell === ''))
-      )
-        return undefined;
-      if (
-        !isRuns &&
-        (first.length < 3 ||
-          TIME_LIKE.test(scanner.sample(0).find(Boolean) ?? '0') ||
-          scanner.sample(0).some((cell) => keyOf(cell) === 'time'))
+        !(isRuns
+          ? first.length > 1 && first.slice(1).every((cell) => /^\d*$/.test(cell))
+          : hasTimesAcross(first, scanner))
       )
         return undefined;
       const rows = [first];
       while (scanner.next(true)) if (scanner.lastFilled() >= 0) rows.push(scanner.texts());
       if (isRuns) return { bytes: csvOf(runsBelowEachOther(rows), delimiter) };
-      const named = rows.filter(([name]) => name !== '' && !name.startsWith('#'));
-      return {
-        bytes: csvOf(
-          first.map((_, i) => named.map((row) => row[i])),
-          delimiter,
-        ),
-        tool: SYSTEM_DYNAMICS,
-      };
+      const named = rows.filter(([name]) => !/^(#|$)|Runs:$/.test(name));
+      // Vensim's table names a variable once, and its further runs as ` : base`.
+      for (const [i, row] of named.entries())
+        if (row[0].startsWith(':')) row[0] = `${named[i - 1][0].split(' :')[0]} ${row[0]}`;
+      const turned = first.map((_, i) => named.map((row) => row[i]));
+      return { bytes: csvOf(turned, delimiter), tool: SYSTEM_DYNAMICS };
     }
   }
   return undefined;
+}
+
+/** A column of units may stand between the names and the times. */
+function hasTimesAcross(first: readonly string[], scanner: Scanner): boolean {
+  const isTime = (cell: string): boolean => NUMBER_LIKE.test(cell) || /^(initial|final|[\d.]+e[-+]?\d+)$/i.test(cell);
+  const times = first.slice(isTime(first[1] ?? '') ? 1 : 2);
+  if (times.length < 2 || !times.every(isTime)) return false;
+  const names = scanner.sample(0).filter(Boolean);
+  return !TIME_LIKE.test(names[0] ?? '0') && !names.some((name) => keyOf(name) === 'time');
 }
 
 /** Each run has a block of columns: its parameters, some summaries, and then its reporters at each step or at the last. */

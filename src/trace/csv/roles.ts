@@ -35,6 +35,8 @@ export interface Header {
   readonly flagged?: readonly (Role | undefined)[];
   readonly tool?: Tool;
   readonly isMissing?: boolean;
+  /** A table of facts has no times, and its `start` is only its first column. */
+  readonly isTimeless?: boolean;
 }
 
 /** A row that may be the header. */
@@ -111,7 +113,7 @@ function assignRoles(
   const keys = titles.map(keyOf);
   const status = flagged.includes('status') ? flagged.indexOf('status') : statusColumn(candidate, keys, flagged);
   const tool = titles.length > 1 ? toolOf([...keys, ...marksOf(candidate, keys, status)]) : undefined;
-  const given = withToolRoles(tool, keys, flagged);
+  const given = withToolRoles(tool, keys, flagged, scanner);
   const find = (role: keyof typeof HEADERS, headers: readonly string[] = HEADERS[role]): number | undefined => {
     if (given.includes(role)) return given.indexOf(role);
     if (tool?.hasReporters || (tool?.isSystemDynamics && role !== 'time' && role !== 'trace')) return undefined;
@@ -198,13 +200,14 @@ function withToolRoles(
   tool: Tool | undefined,
   keys: readonly string[],
   flagged: readonly (Role | undefined)[],
+  scanner: Scanner,
 ): (Role | undefined)[] {
   const given = [...flagged];
+  const gaps = (column: number): number => scanner.sample(column).filter(isMissing).length;
   for (const [pattern, role] of tool?.columns ?? []) {
-    keys.forEach((key, i) => {
-      const isFree = role === 'ignore' || role === 'argument' || !given.includes(role);
-      if (!given[i] && isFree && pattern.test(key)) given[i] = role;
-    });
+    const fitting = [...keys.keys()].filter((i) => !given[i] && pattern.test(keys[i]) && (keys[i] !== '' || i === 0));
+    if (role === 'ignore' || role === 'argument') for (const i of fitting) given[i] = role;
+    else if (fitting.length > 0 && !given.includes(role)) given[fitting.sort((a, b) => gaps(a) - gaps(b))[0]] = role;
   }
   return given;
 }

@@ -166,6 +166,9 @@ export class Scanner {
       if (byte === QUOTE || (byte === RETURN && bytes[closing + 1] === LINE_FEED)) closing++;
       if (byte === LINE_FEED || byte === RETURN) lines++;
     }
+    // Most programs that write tabs quote nothing, so a quote that runs on into the cells of other rows is text.
+    if (delimiter === TAB && lines > 0 && (closing >= length || bytes.subarray(opening, closing).includes(TAB)))
+      return -1;
     if (closing >= length) this.unclosed();
     let at = closing + 1;
     while (bytes[at] !== delimiter && (bytes[at] === SPACE || bytes[at] === TAB)) at++;

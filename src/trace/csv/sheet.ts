@@ -9,7 +9,8 @@ import { NumberReader } from './numbers.js';
 import { repeatingId, type Header } from './roles.js';
 import type { Scanner } from './scanner.js';
 import { identifierOf } from './state-names.js';
-import { isMissing, isGroupHeader, keyOf, PERSON_HEADER, TIME_LIKE, TOTAL } from './words.js';
+import { ACTIVITY_HEADER } from './tools.js';
+import { isMissing, isGroupHeader, keyOf, NUMBER_LIKE, PERSON_HEADER, TIME_LIKE, TOTAL } from './words.js';
 
 const [HASH, NINE, SPACE] = [35, 57, 32];
 
@@ -117,7 +118,10 @@ export class Sheet {
 
   /** The rows of several people that never share a time contradict nothing, and would be merged unnoticed. */
   warnOfMergedRows(): void {
-    const column = this.groupColumn((title) => PERSON_HEADER.test(keyOf(title)));
+    const isLog = this.header.titles.some((title) => ACTIVITY_HEADER.test(keyOf(title)));
+    const column = this.groupColumn(
+      (title) => PERSON_HEADER.test(keyOf(title)) || (isLog && /[ _]id$|[a-z]I[dD]$| I[dD]$/.test(title)),
+    );
     if (column < 0 || this.options.readAs === 'table' || this.header.subjects.length > 0 || !this.top.varies(column))
       return;
     const title = this.header.titles[column];
@@ -200,6 +204,14 @@ export class Sheet {
     if (TOTAL.test(time) || (isMissing(time) && TOTAL.test(scanner.texts().find(Boolean) ?? '')))
       return this.leaveOut('total-row', 'of totals');
     const mayLackTime = header.tool?.isRagged || this.options.readAs === 'observations';
-    return !!mayLackTime && isMissing(time) && this.leaveOut('untimed-row', 'without a time');
+    if (mayLackTime && !/\d/.test(time)) return this.leaveOut('untimed-row', 'without a time');
+    const isSecondHeader =
+      scanner.line === this.headerLine + 1 &&
+      header.layout === 'table' &&
+      header.others.length > 0 &&
+      !header.isTimeless;
+    // The unit of a pure number is 1.
+    const isWords = !isMissing(time) && !scanner.texts().some((text) => NUMBER_LIKE.test(text) && text !== '1');
+    return isSecondHeader && isWords && this.leaveOut('unit-row', 'of units or labels');
   }
 }

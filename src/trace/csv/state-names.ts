@@ -6,7 +6,7 @@ import type { TraceReadOptions } from '../options.js';
 const MANGLED = /^([^.()\s]+)\.((?:[^.()\s]+\.+)+)$/;
 const WITH_UNIT = /^(.{0,200}[\w)])(?: +\(([^(),]+)\)| *\[[^[\]]+\])$/;
 const SUBSCRIPTED = /^(.{0,300}?[^\s[]) *\[([^[\]]+)\]$/;
-const UNIT = /[/%°µ²]|^(ms|sec|min|mm|cm|km|kg|mg|ml|k?hz|bpm|db|mv|deg|rad|px)$/i;
+const UNIT = /[/%°µ²]|^(ms|sec|min|mm|cm|km|kg|mg|ml|k?hz|bpm|db|mv|deg|rad|px|\d+ ?[-–] ?\d+|in \w+)$/i;
 
 /** Matches the names in a file to the states that a model or properties mention. */
 export class StateNames {
@@ -120,7 +120,7 @@ export function folded(name: string): string {
   return name
     .normalize()
     .toLowerCase()
-    .replace(/[\s_.-]/g, '');
+    .replace(/[\s_.?:@/-]/g, '');
 }
 
 function plainName(name: string): string {

@@ -157,6 +157,8 @@ export class TimeReader {
     if (endless && this.sheet.header.layout === 'intervals') return endless[1] ? -Infinity : Infinity;
     const number = this.sheet.numbers.parse(text);
     if (this.kind === undefined) this.warnOfDayNumber(text, number, cell);
+    if (number > 1e8 && this.sheet.header.tool?.hasUnixTimes)
+      return this.as('a date without a time zone', text, number - (this.base ??= Math.floor(number)));
     if (!Number.isNaN(number)) return this.as('a number', text, number);
     const moment = this.momentOf(text, cell) ?? this.refuse(text);
     this.zone ??= moment.zone;

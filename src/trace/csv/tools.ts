@@ -5,7 +5,7 @@ export interface Tool {
   readonly name: string;
   /** A file is this tool's if each of these matches a header, or one of the marks that `marksOf` gives. */
   readonly signs: readonly RegExp[];
-  /** Of several columns that fit a role for one column, the one with the earliest pattern has it. */
+  /** Of several columns that fit a role for one column, the one with the earliest pattern has it, and of those the fullest. */
   readonly columns?: readonly (readonly [RegExp, Role])[];
   /** Its atoms are labels: `go-left` is a name and no subtraction. A row that has no length is an event. */
   readonly hasLabels?: boolean;
@@ -19,18 +19,28 @@ export interface Tool {
   readonly hasReporters?: boolean;
   /** States that stand before the column of agents are the model's, and take no argument. */
   readonly hasModelStates?: boolean;
+  /** Its headers may hold any sign, and are names all the same. */
+  readonly hasFreeNames?: boolean;
+  /** Its times are seconds from the start of 1970. */
+  readonly hasUnixTimes?: boolean;
   /** Each row of its table has a start and an end. */
   readonly hasTiers?: boolean;
 }
 
-export const CASE_HEADER = /^case(id|no|number|conceptname)?$/;
-export const ACTIVITY_HEADER = /^(activity(name)?|conceptname|task)$/;
+export const CASE_HEADER = /^case(id|no|number|key|name|conceptname)?$/;
+export const ACTIVITY_HEADER = /^((activity|task)(name|label|type|id|en)?|conceptname)$/;
 
 export const SYSTEM_DYNAMICS: Tool = {
   name: 'Vensim, Stella or PySD',
   signs: [/^(finaltime|saveper)$/],
+  // Older versions of PySD leave the header of the times empty.
+  columns: [
+    [/^(time|t)$/, 'time'],
+    [/^$/, 'time'],
+  ],
   hasNumbers: true,
   isSystemDynamics: true,
+  hasFreeNames: true,
 };
 
 export const BIDS: Tool = {
@@ -91,29 +101,40 @@ const TOOLS: readonly Tool[] = [
       [/^file$/, 'trace'],
     ],
     hasTiers: true,
+    hasFreeNames: true,
   },
   {
     name: 'PsychoPy',
-    signs: [/^(psychopyversion|expname)$/, /^(thisrowt|.+started)$/],
+    signs: [/^(psychopyversion|expname)$/, /^(thisrowt|.+started|.+thisn)$/],
     columns: [
       [/^thisrowt$/, 'time'],
       [/.started$/, 'time'],
+      [/^(time|timestamp|t)$/, 'time'],
+      [/.thisn$/, 'time'],
     ],
     isRagged: true,
   },
   BIDS,
   { name: 'a process-mining tool', signs: [CASE_HEADER, ACTIVITY_HEADER], hasLabels: true },
   {
-    name: 'an experience-sampling app',
-    signs: [/^(timestampstart|startedts|formstarttime)$/],
-    columns: [
-      [/^(timestampstart|startedts|formstarttime)$/, 'time'],
-      [/^formstartdate$/, 'date'],
-      [/^(connectionid|participant(id)?)$/, 'trace'],
-    ],
-    isRagged: true,
+    ...diary('m-Path', [/^timestampstart$/, /^(connectionid|sentbeepid|timestampsent)$/], /^connectionid$/),
+    hasUnixTimes: true,
   },
+  diary('SEMA3', [/^startedts$/], /^participantid$/),
+  diary('movisensXS', [/^formstarttime$/], /^participant$/),
+  diary('Avicenna (Ethica)', [/^(response|record)time$/, /^(issued|sessionscheduled)time$/], /^(name|participantid)$/),
+  diary('Qualtrics', [/^startdate$/, /^recordeddate$/], /^(participant(id)?|pp?id)$/),
 ];
+
+/** An app for questionnaires. Its first sign is the column of times. */
+function diary(name: string, signs: readonly RegExp[], participant: RegExp): Tool {
+  const columns: Tool['columns'] = [
+    [signs[0], 'time'],
+    [/^formstartdate$/, 'date'],
+    [participant, 'trace'],
+  ];
+  return { name, signs, columns, isRagged: true, hasFreeNames: true };
+}
 
 export function toolOf(keys: readonly string[]): Tool | undefined {
   return TOOLS.find(({ signs }) => signs.every((sign) => keys.some((key) => sign.test(key))));

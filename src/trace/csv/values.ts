@@ -44,8 +44,12 @@ export class ValueReader {
   private readonly trueCode: Code;
   private readonly longs = new Map<number, string>();
   private cell = 0;
+  /** The cells are annotations, in which nothing is a slip. */
+  private readonly isFreeText: boolean;
 
   constructor(private readonly sheet: Sheet) {
+    const { tool, isMissing: hasNoHeader, layout } = sheet.header;
+    this.isFreeText = !!(tool?.hasTiers || (hasNoHeader && layout === 'intervals'));
     this.trueCode = this.word('true').code;
     this.words = new ByteCache(sheet.scanner.bytes, () => this.word(sheet.scanner.text(this.cell)));
   }
@@ -105,6 +109,8 @@ export class ValueReader {
     known: boolean | undefined,
     isFlagged: boolean = false,
   ): boolean | undefined {
+    const words = known === false ? sightings.of('text', 'term') : sightings.of('text', 'term', 'answer');
+    if (this.isFreeText && words && !sightings.of('truth')) return true;
     const [truth, value] = [sightings.of('truth'), sightings.of('number', 'term', 'text', 'error')];
     const [number, text] = [sightings.of('number', 'bit', 'float-bit'), sightings.of('error') ?? sightings.of('text')];
     const asValues = `If all its cells are values, add --valued ${label.replace(/\(.*/s, '')}.`;
@@ -146,7 +152,8 @@ export class ValueReader {
 
   /** A cell is free text, unless it is quoted, starts as `name(`, or is a term just as we write it. */
   private termOf(text: string): Term | undefined {
-    if (/^(['‘].*['’](\(.*\))?$|[a-z]\w*\()/s.test(text)) return parseTerm(text, syntaxOf(this.sheet));
+    if (!this.isFreeText && /^(['‘].*['’](\(.*\))?$|[a-z]\w*\()/s.test(text))
+      return parseTerm(text, syntaxOf(this.sheet));
     if (/^\d/.test(text) || !/[([|:*/+-]/.test(text)) return undefined;
     const term = tryParseTerm(text, syntaxOf(this.sheet));
     return term !== undefined && formatTerm(term) === text ? term : undefined;

@@ -16,7 +16,11 @@ const FALSE_WORDS = setOf(
 const YES_WORDS = setOf('yes y t ja oui si sí sì sim');
 const NO_WORDS = setOf('no n f nein nee nej non não');
 
-const MISSING = setOf(' NA N/A n/a #N/A #NA #NV #N/B #N/D <NA> NaN nan NAN NaT NULL null None :NA: - – — ? .');
+/** The last three are SEMA3's and NetLogo's. */
+const MISSING = setOf(
+  ' NA N/A n/a #N/A #NA #NV #N/B #N/D <NA> NaN nan NAN NaT NULL null None :NA: - – — ? . ' +
+    '<no-response> <not-shown> <RuntimePrimitiveException>',
+);
 
 export const TIME_LIKE = /^[-+−]?[.,]?\d|^[a-z]{3,9}\.?,? \w+,? \d|inf$/i;
 export const NUMBER_LIKE = /^[-+−]?[\d.,]+$/;
@@ -60,7 +64,7 @@ export const EVENT_HEADERS = HEADERS.atom.slice(0, 5);
 export const CODED_HEADERS = [...EVENT_HEADERS, 'behaviour', 'behavior', 'action', 'label'];
 export const NOTE_HEADERS = setOf('note notes comment comments remark remarks');
 /** These count time, but only in a file that has no other column for it. */
-export const COUNTER_HEADERS = setOf('step timestep tick round second minute hour day week month year');
+export const COUNTER_HEADERS = setOf('step timestep tick round second minute hour day week month quarter year');
 export const PERSON_HEADER =
   /^((participant|subject|subj|person|respondent|patient|user|case)(id|no|nr|number|code|conceptname)?|pp?id|pp)$/;
 const RUN_HEADER = /^(run|trial|session)(id|no|nr|number)?$/;
