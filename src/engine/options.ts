@@ -15,6 +15,8 @@ export interface SimulationOptions {
   /** Record only the atoms that match. */
   readonly only?: readonly Pattern[];
   readonly limits?: Partial<Limits>;
+  /** An earlier trace that nobody will read again. The run takes over its memory. */
+  readonly spare?: Trace;
   readonly onWarning?: (warning: Diagnostic) => void;
   /** Hears of every firing and fact, by the end of the run, in no set order. Listening slows the run. */
   readonly onFiring?: (firing: Firing) => void;

@@ -1,6 +1,6 @@
 import { fail } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
-import { matches } from '../core/pattern.js';
+import { coverage, matches } from '../core/pattern.js';
 import { TermTable } from '../core/term-table.js';
 import { argsOf, nameOf, signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
@@ -106,8 +106,17 @@ export class Runtime {
   tableFor(name: string, arity: number): Table {
     const key = signature(name, arity);
     let table = this.tables.get(key);
-    if (!table) this.tables.set(key, (table = new Table(name, arity)));
+    if (table) return table;
+    this.tables.set(key, (table = new Table(name, arity)));
+    const spare = this.options.spare?.data.tables.find((each) => each.name === name && each.arity === arity);
+    if (spare) table.takeColumnsOf(spare);
     return table;
+  }
+
+  /** How much of a state the trace keeps. */
+  coverageOf({ name, arity, hidden }: StateKey): 'all' | 'some' | 'none' {
+    const { only } = this.options;
+    return hidden ? 'none' : only ? coverage(only, name, arity) : 'all';
   }
 
   noteTouched(state: State): void {

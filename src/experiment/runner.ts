@@ -27,7 +27,7 @@ export interface RunnerOptions {
 
 export interface Outcome {
   readonly record: RunRecord;
-  /** Of a run that went wrong, as far as it got. */
+  /** Of a run that went wrong, as far as it got. Unless traces are kept or compared, the next run overwrites it. */
   readonly trace?: Trace;
   /** What went wrong and what was warned of, in full. */
   readonly diagnostics: readonly Diagnostic[];
@@ -41,6 +41,7 @@ export class Runner {
   private readonly inputs = new Map<string, readonly Trace[]>();
   /** The parameters whose values the tables show, or that expectations ask about. */
   private readonly shown: readonly string[];
+  private spare: Trace | undefined = undefined;
 
   constructor(
     readonly plan: Plan,
@@ -77,6 +78,7 @@ export class Runner {
     const warning = error === undefined ? describeWarnings(diagnostics) : undefined;
     const defaults = subject && this.defaultsOf(subject, run.condition.settings);
     const isNamed = keepsTraces || this.plan.across.length > 0;
+    if (!isNamed) this.spare = trace;
     return {
       record: { run: run.number, error, warning, measures, verdicts, defaults },
       trace: isNamed ? trace?.with({ name: runName(this.plan.design, run) }) : trace,
@@ -91,12 +93,13 @@ export class Runner {
     const models = file.models.filter(({ runName }) => runName === condition.member).slice(0, 1);
     const inputs = condition.inputs.flatMap((name) => this.inputOf(name));
     const only = keepsTraces ? undefined : patternsRead(subject);
-    const options = { seed, inputs, only, limits, onWarning: (found: Diagnostic) => void warnings.push(found) };
+    const onWarning = (found: Diagnostic): void => void warnings.push(found);
+    const options = { seed, inputs, only, limits, onWarning };
     warnings.push(...subject.warnings);
     // A trace that is neither kept nor held to rules needs no record of how to make it again.
     const isPlain = only && models.length === 1 && condition.member === undefined;
     const trace = isPlain
-      ? simulate(models[0], options)
+      ? simulate(models[0], { ...options, spare: this.spare })
       : runSpecification({ ...file, models }, file.options, options, simulate)[0];
     return withPropertySettings(trace, propertySettings);
   }

@@ -51,6 +51,11 @@ export class Table {
     return this.truth.subarray(0, this.length).includes(truth);
   }
 
+  /** Takes over the room of a table that is no longer needed. This one must be empty. */
+  takeColumnsOf({ args, start, end, truth }: Table): void {
+    [this.args, this.start, this.end, this.truth] = [args, start, end, truth.fill(TRUE)];
+  }
+
   /** Makes room for this many rows in all. */
   reserve(capacity: number): void {
     this.args = this.args.map((column) => copyInto(new Float64Array(capacity), column));

@@ -89,7 +89,7 @@ export class CellAccess {
     if (!field) return all([lookup]);
     const address = temporary();
     const value: Value = field.hasValue ? lookup.args.at(-1)! : { kind: 'code', code: HOLDS };
-    const cell: Value = { kind: 'element', column: VALUES, at: address, isNumber: field.isNumber };
+    const cell: Value = { kind: 'element', column: VALUES, at: address, isNumber: field.isNumber, state: field.state };
     const find: Goal = { kind: 'lookup', state: field.keys, args: [...keyOf(field, lookup.args), address] };
     return all([find, equation(value, cell)], [address]);
   }

@@ -4,8 +4,12 @@ import { perform } from '../query/action-coder.js';
 import type { Coder } from '../query/coder.js';
 import type { LoweredRule } from '../query/compile-rule.js';
 import { routine, type Routine } from '../query/compile.js';
+import type { RunContext } from '../query/context.js';
 import type { Conjunction, Effect, Part, Slot, Value } from '../query/goal.js';
+import type { Support } from '../query/support.js';
+import type { Runtime } from '../runtime.js';
 import type { Cells } from '../store/cells.js';
+import { columnOf } from '../store/column.js';
 import type { Steadiness } from './binding.js';
 import { withoutRules, withoutState, type Departure } from './departure.js';
 import { HOLDS, VALUES, type CellAccess, type Field } from './field.js';
@@ -38,6 +42,8 @@ export interface Kernel {
   /** It has nothing to do if one of these is empty. */
   readonly tops: readonly SteadyTable[];
   readonly loop: Routine<Loop>;
+  /** Writes the loop's body, where its parameters are declared. */
+  readonly write: (coder: Coder) => void;
   /** What the loop computes. */
   readonly parts: readonly Part[];
 }
@@ -65,13 +71,13 @@ export function ruleKernel(
   if (remembers && !staged.isDistinct) throw withoutRules([rule], 'it draws for bindings that come and go');
   const action = staging.action(written, staged.place);
   const binding = rule.usesMoment ? slots.map((slot) => staging.value(slot, staged.place)) : [];
-  const loop = routine<Loop>(PARAMETERS, (coder) =>
+  const column = context.numbering.columns++;
+  const write = (coder: Coder): void =>
     solving(coder, staged, slots, () => {
-      if (rule.usesMoment) keyDraws(coder, binding, remembers ? staged : undefined);
+      if (rule.usesMoment) keyDraws(coder, binding, column, remembers ? staged : undefined);
       perform(coder, action, (effect, args) => store(coder, effect, args, context));
-    }),
-  );
-  return { rule, root: staging.root, tops: staged.place.slice(1), loop, parts: [staged.goal, ...partsOf(action)] };
+    });
+  return kernelOf(rule, staged, write, partsOf(action));
 }
 
 export function conditionKernel(
@@ -83,14 +89,28 @@ export function conditionKernel(
   const staging = new Staging(steadiness, numbering, false);
   const staged = staging.conjunction(condition, [staging.root]);
   const binding = slots.map((slot) => staging.value(slot, staged.place));
-  const loop = routine<Loop>(PARAMETERS, (coder) => {
+  return kernelOf(rule, staged, (coder) => {
     const count = coder.out.variable('0');
     solving(coder, staged, slots, () => {
       coder.spend(count);
       coder.gather('found', [rowOf(coder, staged), ...binding.map((value) => coder.values.checked(value))]);
     });
   });
-  return { rule, root: staging.root, tops: staged.place.slice(1), loop, parts: [staged.goal] };
+}
+
+function kernelOf(rule: LoweredRule, staged: Staged, write: Kernel['write'], parts: readonly Part[] = []): Kernel {
+  const [root, ...tops] = staged.place;
+  return { rule, root, tops, loop: routine<Loop>(PARAMETERS, write), write, parts: [staged.goal, ...parts] };
+}
+
+export function contextOf({ rule }: Kernel, support: Support): RunContext {
+  const chance = rule.usesMoment ? support.chanceFor(rule.origin, rule.slots) : undefined;
+  return { support, origin: support.runtime.origins[rule.source], chance };
+}
+
+/** Whether its tables, once they are filled, leave it nothing to do. */
+export function isIdle({ tops }: Kernel, { ranges }: Runtime): boolean {
+  return tops.some(({ id }) => ranges[id].form === 'none' && !ranges[id].faults);
 }
 
 function solving(coder: Coder, { goal }: Staged, slots: readonly Slot[], write: () => void): void {
@@ -109,14 +129,14 @@ function rowOf({ out }: Coder, { ranging }: Staged): string {
 }
 
 /** Declares what the code of a draw expects: the binding in `cells` at `offset`, and `now`. */
-function keyDraws(coder: Coder, binding: readonly Value[], remembered: Staged | undefined): void {
+function keyDraws(coder: Coder, binding: readonly Value[], column: number, remembered: Staged | undefined): void {
   const { out } = coder;
   const names = binding.map((value) => coder.values.checked(value));
   const [SINCE, TURN, width] = [names.length, names.length + 1, names.length + 2];
   const table = remembered?.ranging[0]?.table;
-  const cells = out.linked(({ support }) => {
-    const rows = table ? support.runtime.ranges[table.id].first.at(-1)! : 1;
-    return new Float64Array(rows * width).fill(NaN);
+  const cells = out.linked(({ support: { runtime } }) => {
+    const rows = table ? runtime.ranges[table.id].first.at(-1)! : 1;
+    return (runtime.columns[column] ??= columnOf(new Float64Array(rows * width).fill(NaN))).data;
   });
   out.line(`const cells = ${cells}, offset = ${remembered ? rowOf(coder, remembered) : 0} * ${width};`);
   const same = [`cells[offset + ${TURN}] === turn - 1`, ...names.map((name, i) => `cells[offset + ${i}] === ${name}`)];
@@ -143,9 +163,9 @@ function store(coder: Coder, { targets }: Effect, [address, given]: readonly str
     `if (${misfits.join(' || ')}) throw ${out.object(() => withoutState(state, 'gets an atom outside its sorts'))}();`,
   );
   const values = out.field(out.linked(({ support }) => support.runtime.columns[VALUES].data));
-  const at = out.constant(`base + ${address}`);
-  const old = out.constant(`${values}[${at}]`);
+  const cell = out.variables.get(state)?.write ?? `${values}[${out.constant(`(base + ${address}) | 0`)}]`;
+  const old = out.constant(cell);
   const differs = field.isUpdated ? '' : ` && ${old} !== ${value}`;
   out.line(`if (${old} === ${old}${differs}) throw ${out.object(() => context.clash(field))}();`);
-  out.line(`${values}[${at}] = ${value};`);
+  out.line(`${cell} = ${value};`);
 }

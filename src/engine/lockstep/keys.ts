@@ -1,5 +1,5 @@
 import type { Support } from '../query/support.js';
-import { Cells } from '../store/cells.js';
+import { Cells, NO_FLOATS } from '../store/cells.js';
 import { firstColumns, type Index, type Relation } from '../store/relation.js';
 import { admits } from '../traps/out-of-sort.js';
 import { withoutState } from './departure.js';
@@ -8,7 +8,6 @@ import { ENDLESS, sourceBySorts, type KeySource } from './key-sources.js';
 
 /** Keys that still grow after this many rounds form a chain, and are taken from their sorts instead. */
 const MOST_ROUNDS = 20;
-const NOTHING = new Float64Array(0);
 
 /** The keys of one field in one run, and the addresses of their cells. */
 export class Keys {
@@ -77,7 +76,7 @@ export function completeKeys(
   const take = ({ field, source, query }: KeySource): void => {
     const keys = keysOf(field);
     found.length = 0;
-    attempt(field, () => query({ support, origin: origins[source] })(NOTHING, 0, found));
+    attempt(field, () => query({ support, origin: origins[source] })(NO_FLOATS, 0, found));
     for (let at = 0; at < found.length; at += Math.max(1, keys.arity)) keys.add(found.data, at);
   };
   const seen = sources.map(() => -1);

@@ -7,6 +7,7 @@ import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { FaultRead } from '../store/column.js';
 import type { State } from '../store/state.js';
+import { BURST_STEPS, SNAPSHOTS, type Burst } from './burst.js';
 import { Departure, withoutRules } from './departure.js';
 import { Imports } from './imports.js';
 import { Inbox } from './inbox.js';
@@ -34,6 +35,7 @@ export class Lockstep implements Stage {
   private readonly samples: boolean;
   private machine!: Machine;
   private imports!: Imports;
+  private burst: Burst | undefined = undefined;
   private watching: readonly Probe[] = [];
   /** The tick of the next step, and whether its effects have yet to start. */
   private nextStep: number;
@@ -95,7 +97,7 @@ export class Lockstep implements Stage {
   /** Called after each instant. Takes steps until the event engine has something to do, or up to the tick `limit`. */
   stride(limit: number): void {
     const { runtime } = this;
-    if (!this.isRecorded) this.record(runtime.time);
+    if (!this.isRecorded) this.record(runtime.now);
     if (runtime.now !== this.nextStep) return;
     const horizon = Math.min(runtime.agenda.nextTick, limit);
     this.nextStep = this.guarded(() => this.strideFrom(runtime.now, horizon));
@@ -104,10 +106,7 @@ export class Lockstep implements Stage {
 
   /** Cuts the intervals that are still open at `time`. */
   cutAt(time: Time): void {
-    for (const recording of this.machine?.recordings ?? []) {
-      recording.cutAt(time);
-      this.plan.lengths.set(recording.keys.field, recording.table?.length ?? 0);
-    }
+    for (const recording of this.machine?.recordings ?? []) recording.cutAt(time);
   }
 
   private start(): void {
@@ -122,8 +121,18 @@ export class Lockstep implements Stage {
     const { end, resolution } = this.runtime;
     const { steppers, memory } = this.machine;
     const period = resolution.fromTicks(step);
+    const stepsFrom = (tick: number): number => Math.floor((horizon - 1 - tick) / step);
+    const burst = this.burstFor(stepsFrom(first));
     for (let tick = first; ;) {
-      if (isTimeless && this.quiet > memory.planes) tick += Math.floor((horizon - 1 - tick) / step) * step;
+      if (isTimeless && this.quiet > memory.planes) tick += stepsFrom(tick) * step;
+      else if (burst && this.quiet === 0) {
+        const taken = burst(tick, step, Math.min(stepsFrom(tick), BURST_STEPS), this.turn, this.watching);
+        this.recordBurst(tick, taken < 0 ? -taken - 1 : taken);
+        this.turn += Math.abs(taken);
+        tick += Math.abs(taken) * step;
+        this.isRecorded = taken >= 0;
+        if (taken < 0) return tick;
+      }
       if (tick + step >= end) return end;
       const [time, turn] = [resolution.fromTicks(tick), ++this.turn];
       for (let i = 0; i < steppers.length; i++)
@@ -132,15 +141,22 @@ export class Lockstep implements Stage {
       this.isStepDue = true;
       if (tick >= horizon) return tick;
       memory.uncover();
-      this.takeStep();
+      this.takeStep(burst !== undefined);
       if (this.settle()) return tick;
-      this.record(resolution.fromTicks(tick));
+      this.record(tick);
     }
   }
 
-  private takeStep(): void {
+  private burstFor(steps: number): Burst | undefined {
+    const { bursts } = this.plan;
+    const { given, bounds } = this.machine.memory;
+    if (given.size > 0 || !bursts?.isWorthwhile(steps)) return undefined;
+    return (this.burst ??= bursts.forRun(this.support, bounds.defined));
+  }
+
+  private takeStep(mustCount: boolean = false): void {
     const { memory, work } = this.machine;
-    const changes = memory.step(this.quiet > 0 || this.turn % COUNTED_EVERY === 0);
+    const changes = memory.step(mustCount || this.quiet > 0 || this.turn % COUNTED_EVERY === 0);
     this.isStepDue = false;
     this.quiet = changes === 0 ? this.quiet + 1 : 0;
     if (this.turn % COUNTED_EVERY > 0 || this.samples) return;
@@ -165,10 +181,16 @@ export class Lockstep implements Stage {
     return differs;
   }
 
-  private record(time: Time): void {
+  private record(tick: number): void {
     const { recordings, memory } = this.machine;
-    for (let i = 0; i < recordings.length; i++) recordings[i].record(memory.values, time);
+    for (let i = 0; i < recordings.length; i++) recordings[i].record(memory.values, 1, 0, tick, 0);
     this.isRecorded = true;
+  }
+
+  private recordBurst(from: number, steps: number): void {
+    const { recordings, memory } = this.machine;
+    for (let i = 0; i < recordings.length; i++)
+      recordings[i].record(SNAPSHOTS, steps, memory.bounds.defined, from + this.step, this.step);
   }
 
   /** Says whether the definitions must be worked out again. */

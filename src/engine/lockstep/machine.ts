@@ -1,12 +1,11 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import type { StateKey } from '../catalogue.js';
-import type { RunContext } from '../query/context.js';
 import type { Support } from '../query/support.js';
 import { eachEffect } from '../store/effects.js';
 import { Departure, withoutRules, withoutState } from './departure.js';
 import { VALUES, type Field } from './field.js';
 import { Inbox } from './inbox.js';
-import type { Kernel, Loop } from './kernel.js';
+import { contextOf, isIdle, type Kernel, type Loop } from './kernel.js';
 import { completeKeys, Keys } from './keys.js';
 import { Memory } from './memory.js';
 import type { Plan } from './plan.js';
@@ -45,17 +44,10 @@ export function layOut(plan: Plan, support: Support): Machine {
   runtime.columns[VALUES] = { data: memory.values, ...form };
 
   let work = memory.bounds.defined;
-  const contextOf = ({ rule }: Kernel): RunContext => ({
-    support,
-    origin: runtime.origins[rule.source],
-    chance: rule.usesMoment ? support.chanceFor(rule.origin, rule.slots) : undefined,
-  });
   const fill = (kernel: Kernel, blame = blaming(kernel)): void =>
-    void attempt(() => (work += kernel.root.layOut(contextOf(kernel))), blame);
-  const link = (kernel: Kernel, blame = blaming(kernel)): Loop[] => {
-    const isIdle = kernel.tops.some(({ id }) => runtime.ranges[id].form === 'none' && !runtime.ranges[id].faults);
-    return isIdle ? [] : [attempt(() => kernel.loop(contextOf(kernel)), blame)];
-  };
+    void attempt(() => (work += kernel.root.layOut(contextOf(kernel, support))), blame);
+  const link = (kernel: Kernel, blame = blaming(kernel)): Loop[] =>
+    isIdle(kernel, runtime) ? [] : [attempt(() => kernel.loop(contextOf(kernel, support)), blame)];
 
   const definers = plan.definers.flatMap(({ kernels, through }) => {
     kernels.forEach((kernel) => fill(kernel));
@@ -79,7 +71,7 @@ export function layOut(plan: Plan, support: Support): Machine {
   });
   const { ordinary, persistent, defined } = plan.regions;
   const recordings = [...ordinary, ...persistent, ...defined].flatMap(
-    (field) => Recording.for(runtime, keysOf(field), plan.lengths.get(field) ?? 0) ?? [],
+    (field) => Recording.for(runtime, keysOf(field)) ?? [],
   );
   return { keys, memory, steppers, definers, probes, recordings, work };
 }

@@ -4,10 +4,11 @@ import type { Program } from '../program.js';
 import type { CompiledRule, LoweredRule } from '../query/compile-rule.js';
 import { contains, statesIn } from '../query/goal.js';
 import { Steadiness } from './binding.js';
+import { Bursts, type Loops } from './burst.js';
 import { Departure, withoutRules, type Setbacks } from './departure.js';
 import { CellAccess, type Field } from './field.js';
 import { fieldsFor } from './fields.js';
-import { ruleKernel, type Kernel, type KernelContext } from './kernel.js';
+import { ruleKernel, type KernelContext } from './kernel.js';
 import type { KeySource } from './key-sources.js';
 import type { Partition } from './partition.js';
 import { Probing, type ProbePlan } from './probing.js';
@@ -28,22 +29,17 @@ export interface Watched {
 }
 
 /** How a program is split between lockstep and the event engine. It holds nothing of any run. */
-export interface Plan {
+export interface Plan extends Loops {
   readonly partition: Partition;
   readonly states: Catalogue;
   readonly eventRules: readonly CompiledRule[];
   readonly fields: ReadonlyMap<StateKey, Field>;
-  /** The fields that have cells, in the order of their addresses. */
-  readonly regions: Readonly<Record<'ordinary' | 'persistent' | 'defined' | 'imported', readonly Field[]>>;
   readonly keySources: readonly KeySource[];
-  readonly steppers: readonly { readonly kernel: Kernel; readonly shift: number }[];
-  /** In order of dependence. A recursion has the fields that it goes through. */
-  readonly definers: readonly { readonly kernels: readonly Kernel[]; readonly through?: readonly Field[] }[];
   readonly probes: readonly ProbePlan[];
   readonly watched: readonly Watched[];
   readonly clash: (field: Field) => Departure;
-  /** How many rows each recorded state had in the last run, so that the next can make room at once. */
-  readonly lengths: Map<Field, number>;
+  /** Absent if the plan has delays or recursion, or many rules. */
+  readonly bursts: Bursts | undefined;
 }
 
 export function planOf(
@@ -106,12 +102,7 @@ export function planOf(
   );
 
   const fieldsOf = (chosen: Iterable<StateKey>): Field[] => [...chosen].flatMap((state) => fields.get(state) ?? []);
-  return {
-    partition,
-    states,
-    eventRules,
-    fields,
-    keySources,
+  const loops: Loops = {
     regions: {
       ordinary: fieldsOf(stepped).filter(({ state }) => !state.persistent),
       persistent: fieldsOf(stepped).filter(({ state }) => state.persistent),
@@ -131,6 +122,14 @@ export function planOf(
         context,
       ),
     ),
+  };
+  return {
+    ...loops,
+    partition,
+    states,
+    eventRules,
+    fields,
+    keySources,
     probes: probing.probes,
     watched: [...new Set([...written, ...read])].map((state) => {
       const reached = spread([state], [...definers, ...inlined]);
@@ -141,7 +140,7 @@ export function planOf(
       return { state, isOwned, isLate: downstream.has(state), unsettles: isOwned || settling.has(state), stepsWith };
     }),
     clash: context.clash,
-    lengths: new Map(),
+    bursts: Bursts.for(loops),
   };
 }
 

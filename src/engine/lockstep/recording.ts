@@ -10,7 +10,7 @@ const UNRECORDED = -1;
 
 /** Writes the changes of one field's cells to the trace. */
 export class Recording {
-  table: Table | undefined = undefined;
+  private table: Table | undefined = undefined;
   /** The cells that are recorded, counted from the field's first. */
   private readonly cells: Int32Array;
   private readonly last: Float64Array;
@@ -21,9 +21,8 @@ export class Recording {
 
   private constructor(
     private readonly runtime: Runtime,
-    readonly keys: Keys,
+    private readonly keys: Keys,
     only: readonly Pattern[] | undefined,
-    private readonly expectedRows: number,
   ) {
     const { hasValue } = keys.field;
     const anyValue = (pattern: Pattern): Pattern =>
@@ -40,26 +39,60 @@ export class Recording {
   }
 
   /** There is none for a state that the trace leaves out. */
-  static for(runtime: Runtime, keys: Keys, expectedRows: number): Recording | undefined {
+  static for(runtime: Runtime, keys: Keys): Recording | undefined {
     const { name, arity } = keys.field.state;
     const { only } = runtime.options;
-    const covered = only ? coverage(only, name, arity) : 'all';
+    const covered = runtime.coverageOf(keys.field.state);
     if (covered === 'none') return undefined;
     const own = covered === 'all' ? undefined : only!.filter((pattern) => coverage([pattern], name, arity) !== 'none');
-    return new Recording(runtime, keys, own, expectedRows);
+    return new Recording(runtime, keys, own);
   }
 
-  record(values: Float64Array, time: Time): void {
+  /** Takes some snapshots of all cells, which lie `width` apart in `values` and `step` apart from a tick on. */
+  record(values: Float64Array, snapshots: number, width: number, tick: number, step: number): void {
     const { cells, last, intervals } = this;
-    const { first } = this.keys;
-    for (let i = 0; i < cells.length; i++) {
-      const value = values[first + cells[i]];
-      const old = last[i];
-      if (value === old || (value !== value && old !== old)) continue;
-      last[i] = value;
-      if (intervals[i] !== UNRECORDED) this.table!.end[intervals[i]] = time;
-      intervals[i] = value === value ? this.begin(cells[i], value, time) : UNRECORDED;
+    const { ticksPerUnit } = this.runtime.resolution;
+    for (let n = 0, first = this.keys.first; n < snapshots; n++, first += width) {
+      if (snapshots > 1 && cells.length === 1 && this.keys.field.hasValue && intervals[0] !== UNRECORDED && !this.only) {
+        const taken = this.recordSeries(values, first + cells[0], snapshots - n, width, tick + n * step, step);
+        if ((n += taken) === snapshots) return;
+        first += taken * width;
+      }
+      const time = (tick + n * step) / ticksPerUnit;
+      for (let i = 0; i < cells.length; i++) {
+        const value = values[first + cells[i]];
+        const old = last[i];
+        if (value === old || (value !== value && old !== old)) continue;
+        last[i] = value;
+        if (intervals[i] !== UNRECORDED) this.table!.end[intervals[i]] = time;
+        intervals[i] = value === value ? this.begin(cells[i], value, time) : UNRECORDED;
+      }
     }
+  }
+
+  /** The same for one cell, for as long as it has a value and the table has room. Gives how many snapshots it took. */
+  private recordSeries(values: Float64Array, at: number, most: number, width: number, tick: number, step: number): number {
+    const table = this.table!;
+    const { start, end, args } = table;
+    const { ticksPerUnit } = this.runtime.resolution;
+    const column = args[args.length - 1];
+    const first = table.length;
+    const count = Math.min(most, start.length - first);
+    let row = first;
+    let old = this.last[0];
+    let n = 0;
+    for (; n < count; n++, at += width) {
+      const value = values[at];
+      if (value === old) continue;
+      if (value !== value) break;
+      end[row - 1] = start[row] = (tick + n * step) / ticksPerUnit;
+      column[row++] = old = value;
+    }
+    for (let i = 0; i < args.length - 1; i++) args[i].fill(args[i][first - 1], first, row);
+    table.length = row;
+    this.intervals[0] = row - 1;
+    this.last[0] = old;
+    return n;
   }
 
   /** Cuts the intervals that are still open at `time`. */
@@ -69,7 +102,7 @@ export class Recording {
 
   private begin(cell: number, value: number, time: Time): number {
     if (this.only && !this.matches(this.only, cell, value)) return UNRECORDED;
-    const table = this.table ?? this.open();
+    const table = (this.table ??= this.runtime.tableFor(this.keys.field.state.name, this.keys.field.state.arity));
     if (table.length === table.start.length) table.reserve(table.length * 2);
     const row = table.length++;
     const { arity, relation } = this.keys;
@@ -77,13 +110,6 @@ export class Recording {
     if (table.arity > arity) table.args[arity][row] = value;
     table.start[row] = time;
     return row;
-  }
-
-  private open(): Table {
-    const { name, arity } = this.keys.field.state;
-    const table = (this.table = this.runtime.tableFor(name, arity));
-    if (this.expectedRows > table.start.length) table.reserve(this.expectedRows);
-    return table;
   }
 
   private matches(patterns: readonly Pattern[], cell: number, value: number): boolean {

@@ -4,14 +4,15 @@ import type { Element, TableRows } from './goal.js';
 import type { Writer } from './writer.js';
 
 /** Reads a column at a position, and rejects the present solution if nothing is there. */
-export function writeElement(out: Writer, { column, isNumber }: Element, at: string): string {
+export function writeElement(out: Writer, { column, isNumber, state }: Element, at: string): string {
   const of = ({ support }: RunContext): Column => support.runtime.columns[column];
   const [form, hasGaps, hasFaults, hasNames] = (['form', 'hasGaps', 'hasFaults', 'hasNames'] as const).map((trait) =>
     out.observed((run) => of(run)[trait]),
   );
   const data = out.linked((run) => of(run).data);
   const first = form === 'varied' ? undefined : out.field(`${data}[0]`);
-  const name = out.constant(form === 'counting' ? `${first} + ${at}` : (first ?? `${out.field(data)}[${at}]`));
+  const stored = form === 'counting' ? `(${first} + ${at}) | 0` : (first ?? `${out.field(data)}[${at}]`);
+  const name = out.constant((state && out.variables.get(state)?.read) ?? stored);
   if (hasGaps) out.rejectIf(`${name} !== ${name}`);
   if (hasFaults) out.line(`if (${name} === ${FAULT}) throw new ${out.object(FaultRead)}();`);
   if (isNumber || !hasNames) out.numbers.add(name);

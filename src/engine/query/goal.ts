@@ -45,6 +45,8 @@ export interface Element {
   readonly column: number;
   readonly at: Value;
   readonly isNumber: boolean;
+  /** The state whose cell it is, if any. */
+  readonly state?: StateKey;
 }
 
 /** Binds `row` to each row, in the run's table of this number, that belongs to the row `above`. */

@@ -10,7 +10,7 @@ import { determinedVariables } from '../../model/determined.js';
 import { Chance, type DrawNames } from '../chance.js';
 import type { Origin } from '../layout.js';
 import type { Runtime } from '../runtime.js';
-import { Cells } from '../store/cells.js';
+import { Cells, NO_BYTES, NO_FLOATS } from '../store/cells.js';
 
 /** A place in generated code that can go wrong, with the names of the variables that are bound there. */
 export interface Site {
@@ -22,7 +22,7 @@ export interface Site {
 /** A sort, for codes. */
 class CodeSort {
   /** For each symbol or compound: 0 not yet asked, 1 no, 2 yes. */
-  private answers = new Uint8Array(0);
+  private answers = NO_BYTES;
   private listed: Float64Array | undefined = undefined;
 
   constructor(
@@ -54,7 +54,7 @@ export class Support {
   readonly scratch = new Cells();
   private readonly sorts = new Map<Sort, CodeSort>();
   /** The depth and the size of each compound that a rule has made, at twice its position. */
-  private shapes = new Float64Array(0);
+  private shapes = NO_FLOATS;
   /** Why the last result was not a number. */
   cause: string | undefined = undefined;
 

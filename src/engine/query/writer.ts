@@ -1,4 +1,5 @@
 import { FIRST_SYMBOL } from '../../core/term-table.js';
+import type { StateKey } from '../catalogue.js';
 import type { RunContext } from './context.js';
 import type { Slot } from './goal.js';
 
@@ -40,7 +41,11 @@ export class Writer {
   reject = 'return;';
   /** The names that are sure to hold numbers. */
   readonly numbers = new Set<string>();
+  /** The states whose one cell is kept in variables here. */
+  readonly variables = new Map<StateKey, { readonly read: string; readonly write: string }>();
   private readonly lines: string[] = [];
+  /** The line at which the present call begins, and the context of its code. */
+  private call: { readonly line: number; readonly contextOf?: (run: RunContext) => RunContext } = { line: 0 };
   private readonly objects: unknown[] = [];
   private readonly links: Link[] = [];
   private readonly fields = new Map<string, string>();
@@ -76,7 +81,8 @@ export class Writer {
   }
 
   /** A name for an object of which each run has its own. */
-  linked(fetch: (run: RunContext) => unknown): string {
+  linked(fetchHere: (run: RunContext) => unknown): string {
+    const fetch = this.inContext(fetchHere);
     const value = fetch(this.run!);
     if (!this.objects.includes(value)) {
       this.objects.push(value);
@@ -86,7 +92,8 @@ export class Writer {
   }
 
   /** Something about the present run that decides what is written. The code serves only runs that answer alike. */
-  observed<Answer>(fetch: (run: RunContext) => Answer): Answer {
+  observed<Answer>(fetchHere: (run: RunContext) => Answer): Answer {
+    const fetch = this.inContext(fetchHere);
     const value = fetch(this.run!);
     this.links.push({ fetch, expected: { value } });
     return value;
@@ -101,8 +108,22 @@ export class Writer {
   /** A name for a variable that is false at the start of each call. */
   flag(): string {
     const name = this.fresh('f');
-    this.lines.unshift(`let ${name} = false;`);
+    this.lines.splice(this.call.line, 0, `let ${name} = false;`);
     return name;
+  }
+
+  /** Writes in place what would otherwise be a function of its own, with its own context. */
+  asCall(contextOf: (run: RunContext) => RunContext, body: () => void): void {
+    const outer = this.call;
+    this.call = { line: this.lines.push('{'), contextOf };
+    body();
+    this.line('}');
+    this.call = outer;
+  }
+
+  private inContext<Answer>(fetch: (run: RunContext) => Answer): (run: RunContext) => Answer {
+    const { contextOf } = this.call;
+    return contextOf ? (run) => fetch(contextOf(run)) : fetch;
   }
 
   rejectIf(condition: string): void {

@@ -4,7 +4,7 @@ import type { CompiledIntervalRule } from '../query/compile-rule.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
-import { Cells, type Rows } from '../store/cells.js';
+import { Cells, NO_FLOATS, type Rows } from '../store/cells.js';
 import { FrozenNowAlarm } from '../traps/frozen-now.js';
 import { LostValueAlarm } from '../traps/lost-value.js';
 import { Batches } from './batches.js';
@@ -36,7 +36,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   private readonly ending = new Cells();
   /** The list for the bindings that begin in this run, if they all come due together. */
   private cohort: Rows | undefined = undefined;
-  private fields = new Float64Array(0);
+  private fields = NO_FLOATS;
   private lastRun = -Infinity;
   /** How many runs in a row would have suited batches, and how many must before the rule goes over to them. */
   private suitedRuns = 0;

@@ -8,7 +8,7 @@ import type { CompiledSampledRule } from '../query/compile-rule.js';
 import type { Support } from '../query/support.js';
 import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
-import { Cells, Rows } from '../store/cells.js';
+import { Cells, NO_FLOATS, Rows } from '../store/cells.js';
 import { Consequence } from './consequence.js';
 import { Watch, type Listener } from './watch.js';
 
@@ -28,7 +28,7 @@ export class SampledRule implements Stage, Listener, Sleeper {
   private linked: Linked | undefined = undefined;
   private started = false;
   /** For each binding of the trigger, the tick of its next sample. */
-  private nextSample = new Float64Array(0);
+  private nextSample = NO_FLOATS;
   private readonly due = new Rows();
   private readonly found = new Cells();
   private readonly results = new Float64Array(2);

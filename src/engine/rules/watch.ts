@@ -1,7 +1,7 @@
 import { widthOf, type Query } from '../query/compile.js';
 import type { Condition } from '../query/condition.js';
 import type { RunContext } from '../query/context.js';
-import { Cells, type Rows } from '../store/cells.js';
+import { Cells, NO_FLOATS, type Rows } from '../store/cells.js';
 import { Relation, type Index } from '../store/relation.js';
 import type { State } from '../store/state.js';
 
@@ -27,7 +27,6 @@ const WIDE_SHARE = 0.06;
 const SMALL = 16;
 /** After this many whole solvings in a row, the indexes that only routes use are not worth keeping up. */
 const WIDE_STREAK = 3;
-const NOTHING = new Float64Array(0);
 
 /** Keeps the set of bindings that meet a condition up to date, at a cost that follows the changes. */
 export class Watch {
@@ -70,7 +69,7 @@ export class Watch {
       this.whole && !this.hasNewRows()
         ? (this.cached ??= this.condition.cached(this.context))
         : (this.whole ??= this.condition.whole(this.context));
-    query(NOTHING, 0, found);
+    query(NO_FLOATS, 0, found);
   }
 
   /** Whether this instant's changes are too many, or too general, to follow one by one. */
@@ -123,7 +122,7 @@ export class Watch {
   }
 
   addAll(): void {
-    this.add((this.whole ??= this.condition.whole(this.context)), NOTHING, 0);
+    this.add((this.whole ??= this.condition.whole(this.context)), NO_FLOATS, 0);
   }
 
   /** Adds the bindings that a query finds. It may be called again from within that query. */

@@ -1,11 +1,12 @@
 import { copyInto } from '../../core/columns.js';
-import { coverage, matches, type Pattern } from '../../core/pattern.js';
+import { matches, type Pattern } from '../../core/pattern.js';
 import type { Atom } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import { FALSE, TRUE, type Table } from '../../trace/table.js';
 import type { StateKey } from '../catalogue.js';
 import type { Host } from './host.js';
 import type { Relation } from './relation.js';
+import { NO_INTEGERS } from './cells.js';
 
 interface Recorded {
   readonly key: StateKey;
@@ -19,7 +20,7 @@ const UNRECORDED = -1;
 export class Recorder {
   private table: Table | undefined = undefined;
   /** For each row of the state that holds, its open interval in the table. */
-  private intervals = new Int32Array(0);
+  private intervals = NO_INTEGERS;
 
   private constructor(
     private readonly runtime: Host,
@@ -30,7 +31,7 @@ export class Recorder {
   /** There is none for a state that the trace leaves out. */
   static for(runtime: Host, state: Recorded): Recorder | undefined {
     const { only } = runtime.options;
-    const covered = state.key.hidden ? 'none' : only ? coverage(only, state.key.name, state.key.arity) : 'all';
+    const covered = runtime.coverageOf(state.key);
     return covered === 'none' ? undefined : new Recorder(runtime, state, covered === 'all' ? undefined : only);
   }
 

@@ -1,11 +1,12 @@
 import { copyInto } from '../../core/columns.js';
 import type { Code } from '../../core/term-table.js';
-import { Rows } from './cells.js';
+import { NO_FLOATS, NO_INTEGERS, Rows } from './cells.js';
 
 const float = new Float64Array(1);
 const words = new Int32Array(float.buffer);
 
 const GOLDEN = 0x9e3779b1;
+const NO_CHAINS = Int32Array.of(-1, -1);
 
 /** Folds one code into a hash. Neighbouring integers and symbols get neighbouring hashes. */
 export function mix(hash: number, code: Code): number {
@@ -28,17 +29,15 @@ export function chainOf(hash: number, shift: number): number {
 
 /** Chains of the rows whose `columns` hash alike, oldest first. A reader compares the columns itself. */
 export class Index {
-  heads = new Int32Array(0);
-  next = new Int32Array(0);
-  shift = 0;
+  heads = NO_CHAINS;
+  next = NO_INTEGERS;
+  shift = 31;
   /** The row before; for the first of a chain, the last. */
-  private previous = new Int32Array(0);
-  private chains = new Int32Array(0);
-  readonly columns: Int32Array;
+  private previous = NO_INTEGERS;
+  private chains = NO_INTEGERS;
   private readonly onlyColumn: number;
 
-  constructor(columns: readonly number[]) {
-    this.columns = Int32Array.from(columns);
+  constructor(readonly columns: readonly number[]) {
     this.onlyColumn = columns.length === 1 ? columns[0] : -1;
   }
 
@@ -97,10 +96,10 @@ const LONG_CHAIN = 12;
 
 /** A set of tuples of codes, in numbered rows, with indexes made on demand. */
 export class Relation {
-  capacity = 4;
-  data: Float64Array;
+  capacity = 0;
+  data = NO_FLOATS;
   /** Above 0 for a row that holds, 0 for one that is only stored, and below 0 for a free one. */
-  count = new Int32Array(this.capacity);
+  count = NO_INTEGERS;
   /** No row from here on has been used. */
   top = 0;
   size = 0;
@@ -118,12 +117,11 @@ export class Relation {
     readonly width: number,
     lastIsValue: boolean = false,
   ) {
-    this.data = new Float64Array(this.capacity * width);
     this.finder = this.index(firstColumns(lastIsValue ? width - 1 : width));
   }
 
   index(columns: readonly number[]): Index {
-    let index = this.indexes.find((other) => other.columns.join() === columns.join());
+    let index = this.indexes.find((other) => other.columns.length === columns.length && other.columns.every((column, i) => column === columns[i]));
     if (!index) this.indexes.push(this.fill((index = new Index(columns))));
     if (columns.includes(this.width - 1)) this.lastIsFree = false;
     return index;
@@ -168,7 +166,7 @@ export class Relation {
   }
 
   /** Whether a row agrees with the tuple at `offset` in these columns. */
-  agrees(row: number, columns: Int32Array, cells: Float64Array, offset: number): boolean {
+  agrees(row: number, columns: readonly number[], cells: Float64Array, offset: number): boolean {
     for (let i = 0; i < columns.length; i++) {
       if (this.data[row * this.width + columns[i]] !== cells[offset + columns[i]]) return false;
     }
@@ -204,14 +202,14 @@ export class Relation {
   }
 
   private grow(): void {
-    this.capacity *= 2;
+    this.capacity = this.capacity * 2 || 4;
     this.data = copyInto(new Float64Array(this.capacity * this.width), this.data);
     this.count = copyInto(new Int32Array(this.capacity), this.count);
     for (const index of this.indexes) this.fill(index);
   }
 
   private fill(index: Index): Index {
-    index.reset(this.capacity);
+    if (this.capacity > 0) index.reset(this.capacity);
     for (let row = 0; row < this.top; row++) {
       if (this.count[row] !== FREE) index.link(row, index.chain(this.data, row * this.width));
     }
@@ -220,5 +218,7 @@ export class Relation {
 }
 
 export function firstColumns(count: number): number[] {
-  return Array.from({ length: count }, (_, column) => column);
+  const columns = [];
+  while (columns.length < count) columns.push(columns.length);
+  return columns;
 }

@@ -4,7 +4,7 @@ import { raiseLimit } from '../../core/limits.js';
 import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
 import type { StateKey } from '../catalogue.js';
 import type { Stage } from '../stages.js';
-import { EFFECT_HEAD, Rows } from './cells.js';
+import { EFFECT_HEAD, NO_BYTES, NO_FLOATS, NO_INTEGERS, Rows } from './cells.js';
 import type { Host } from './host.js';
 import { Recorder } from './recorder.js';
 import { firstColumns, Relation, type Index } from './relation.js';
@@ -53,11 +53,11 @@ export class State implements Stage {
   readonly rewritten = new Rows();
   private readonly byKey: Index | undefined;
   private readonly recorder: Recorder | undefined;
-  flags = new Uint8Array(0);
-  private formerValue = new Float64Array(0);
-  private lastSource = new Int32Array(0);
+  flags = NO_BYTES;
+  private formerValue = NO_FLOATS;
+  private lastSource = NO_INTEGERS;
   /** With one supporter left, the sum of their numbers names it. */
-  private sourceSum = new Int32Array(0);
+  private sourceSum = NO_INTEGERS;
 
   constructor(
     private readonly runtime: Host,
