@@ -3,7 +3,7 @@ import type { Limits } from '../core/limits.js';
 import { argsOf, nameOf } from '../core/term.js';
 import { WILDCARD, type Pattern } from '../core/pattern.js';
 import { simulate } from '../engine/simulate.js';
-import { patternsRead } from '../experiment/outcomes.js';
+import { recordingFor } from '../experiment/outcomes.js';
 import { holds, type Plan } from '../experiment/plan.js';
 import { withPropertySettings } from '../experiment/property-settings.js';
 import { describeErrors, verdictOn } from '../experiment/runner.js';
@@ -51,6 +51,8 @@ export function measuresOf(declared: readonly number[], { file, measures }: Subj
 /** Models as functions from settings and a seed to numbers. */
 export class Evaluator {
   private readonly subjects = new Map<Plan, Subjects>();
+  /** The last trace, whose memory the next run takes over. */
+  private spare: Trace | undefined = undefined;
 
   constructor(private readonly scenarios: readonly Scenario[]) {}
 
@@ -71,22 +73,19 @@ export class Evaluator {
     const { plan, limits } = recipe;
     const { subject, inputs, settings: given } = this.setUp(request);
     if (trial) {
-      const options = { seed: request.seed, inputs, only: patternsRead(subject), limits, onWarning };
+      const options = { seed: request.seed, inputs, only: recordingFor(subject).only, limits, onWarning };
       const traces = trial.isRecorded ? inputs : [simulate(subject.file.models[0], options)];
       const numbers = judgeTraces(subject.properties[0], traces, { settings: given, limits }, traces.length === 1);
       return { numbers, trace: traces[0] };
     }
     const measures = measuresOf(recipe.declared, subject);
     const count = plan.measures.length + plan.properties.length;
-    const only = patternsRead({ ...subject, measures })?.concat(probes.map(patternOf));
+    const needs = recordingFor({ ...subject, measures });
+    const only = needs.only?.concat(probes.map(patternOf));
+    const summarised = probes.length > 0 ? undefined : needs.summarised;
+    const options = { seed: request.seed, inputs, only, limits, onWarning, summarised, spare: this.spare };
     const [model] = subject.file.models;
-    const trace = simulate(hasCommonDraws ? { ...model, hasCommonDraws } : model, {
-      seed: request.seed,
-      inputs,
-      only,
-      limits,
-      onWarning,
-    });
+    const trace = (this.spare = simulate(hasCommonDraws ? { ...model, hasCommonDraws } : model, options));
     const numbers = new Float64Array(probes.reduce((sum, { times }) => sum + times.length, count));
     const { settings } = subject.file.options;
     let next = 0;

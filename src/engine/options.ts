@@ -14,6 +14,8 @@ export interface SimulationOptions {
   readonly inputs?: readonly Trace[];
   /** Record only the atoms that match. */
   readonly only?: readonly Pattern[];
+  /** Of these states, such as `mood/2`, the trace need hold only each atom's first, highest, lowest and last value. */
+  readonly summarised?: ReadonlySet<string>;
   readonly limits?: Partial<Limits>;
   /** An earlier trace that nobody will read again. The run takes over its memory. */
   readonly spare?: Trace;

@@ -1,10 +1,13 @@
 // What an experiment's measures and properties ask of a run, as far as their text tells.
 import { error, LeadstoError, type Diagnostic, type Span } from '../core/diagnostic.js';
 import { anyAtomOf, type Pattern } from '../core/pattern.js';
+import { signature } from '../core/term.js';
+import type { SimulationOptions } from '../engine/options.js';
 import { equal } from '../model/build.js';
 import type { Measure } from '../model/experiment.js';
 import type { Property } from '../model/property.js';
-import { outlineOf } from '../ttl/outline.js';
+import { childrenOf, descendants, type Node } from '../model/walk.js';
+import { outlineOf, signaturesIn } from '../ttl/outline.js';
 
 /** A measure belongs to one run, so one that ranges over traces would silently see only its own. */
 export function overTraces(measure: Measure): Diagnostic[] {
@@ -44,16 +47,32 @@ export interface Outcomes {
   readonly across: readonly Property[];
 }
 
-let last: { readers: readonly Property[]; patterns: Pattern[] | undefined } | undefined;
+type Needs = Pick<SimulationOptions, 'only' | 'summarised'>;
 
-/** What a run has to record for them; nothing if that is everything. The same outcomes give the same list. */
-export function patternsRead({ measures, properties, across }: Outcomes): Pattern[] | undefined {
+let last: { readers: readonly Property[]; needs: Needs } | undefined;
+
+/** What a run has to record for them. Without `only` that is everything. */
+export function recordingFor({ measures, properties, across }: Outcomes): Needs {
   const readers = [...measures.map(asProperty), ...properties, ...across];
   if (last?.readers.length !== readers.length || last.readers.some((each, i) => each !== readers[i])) {
     const states = statesMentioned(readers);
     const patternOf = (state: string): Pattern =>
       anyAtomOf(state.slice(0, state.lastIndexOf('/')), Number(state.slice(state.lastIndexOf('/') + 1)));
-    last = { readers, patterns: states && [...states].map(patternOf) };
+    const followed = [
+      ...measures.flatMap(({ value }) => followedIn(value)),
+      ...(statesMentioned([...properties, ...across]) ?? []),
+    ];
+    const summarised = new Set([...(states ?? [])].filter((state) => !followed.includes(state)));
+    last = { readers, needs: states ? { only: [...states].map(patternOf), summarised } : {} };
   }
-  return last.patterns;
+  return last.needs;
+}
+
+/** The states of which a measure needs more than an atom's first, highest, lowest and last value in the run. */
+function followedIn(node: Node): string[] {
+  if (node.kind === 'builtin' || node.kind === 'aggregate' || node.kind === 'fallback')
+    return childrenOf(node).flatMap(followedIn);
+  const isWhole = node.kind === 'statistic' && node.statistic !== 'mean' && !node.from && !node.to;
+  const parts = isWhole && node.value.kind === 'value' ? node.value.atom.args : [node];
+  return parts.flatMap((part) => signaturesIn([...descendants(part)]));
 }

@@ -11,7 +11,7 @@ import { check } from '../ttl/check.js';
 import { measure } from '../ttl/measure.js';
 import { variedNames } from './design.js';
 import { runName } from './names.js';
-import { failIfOverTraces, patternsRead } from './outcomes.js';
+import { failIfOverTraces, recordingFor } from './outcomes.js';
 import type { Plan, RunRecord, ScheduledRun, Verdict } from './plan.js';
 import { withPropertySettings } from './property-settings.js';
 import { Subjects, type Subject } from './subjects.js';
@@ -92,15 +92,14 @@ export class Runner {
     const { limits, keepsTraces, simulate = simulateWhole } = this.options;
     const models = file.models.filter(({ runName }) => runName === condition.member).slice(0, 1);
     const inputs = condition.inputs.flatMap((name) => this.inputOf(name));
-    const only = keepsTraces ? undefined : patternsRead(subject);
+    const { only, summarised } = keepsTraces ? {} : recordingFor(subject);
     const onWarning = (found: Diagnostic): void => void warnings.push(found);
-    const options = { seed, inputs, only, limits, onWarning };
     warnings.push(...subject.warnings);
     // A trace that is neither kept nor held to rules needs no record of how to make it again.
     const isPlain = only && models.length === 1 && condition.member === undefined;
     const trace = isPlain
-      ? simulate(models[0], { ...options, spare: this.spare })
-      : runSpecification({ ...file, models }, file.options, options, simulate)[0];
+      ? simulate(models[0], { seed, inputs, only, limits, onWarning, summarised, spare: this.spare })
+      : runSpecification({ ...file, models }, file.options, { seed, inputs, only, limits, onWarning }, simulate)[0];
     return withPropertySettings(trace, propertySettings);
   }
 

@@ -32,20 +32,22 @@ function outlineOfNodes(nodes: readonly Node[]): Outline {
   const isFirst = (trace: Expr): boolean =>
     trace.kind === 'variable' || (trace.kind === 'constant' && trace.value === 'trace1');
   const rules = nodes.flatMap((node) => (node.kind === 'obeys' ? node.rules : []));
-  const atoms = [
-    ...nodes.filter((node) => node.kind === 'atom'),
-    ...rules.flatMap((rule) => literalsOf(rule.consequent)),
-  ];
-  const values = nodes.filter((node) => node.kind === 'value');
+  const written = rules.flatMap((rule) => literalsOf(rule.consequent));
   return {
     namesTraces: quantifies || traces.length > 0,
     namesOnlyTrace1: !quantifies && [...traces, ...passed].every(isFirst),
     hasRules: rules.length > 0,
-    signatures: [
-      ...atoms.map(({ atom }) => signature(atom.name, atom.args.length)),
-      ...values.map(({ atom }) => signature(atom.name, atom.args.length + 1)),
-    ],
+    signatures: [...signaturesIn(nodes), ...written.map(({ atom }) => signature(atom.name, atom.args.length))],
   };
+}
+
+/** The states that these nodes read themselves. */
+export function signaturesIn(nodes: readonly Node[]): string[] {
+  return nodes.flatMap((node) =>
+    node.kind === 'atom' || node.kind === 'value'
+      ? [signature(node.atom.name, node.atom.args.length + Number(node.kind === 'value'))]
+      : [],
+  );
 }
 
 function traceArguments(node: Node): Expr[] {

@@ -27,7 +27,7 @@ export interface Machine {
   }[];
   /** In the order of the plan's. */
   readonly probes: readonly Probe[];
-  readonly recordings: readonly Recording[];
+  readonly recordings: readonly Pick<Recording, 'record' | 'cutAt'>[];
   /** How many rows a step goes through. */
   readonly work: number;
 }

@@ -1,10 +1,11 @@
 import { coverage, formatPattern, matches, WILDCARD, type Pattern } from '../../core/pattern.js';
-import { makeAtom } from '../../core/term.js';
+import { makeAtom, signature } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import type { Table } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
 import { firstColumns } from '../store/relation.js';
 import type { Keys } from './keys.js';
+import { Landmarks } from './landmarks.js';
 
 const UNRECORDED = -1;
 
@@ -39,11 +40,13 @@ export class Recording {
   }
 
   /** There is none for a state that the trace leaves out. */
-  static for(runtime: Runtime, keys: Keys): Recording | undefined {
+  static for(runtime: Runtime, keys: Keys): Recording | Landmarks | undefined {
     const { name, arity } = keys.field.state;
-    const { only } = runtime.options;
+    const { only, summarised } = runtime.options;
     const covered = runtime.coverageOf(keys.field.state);
     if (covered === 'none') return undefined;
+    const { hasValue, isNumber } = keys.field;
+    if (covered === 'all' && hasValue && isNumber && summarised?.has(signature(name, arity))) return new Landmarks(runtime, keys);
     const own = covered === 'all' ? undefined : only!.filter((pattern) => coverage([pattern], name, arity) !== 'none');
     return new Recording(runtime, keys, own);
   }
