@@ -33,9 +33,10 @@ if (isWanted('run')) warmCache();
 if (!values.only) writeFileSync(join(out, 'NOTICES.txt'), noticesFor(outcomes.map(({ value }) => value.metafile)));
 
 function prepareFolder() {
-  mkdirSync(join(out, 'commands'), { recursive: true });
-  const caches = readdirSync(join(out, 'commands')).filter((name) => name.endsWith('.cache'));
-  for (const name of caches) rmSync(join(out, 'commands', name), { force: true });
+  for (const folder of [join(out, 'commands'), join(out, 'workers')]) {
+    mkdirSync(folder, { recursive: true });
+    for (const name of readdirSync(folder)) if (name.endsWith('.cache')) rmSync(join(folder, name), { force: true });
+  }
   // The names of the library's files follow its source, so old ones would pile up.
   if (isWanted('library')) rmSync(join(out, 'library'), { recursive: true, force: true });
   // A build outside the project still needs the packages that are not bundled.

@@ -34,12 +34,16 @@ export function bundlesFor(out) {
     },
     ...filesIn('src/node', /\.worker\.ts$/, { recursive: true }).map((path) => ({
       name: 'workers',
+      options: cachedOptions(`import './${path}';`, out, `workers/${basename(path, '.worker.ts')}.cjs`),
+    })),
+    {
+      name: 'workers',
       options: {
         ...nodeOptions(out),
-        entryPoints: [path],
-        outfile: join(out, 'workers', `${basename(path, '.worker.ts')}.cjs`),
+        entryPoints: ['src/node/workers/start.ts'],
+        outfile: join(out, 'workers/start.cjs'),
       },
-    })),
+    },
     ...filesIn('viewer', /^(main\.ts|worker\.ts|.*\.css)$/).map((path) => ({
       name: 'viewer',
       options: {
@@ -88,13 +92,19 @@ function nodeOptions(out) {
 }
 
 function commandOptions(name, out) {
-  const contents = `export * from './main.js'; export { default as define } from './commands/${name}.js';`;
+  const entry = `export * from './src/cli/main.js'; export { default as define } from './src/cli/commands/${name}.js';`;
+  return cachedOptions(entry, out, `commands/${name}.cjs`);
+}
+
+/** A bundle for src/node/code-cache.ts to load. */
+function cachedOptions(entry, out, file) {
+  const contents = `${entry} export { writeWhole } from './src/node/write.js';`;
   return {
     ...nodeOptions(out),
     ...QUICK_START,
     plugins: [...COMMON.plugins, ...QUICK_START.plugins],
-    stdin: { contents, resolveDir: join(ROOT, 'src/cli'), sourcefile: `${name}-entry.js` },
-    outfile: join(out, 'commands', `${name}.cjs`),
+    stdin: { contents, resolveDir: ROOT, sourcefile: 'entry.js' },
+    outfile: join(out, file),
   };
 }
 

@@ -1,4 +1,4 @@
-// What makes a command's bundle quick to load. The other half is src/cli/code-cache.ts.
+// What makes the bundle of a command or a worker quick to load. The other half is src/node/code-cache.ts.
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 

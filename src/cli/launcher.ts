@@ -1,6 +1,6 @@
 // The file that `leadsto` starts. It loads the one command that is asked for, so that none pays for another's packages.
 import { join } from 'node:path';
-import { loadWithCache, type Bundle } from './code-cache.js';
+import { loadWithCache, type Bundle } from '../node/code-cache.js';
 import type { DefineCommand, main } from './main.js';
 
 /** Put in by the build. */
@@ -16,13 +16,14 @@ const args = process.argv.slice(2);
 /** Different kinds of file need different code, so each mix of them has its own cache. */
 function cacheName(command: string): string {
   const kinds = args.flatMap((arg) => /\.(leadsto|lt|fm|m|jsonl|csv|tr)$/i.exec(arg)?.[1].toLowerCase() ?? []);
-  return `${[command, ...new Set(kinds.sort()), process.version, process.arch].join('-')}.cache`;
+  return [command, ...new Set(kinds.sort())].join('-');
 }
 
 function load(command: string): CommandBundle {
-  const folder = join(__dirname, 'commands');
   const name = command === 'run' && !process.env.LEADSTO_DEBUG ? 'run.min' : command;
-  return loadWithCache(join(folder, `${name}.cjs`), join(folder, cacheName(name))) as CommandBundle;
+  // By the end of a run that went well, V8 has compiled the functions that the next one will need.
+  const onSuccess = (writeCache: () => void): void => void process.once('exit', (code) => code === 0 && writeCache());
+  return loadWithCache(join(__dirname, 'commands', `${name}.cjs`), cacheName(name), onSuccess) as CommandBundle;
 }
 
 const names = COMMANDS.includes(args[0]) ? [args[0]] : COMMANDS;

@@ -9,8 +9,6 @@ import { report, write } from './output.js';
 import { warnOfRepeats } from './repeats.js';
 import { expandWildcards } from './wildcards.js';
 
-export { writeWhole } from '../node/write.js';
-
 /** The default export of each file in commands/: it gives the command its help, arguments, flags and action. */
 export type DefineCommand = (command: Command) => void;
 

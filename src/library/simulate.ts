@@ -14,7 +14,8 @@ import { unmatchedPatterns } from './unmatched-patterns.js';
 
 export { SimulationError } from '../engine/options.js';
 
-export interface RunOptions extends Pick<LoadOptions, 'settings' | 'until'>, Omit<SimulationOptions, 'onFiring' | 'spare' | 'summarised'> {}
+export interface RunOptions
+  extends Pick<LoadOptions, 'settings' | 'until'>, Omit<SimulationOptions, 'onFiring' | 'spare' | 'summarised'> {}
 
 export interface FamilyOptions extends RunOptions {
   /** Make only the run of this name. */

@@ -1,15 +1,18 @@
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { LeadstoError } from '../../src/core/diagnostic.js';
+import { Bursts } from '../../src/engine/lockstep/burst.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { classicModel, exactLinesOf, model } from '../support/models.js';
-import { randomClassicStepModel, randomStepModel } from './random-step-models.js';
+import { randomClassicStepModel, randomSmallModel, randomStepModel } from './random-step-models.js';
 
 /** MORE_SEEDS=20 searches twenty times as far. */
 const MORE = Number(process.env.MORE_SEEDS ?? 1);
 
 /** A listener to every firing keeps a run out of lockstep. */
 const BY_EVENTS = { onFiring() {} };
+
+afterEach(() => vi.restoreAllMocks());
 
 function outcomeOf(loaded, options, slices = []) {
   const warnings = [];
@@ -25,10 +28,12 @@ function outcomeOf(loaded, options, slices = []) {
 }
 
 test.each([
-  { kind: 'models of 4 agents', count: 40, write: (seed) => randomStepModel(seed), load: model },
+  { kind: 'models of 4 agents', count: 25, write: (seed) => randomStepModel(seed), load: model },
   { kind: 'models of 100 agents', count: 3, write: (seed) => randomStepModel(seed, 100, 2), load: model },
-  { kind: 'classic models', count: 25, write: randomClassicStepModel, load: classicModel },
+  { kind: 'small models', count: 25, write: randomSmallModel, load: model },
+  { kind: 'classic models', count: 15, write: randomClassicStepModel, load: classicModel },
 ])('random $kind give in lockstep what they give by events', { timeout: 120_000 * MORE }, ({ count, write, load }) => {
+  vi.spyOn(Bursts.prototype, 'isWorthwhile').mockReturnValue(true);
   let inStep = 0;
   for (let seed = 0; seed < count * MORE; seed++) {
     const text = write(seed);

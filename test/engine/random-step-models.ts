@@ -137,3 +137,51 @@ export function randomClassicStepModel(seed, size = 3) {
     ...rules.filter(() => below(2)),
   ].join('\n');
 }
+
+/** A few numbers and a few agents, as in a model that is swept or fitted. */
+export function randomSmallModel(seed) {
+  const { below, pick } = dice(seed);
+  const isKept = below(3) === 0;
+  const clock = isKept ? ' every dt' : pick('', '', ' every dt', ' each step');
+  const term = () =>
+    pick(
+      'a',
+      'b',
+      'gain',
+      '(if a > b then 1 else -1)',
+      '(if high then b else gain)',
+      '(if pulse then 1 else 0)',
+      '(gap otherwise 0)',
+      'sum(x(I) for I)',
+      '(max(x(I) for I where x(I) < a) otherwise 0)',
+      'count(I, J where abs(x(I) - x(J)) < gain) / 9',
+      '(if flag then 0.5 else 0)',
+      '(jolt otherwise 0)',
+    );
+  const chance = () => pick('', '', '', ' + uniform(0, 0.1)');
+  const rules = [
+    `rule spread: x(I) = X ->> x(I) = ${pick('X', 'round(4 * X) / 4')} + (${term()} * cos(I + a) - X) * dt${chance()}`,
+    `rule flags every dt: a = A ->> if A > ${term()} then flag else not flag`,
+    `rule jolts${pick('', ' each step')}: b > 0.2 ->> jolt = uniform(0, 1)`,
+    `rule watches: ${term()} > 0.4 and a > 0 ->>[${pick(...OTHER_TIMINGS)}] seen`,
+    `rule notes when b > 0.3: noted = a`,
+    `define gap = a - b: ${pick('true', 'a > b')}`,
+    'define high: a > 0.5',
+    'define above(I): x(I) > b',
+    `given pulse during 1 to ${pick(2, 2.5)} every 4`,
+    `given a = 0.25 ${isKept ? 'at 3' : 'at 40'}`,
+  ];
+  const chosen = rules.filter(() => below(2));
+  return [
+    `sort Node = 0 to ${below(3)}`,
+    `param gain = ${pick(0.3, 0.8)}`,
+    `time 0 to ${pick(9, 40)} step ${pick(0.25, 0.125)}`,
+    `${isKept ? 'persistent ' : ''}state a: real, b: real`,
+    'state x(Node): real, gap: real, jolt: real, high, above(Node), pulse, seen',
+    'persistent state flag, noted: real',
+    `given a = 0.9, b = 0.1 initially\ngiven x(I) = I / 2${chosen.includes(rules[0]) ? ' initially' : ''}`,
+    `rule turn${clock}: a = A and b = B ->> a = ${pick('A', 'round(8 * A) / 8')} + (tanh(${term()}) - 2 * B) * dt${chance()}`,
+    `  and b = ${pick(`B + (A - B * ${pick(0.1, 2)}) * dt`, `max(0, min(1, ${term()}))`)}`,
+    ...chosen,
+  ].join('\n');
+}

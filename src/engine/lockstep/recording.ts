@@ -46,7 +46,8 @@ export class Recording {
     const covered = runtime.coverageOf(keys.field.state);
     if (covered === 'none') return undefined;
     const { hasValue, isNumber } = keys.field;
-    if (covered === 'all' && hasValue && isNumber && summarised?.has(signature(name, arity))) return new Landmarks(runtime, keys);
+    if (covered === 'all' && hasValue && isNumber && summarised?.has(signature(name, arity)))
+      return new Landmarks(runtime, keys);
     const own = covered === 'all' ? undefined : only!.filter((pattern) => coverage([pattern], name, arity) !== 'none');
     return new Recording(runtime, keys, own);
   }
@@ -56,7 +57,13 @@ export class Recording {
     const { cells, last, intervals } = this;
     const { ticksPerUnit } = this.runtime.resolution;
     for (let n = 0, first = this.keys.first; n < snapshots; n++, first += width) {
-      if (snapshots > 1 && cells.length === 1 && this.keys.field.hasValue && intervals[0] !== UNRECORDED && !this.only) {
+      if (
+        snapshots > 1 &&
+        cells.length === 1 &&
+        this.keys.field.hasValue &&
+        intervals[0] !== UNRECORDED &&
+        !this.only
+      ) {
         const taken = this.recordSeries(values, first + cells[0], snapshots - n, width, tick + n * step, step);
         if ((n += taken) === snapshots) return;
         first += taken * width;
@@ -74,7 +81,14 @@ export class Recording {
   }
 
   /** The same for one cell, for as long as it has a value and the table has room. Gives how many snapshots it took. */
-  private recordSeries(values: Float64Array, at: number, most: number, width: number, tick: number, step: number): number {
+  private recordSeries(
+    values: Float64Array,
+    at: number,
+    most: number,
+    width: number,
+    tick: number,
+    step: number,
+  ): number {
     const table = this.table!;
     const { start, end, args } = table;
     const { ticksPerUnit } = this.runtime.resolution;

@@ -121,7 +121,9 @@ export class Relation {
   }
 
   index(columns: readonly number[]): Index {
-    let index = this.indexes.find((other) => other.columns.length === columns.length && other.columns.every((column, i) => column === columns[i]));
+    let index = this.indexes.find(
+      (other) => other.columns.length === columns.length && other.columns.every((column, i) => column === columns[i]),
+    );
     if (!index) this.indexes.push(this.fill((index = new Index(columns))));
     if (columns.includes(this.width - 1)) this.lastIsFree = false;
     return index;

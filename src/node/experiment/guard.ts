@@ -1,4 +1,4 @@
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { fail } from '../../core/diagnostic.js';
 import type { SimulationOptions } from '../../engine/options.js';
@@ -24,7 +24,7 @@ const warm: { simulation?: Simulation } = {};
 const SHORT_MILLISECONDS = 2000;
 
 /** Left to itself V8 lets the remains of small runs pile up to several times what is alive, over many thousands. */
-const RUNS_BETWEEN_COLLECTIONS = 2000;
+const [RUNS_BETWEEN_LOOKS, MOST_REMAINS_MEGABYTES] = [500, 8];
 
 /** Makes runs within the setup's limits. */
 export function guardedRunner(
@@ -32,12 +32,16 @@ export function guardedRunner(
   onDeadline?: (deadline: number) => void,
 ): Runner {
   let runs = 0;
+  let alive = lastingMegabytes();
   return new Runner(plan, {
     limits,
     keepsTraces: traces !== 'none',
     readInput: (name) => readInput(inputs[name], { ...optionsOfInput(name, reading), limits }),
     simulate: (model, options) => {
-      if (++runs % RUNS_BETWEEN_COLLECTIONS === 0) collectGarbage();
+      if (++runs % RUNS_BETWEEN_LOOKS === 0 && lastingMegabytes() > alive + MOST_REMAINS_MEGABYTES) {
+        collectGarbage();
+        alive = lastingMegabytes();
+      }
       // The clock starts here, so that the first run of a condition does not pay for loading the model.
       const deadline = Date.now() + (limits.seconds ?? Infinity) * 1000;
       onDeadline?.(deadline);
@@ -79,6 +83,11 @@ function checkMemory(limits: RunLimits): void {
 function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   runInNewContext('gc()');
+}
+
+/** What has outlived the collections of young objects. */
+function lastingMegabytes(): number {
+  return getHeapSpaceStatistics().find(({ space_name: name }) => name === 'old_space')!.space_used_size / 1e6;
 }
 
 function megabytesInUse(): number {

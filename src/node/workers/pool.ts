@@ -141,8 +141,8 @@ export class Pool<Task, Reply> {
 
   private startThread(): Thread<Task> {
     const watch = new Float64Array(new SharedArrayBuffer(8 * WATCH.length)).fill(Infinity);
-    const worker = new Worker(builtPath(`workers/${this.name}.cjs`), {
-      workerData: { setup: this.setup, watch },
+    const worker = new Worker(builtPath('workers/start.cjs'), {
+      workerData: { name: this.name, setup: this.setup, watch },
       resourceLimits: { maxOldGenerationSizeMb: this.limits.megabytes + OWN_MEGABYTES },
     });
     const thread: Thread<Task> = { worker, watch, batches: [], size: 1 };

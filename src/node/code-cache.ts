@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import type { writeWhole } from '../node/write.js';
+import type { writeWhole } from './write.js';
 
 /** The bundle lends its writer, so that the launcher stays small. */
 export interface Bundle {
@@ -9,21 +9,19 @@ export interface Bundle {
 }
 
 /**
- * Loads a command's bundle with the bytecode that an earlier run left in `cachePath`. Compiling the parser and the engine
+ * Loads a bundle with the bytecode that an earlier run left beside it under some name. Compiling the parser and the engine
  * takes longer than running a small model. A cache that is missing, stale, cut short or unwritable only costs that time.
  */
-export function loadWithCache(path: string, cachePath: string): Bundle {
+export function loadWithCache(path: string, cacheName: string, whenWarm: (writeCache: () => void) => void): Bundle {
+  const cachePath = join(dirname(path), `${cacheName}-${process.version}-${process.arch}.cache`);
   const source = readFileSync(path, 'utf8');
   // V8 tells sources apart only by their length, so the cache starts with the bundle's first line, which is its hash.
   const stamp = Buffer.from(source.slice(0, source.indexOf('\n')).padEnd(128));
   const cachedData = readCache(cachePath, stamp);
   const script = new Script(source, { filename: path, cachedData });
   const loaded = { exports: {} as Bundle };
-  if (!cachedData || script.cachedDataRejected) {
-    // By the end of a run that went well, V8 has compiled the functions that the next one will need.
-    process.once('exit', (code) => code === 0 && writeCache(cachePath, stamp, script, loaded.exports));
-  }
   script.runInThisContext()(loaded, require, dirname(path));
+  if (!cachedData || script.cachedDataRejected) whenWarm(() => writeCache(cachePath, stamp, script, loaded.exports));
   return loaded.exports;
 }
 
