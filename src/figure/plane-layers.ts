@@ -1,4 +1,4 @@
-import { line } from 'd3';
+import { line, sort } from 'd3';
 import type { PlaneHint, PlaneLayer } from '../core/hints.js';
 import type { Scale } from './axis.js';
 import type { Page, View } from './block.js';
@@ -90,7 +90,10 @@ export function layersOf(plane: PlaneHint, page: Page): Layer[] {
   const oneByOne = new Set(things.flatMap((_, i) => namesIn(i))).size <= MOST_LOOKS;
   const keyOf = (i: number, name: string): string =>
     oneByOne ? name : (plane.layers[i].label ?? stateName(plane.layers[i].patterns[0]));
-  const keys = [...new Set(things.flatMap((_, i) => namesIn(i).map((name) => keyOf(i, name))))];
+  // In order of arrival, so that nothing changes its look when a run that is being played gains a thing.
+  const movers = things.flatMap((runs, i) => (moves(plane.layers[i]) ? runs.flat().map((thing) => ({ thing, i })) : []));
+  const arrived = sort(movers, ({ thing }) => thing.tracks[0].start[0]);
+  const keys = [...new Set(arrived.map(({ thing, i }) => keyOf(i, thing.name)))];
   const looks = new Map(paletteIndexes(keys).map((look, i) => [keys[i], look]));
   // Dashes tell trails apart, and hide the turns of one that is alone.
   const isAlone = new Set(plane.layers.flatMap(({ kind }, i) => (kind === 'path' ? namesIn(i) : []))).size === 1;

@@ -23,6 +23,7 @@ import { matchTracks } from './split.js';
 import { element, group } from './svg.js';
 import { firstAfter, nextChange, valueAt, type Track, type Window } from './track.js';
 
+export { drawTrees } from './draw-tree.js';
 export { withResolution } from './png.js';
 export { FONT_FAMILY, formatNumber } from './text.js';
 export type { Column, Layout, Page, Placed, Series };

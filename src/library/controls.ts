@@ -1,4 +1,5 @@
 // What a player can set in a model: its input states with the values that they take, and the controls of its hints.
+import { commentOn } from '../core/comments.js';
 import type { ControlHint } from '../core/hints.js';
 import { isPatternVariable, type Pattern } from '../core/pattern.js';
 import { argsOf, nameOf, signature, type Term } from '../core/term.js';
@@ -36,10 +37,12 @@ export interface Playable {
   readonly step: Time;
   readonly inputs: readonly Input[];
   readonly controls: readonly Control[];
+  /** What the player is told: the comment that opens a file with controls. */
+  readonly briefing: string;
 }
 
 /** Only a model with input states can be played. */
-export function playableOf({ models: [model] }: LoadedFile): Playable | undefined {
+export function playableOf({ models: [model], sources: [source] }: LoadedFile): Playable | undefined {
   const inputs = (model?.states ?? [])
     .filter(({ input }) => input)
     .map(({ name, sorts, valued, persistent }) => ({ name, args: sorts.map(domainOf), valued, persistent }));
@@ -49,7 +52,9 @@ export function playableOf({ models: [model] }: LoadedFile): Playable | undefine
     ...hint,
     variables: Object.fromEntries(hint.patterns.flatMap((pattern) => variablesIn(pattern, atoms))),
   }));
-  return { start: model.start, end: model.end, step: model.step, inputs, controls };
+  const from = source.text.search(/^[^#]/m);
+  const briefing = controls.length > 0 ? commentOn({ source, from, to: from }) : '';
+  return { start: model.start, end: model.end, step: model.step, inputs, controls, briefing };
 }
 
 function domainOf(sort: Sort): Domain {

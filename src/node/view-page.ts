@@ -9,6 +9,7 @@ function policy({ served }: PageData): string {
     "script-src 'unsafe-inline' 'unsafe-eval' blob:",
     "style-src 'unsafe-inline'",
     'img-src data: blob:',
+    'font-src data:',
   ];
   return [...rules, ...(served ? ["connect-src 'self'"] : [])].join('; ');
 }
@@ -39,6 +40,7 @@ export function viewerPage(data: PageData): string {
 <meta http-equiv="Content-Security-Policy" content="${policy(data)}">
 <title>leadsto</title>
 <link rel="icon" href="data:,">
+<style id="fonts">${built('fonts.css')}</style>
 <style>${built('page.css')}${built('panels.css')}</style>
 </head>
 <body>

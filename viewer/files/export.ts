@@ -1,5 +1,6 @@
 import { seriesIn, withResolution, type Layout } from '../../src/figure/screen.js';
 import type { App } from '../app.js';
+import { add, button, type Box } from '../dom.js';
 import type { Result } from '../live/evaluation.js';
 import { meansCsvOf } from '../work/csv.js';
 import { download } from './download.js';
@@ -53,7 +54,18 @@ async function csvOnShow({ scene, state, evaluation, engine }: App): Promise<str
   );
 }
 
-export async function saveFigure(svg: string, format: 'svg' | 'png'): Promise<void> {
+/** The buttons that save a figure other than the view. */
+export function addFigureExports(app: App, parent: Box, name: string, draw: () => string): void {
+  const formats = add(parent, 'span', 'joined');
+  for (const format of ['svg', 'png'] as const) {
+    const act = (): void => void app.exporting(() => saveFigure(draw(), format));
+    button(formats, format.toUpperCase(), act, `Export ${name} as ${format.toUpperCase()}`);
+  }
+}
+
+/** The file carries the page's font, so that it looks as the screen does. */
+async function saveFigure(figure: string, format: 'svg' | 'png'): Promise<void> {
+  const svg = figure.replace(/<\/svg>\s*$/, `<style>${document.getElementById('fonts')?.textContent}</style>$&`);
   if (format === 'svg') return download('figure.svg', svg, 'image/svg+xml');
   const image = new Image();
   image.src = URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' }));

@@ -1,8 +1,8 @@
 import { diagnosticsOf } from '../../src/core/diagnostic.js';
 import { drawResults, usualAxes } from '../../src/library/draw-results.js';
 import type { App } from '../app.js';
-import { add, button, fill, memo, menu, show, type Box, type Choices } from '../dom.js';
-import { saveFigure } from '../files/export.js';
+import { add, fill, memo, menu, show, type Box, type Choices } from '../dom.js';
+import { addFigureExports } from '../files/export.js';
 import { studiesOf } from '../live/runs.js';
 import type { Study } from '../work/workspace.js';
 import { RunList } from './run-list.js';
@@ -35,11 +35,7 @@ export function mountExperiment(app: App, box: Box): () => unknown {
     const options = { measure: valueOf(measure), against, width: CHART_WIDTH, dark: app.state.dark, withTargets };
     return drawResults(study().table ?? '', options);
   };
-  const formats = add(axes, 'span', 'joined');
-  for (const format of ['svg', 'png'] as const) {
-    const act = (): void => void app.exporting(() => saveFigure(draw(false), format));
-    button(formats, format.toUpperCase(), act, `Export the chart as ${format.toUpperCase()}`);
-  }
+  addFigureExports(app, axes, 'the chart', () => draw(false));
   const chart = add(body, 'div', 'chart');
   const list = new RunList(app, body, study);
   chart.on('click', ({ target }: MouseEvent) => {

@@ -66,7 +66,7 @@ export function mountTransport(app: App, parent: Box): void {
     if (!playing) player?.stop();
     player = playing ? (player ?? startPlaying()) : undefined;
     show(parent, scene.runs().length > 0);
-    play.text(playing ? 'Pause' : 'Play');
+    play.text(playing ? 'Pause' : app.state.player ? 'Replay' : 'Play');
     slider.property('value', ((app.shownTime - span.from) / (span.to - span.from)) * SLIDER_STEPS);
     slider.attr('aria-valuetext', app.shownTime);
     const values = [app.shownTime, ...[from, to].map((end) => roundedTime(end, (to - from) / 1000))];

@@ -1,21 +1,18 @@
-import { groups } from 'd3';
 import { expectedOf, runCount } from '../../src/library/study.js';
 import type { App } from '../app.js';
 import { add, breakable, button, link, memo, rebuild, show, type Box } from '../dom.js';
-import type { Checked } from '../live/evaluation.js';
+import { shownRuns } from '../live/runs.js';
 import type { Verdict } from '../work/verdicts.js';
 import type { Run } from '../work/workspace.js';
-
-interface Cell {
-  readonly verdict: Verdict;
-  readonly checked: Checked;
-}
+import { showTree } from './tree-dialog.js';
+import { propertyRows, type Cell, type PropertyRow } from './verdict-rows.js';
 
 const MOST_RUNS_ACROSS = 5;
 const KEY = 'A failure in grey is one that the experiment expects. A verdict in a box is not as expected.';
 const SIGNS = { holds: '✓', fails: '✗', error: '!' };
 
-function wordOf({ verdict, vacuous, cutShort }: Verdict): string {
+function wordOf({ verdict, vacuous, cutShort, isAtFault, tree }: Verdict): string {
+  if (isAtFault) return tree?.relation?.refuted ? 'relation refuted' : 'at fault';
   return vacuous ? 'vacuous' : cutShort ? 'cut short' : verdict;
 }
 
@@ -23,16 +20,17 @@ function wordOf({ verdict, vacuous, cutShort }: Verdict): string {
 export function mountVerdicts(app: App, divider: Box, box: Box): void {
   const { evaluation } = app;
   const draw = memo(
-    () => [evaluation.checks, evaluation.runs],
-    (checks, runs) => {
+    // A game has no use for the verdicts of the run that it started from.
+    () => [evaluation.checks, evaluation.runs, app.state.player && app.state.shown],
+    (checks, runs, shown) => {
       const cells = [...checks.values()].flatMap((checked) =>
         (checked.value ?? []).map((verdict) => ({ verdict, checked })),
       );
-      const checkedRuns = runs.filter(({ id }) => cells.some(({ checked }) => checked.runs.includes(id)));
-      const properties = groups(cells, ({ verdict }) => `${verdict.property} ${verdict.text}`).map(
-        ([, members]) => members,
+      const checkedRuns = (shown ? shownRuns(runs, { shown }) : runs).filter(({ id }) =>
+        cells.some(({ checked }) => checked.runs.includes(id)),
       );
-      for (const part of [divider, box]) show(part, cells.length > 0);
+      const properties = propertyRows(cells);
+      for (const part of [divider, box]) show(part, checkedRuns.length > 0);
       const scrolled = box.property('scrollTop');
       rebuild(box, () =>
         drawTable(app, add(box, 'table', 'grid').attr('aria-label', 'Verdicts'), properties, checkedRuns),
@@ -43,28 +41,36 @@ export function mountVerdicts(app: App, divider: Box, box: Box): void {
   app.onRedraw(draw);
 }
 
-/** Runs go across, unless there are many and they outnumber the properties. */
-function drawTable(app: App, table: Box, properties: readonly Cell[][], runs: readonly Run[]): void {
+function addProperty(app: App, header: Box, { cells, branches }: PropertyRow): void {
+  const { span, text, property } = cells[0].verdict;
+  const trees = cells.flatMap(({ verdict }) => verdict.tree ?? []);
+  const line = branches.length + trees.length > 0 ? add(header, 'div', 'branched') : header;
+  for (const branch of branches) add(line, 'span', `branch ${branch}`);
+  breakable(link(line, '', () => app.showSource(span)).attr('title', text), property);
+  if (branches.length === 0 && trees.length > 0)
+    link(line, '(draw the tree)', () => showTree(app, trees)).attr('aria-label', `Draw the tree of ${property}`);
+}
+
+/** Runs go across, unless there are many and they outnumber the properties, and those form no tree. */
+function drawTable(app: App, table: Box, properties: readonly PropertyRow[], runs: readonly Run[]): void {
   const [ofOne, across] = [false, true].map((side) =>
-    properties.filter(([{ verdict }]) => (verdict.run === undefined) === side),
+    properties.filter(({ cells: [{ verdict }] }) => (verdict.run === undefined) === side),
   );
-  const addName = (header: Box, item: Run | Cell[]): void => {
-    if (!Array.isArray(item)) return breakable(header, item.name);
-    const { span, text, property } = item[0].verdict;
-    breakable(link(header, '', () => app.showSource(span)).attr('title', text), property);
-  };
-  const isTurned = runs.length > Math.max(MOST_RUNS_ACROSS, ofOne.length);
+  const addName = (header: Box, item: Run | PropertyRow): void =>
+    'cells' in item ? addProperty(app, header, item) : breakable(header, item.name);
+  const isTurned =
+    runs.length > Math.max(MOST_RUNS_ACROSS, ofOne.length) && ofOne.every(({ branches }) => branches.length === 0);
   const [rows, columns] = isTurned ? [runs, ofOne] : [ofOne, runs];
   const head = add(add(table, 'thead'), 'tr');
   add(head, 'th', undefined, 'Verdicts');
   for (const column of columns) addName(add(head, 'th').attr('scope', 'col'), column);
   const body = add(table, 'tbody');
-  const addRow = (item: Run | Cell[]): Box =>
+  const addRow = (item: Run | PropertyRow): Box =>
     add(body, 'tr').call((row) => addName(add(row, 'th').attr('scope', 'row'), item));
   for (const item of rows) {
     const row = addRow(item);
     for (const column of columns) {
-      const [run, cells] = (isTurned ? [item, column] : [column, item]) as [Run, Cell[]];
+      const [run, { cells }] = (isTurned ? [item, column] : [column, item]) as [Run, PropertyRow];
       const [cell, found] = [
         add(row, 'td'),
         cells.find(({ checked, verdict }) => checked.runs[verdict.run ?? -1] === run.id),
@@ -72,9 +78,9 @@ function drawTable(app: App, table: Box, properties: readonly Cell[][], runs: re
       if (found) addVerdict(app, cell, found, run);
     }
   }
-  for (const cells of across) {
-    const cell = add(addRow(cells), 'td').attr('colspan', columns.length);
-    for (const each of cells) addVerdict(app, cell, each);
+  for (const row of across) {
+    const cell = add(addRow(row), 'td').attr('colspan', columns.length);
+    for (const each of row.cells) addVerdict(app, cell, each);
   }
   if (!table.select('.expected, .unexpected').empty()) add(table, 'caption', 'muted', KEY);
 }
@@ -99,6 +105,7 @@ function addVerdict(app: App, cell: Box, { verdict, checked }: Cell, run?: Run):
     title,
   )
     .attr('class', `cell ${verdict.verdict}`)
+    .classed('at-fault', verdict.isAtFault === true)
     .classed('expected', expected === 'fails' && verdict.verdict === expected)
     .classed('unexpected', expected !== undefined && verdict.verdict !== expected);
 }

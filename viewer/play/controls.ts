@@ -24,7 +24,8 @@ export class Controls {
     readonly game: Playable,
     parent: Box,
   ) {
-    const { controls, inputs } = game;
+    const { controls, inputs, briefing } = game;
+    if (briefing) add(parent, 'p', 'muted briefing', briefing);
     const [choices, acts] = [add(parent, 'div', 'bar'), add(parent, 'div', 'bar')];
     for (const control of controls) {
       for (const [name, domain] of Object.entries(control.variables)) {

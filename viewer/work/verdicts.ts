@@ -3,6 +3,7 @@ import { textOf } from '../../src/core/diagnostic.js';
 import { checkReport, type CheckResult, type Diagnostic, type Example } from '../../src/index.js';
 import type { LoadedFile, Span, Trace } from '../../src/index.js';
 import { evidenceFor, remarksOn } from '../../src/ttl/report/text.js';
+import { nodesOf, topsOf, treeOf } from '../../src/ttl/report/tree.js';
 import type { Spot } from '../state/state.js';
 
 /** Here runs are positions among those that were checked. */
@@ -16,6 +17,10 @@ export interface Verdict {
   readonly vacuous?: boolean;
   readonly cutShort?: boolean;
   readonly remarks: string;
+  /** The result, if a relation says what it follows from. */
+  readonly tree?: CheckResult;
+  /** It is the lowest that fails in a tree. */
+  readonly isAtFault?: boolean;
   readonly spots: readonly (Omit<Spot, 'runs'> & { readonly runs: readonly number[] })[];
 }
 
@@ -30,16 +35,27 @@ export function verdictsOf(
 ): Verdict[] {
   const { results, refused, diagnostics } = checkReport(file, traces, { aliases, examples: MOST_EXAMPLES });
   problems.push(...diagnostics);
-  return file.properties.flatMap(({ name, span }): Verdict[] => {
-    const about = { property: name, span, text: textOf(span) };
-    const own = results.filter(({ property }) => property === name);
+  const nodes = topsOf(results).flatMap((top) => nodesOf(treeOf(top)));
+  const atFault = new Set(nodes.filter(({ isAtFault }) => isAtFault).map(({ result }) => result));
+  // A child without a name, such as `obeys hear`, has a result only in its tree.
+  const parents = new Map(
+    nodes.flatMap(({ result, children }) => children.map((child) => [child.result.property, result.property])),
+  );
+  const named = new Map(file.properties.map(({ name, span }) => [name, span]));
+  const unnamed = [...parents.keys()].filter((name) => !named.has(name));
+  const all = [...new Set([...results, ...nodes.map(({ result }) => result)])];
+  return [...named.keys(), ...unnamed].flatMap((name): Verdict[] => {
+    const span = (named.get(name) ?? named.get(parents.get(name) ?? '')) as Span;
+    const about = { property: name, span, text: named.has(name) ? textOf(span) : name };
+    const own = all.filter(({ property }) => property === name);
     const decided = own.map((result): Verdict => {
       const { verdict, vacuous, cutShort, traceIndex: run } = result;
       const examples = [...result.counterexamples, ...result.witnesses];
       const lines = (): string[] => [about.text.replace(/^property\s+\S+?:/, ''), ...evidenceFor(result, traces)];
       const spots =
         examples.length > 0 ? examples.map((example) => spotOf(example, result)) : [plainSpot(lines(), run)];
-      return { ...about, run, verdict, vacuous, cutShort, remarks: remarksOn(result), spots };
+      const inTree = { tree: result.relation && result, isAtFault: atFault.has(result) };
+      return { ...about, ...inTree, run, verdict, vacuous, cutShort, remarks: remarksOn(result), spots };
     });
     const { messages } = refused.find(({ property }) => property === name) ?? {};
     const undecided = messages
