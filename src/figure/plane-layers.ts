@@ -91,7 +91,9 @@ export function layersOf(plane: PlaneHint, page: Page): Layer[] {
   const keyOf = (i: number, name: string): string =>
     oneByOne ? name : (plane.layers[i].label ?? stateName(plane.layers[i].patterns[0]));
   // In order of arrival, so that nothing changes its look when a run that is being played gains a thing.
-  const movers = things.flatMap((runs, i) => (moves(plane.layers[i]) ? runs.flat().map((thing) => ({ thing, i })) : []));
+  const movers = things.flatMap((runs, i) =>
+    moves(plane.layers[i]) ? runs.flat().map((thing) => ({ thing, i })) : [],
+  );
   const arrived = sort(movers, ({ thing }) => thing.tracks[0].start[0]);
   const keys = [...new Set(arrived.map(({ thing, i }) => keyOf(i, thing.name)))];
   const looks = new Map(paletteIndexes(keys).map((look, i) => [keys[i], look]));

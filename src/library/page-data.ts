@@ -1,9 +1,13 @@
+import type { Diagnostic } from '../core/diagnostic.js';
+
 /** A file that travels in the viewer's page, or that its server sends. */
 export interface PageFile<Piece = string> {
   /** With forward slashes, from the folder that the named files share. */
   readonly name: string;
   /** Its bytes in turn, each piece compressed with gzip, in base64. In a page, the position of the element that holds it. */
   readonly pieces: readonly Piece[];
+  /** What the command warned of as it read the file. */
+  readonly warnings?: readonly Diagnostic[];
   /** The server would write it, if asked to. */
   readonly canSave?: boolean;
   /** An edit in the page has asked for it, so it is no model or run of its own. */

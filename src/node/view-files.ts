@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import { conditionCount, runAt } from '../experiment/design.js';
-import { fileKindOf } from '../library/file-kinds.js';
+import { fileKindOf, KINDS_VIEWED } from '../library/file-kinds.js';
 import { needsOf } from '../library/needs.js';
 import type { PageData } from '../library/page-data.js';
 import type { TraceReadOptions } from '../trace/options.js';
@@ -57,6 +57,7 @@ class Gatherer {
   private readonly paths = new Set<string>();
   private readonly signatures: string[] = [];
   private readonly notes: string[] = [];
+  private readonly warnings = new Map<string, Diagnostic[]>();
   private readonly modelErrors: Diagnostic[] = [];
   private readonly fileErrors: Diagnostic[] = [];
 
@@ -71,7 +72,7 @@ class Gatherer {
       else if (fileKindOf(path) === 'source') this.addSpecification(path);
       else if (fileKindOf(path) === 'trace') this.traces.add(path);
       else {
-        const suggestion = "Name .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
+        const suggestion = `Name ${KINDS_VIEWED}.`;
         fail('unknown-format', `${path} is not named as a model, as properties or as a trace.`, { suggestion });
       }
     });
@@ -89,6 +90,7 @@ class Gatherer {
     const files = [...this.contents].map(([path, bytes]) => ({
       name: nameOf(path),
       pieces: piecesOf(bytes),
+      warnings: this.warnings.get(path),
       ...(this.options.wanted && { canSave: this.sources.has(path), isPart: parts.includes(path) }),
     }));
     const { modelErrors, fileErrors, notes } = this;
@@ -145,7 +147,12 @@ class Gatherer {
 
   /** The page gets the trace as it was understood, so that columns which were passed over do not travel with it. */
   private addTrace(path: string): void {
-    const traces = readTraceFile(path, { ...this.options, signatures: this.signatures });
+    const warnings: Diagnostic[] = [];
+    const onWarning = (found: Diagnostic): void => {
+      this.options.onWarning?.(found);
+      warnings.push({ ...found, file: basename(path), span: undefined });
+    };
+    const traces = readTraceFile(path, { ...this.options, signatures: this.signatures, onWarning });
     let name = resolve(path).replace(/\.\w+$/, '.jsonl');
     if (
       this.contents.has(name) ||
@@ -154,6 +161,7 @@ class Gatherer {
       name = `${resolve(path)}.jsonl`;
     }
     this.contents.set(name, packTraces(traces));
+    if (warnings.length > 0) this.warnings.set(name, warnings);
   }
 
   /** A damaged trace goes as it is, so that the page can name it and show the rest of its experiment. */

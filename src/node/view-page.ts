@@ -26,7 +26,7 @@ function embed(id: string, value: unknown): string {
 function embedData(data: PageData): string {
   const elements: string[] = [];
   const place = (piece: string): number => elements.push(`<script type="application/gzip">${piece}</script>\n`) - 1;
-  const files = data.files.map(({ name, pieces }) => ({ name, pieces: pieces.map(place) }));
+  const files = data.files.map((file) => ({ ...file, pieces: file.pieces.map(place) }));
   return elements.join('') + embed('data', { ...data, files } satisfies PageData<number>);
 }
 

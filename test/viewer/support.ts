@@ -10,6 +10,8 @@ import { CHROMIUM, launch, NO_CHROMIUM, settled } from './chromium.mjs';
 
 export { settled };
 
+export const IS_FIREFOX = Boolean(process.env.FIREFOX_PATH);
+
 /** The alarm comes on [3, 5) and the flight on [4 + delay, 6 + delay). */
 export const ALARM = `param delay = 0 in 0 to 10
 param mood = calm in calm, tense
@@ -94,7 +96,7 @@ export const verdict = (page: Page, name: string) => page.getByRole('button', { 
 export const notices = (page: Page) => page.locator('.notices').textContent();
 
 /** Chooses files with Open. */
-export async function openFiles(page: Page, files: Record<string, string>) {
+export async function openFiles(page: Page, files: Record<string, string | Uint8Array>) {
   const folder = scratch(files);
   await page.locator('input[type=file]').setInputFiles(Object.keys(files).map((name) => join(folder, name)));
   await page.getByRole('tab', { name: 'Files' }).waitFor();

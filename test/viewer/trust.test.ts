@@ -85,6 +85,7 @@ inBrowser('trusting the page', () => {
     };
     expect(await labels(page)).toContain('time 10');
     expect(await missingFromFile()).toEqual([]);
+    expect(await page.evaluate('[...document.fonts].map((font) => font.status)')).toEqual(['loaded', 'loaded']);
 
     await press(page, 'fresh fails in m');
     await eventually(() => labels(page)).toEqual(expect.arrayContaining(['Evidence', 'time 6']));
@@ -297,6 +298,41 @@ experiment sweep:\n vary rate = 0 to 250 by 1\n measure top = peak of level\n ch
     expect(await page.locator('.problem.error').count()).toBe(0);
     expect(await page.locator('.account').first().textContent()).toContain('Layout: intervals');
     expect(await page.locator('.runs label').allTextContents()).toEqual(['a', 'b', 'm*', 'm copy']);
+  });
+
+  test('tables open with a preview, observations are dots, and the warnings of the command come along', async () => {
+    const sample = (name) => readFileSync(join(ROOT, 'test/trace/samples/exports', name));
+    const page = await view({ 'study.xlsx': sample('study.xlsx') });
+    expect(await page.locator('.problem').allTextContents()).toEqual([expect.stringMatching(/^study.xlsx.*Diary/)]);
+    await openFiles(page, { 'book.xlsx': sample('study.xlsx'), 'stocks.tab': sample('stocks.tab') });
+    expect(await field(page, '--sheet of book.xlsx').locator('option').allTextContents()).toContain('Stopwatch');
+    expect(await field(page, 'First rows of stocks.tab').textContent()).toContain('Stock[north]');
+    await openFiles(page, { 'diary.txt': 'day\tmood\n1\t4\n20000\t4\n50000\t5\n' });
+    await enter(page, 'Filter atoms', 'mood');
+    const dots = page.locator('.figure circle');
+    expect(await dots.count()).toBe(0);
+    await field(page, '--read-as of diary.txt').selectOption('observations');
+    await eventually(() => dots.count()).toBeGreaterThanOrEqual(3);
+  });
+
+  test('an interlevel tree shows the part at fault, and a property across trials sees the trials that did not come', async () => {
+    const model = `${ALARM}property heard: eventually alarm
+relation prompt: heard, obeys flight, swift\nproperty swift: eventually flees and level < 6
+property later: forall traces g, h: g.delay < h.delay implies (first time flees in g) < (first time flees in h)
+experiment trials:\n variant quick: delay = 0\n variant slow: delay = 6`;
+    const run = ['experiment', 'm.leadsto', '--jobs', '1', '--traces', 'all', '-o', 'out'];
+    const page = await view({ 'm.leadsto': model }, run, ['m.leadsto', 'out/traces/quick.jsonl']);
+    const cell = (name) => page.getByRole('button', { name, exact: true }).textContent();
+    expect(await cell('later holds across runs')).toBe('✓ holds across runs');
+    expect(await page.locator('.branched .link').allTextContents()).toEqual([
+      'prompt', '(draw the tree)', 'heard', 'obeys flight', 'swift',
+    ]); // prettier-ignore
+    expect([await cell('swift fails in slow'), await cell('obeys flight holds in slow')]).toEqual([
+      '✗ at fault',
+      '✓ holds',
+    ]);
+    await press(page, 'Draw the tree of prompt');
+    expect(String(await downloaded(page, 'Export the tree as SVG'))).toMatch(/>swift<.*\s*.*>fails, at fault</);
   });
 
   test('a model is played by keys, controls and the plane, and what was played replays, is checked and says why', async () => {

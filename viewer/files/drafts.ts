@@ -97,7 +97,8 @@ export class Drafts {
     const { state, store } = this.app;
     const intact = Object.entries(this.restored).filter(([part, value]) => state[part as keyof Work] === value);
     const what = describe(Object.fromEntries(intact));
-    const setAside = (): void => store.change('starting afresh', (draft) => Object.assign(draft, NO_WORK));
+    const setAside = (): void =>
+      store.change('starting afresh', (draft) => Object.assign(draft, NO_WORK, { player: undefined }));
     return what ? [{ text: `Your earlier ${what} are back.`, acts: { 'Start afresh': setAside } }] : [];
   }
 
@@ -141,7 +142,8 @@ function describe({ edits = {}, adjustments = {}, added = [], dropped = [] }: Pa
   const parts = [
     Object.keys(edits).length > 0 && `edits of ${Object.keys(edits).join(', ')}`,
     isSet && 'parameter values',
-    added.length > 0 && 'added runs',
+    added.some(({ played }) => !played) && 'added runs',
+    added.some(({ played }) => played?.moves.length) && 'games',
     dropped.length > 0 && 'dropped files',
   ];
   return new Intl.ListFormat('en-GB').format(parts.filter((part) => part !== false));

@@ -39,14 +39,6 @@ export class Intake {
     };
     body.on('dragover drop', onDrag, { capture: true });
     app.store.subscribe(this.open);
-    // A table that cannot be read as it stands opens its preview.
-    app.onRedraw(
-      memo(
-        () => [app.evaluation.workspace.unread.filter(isTable).join()],
-        (names) =>
-          app.state.dropped.some(({ name }) => names.includes(name)) && app.store.set((draft) => (draft.tab = 'files')),
-      ),
-    );
     app.addNotices(() => this.own?.notes.map((text) => ({ text })) ?? []);
   }
 
@@ -65,8 +57,9 @@ export class Intake {
     const { app } = this;
     app.alert('drop');
     try {
+      const given = await files;
       let { dropped } = app.state;
-      for (const file of await files) {
+      for (const file of given) {
         const known = [...(this.own?.files ?? []), ...dropped];
         const namesakes = known.filter(({ name }) => name === file.name || baseName(name) === file.name);
         if (namesakes.some((other) => isSame(file, other))) continue;
@@ -77,6 +70,9 @@ export class Intake {
         dropped = [...dropped.filter((other) => other.name !== name), { ...file, name }];
       }
       app.store.change('opening files', (draft) => Object.assign(draft, { dropped }));
+      // A table can be misread without any error, so it opens with its preview.
+      if (given.some(({ name }) => isTable(name) && !name.includes('/')))
+        app.store.set((draft) => (draft.tab = 'files'));
     } catch (thrown) {
       app.alert('drop', `A file could not be read. ${(thrown as Error).message}`);
     }

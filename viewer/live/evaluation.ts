@@ -177,7 +177,10 @@ export class Evaluation {
     if (earlier?.recipe === recipe) return;
     this.activity = 'Checking';
     const keys = checked.map(({ key }) => key);
-    const { value, problems } = await this.engine.call('check', [loading, checked], keys);
+    const { value, problems: all } = await this.engine.call('check', [loading, checked], keys);
+    // As with check --run: the names in a file were held to its own model, so an atom that its runs lack is no slip.
+    const areOwn = runs.every((run) => run.project === id);
+    const problems = all.filter(({ code }) => !areOwn || code !== 'absent-atom');
     // While the text has errors, the last good verdicts stay.
     const verdicts = value || !earlier ? { value, runs: runs.map((run) => run.id) } : earlier;
     this.checks = new Map(this.checks).set(id, { ...verdicts, problems, recipe, project: id });

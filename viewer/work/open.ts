@@ -3,7 +3,7 @@ import { textOfFile } from '../../src/core/table-file.js';
 import { diagnosticsOf, error } from '../../src/core/diagnostic.js';
 import { readTraces, type Diagnostic, type Source, type Trace } from '../../src/index.js';
 import { parseRunTable } from '../../src/library/draw-results.js';
-import { fileKindOf } from '../../src/library/file-kinds.js';
+import { fileKindOf, KINDS_VIEWED } from '../../src/library/file-kinds.js';
 import { standardFile } from '../../src/library/load.js';
 import { needsOf } from '../../src/library/needs.js';
 import { CONTRASTS_FILE, parseManifest, restorePropertySettings } from '../../src/library/study.js';
@@ -128,7 +128,8 @@ class Opener {
   }
 
   private read(file: GivenFile, given: TraceReadOptions = {}): Trace[] {
-    const { name, bytes } = file;
+    const { name, bytes, warnings = [] } = file;
+    this.workspace.problems.push(...warnings);
     if (isPacked(bytes)) return unpackTraces(bytes);
     const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
     const [{ previews }, options] = [this.workspace, joinOptions(given, readingOptionsOf(file))];
@@ -195,7 +196,7 @@ class Opener {
     if (file.isPart || fileKindOf(file.name) === 'part')
       return void this.addText({ ...file, text: decodeText(file.bytes) });
     this.workspace.unread.push(file.name);
-    const suggestion = "Open .leadsto, .lt, .fm, .jsonl, .csv or .tr files, or an experiment's folder.";
+    const suggestion = `Open ${KINDS_VIEWED}.`;
     this.workspace.problems.push(
       error('unknown-format', 'This is no model or trace.', { file: file.name, suggestion }),
     );
