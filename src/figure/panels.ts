@@ -43,6 +43,8 @@ export function hintsOf(traces: readonly Trace[]): Hints {
   return all.find((hints) => hints.panels?.length) ?? all.find((hints) => Object.keys(hints).length > 0) ?? {};
 }
 
+const MOST_BESIDE_GRAPH = 100;
+
 /** The panels that show some runs: those that the hints ask for, and plain ones for what is wanted besides. */
 export function choosePanels(traces: readonly Trace[], selection: Selection = {}): Panel[] {
   const hints = hintsOf(traces);
@@ -80,6 +82,7 @@ class Chooser {
     const curves = hints.map((hint) => (hint.kind === 'curves' ? this.curves(hint) : undefined));
     const asCurves = new Set(this.shown);
     return hints.flatMap((hint, i): Panel[] => {
+      if (hint.kind === 'graph') this.leaveToGraph([hint.nodes, hint.edges]);
       if (hint.kind === 'plane' || hint.kind === 'graph') return this.wantsSpace(hint) ? [hint] : [];
       return [curves[i] ?? this.timeline(hint, asCurves)];
     });
@@ -106,6 +109,13 @@ class Chooser {
         : found;
     });
     return { ...hint, series: this.take(series.filter((each) => !asCurves.has(each.key))) };
+  }
+
+  /** A row for each tie of a large network would bury its graph. */
+  private leaveToGraph(patterns: readonly Pattern[]): void {
+    const { only, all, wanted } = this.selection;
+    const series = only?.length || all || wanted ? [] : patterns.flatMap((pattern) => this.bound(pattern));
+    if (series.length > MOST_BESIDE_GRAPH) for (const { key } of series) this.shown.add(key);
   }
 
   private wantsSpace(hint: Exclude<PanelHint, TimePanelHint>): boolean {

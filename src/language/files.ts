@@ -1,4 +1,5 @@
 import { fail, type Source, type Span } from '../core/diagnostic.js';
+import { isTableFile } from '../core/table-file.js';
 import type { ForeignFile, ForeignTranslator, Include, LoadOptions, ModelTranslator } from '../model/specification.js';
 import { declares, privateNames, withPrivateNames } from './library-names.js';
 import { joinPath, normalisePath } from './paths.js';
@@ -128,10 +129,11 @@ function checkNotation({ path, span, sort }: UseSyntax, extension: string, trans
   const refuse = (message: string, suggestion: string): never => fail('bad-use', message, { span, suggestion });
   if (isForeign && !sort) refuse(`Say whom this ${extension} file is for.`, `As in: use "${path}" for Agent`);
   if (!translate && extension !== '.leadsto') {
+    const asTable = isTableFile(path) ? `A table needs a name: use "${path}" as NAME. ` : '';
     const classic = extension === '.lt' || extension === '.fm';
     refuse(
       `${path} is not a .leadsto file.`,
-      classic ? 'Turn it into one with leadsto convert.' : 'Recorded data goes in with --input.',
+      classic ? 'Turn it into one with leadsto convert.' : `${asTable}Recorded data goes in with --input.`,
     );
   }
   if (!isForeign && sort) refuse(`A ${extension} file is not used for a sort.`, `Leave out "for ${sort.name}".`);

@@ -112,6 +112,29 @@ test('a fault that only another setting reaches is found under that setting', ()
   expect(faultOf(() => rows(file, { settings: { wave: 2 } })).line).toBe(3);
 });
 
+test('a cell is the name that differs from it only in case and spacing', () => {
+  const files = { 'people.csv': 'ID,role\nAnn Lee,Pupil\nBo,Teacher', 'ties.csv': 'source,target\nAnn Lee,Bo' };
+  const facts =
+    'given forall R in ties: tie(R.source, R.target) = 1\ngiven forall R in people where R.role = pupil: marked(R.id)';
+  expect(rows(loaded(facts, files))).toEqual(['marked(ann_lee) 0 5', 'tie(ann_lee,bo,1) 0 5']);
+});
+
+test('a name that no cell has draws a warning, and a table is no sort', () => {
+  const [found] = loaded('given forall R in people where R.role = pupl: marked(R.id)').warnings;
+  expect(found).toMatchObject({ code: 'absent-name', suggestion: 'Did you mean pupil?' });
+  expect(faultOf(() => loaded('sort Pupil = people')).suggestion).toContain('people.id');
+});
+
+test('a fact of a table repeats beside values that move in step', () => {
+  const body = `state n(Person): real
+given forall R in people where R.role = teacher: marked(R.id) during 0 to 1 every 2
+given forall A: people.id: n(A) = 0 initially
+rule: n(A) = N ->> n(A) = N + (if marked(A) then 1 else 0)`;
+  expect(rows(loaded(body)).filter((row) => row.startsWith('n('))).toEqual([
+    ...['n(ann,0) 0 1', 'n(ann,1) 1 3', 'n(ann,2) 3 5', 'n(bo,0) 0 5', 'n(cy,0) 0 5'],
+  ]);
+});
+
 test('a rule cannot read a cell', () => {
   expect(faultOf(() => loaded('rule: marked(R.id) ->> marked(ann)')).suggestion).toContain('Only a fact');
 });

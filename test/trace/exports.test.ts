@@ -255,3 +255,52 @@ test('the manual shows the account that lint gives', () => {
     account.replace(/^/gm, '  '),
   );
 });
+
+describe('quirks of real exports', () => {
+  test.each([
+    ['a row of units', 'a.tab', '', 'Time\tx\nYear\t1/Year\n0\t5\n1\t6', 'x(5) 0 1; x(6) 1 2'],
+    ['a column of units', 'a.tab', '', 'Time\tMonth\t0\t1\nx\tpeople\t5\t6', 'x(5) 0 1; x(6) 1 2'],
+    ['a first row called Initial', 'a.csv', '', 'Years,x\nInitial,4\n1,5\n2,6', 'x(4) 0 1; x(5) 1 2; x(6) 2 3'],
+    ['times without a header', 'a.csv', '', ',SAVEPER,TIME STEP\n0,2,2\n2,2,2', 'saveper(2) 0 4; time_step(2) 0 4'],
+    ['bars in a name', 'a.tab', '', 'Time\tin|out (a b)\n0\t5', 'in_out_a_b(5) 0 1'],
+    ['a scale in a header', 'a.csv', '', 'time,Stress (1-7)\n0,5', 'stress(5) 0 1'],
+    [
+      'a screen before the trials',
+      'a.csv',
+      '--column expName=ignore',
+      'hello.started,word.started,rt,expName\n1,,,s\n,5,0.4,s\n,7,0.6,s',
+      'rt(0.4) 5 7; rt(0.6) 7 9',
+    ],
+    [
+      'quotes and brackets in annotations',
+      'a.txt',
+      '--column 1=atom --column 2=start --column 3=end --column 4=value',
+      'says\t1\t2\t"well\nsays\t3\t4\tuh(m\nsays\t5\t6\t12\nsays\t7\t8\tso"\n',
+      `says('"well') 1 2; says('so"') 7 8; says('uh(m') 3 4; says(12) 5 6`,
+    ],
+    [
+      'Unix times and a missed prompt',
+      'a.csv',
+      '--time-unit hours',
+      'connectionId;timeStampStart;x\n7;1713254400;4\n7;;\n7;1713261600;5\n7;1713265200;<not-shown>',
+      '7; x(4) 0 2; x(5) 2 3',
+    ],
+    [
+      'a named zone that changes',
+      'a.csv',
+      '--time-unit hours',
+      'time,x\n2024-03-31 01:00:00 CET,4\n2024-03-31 03:00:00 CEST,5',
+      'x(4) 0 1; x(5) 1 2',
+    ],
+    ['a dot in a clock time', 'a.csv', '', 'time;x\n1.3.2024 9.30;4\n1.3.2024 9.31;5', 'x(4) 0 60; x(5) 60 120'],
+  ])('%s', (_, name, flags, text, expected) => {
+    expect(typed(text, flags, name)).toEqual([expected]);
+  });
+
+  test('the cases of a log are never merged unnoticed', () => {
+    expect(faultOf(() => typed('_CASE_KEY,ACTIVITY_EN,EVENTTIME\n1,a,5\n2,a,6')).code).toBe('several-cases');
+    const codes = [];
+    read('a.csv', '', 'order_id,activity,time\n1,a,5\n2,a,6', { onWarning: ({ code }) => codes.push(code) });
+    expect(codes).toEqual(['merged-rows']);
+  });
+});

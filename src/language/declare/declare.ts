@@ -57,7 +57,7 @@ export class Declarations implements Namespace {
     this.tables = new Tables(files, report, tableFiles, ({ name, span }) =>
       constantOf({ kind: 'name', spelling: 'name', name, args: [], span }, this, STATED_ANY),
     );
-    this.sorts = new Sorts(files, report, this.tables, (members) => known((context) => lowerMembers(members, context)));
+    this.sorts = new Sorts(files, report, (members) => known((context) => lowerMembers(members, context)));
     this.states = new States(files, report, (node) => known((context) => lowerSort(node, context)));
     this.clock = new Clock(files, report, (node) => numberOf(node, this));
     this.functions = declareFunctions(this, false);
@@ -79,7 +79,7 @@ export class Declarations implements Namespace {
         ])
         .flatMap(namesIn),
     );
-    return this.listed.has(name) || this.tables.holds(name);
+    return this.listed.has(name);
   }
 
   /** Reports the errors of declarations that nothing uses, and names that would mean two things. */

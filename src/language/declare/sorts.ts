@@ -1,10 +1,8 @@
-import type { Span } from '../../core/diagnostic.js';
 import type { Sort } from '../../model/formula.js';
 import type { Report } from '../report.js';
 import type { FileSyntax, SortSyntax } from '../syntax/declarations.js';
 import { ungroup, type NameNode, type Node } from '../syntax/tree.js';
 import { ANY } from './sort-algebra.js';
-import { splitCell, type Tables } from './tables.js';
 
 export class Sorts {
   private readonly declared = new Map<string, SortSyntax[]>();
@@ -13,7 +11,6 @@ export class Sorts {
   constructor(
     files: readonly FileSyntax[],
     report: Report,
-    private readonly tables: Tables,
     private readonly sortOf: (members: readonly Node[]) => Sort | undefined,
   ) {
     const all = files.flatMap((file) => file.sorts);
@@ -39,12 +36,10 @@ export class Sorts {
   }
 
   has(name: string): boolean {
-    return this.declared.has(name) || splitCell(name) !== undefined;
+    return this.declared.has(name);
   }
 
-  /** A column such as `people.id` is a sort too. `span` is where it is used. */
-  named(name: string, span?: Span): Sort {
-    if (splitCell(name)) return this.tables.sortOf(name, span) ?? ANY;
+  named(name: string): Sort {
     let sort = this.built.get(name);
     if (sort) return sort;
     // Entered before it is filled, since a nested term may refer back to it.
@@ -58,7 +53,7 @@ export class Sorts {
     const members: Node[] = [];
     for (const each of names) {
       for (const member of this.declared.get(each)!.flatMap((syntax) => syntax.members.map(ungroup))) {
-        if (isSortName(member) && this.declared.has(member.name)) names.add(member.name);
+        if (isSortName(member) && this.has(member.name)) names.add(member.name);
         else members.push(member);
       }
     }

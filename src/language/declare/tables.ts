@@ -4,7 +4,6 @@ import { formatTerm, type Term } from '../../core/term.js';
 import type { Sort } from '../../model/formula.js';
 import type { LoadOptions } from '../../model/specification.js';
 import { FactTable, type FactColumn } from '../../trace/csv/fact-table.js';
-import { folded } from '../../trace/csv/state-names.js';
 import { parseReadingFlags } from '../../trace/reading-flags.js';
 import { joinPath } from '../paths.js';
 import type { Report } from '../report.js';
@@ -57,7 +56,6 @@ export class TableFiles {
 export class Tables {
   readonly declared: ReadonlyMap<string, TableSyntax>;
   private readonly open = new Map<string, OpenTable | undefined>();
-  private readonly read = new Set<FactColumn>();
 
   constructor(
     files: readonly FileSyntax[],
@@ -90,26 +88,18 @@ export class Tables {
     const open = this.fileOf(name) === undefined ? undefined : this.open.get(name);
     const found = this.attempt(() => open?.table.column(column), span);
     for (const warning of open?.warnings ?? []) this.report.add(warning);
-    if (found) this.read.add(found);
     return found;
   }
 
   /** The sort that `people.id` stands for. */
-  sortOf(name: string, span?: Span): Sort | undefined {
+  sortOf({ name, span }: Word): Sort | undefined {
     const [table, column] = splitCell(name)!;
     if (!this.declared.has(table)) {
       const advice = `Declare it with: use "${table}.csv" as ${table.toLowerCase()}`;
       return void this.report.unknown('table', table, span, this.declared.keys(), advice);
     }
-    const cells = this.column(table, column, span ?? this.declared.get(table)!.span)?.cells.filter(
-      (cell) => cell !== undefined,
-    );
+    const cells = this.column(table, column, span)?.cells.filter((cell) => cell !== undefined);
     return cells && listed([...new Map(cells.map((cell) => [formatTerm(cell), cell])).values()]);
-  }
-
-  /** Whether a column that has been read holds this name, in any case and spacing. */
-  holds(name: string): boolean {
-    return [...this.read].some(({ names }) => [...names].some((each) => folded(each) === folded(name)));
   }
 
   private attempt<Result>(work: () => Result, span: Span): Result | undefined {

@@ -1,4 +1,4 @@
-import { error, LeadstoError, type Diagnostic } from '../../core/diagnostic.js';
+import { error, LeadstoError, textOf, type Diagnostic } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { equalTerms, formatTerm, makeAtom, type Term } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
@@ -19,6 +19,7 @@ export function checkedRows(lowered: Fact | undefined, namespace: Namespace): Fa
   const { assumptions, report } = namespace;
   const fact = respelt(lowered, namespace);
   const checker = new RowChecker(fact, namespace);
+  checker.warnOfAbsentNames();
   // Most tables have no fault even in the rows that the fact passes over, and then no setting can show one.
   if (!checker.fault(undefined)) return fact;
   const hasParameters = [...descendants(fact.guard)].some(({ kind }) => kind === 'parameter');
@@ -84,6 +85,24 @@ class RowChecker {
       if (outside) return outside;
     }
     return state?.value && consequent.truth ? this.repeatedKey(atom) : undefined;
+  }
+
+  /** A name that is compared with a cell needs no declaration, so a slip in it would only give nothing. */
+  warnOfAbsentNames(): void {
+    for (const node of descendants(this.fact.guard)) {
+      if (node.kind !== 'compare') continue;
+      const [cell, name] = node.left.kind === 'constant' ? [node.right, node.left] : [node.left, node.right];
+      const cells = this.columnOf(cell);
+      if (!cells || name.kind !== 'constant' || typeof name.value !== 'string' || cells.includes(name.value)) continue;
+      if (!name.span || textOf(name.span) !== name.value) continue;
+      const suggestion = didYouMean(name.value, new Set(cells.filter((each) => typeof each === 'string')));
+      this.namespace.report.warn(
+        'absent-name',
+        `No row of ${this.rows.file} has ${name.value} there.`,
+        name.span,
+        suggestion,
+      );
+    }
   }
 
   /** A name among arithmetic would stop the run, and one in `<` would silently be false. */

@@ -35,7 +35,7 @@ export interface Namespace {
   readonly properties: Properties;
   readonly closed: readonly Pattern[];
   readonly model: Model;
-  /** Whether a sort, a table, or a parameter's choices or default, lists the name. */
+  /** Whether a sort, or a parameter's choices or default, lists the name. */
   isListed(name: string): boolean;
   formulaOf(node: Node, context: Context): Formula;
   expressionOf(node: Node, context: Context, expected: Expected): Typed;

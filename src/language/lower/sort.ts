@@ -3,6 +3,7 @@ import type { Sort } from '../../model/formula.js';
 import { ANY, INTEGER, listed, REAL, STATED_ANY, TIME, TRACE, unite } from '../declare/sort-algebra.js';
 import { isSortName } from '../declare/sorts.js';
 import { SORTS_OF_PAPERS } from '../syntax/keywords.js';
+import { splitCell } from '../declare/tables.js';
 import { ungroup, type NameNode, type Node } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { lowerNumber } from './descend.js';
@@ -30,6 +31,14 @@ export function lowerSort(written: Node, context: Context): Sort {
 
 /** `Event, before(Event, Event), none, 1 to 5` */
 export function lowerMembers(nodes: readonly Node[], context: Context): Sort {
+  const [first] = nodes;
+  if (
+    nodes.length === 1 &&
+    first.kind === 'name' &&
+    first.spelling === 'name' &&
+    context.namespace.tables.declared.has(first.name)
+  )
+    return unknownSort(first, context);
   const terms = new Map<string, Term>();
   const sorts: Sort[] = [];
   for (const node of nodes) {
@@ -45,7 +54,7 @@ function isSort(member: Sort | Term): member is Sort {
 }
 
 function lowerMember(node: Node, context: Context): Sort | Term {
-  const { sorts } = context.namespace;
+  const { sorts, tables } = context.namespace;
   const { pin } = context.namespace.assumptions;
   if (node.kind === 'range') {
     const [low, high] = node.operands.map((bound) => pin(lowerNumber(bound, { ...context, fixesParameters: true })));
@@ -62,6 +71,7 @@ function lowerMember(node: Node, context: Context): Sort | Term {
     context.pass.error('not-constant', 'A member of a sort must be known before the run.', node.span);
     return ANY;
   }
+  if (isSortName(node) && splitCell(node.name)) return tables.sortOf(node) ?? ANY;
   if (isSortName(node)) return sorts.has(node.name) ? sorts.named(node.name) : unknownSort(node, context);
   if (node.args.length === 0) return (node.spelling === 'name' && BUILT_IN.get(node.name)) || node.name;
   const args = node.args.map((arg) => lowerMember(ungroup(arg), context));
@@ -70,6 +80,11 @@ function lowerMember(node: Node, context: Context): Sort | Term {
 }
 
 function unknownSort({ name, span }: NameNode, { pass, namespace }: Context): Sort {
+  if (namespace.tables.declared.has(name)) {
+    const suggestion = `One of its columns is a sort, as in ${name}.id. Only a fact goes through its rows.`;
+    pass.error('unknown-sort', `${name} is a table, and no sort.`, span, suggestion);
+    return ANY;
+  }
   const lower = name.toLowerCase();
   const otherwise = HABITS.has(lower)
     ? `Did you mean ${HABITS.get(lower)}?`
@@ -82,7 +97,11 @@ function unknownSort({ name, span }: NameNode, { pass, namespace }: Context): So
     'sort',
     name,
     span,
-    [...namespace.sorts.names(), ...(name.length > 3 || BUILT_IN.has(lower) ? BUILT_IN.keys() : [])],
+    [
+      ...namespace.sorts.names(),
+      ...namespace.tables.declared.keys(),
+      ...(name.length > 3 || BUILT_IN.has(lower) ? BUILT_IN.keys() : []),
+    ],
     otherwise,
   );
   return ANY;

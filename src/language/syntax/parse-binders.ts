@@ -43,6 +43,7 @@ function bareName(cursor: Cursor): Node {
 
 function sortFollows(cursor: Cursor): boolean {
   const following = cursor.key(2);
+  if (following === '.' && !cursor.vocabulary) return AFTER_SORT.has(cursor.key(4));
   if (BUILTIN_SORTS.has(cursor.key(1)) && COMPARISONS.has(following)) return cursor.key(cursor.pastOperand(3)) === ':';
   const { kind, text } = cursor.peek(1);
   if (kind === 'variable' && SORTS_OF_PAPERS.has(text) && COMPARISONS.has(following)) return boundFollows(cursor, 3);

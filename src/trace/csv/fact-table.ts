@@ -20,8 +20,6 @@ export interface FactColumn {
   readonly cells: readonly (Term | undefined)[];
   /** The line of the file that each row stands on. */
   readonly lines: readonly number[];
-  /** The cells that are names. */
-  readonly names: ReadonlySet<string>;
 }
 
 /** A table without times, such as one of people or of ties. Only the columns that are asked for are read. */
@@ -115,13 +113,11 @@ export class FactTable {
     const sheet = new Sheet({ ...header, scanner }, this.options);
     const [cells, lines]: [(Term | undefined)[], number[]] = [[], []];
     const first: Partial<Record<'number' | 'text', { line: number; text: string }>> = {};
-    const names = new Set<string>();
     const words = new ByteCache(scanner.bytes, () => {
       const text = scanner.text(position);
       const term = termOfCell(sheet, text, header.titles[position]);
       if (typeof term === 'string' && !/^['‘\d]/.test(text.replace(/^\d{1,15}(?!\d)/, '#')))
         first.text ??= { line: scanner.line, text };
-      if (typeof term === 'string') names.add(term);
       return term;
     });
     while (sheet.next()) {
@@ -138,7 +134,7 @@ export class FactTable {
         'Leave the cell of a missing number empty, and put a name that stands among numbers in single quotes.';
       sheet.refuse('mixed-values', cause, suggestion, first.text.line);
     }
-    return { cells, lines, names };
+    return { cells, lines };
   }
 }
 

@@ -34,6 +34,8 @@ export class Sheet {
   private readonly hasParameters: boolean;
   private lastShort = { line: -1, count: 0 };
   private readonly traceNumbers: ByteCache<number>;
+  /** In a table of facts: whether the first cell shows that its row holds data. Without it a network loads in twice the time. */
+  private readonly plainNames?: ByteCache<boolean>;
   private readonly warned = new Set<string>();
   /** The columns up to the last that has a title. */
   private readonly width: number;
@@ -57,6 +59,9 @@ export class Sheet {
       if (!numbers.has(name)) numbers.set(name, this.traceNames.push(name) - 1);
       return numbers.get(name) as number;
     });
+    const isPlain = (text: string): boolean =>
+      !isMissing(text) && !TOTAL.test(text) && keyOf(text) !== keyOf(titles[roles.start]);
+    if (header.isTimeless) this.plainNames = new ByteCache(scanner.bytes, () => isPlain(scanner.text(roles.start)));
     this.numbers = new NumberReader(this);
   }
 
@@ -68,7 +73,8 @@ export class Sheet {
       if (scanner.count !== width && !this.fit()) continue;
       const first = scanner.bytes[scanner.from[time]];
       const startsWithDigit = first <= NINE && first >= NINE - 9 && scanner.to[time] > scanner.from[time];
-      if ((startsWithDigit && scanner.bytes[scanner.from[0]] !== HASH) || !this.isAside()) return true;
+      const isData = startsWithDigit || this.plainNames?.get(scanner.from[time], scanner.to[time]);
+      if ((isData && scanner.bytes[scanner.from[0]] !== HASH) || !this.isAside()) return true;
     }
     return false;
   }
