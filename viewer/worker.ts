@@ -1,4 +1,5 @@
 import type { Answer, Call } from './live/engine.js';
+import { assistance } from './work/assist.js';
 import { jobs } from './work/jobs.js';
 import { buffersOf } from './work/revive.js';
 import type { Workspace } from './work/workspace.js';
@@ -11,7 +12,7 @@ function handedOver(name: Call['name'], value: unknown): Transferable[] {
 
 onmessage = async ({ data: { id, name, args } }: MessageEvent<Call>) => {
   try {
-    const job = jobs[name] as (...given: typeof args) => unknown;
+    const job = { ...jobs, ...assistance }[name] as (...given: typeof args) => unknown;
     const value = await job(...args);
     postMessage({ id, value } satisfies Answer, { transfer: handedOver(name, value) });
   } catch (thrown) {

@@ -17,7 +17,7 @@ const BUILT = [
 ];
 const run = (command) => execSync(command, { cwd: HERE, stdio: 'inherit' });
 
-run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+run('npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund');
 run('npm exec --no --prefix ../.. -- tsc -p tsconfig.json');
 
 const stage = mkdtempSync(join(tmpdir(), 'leadsto-vsix-'));

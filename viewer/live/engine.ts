@@ -1,5 +1,8 @@
 import type { Trace } from '../../src/index.js';
-import type { Jobs } from '../work/jobs.js';
+import type { Assistance } from '../work/assist.js';
+import type { Jobs as RunJobs } from '../work/jobs.js';
+
+type Jobs = RunJobs & Assistance;
 
 export type Call = { [Name in keyof Jobs]: { id: number; name: Name; args: Parameters<Jobs[Name]> } }[keyof Jobs];
 export type Answer = { id: number; value?: unknown; fault?: string };
@@ -17,7 +20,7 @@ export class Engine {
   private readonly address: string;
   private nextId = 0;
 
-  constructor(script: string) {
+  constructor(readonly script: string) {
     this.address = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
     this.start();
   }

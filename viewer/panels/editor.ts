@@ -8,6 +8,7 @@ import { add, button, fill, memo, menu, rebuild, show, type Box } from '../dom.j
 import type { Drafts } from '../files/drafts.js';
 import type { Intake } from '../files/intake.js';
 import { textOf } from '../live/runs.js';
+import { Assistant } from './assist.js';
 import { highlighting } from './highlight.js';
 import { describeProblem } from './problems.js';
 
@@ -22,6 +23,7 @@ export class Editor {
   private readonly revert: Box;
   private readonly save: Box;
   private readonly conflict: Box;
+  private readonly assistant: Assistant;
   private open?: string;
 
   constructor(
@@ -31,6 +33,7 @@ export class Editor {
     private readonly intake: Intake,
     private readonly problems: () => readonly Diagnostic[],
   ) {
+    this.assistant = new Assistant(app);
     const bar = add(box, 'div', 'bar');
     this.files = menu(bar, 'File', (file) => app.store.set((draft) => (draft.editing = { file }))).classed(
       'grows',
@@ -104,7 +107,7 @@ export class Editor {
     });
     const label = EditorView.contentAttributes.of({ 'aria-label': `Text of ${id}` });
     const extensions = [basicSetup, EditorView.lineWrapping, highlighting(id), lintGutter(), label, onUpdate];
-    return EditorState.create({ doc, extensions });
+    return EditorState.create({ doc, extensions: [extensions, this.assistant.extensionFor(id)] });
   }
 
   private record(id: string, text: string): void {

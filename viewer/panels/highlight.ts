@@ -27,6 +27,8 @@ export function highlighting(name: string): Extension {
     const opensLine = stream.column() === stream.indentation();
     if (!stream.match(word)) stream.next();
     const text = stream.current();
+    // A quote that touches a name is a prime, as in t'.
+    if (line === '#' && word.test(text) && !opening.includes(text) && !inner.includes(text)) stream.eatWhile(/['’′″]/);
     if (opensLine && opening.includes(text)) return 'definitionKeyword';
     if (inner.includes(text)) return 'keyword';
     return /^[\p{Lu}_]/u.test(text) ? 'typeName' : null;
