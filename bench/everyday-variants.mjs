@@ -10,6 +10,7 @@ const replacing =
 
 const adding = (lines) => (text) => `${text}\n${lines}\n`;
 
+const COUNT = /define on_duty.*/;
 const SEES = /define sees.*\n/;
 
 export const VARIANTS = {
@@ -76,5 +77,29 @@ experiment grid`,
       'state excited(Index, Index)\nrule: charge(I, J) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] excited(I, J)',
     ),
   },
-  shifts: {},
+  shifts: {
+    'the count in the rule': replacing([COUNT, ''], ['when on_duty', 'when count(W where working(W))']),
+    'a sum of hours': replacing([
+      COUNT,
+      'state hours(Worker): real\ngiven hours(_) = 8\ndefine on_duty = sum(hours(W) for W where working(W)) / 8',
+    ]),
+    'a sum of tenths': replacing([COUNT, 'define on_duty = sum(0.1 for W where working(W))'], ['2030', '202.95']),
+    'a mean': replacing([COUNT, 'define on_duty = avg(if working(W) then 1 else 0 for W: Worker)'], ['2030', '0.4059']),
+    'counts by team': replacing([
+      COUNT,
+      `sort Team = 0 to 9
+state staff(Team): real
+define staff(T) = count(W where working(W) and W mod 10 = T)
+define on_duty = sum(staff(T) for T)`,
+    ]),
+    'persistent, on clocks': replacing(
+      ['state working(Worker), on_duty', 'persistent state working(Worker)\nstate hired(Worker), on_duty'],
+      [
+        /given forall W.*/,
+        `given forall W: Worker: hired(W) from W * 0.0007 - 0.00001
+rule start every 2 + (W mod 97) * 0.01 while hired(W): working(W) after 0.00001
+rule stop when working(W): not working(W) after 1.00005`,
+      ],
+    ),
+  },
 };

@@ -2,6 +2,7 @@ import type { Lockstep } from './lockstep/lockstep.js';
 import type { Program } from './program.js';
 import type { CompiledRule } from './query/compile-rule.js';
 import type { Support } from './query/support.js';
+import { Gate } from './rules/gate.js';
 import { giveGroundFacts, prepareFact } from './rules/given.js';
 import { giveInput } from './rules/inputs.js';
 import { IntervalRule } from './rules/interval-rule.js';
@@ -17,7 +18,12 @@ import { roundedTimes } from './traps/rounded-times.js';
 export type RunningRule = IntervalRule | SampledRule;
 
 /** Gives a run its rules, orders them within an instant, and puts its facts and inputs on the agenda. */
-export function setUpRun(program: Program, support: Support, lockstep: Lockstep | undefined): RunningRule[] {
+export function setUpRun(
+  program: Program,
+  support: Support,
+  lockstep: Lockstep | undefined,
+  isStepped: boolean,
+): RunningRule[] {
   const { runtime } = support;
   const compiled = lockstep?.eventRules ?? program.rules;
   const { stepCounter } = program.layout;
@@ -28,6 +34,7 @@ export function setUpRun(program: Program, support: Support, lockstep: Lockstep 
   giveGroundFacts(runtime, program);
   for (const input of runtime.options.inputs ?? []) giveInput(runtime, input);
   arrange(support, rules, runtime.options.onWarning ? setAlarms(program, support, rules) : [], lockstep);
+  if (!isStepped) rules.forEach((rule, i) => (rule.gate = Gate.for(compiled[i], rule.consequence, program)));
   runtime.schedule(runtime.start, () => {
     for (const give of facts) give();
     for (const rule of rules) runtime.stages.wake(rule);

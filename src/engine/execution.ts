@@ -23,6 +23,7 @@ export class Execution {
     resolution: Resolution,
     options: SimulationOptions,
     inStep: { readonly plan: Plan; readonly step: number } | undefined,
+    isStepped: boolean,
   ) {
     const { terms, slots, origins, states } = program.layout;
     this.runtime = new Runtime(
@@ -33,7 +34,7 @@ export class Execution {
     );
     const support = new Support(this.runtime, program.drawNames);
     this.lockstep = inStep && new Lockstep(inStep.plan, support, inStep.step);
-    this.rules = setUpRun(program, support, this.lockstep);
+    this.rules = setUpRun(program, support, this.lockstep, isStepped);
   }
 
   /** Settles everything before a tick. */
@@ -78,7 +79,7 @@ export class Execution {
       for (let i = 0; i < tasks.length; i++) tasks[i]();
       endEffects(states, moment.ends);
       agenda.recycle(moment);
-    }
+    } else if (touched.length === 0) return;
     runtime.stages.runWoken();
     for (let i = 0; i < tallies.length; i++) tallies[i].update();
     for (let i = 0; i < touched.length; i++) touched[i].refuseConflicts();

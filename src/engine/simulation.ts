@@ -32,6 +32,7 @@ export class Simulation {
   private execution: Execution;
   /** A run that is made again must not warn again. */
   private readonly warned: string[] = [];
+  private isStepped = false;
   private feedSource: number | undefined = undefined;
   private failure: unknown = undefined;
 
@@ -86,7 +87,7 @@ export class Simulation {
 
   /** Makes an atom a fact of the run. */
   feed(atom: Atom, { from = this.now, to, truth = true }: FeedOptions = {}): void {
-    this.leaveLockstep();
+    this.leaveShortcuts();
     const { runtime, model } = this;
     const start = runtime.resolution.toTicks(from);
     const end = runtime.resolution.toTicks(to ?? from + (model.step ?? Infinity));
@@ -105,7 +106,7 @@ export class Simulation {
 
   /** The atoms that are true just before `now`, in the order of terms. */
   read(pattern: Pattern = WILDCARD): Atom[] {
-    this.leaveLockstep();
+    this.leaveShortcuts();
     const atoms: Atom[] = [];
     for (const state of this.runtime.states) {
       if (!state.truth || state.key.hidden || coverage([pattern], state.name, state.arity) === 'none') continue;
@@ -129,20 +130,21 @@ export class Simulation {
 
   private execute(): Execution {
     const { program, model, resolution, options, choice, warned } = this;
-    if (!choice) return new Execution(program, model, resolution, options, undefined);
     const earlier = new Set(warned);
     const onWarning = (found: Diagnostic): void => {
       warned.push(found.message);
       if (!earlier.has(found.message)) options.onWarning?.(found);
     };
-    const plan = choice.plan();
+    const plan = choice?.plan();
     const once = options.onWarning ? { ...options, onWarning } : options;
-    return new Execution(program, model, resolution, once, plan && { plan, step: choice.survey.step });
+    return new Execution(program, model, resolution, once, plan && { plan, step: choice!.survey.step }, this.isStepped);
   }
 
-  /** Atoms can be fed and read only where the event engine holds them all. */
-  private leaveLockstep(): void {
-    if (!this.execution.lockstep) return;
+  /** Atoms can be fed and read only where the event engine holds them all, and none lags behind a gate. */
+  private leaveShortcuts(): void {
+    if (this.isStepped) return;
+    this.isStepped = true;
+    if (!this.execution.lockstep && this.execution.rules.every(({ gate }) => !gate)) return;
     const { now } = this.runtime;
     this.choice?.learnFrom(new Departure('it is run step by step'));
     this.execution = this.execute();

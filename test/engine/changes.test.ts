@@ -12,28 +12,12 @@ import { TickQueue } from '../../src/engine/tick-queue.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { exactLinesOf, model } from '../support/models.js';
 import { randomAgentModel } from './random-agents.js';
-import { solvingWhole } from './ways.js';
+import { callsOf, solvingWhole } from './ways.js';
 
 /** MORE_SEEDS=20 searches twenty times as far. */
 const MORE = Number(process.env.MORE_SEEDS ?? 1);
 
 afterEach(() => vi.restoreAllMocks());
-
-/** Counts the calls of a method, without keeping their arguments as a spy would. */
-function callsOf(owner, name, task) {
-  const original = owner.prototype[name];
-  let calls = 0;
-  owner.prototype[name] = function (...args) {
-    calls++;
-    return original.apply(this, args);
-  };
-  try {
-    task();
-  } finally {
-    owner.prototype[name] = original;
-  }
-  return calls;
-}
 
 test(
   'random models of agents agree with the reference, however changes are followed',

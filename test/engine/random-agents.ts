@@ -48,6 +48,7 @@ export function randomAgentModel(seed, size, end) {
       `define reach(A, C): link(A, C)\nrule: reach(A, B) and link(B, C) ->>[0, 0, 0, ${pick(0, 0.3)}] reach(A, C)`,
     ),
     `define hit(A): (A = 1 and open) or (exists B: hit(B) and link(B, A) and ${truth('A')})`,
+    'define reached = count(A, C where reach(A, C)) + sum(A for A where hit(A))',
     `given hit(${1 + below(size)}), reach(${1 + below(size)}, 1) during 1 to 1.7 every 2`,
   ];
   const link = () =>
@@ -55,7 +56,7 @@ export function randomAgentModel(seed, size, end) {
   return [
     `sort Agent = 1 to ${size}\nsort Team = 0 to 2\ntime 0 to ${end}`,
     'state on(Agent), busy(Agent), open, alarm, link(Agent, Agent), team(Agent): Team, top(Agent), low(Agent)',
-    'state total: real, seen: real, staff(Team): real, around(Agent): real, reach(Agent, Agent), hit(Agent)',
+    'state reached: real, total: real, seen: real, staff(Team): real, around(Agent): real, reach(Agent, Agent), hit(Agent)',
     'persistent state load(Agent): real',
     `given forall A: Agent: on(A) during A * 0.11 to A * 0.11 + ${pick(0.1, 0.7)} every ${pick('1.3', '1 + A / 10')}`,
     'given forall A: Agent: team(A) = A mod 3 and load(A) = A mod 4',

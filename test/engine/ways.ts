@@ -13,3 +13,19 @@ export function solvingWhole(share, task) {
     spy.mockRestore();
   }
 }
+
+/** Counts the calls of a method, without keeping their arguments as a spy would. */
+export function callsOf(owner, name, task) {
+  const original = owner.prototype[name];
+  let calls = 0;
+  owner.prototype[name] = function (...args) {
+    calls++;
+    return original.apply(this, args);
+  };
+  try {
+    task();
+  } finally {
+    owner.prototype[name] = original;
+  }
+  return calls;
+}

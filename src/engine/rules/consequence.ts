@@ -61,7 +61,7 @@ export class Consequence {
     return (this.generated ??= this.compiled.effects(this.context));
   }
 
-  private tallyOf(plan: TallyPlan): Tally {
+  tallyOf(plan: TallyPlan): Tally {
     const known = this.tallies.find((tally) => tally.plan === plan);
     return known ?? this.tallies[this.tallies.push(new Tally(this.context, plan)) - 1];
   }

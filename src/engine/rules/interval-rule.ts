@@ -9,6 +9,7 @@ import { FrozenNowAlarm } from '../traps/frozen-now.js';
 import { LostValueAlarm } from '../traps/lost-value.js';
 import { Batches } from './batches.js';
 import { Consequence } from './consequence.js';
+import type { Gate } from './gate.js';
 import { Timing } from './timing.js';
 import { Watch, type Listener } from './watch.js';
 
@@ -26,6 +27,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   readonly watch: Watch;
   readonly consequence: Consequence;
   readonly timing: Timing;
+  gate: Gate | undefined = undefined;
   private readonly runtime: Runtime;
   private readonly batches: Batches | undefined;
   private readonly lostValues: LostValueAlarm | undefined;
@@ -60,6 +62,7 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   }
 
   run(): void {
+    if (this.gate?.opens() === false) return;
     const { batches, watch, runtime } = this;
     const allFired = runtime.now - this.lastRun >= this.timing.needed;
     const wide = watch.isWide(batches?.active ? batches.size : watch.bindings.size);

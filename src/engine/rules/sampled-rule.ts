@@ -10,6 +10,7 @@ import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { Cells, NO_FLOATS, Rows } from '../store/cells.js';
 import { Consequence } from './consequence.js';
+import type { Gate } from './gate.js';
 import { Watch, type Listener } from './watch.js';
 
 interface Linked {
@@ -24,6 +25,7 @@ export class SampledRule implements Stage, Listener, Sleeper {
   rank = 0;
   readonly watch: Watch;
   readonly consequence: Consequence;
+  gate: Gate | undefined = undefined;
   private readonly runtime: Runtime;
   private linked: Linked | undefined = undefined;
   private started = false;
@@ -50,7 +52,7 @@ export class SampledRule implements Stage, Listener, Sleeper {
 
   run(): void {
     const { watch, due, runtime } = this;
-    if (!this.started || watch.isDisturbed) {
+    if (!this.started || (watch.isDisturbed && this.gate?.opens() !== false)) {
       watch.update(watch.isWide(watch.bindings.size));
     }
     this.started = true;

@@ -35,6 +35,8 @@ export class Tally implements Keeper {
   value = 0;
   /** Why it has given up for good, if it has. */
   obstacle: 'rounding' | 'shape' | undefined = undefined;
+  /** Set by a gate. A rounded sum is then kept up as well, since it is good enough to compare. */
+  sideOf: ((value: number) => number) | undefined = undefined;
   private totals: Totals | undefined = undefined;
   private queries: Queries<Query> | undefined = undefined;
   private readonly runtime: Runtime;
@@ -65,11 +67,42 @@ export class Tally implements Keeper {
   read(): number {
     if (this.totals) this.update();
     const { totals } = this;
-    if (!totals) return -1;
+    if (!totals?.isExact) return -1;
     this.credit = Math.min(this.credit + this.saving, this.patience);
     const count = totals.read(this.key);
     this.value = totals.value;
     return count;
+  }
+
+  /** Whether a total may have passed a threshold since this was last asked. */
+  hasCrossed(): boolean {
+    this.update();
+    const { totals } = this;
+    if (!totals) return true;
+    const { hasCrossed } = totals;
+    totals.hasCrossed = false;
+    if (!hasCrossed) this.credit = Math.min(this.credit + this.saving, this.patience);
+    return hasCrossed;
+  }
+
+  /** Takes in that an atom is about to start or stop holding, unless that would pass a threshold. */
+  absorbs(state: State, row: number, sign: number): boolean {
+    const { totals, inputs } = this;
+    const route = inputs.length === 1 ? 0 : inputs.indexOf(state);
+    const query = totals && !totals.hasCrossed ? this.queries!.members[route] : undefined;
+    if (!totals || !query) return false;
+    const { data, width } = state.relation;
+    const { credit } = this;
+    const change = sign * this.plan.routes[route].polarity;
+    try {
+      this.count(totals, query, data, row * width, change);
+      if (totals.hasCrossed) this.count(totals, query, data, row * width, -change);
+    } catch (problem) {
+      this.giveUp(problem);
+      return false;
+    }
+    this.credit = credit;
+    return !totals.hasCrossed;
   }
 
   folded(cost: number): void {
@@ -112,7 +145,6 @@ export class Tally implements Keeper {
     this.changes = changes;
     this.saving = this.cost / this.folds;
     this.cost = this.folds = 0;
-    if (this.inputs.some((state) => state.recursive)) this.obstacle = 'shape';
     // Each try costs about one fold of every group, so tries grow rarer.
     this.credit = this.patience = this.obstacle ? Infinity : 2 * this.patience;
     if (!pays || this.obstacle) return;
@@ -147,7 +179,7 @@ export class Tally implements Keeper {
   }
 
   private rebuild({ all }: Queries<Query>): void {
-    const totals = (this.totals = new Totals(this.plan.aggregate.operator, this.key.length));
+    const totals = (this.totals = new Totals(this.plan.aggregate.operator, this.key.length, this.sideOf));
     if (!this.runtime.tallies.includes(this)) this.runtime.tallies.push(this);
     this.count(totals, all, this.key, 0, 1);
     this.checkOn(totals);
@@ -196,8 +228,8 @@ export class Tally implements Keeper {
   }
 
   private checkOn({ isExact }: Totals): void {
-    if (!isExact) this.obstacle = 'rounding';
-    if (!isExact || (this.credit < 0 && !this.isEager)) this.totals = undefined;
+    if (!isExact && !this.sideOf) this.obstacle = 'rounding';
+    if (this.obstacle || (this.credit < 0 && !this.isEager)) this.totals = undefined;
   }
 
   /** What went wrong may lie in a group that no rule asks for. If one does, the plain fold will say so. */

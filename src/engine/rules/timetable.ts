@@ -74,8 +74,9 @@ export class Timetable implements Timer {
       state.assign(this.atoms.data, this.offsets.data[at / FIELDS], source, !(marks & CLEARS));
       next += fields[at + OFF_FOR];
     } else {
-      if (marks & IS_ON) state.withdraw(fields[at + ROW] | 0, source);
-      else if (marks & KEEPS_ROW) state.supportRow(fields[at + ROW] | 0, source);
+      const row = fields[at + ROW] | 0;
+      if (marks & KEEPS_ROW) state.switchKeptRow(row, source, marks & IS_ON ? -1 : 1);
+      else if (marks & IS_ON) state.withdraw(row, source);
       else fields[at + ROW] = state.support(this.atoms.data, this.offsets.data[at / FIELDS], source);
       fields[at + MARKS] = marks ^ IS_ON;
     }

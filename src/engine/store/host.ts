@@ -19,6 +19,8 @@ export interface Host {
   decode(cells: Float64Array, offset: number, count: number): Term[];
   coverageOf(state: StateKey): 'all' | 'some' | 'none';
   tableFor(name: string, arity: number): Table;
+  /** The states touched in this instant. */
+  readonly touched: readonly unknown[];
   noteTouched(state: Stage): void;
   refuseConflict(what: string, ...sides: [source: number, action: string][]): never;
 }

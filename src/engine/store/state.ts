@@ -44,6 +44,9 @@ export class State implements Stage {
   /** Where a recursion wants to hear of each row as it comes to hold. */
   fresh: Rows | undefined = undefined;
 
+  /** Where nothing else sees this state's changes: an aggregate that may take one in without waking anything. */
+  soleReader: { absorbs(state: State, row: number, sign: number): boolean } | undefined = undefined;
+
   isTouched = false;
 
   /** The rows whose effects have started or ended in this instant, in a way that may matter. */
@@ -112,7 +115,21 @@ export class State implements Stage {
     return row;
   }
 
-  supportRow(row: number, source: number): number {
+  /** An effect on a kept row starts, or with a `sign` of -1 ends. */
+  switchKeptRow(row: number, source: number, sign: number): void {
+    const { count } = this.relation;
+    const isSwitched = 2 * count[row] + sign === 1;
+    if (isSwitched && this.runtime.touched.length === 0 && this.soleReader?.absorbs(this, row, sign)) {
+      count[row] += sign;
+      this.flags[row] ^= HELD;
+      this.sourceSum[row] += sign * source;
+      this.version++;
+      this.rowsVersion++;
+    } else if (sign > 0) this.supportRow(row, source);
+    else this.withdraw(row, source);
+  }
+
+  private supportRow(row: number, source: number): number {
     if (this.relation.count[row]++ === 0) {
       this.touch(row);
       this.fresh?.push(row);

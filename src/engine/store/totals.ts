@@ -21,8 +21,21 @@ export class Totals {
   private readonly side: number;
   private mass = 0;
   private mostMass = 2 ** 53;
+  /** With `sideOf`: a group has come or gone, or may have passed a threshold. Whoever looks at this clears it. */
+  hasCrossed = true;
+  private sides = new Float64Array(4);
+  /** The greatest mass and the number of additions so far, which bound the error of a rounded sum. */
+  private peakMass = 0;
+  private additions = 0;
+  private readonly isMean: boolean;
 
-  constructor(operator: AggregateName, width: number) {
+  /** `sideOf` gives one number for all values that no threshold tells apart. */
+  constructor(
+    operator: AggregateName,
+    width: number,
+    private readonly sideOf?: (value: number) => number,
+  ) {
+    this.isMean = operator === 'avg';
     this.groups = new Relation(width);
     this.side = operator === 'min' ? 1 : operator === 'max' ? -1 : 0;
   }
@@ -33,11 +46,13 @@ export class Totals {
     const row = groups.width === 0 && groups.size > 0 ? 0 : groups.intern(cells, offset);
     const count = (groups.count[row] += sign);
     if (side === 0) {
-      if (row >= this.sums.length) this.sums = copyInto(new Float64Array(groups.capacity), this.sums);
+      if (row >= this.sums.length) this.grow();
       this.sums[row] += sign * item;
       this.mass += sign * Math.abs(item);
       if (Math.floor(item) !== item) this.mostMass = Number.isInteger(item * FINEST) ? 2 ** 53 / FINEST : 0;
       if (!(this.mass < this.mostMass)) this.isExact = false;
+      if (count === 0) this.sums[row] = 0;
+      if (this.sideOf) this.noteSide(row, count, sign, this.sideOf);
     } else {
       if (item >= FIRST_SYMBOL) this.isExact = false;
       if (sign > 0) (this.extremes[row] ??= new Least()).add(side * item);
@@ -52,5 +67,26 @@ export class Totals {
     const row = groups.width === 0 ? groups.size - 1 : groups.find(key, 0);
     this.value = row < 0 ? 0 : side === 0 ? this.sums[row] : side * this.extremes[row]!.value;
     return row < 0 ? 0 : groups.count[row];
+  }
+
+  private noteSide(row: number, count: number, sign: number, sideOf: (value: number) => number): void {
+    const sum = this.sums[row];
+    const divisor = this.isMean ? count : 1;
+    if (this.mass > this.peakMass) this.peakMass = this.mass;
+    let side: number;
+    if (this.isExact) side = sideOf(sum / divisor);
+    else {
+      // Each addition here, and each in a sum that is made afresh, is off by less than EPSILON times the mass.
+      const error = (++this.additions + count + 1) * Number.EPSILON * this.peakMass;
+      side = sideOf((sum - error) / divisor);
+      if (side !== sideOf((sum + error) / divisor)) side = NaN;
+    }
+    if (side !== this.sides[row] || count === 0 || count === sign) this.hasCrossed = true;
+    this.sides[row] = side;
+  }
+
+  private grow(): void {
+    this.sums = copyInto(new Float64Array(this.groups.capacity), this.sums);
+    this.sides = copyInto(new Float64Array(this.groups.capacity), this.sides);
   }
 }
