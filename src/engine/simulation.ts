@@ -9,6 +9,7 @@ import { Execution } from './execution.js';
 import { Choice } from './lockstep/choose.js';
 import { Departure } from './lockstep/departure.js';
 import { SimulationError, type SimulationOptions } from './options.js';
+import type { Profiler } from './profile.js';
 import { programOf, type Program } from './program.js';
 import { resolutionFor } from './resolution.js';
 import { giveAtom } from './rules/given.js';
@@ -22,6 +23,10 @@ export interface FeedOptions {
   /** One step after `from` unless given; in a model without steps, the end. */
   readonly to?: Time;
   readonly truth?: boolean;
+}
+
+export interface ProfiledOptions extends SimulationOptions {
+  readonly profiler?: Profiler;
 }
 
 /** A run under outside control. However it is advanced, it gives the trace of a whole run with the same facts. */
@@ -38,7 +43,7 @@ export class Simulation {
 
   constructor(
     private readonly model: Model,
-    private readonly options: SimulationOptions = {},
+    private readonly options: ProfiledOptions = {},
   ) {
     this.program = programOf(model, options);
     this.resolution = resolutionFor(model, options.inputs ?? [], this.program.times);
@@ -137,7 +142,16 @@ export class Simulation {
     };
     const plan = choice?.plan();
     const once = options.onWarning ? { ...options, onWarning } : options;
-    return new Execution(program, model, resolution, once, plan && { plan, step: choice!.survey.step }, this.isStepped);
+    const execution = new Execution(
+      program,
+      model,
+      resolution,
+      once,
+      plan && { plan, step: choice!.survey.step },
+      this.isStepped,
+    );
+    options.profiler?.watch(execution, choice);
+    return execution;
   }
 
   /** Atoms can be fed and read only where the event engine holds them all, and none lags behind a gate. */

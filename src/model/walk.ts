@@ -235,3 +235,8 @@ export function statesOf({ states, facts, rules }: Model): readonly { name: stri
     for (const node of descendants(antecedent)) if (node.kind === 'atom') add(node.atom);
   return [...found.values()];
 }
+
+/** Whether all four times are written as 0, as they are in a `define`. */
+export function isInstantaneous(timing: Rule['timing']): boolean {
+  return timing.kind === 'interval' && timesOf(timing).every((time) => time.kind === 'constant' && time.value === 0);
+}

@@ -33,7 +33,7 @@ export class Lockstep implements Stage {
   /** Whether a step gives the same effects whenever it reads the same values. */
   private readonly isTimeless: boolean;
   private readonly samples: boolean;
-  private machine!: Machine;
+  machine!: Machine;
   private imports!: Imports;
   private burst: Burst | undefined = undefined;
   private watching: readonly Probe[] = [];

@@ -1,6 +1,6 @@
 import type { Sort } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
-import { literalsOf, timesOf } from '../../model/walk.js';
+import { isInstantaneous, literalsOf } from '../../model/walk.js';
 import type { StateKey } from '../catalogue.js';
 import type { CompiledRule, LoweredRule } from './compile-rule.js';
 import { isConstant, mapAction, operandsOf, type Part, type Slot, type Value } from './goal.js';
@@ -118,8 +118,7 @@ export function comparisonsOf(
 /** Its effects hold just while its condition does, so nothing shows when one binding gives way to another. */
 function isDefinition({ origin: { timing }, usesMoment, action }: LoweredRule): boolean {
   if (timing.kind !== 'interval' || timing.eachStep || usesMoment || action.kind !== 'effect') return false;
-  const isAtOnce = timesOf(timing).every((time) => time.kind === 'constant' && time.value === 0);
-  return isAtOnce && action.targets.length === 1 && !action.targets[0].state.persistent;
+  return isInstantaneous(timing) && action.targets.length === 1 && !action.targets[0].state.persistent;
 }
 
 /** Where in a rule the parts that pass a test stand. */
