@@ -34,7 +34,9 @@ function readObservations(given: Trace | string, file: Prepared['file'], options
     const suggestion =
       'If a column tells participants or repeated measurements apart, give it the role trace, as in --column replicate=trace.';
     throw new LeadstoError(
-      thrown.diagnostics.map((found) => (found.code === 'contradiction' ? { suggestion, ...found } : found)),
+      thrown.diagnostics.map((found) =>
+        found.code === 'contradiction' ? { ...found, suggestion: found.suggestion ?? suggestion } : found,
+      ),
     );
   }
 }
