@@ -14,6 +14,15 @@ export { check, checkReport, formatJUnit, type CheckOptions, type CheckReport } 
 export { compile, type CompiledFile } from './library/compile.js';
 export { draw, type DrawOptions } from './library/draw.js';
 export { drawResults, type ChartOptions } from './library/draw-results.js';
+export {
+  drawEquilibria,
+  equilibria,
+  equilibriaFiles,
+  type EquilibriaOptions,
+  type EquilibriaResult,
+  type Equilibrium,
+  type StationaryPoint,
+} from './library/equilibria.js';
 export { runExperiment, type ExperimentOptions } from './library/experiment.js';
 export { explain, type ExplainOptions } from './library/explain.js';
 export type { FigureOptions } from './library/figure-options.js';
@@ -21,6 +30,7 @@ export { drawFit, fit, fitFiles, type FitOptions, type FitResult } from './libra
 export { LanguageService, type EditorFiles } from './library/language-service.js';
 export { lint, load, type LoadedFile } from './library/load.js';
 export { drawMargin, drawTree, marginOverTime, type MarginStep } from './library/margins.js';
+export { convertMatrices, roleMatrices } from './library/matrices.js';
 export { measure, type MeasureOptions } from './library/measure.js';
 export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
 export {

@@ -49,6 +49,8 @@ export interface GraphHint {
   readonly title?: string;
   readonly nodes: Pattern;
   readonly edges: Pattern;
+  /** `adapts(N, Y)`: the first node lies a level above the second. So does a node above those that its term is made of. */
+  readonly levels?: Pattern;
 }
 
 /**

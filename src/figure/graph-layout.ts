@@ -78,7 +78,7 @@ function boxAt({ width, height }: GraphShape['sizes'][number], x: number, y: num
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
-function selfLoop({ x, y, width }: Box): Point[] {
+export function selfLoop({ x, y, width }: Box): Point[] {
   const middle = x + width / 2;
   return [
     [middle - 5, y],

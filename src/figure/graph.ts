@@ -1,10 +1,12 @@
 import { curveBasis, line, max, range } from 'd3';
 import type { GraphHint } from '../core/hints.js';
 import type { Pattern } from '../core/pattern.js';
+import type { Term } from '../core/term.js';
 import { areObservations } from '../trace/queries.js';
 import { instantNote, type Block, type Page, type View } from './block.js';
 import { layOutGraph, type GraphLayout } from './graph-layout.js';
 import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';
+import { layOutLevels, type LevelLayout } from './level-layout.js';
 import { matchPlaces, stateName } from './plane-things.js';
 import { gauge } from './readouts.js';
 import { SocialGraph } from './social-graph.js';
@@ -17,6 +19,7 @@ import { extentOf, isConstant, captionOf, valueAt, type Track } from './track.js
 /** A node or an edge: the names that place it, and its track in each run. */
 interface GraphElement {
   readonly names: readonly string[];
+  readonly term?: Term;
   readonly tracks: (Track | undefined)[];
 }
 
@@ -26,6 +29,8 @@ const PEAK_OPACITY = 0.3;
 const GAP = 14;
 /** The most runs whose values fit in one node. */
 const MOST_GAUGES = 8;
+/** With more nodes than this, levels are given up for a social network. */
+const MOST_IN_LEVELS = 150;
 const smoothLine = line().curve(curveBasis).digits(1);
 
 function graphElements(pattern: Pattern, variables: number, page: Page): Map<string, GraphElement> {
@@ -34,12 +39,25 @@ function graphElements(pattern: Pattern, variables: number, page: Page): Map<str
     for (const { track, bindings } of matchPlaces(trace, pattern)) {
       const names = [...bindings.values()].slice(0, variables).map(captionOf);
       if (names.length < variables) continue;
-      const each = elements.get(names.join('\n')) ?? { names, tracks: [] };
+      const each = elements.get(names.join('\n')) ?? { names, term: [...bindings.values()][0], tracks: [] };
       each.tracks[run] = track;
       elements.set(names.join('\n'), each);
     }
   });
   return elements;
+}
+
+/** The positions of each node that lies above another, and of that other. `weight(a, b)` lies above `b`. */
+function pairsAbove({ levels }: GraphHint, nodes: readonly GraphElement[], page: Page): [number, number][] {
+  if (!levels || nodes.length > MOST_IN_LEVELS) return [];
+  const names = nodes.map((node) => node.names[0]);
+  const nested = nodes.flatMap(({ term }, i) =>
+    typeof term === 'object' ? [[names[i], captionOf(term.args.at(-1)!)]] : [],
+  );
+  const stated = [...graphElements(levels, 2, page).values()].map((each) => each.names);
+  return [...stated, ...nested]
+    .map((pair) => pair.map((name) => names.indexOf(name)) as [number, number])
+    .filter((pair) => !pair.includes(-1) && pair[0] !== pair[1]);
 }
 
 function valueRange(elements: readonly GraphElement[], page: Page): [number, number] {
@@ -56,15 +74,25 @@ function edgeStroke(weight: number, theme: Theme): Attributes & { stroke: string
     : { stroke: theme.axis, 'stroke-width': width };
 }
 
-/** `weight` is from -1 to 1. */
-function arrow(points: readonly Point[], weight: number, theme: Theme): string {
-  if (!weight) return '';
+function adaptingStroke(theme: Theme): Attributes & { stroke: string } {
+  return { stroke: theme.series[3], 'stroke-width': 1.4 };
+}
+
+function arrow(points: readonly Point[], stroke: Attributes & { stroke: string }): string {
   const [[fromX, fromY], [x, y]] = points.slice(-2);
   const angle = Math.atan2(y - fromY, x - fromX);
-  const stroke = edgeStroke(weight, theme);
   const shaft = points.with(-1, [x - 4 * Math.cos(angle), y - 4 * Math.sin(angle)]);
   const transform = `translate(${round(x)},${round(y)})rotate(${round((angle * 180) / Math.PI)})`;
   return path(smoothLine(shaft) ?? '', stroke) + path('M0,0l-5.5,2.6v-5.2z', { transform, fill: stroke.stroke });
+}
+
+function drawLevels({ bands, downward }: LevelLayout, theme: Theme): string {
+  const drawn = bands.map((band, level) => {
+    const caption = level === 0 ? 'base level' : `reification level ${level}`;
+    const shape = element('rect', { ...band, rx: 4, fill: theme.grid, 'fill-opacity': 0.5 });
+    return shape + text(caption, band.x + 6, band.y + 9, { font: SMALL, fill: theme.muted });
+  });
+  return drawn.join('') + downward.map((route) => arrow(route, adaptingStroke(theme))).join('');
 }
 
 /** Runs can share one picture, with a bar for each in every node, if their edges are the same throughout. */
@@ -77,6 +105,7 @@ function shareEdges(edges: readonly GraphElement[], runs: readonly number[]): bo
 class Network {
   readonly layout: { readonly width: number; readonly height: number };
   private readonly drawing: GraphLayout | SocialGraph;
+  private readonly levels: LevelLayout | undefined;
   /** The runs of each picture. */
   readonly pictures: readonly (readonly number[])[];
   private readonly nodes: GraphElement[];
@@ -109,7 +138,9 @@ class Network {
       height: heightOf(lines, SMALL) + gauges + 7,
     }));
     const links = this.edges.map(({ names }) => names.map((name) => positions.get(name)) as [number, number]);
-    const layers = layOutGraph({ sizes, links }, page.width);
+    const above = pairsAbove(hint, this.nodes, page);
+    this.levels = above.length > 0 ? layOutLevels({ sizes, links }, above, page.width) : undefined;
+    const layers = this.levels ?? layOutGraph({ sizes, links }, page.width);
     const drawing = (this.drawing = layers ?? new SocialGraph([...nodes.keys()], links, page.width, page.theme));
     this.layout = drawing instanceof SocialGraph ? drawing.layout : drawing;
     this.pictures = areShared && layers ? [runs] : runs.map((run) => [run]);
@@ -130,6 +161,7 @@ class Network {
       { label: 'peak so far', swatch: boxSwatch({ fill: theme.muted, 'fill-opacity': PEAK_OPACITY }, GAUGE) },
       ...(this.weights[1] > 0 ? [{ label: weight, swatch: lineSwatch(edgeStroke(0.6, theme)) }] : []),
       ...(this.weights[0] < 0 ? [{ label: `negative ${weight}`, swatch: lineSwatch(edgeStroke(-0.6, theme)) }] : []),
+      ...(this.levels ? [{ label: stateName(this.hint.levels!), swatch: lineSwatch(adaptingStroke(theme)) }] : []),
     ];
   }
 
@@ -147,8 +179,10 @@ class Network {
         this.nodes.map((node) => (valueOf(node) - low) / (high - low)),
         weights,
       );
-    const arrows = weights.map((weight, i) => arrow(drawing.routes[i], weight, this.page.theme));
-    return arrows.join('') + drawing.boxes.map((box, i) => this.drawNode(i, box, runs, view)).join('');
+    const { theme } = this.page;
+    const arrows = weights.map((weight, i) => (weight ? arrow(drawing.routes[i], edgeStroke(weight, theme)) : ''));
+    const under = this.levels ? drawLevels(this.levels, theme) : '';
+    return under + arrows.join('') + drawing.boxes.map((box, i) => this.drawNode(i, box, runs, view)).join('');
   }
 
   private colourOf(run: number): string {
@@ -174,6 +208,7 @@ class Network {
     });
     const tint = runs.length === 1 ? { fill: theme.series[0], 'fill-opacity': 0.3 * shares[0] } : { fill: 'none' };
     return (
+      (this.levels ? element('rect', { ...box, rx: 3, fill: theme.paper }) : '') +
       element('rect', { ...box, rx: 3, ...tint, stroke: theme.axis, 'stroke-width': 0.7 }) +
       text(lines, box.x + box.width / 2, (box.y + top) / 2 + 0.5, { font: SMALL, anchor: 'middle' }) +
       gauges.join('')

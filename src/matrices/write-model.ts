@@ -87,8 +87,9 @@ class StateWriter {
     if (/order|halves/.test(reads) && !isPlain) {
       // A function that tells impacts apart applies only to a node with a source, even if nothing comes from it.
       const given = sources.length > 0 ? sources : [`source(${node}, 1) = ${node}`];
-      for (let i = 0; i < given.length; i += 3)
-        this.facts.push({ text: `given ${given.slice(i, i + 3).join(', ')}`, span });
+      const line = `given ${given.join(', ')}`;
+      for (const text of line.length <= WIDTH ? [line] : given.map((each) => `given ${each}`))
+        this.facts.push({ text, span });
     }
     if (/padding/.test(reads) && links.length < this.network.width)
       this.facts.push({

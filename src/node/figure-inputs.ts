@@ -6,8 +6,8 @@ import type { RunTable } from '../figure/run-table.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
 import { isExperimentFolder, keptTraceFiles, traceFilesIn } from './experiment/read-folder.js';
+import { readOrRun } from './model-traces.js';
 import { readBytes } from './read.js';
-import { readTraceFile } from './traces.js';
 
 /** The traces in some files and experiments' folders. One that has no name of its own takes its file's, or its path where names repeat. */
 export function readNamedTraces(given: readonly string[], options?: TraceReadOptions): Trace[] {
@@ -15,7 +15,7 @@ export function readNamedTraces(given: readonly string[], options?: TraceReadOpt
   const stems = paths.map((path) => basename(path, extname(path)));
   return paths.flatMap((path, i) => {
     const name = stems.indexOf(stems[i]) === stems.lastIndexOf(stems[i]) ? stems[i] : path;
-    return readTraceFile(path, options).map((trace) => (trace.name === undefined ? trace.with({ name }) : trace));
+    return readOrRun(path, options).map((trace) => (trace.name === undefined ? trace.with({ name }) : trace));
   });
 }
 

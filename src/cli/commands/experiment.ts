@@ -20,7 +20,10 @@ import { commandOn, describeDesign } from './experiment-words.js';
 export default function define(command: Command): void {
   command
     .description('run a model under many conditions, and tabulate measures and verdicts')
-    .argument('<file>', "a .leadsto or classic .lt file, or an experiment's folder to resume, show or replay")
+    .argument(
+      '<file>',
+      "a .leadsto, role-matrix .m or classic .lt file, or an experiment's folder to resume, show or replay",
+    )
     .action(experiment);
   withExamples(withExperimentFlags(command), [
     'leadsto experiment experiment.leadsto -o results',

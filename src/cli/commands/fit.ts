@@ -10,7 +10,7 @@ import { printFit } from './fit-report.js';
 export default function define(command: Command): void {
   command
     .description("estimate a model's parameters from data, and compare models")
-    .argument('<models...>', 'a .leadsto or classic .lt file, or several to compare')
+    .argument('<models...>', 'a .leadsto, role-matrix .m or classic .lt file, or several to compare')
     .action(run);
   withExamples(withFitFlags(command), [
     'leadsto fit flu.leadsto --data flu.csv --free infection --free recovery -o fitted',

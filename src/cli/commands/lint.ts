@@ -18,7 +18,7 @@ interface LintFlags {
 export default function define(command: Command): void {
   command
     .description('find the errors and likely mistakes in files, without running them')
-    .argument('<files...>', '.leadsto, .lt, .fm or .scream files, or recorded data, to see how it is read')
+    .argument('<files...>', '.leadsto, .lt, .fm, .m or .scream files, or recorded data, to see how it is read')
     .addOption(setOption())
     .option('--strict', 'exit with 2 on warnings too')
     .action(lint);

@@ -16,7 +16,7 @@ const MOST_SIDE_BY_SIDE = 24;
 export default function define(command: Command): void {
   command
     .description('draw traces, or the results of an experiment, as a figure')
-    .argument('<trace...>', "traces, or an experiment's folder")
+    .argument('<trace...>', "traces, role matrices in a .m file, or an experiment's folder")
     .action(plot);
   withLimits(withTraceReading(withPlotOptions(command)), ['nesting', 'fileSize']);
   withExamples(command, [

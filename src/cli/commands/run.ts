@@ -25,7 +25,7 @@ interface RunFlags extends FileFlags {
 export default function define(command: Command): void {
   command
     .description('run a model, and show or write its trace')
-    .argument('<model>', 'a .leadsto or classic .lt file')
+    .argument('<model>', 'a .leadsto, role-matrix .m or classic .lt file')
     .addOption(setOption())
     .addOption(untilOption())
     .addOption(seedOption())

@@ -26,7 +26,7 @@ type SearchFlags = AnalysisFlags & OwnFlags & { readonly reading?: object };
 export default function define(command: Command): void {
   command
     .description('look for a run in which a property fails, or for where its verdict flips')
-    .argument('<model>', 'a .leadsto or classic .lt file')
+    .argument('<model>', 'a .leadsto, role-matrix .m or classic .lt file')
     .argument('[traces...]', 'with --boundary: recorded traces on which the property has to hold, in place of runs')
     .optionsGroup('What to look for (default: the first search that the file declares):')
     .addOption(new Option('--falsify <property>', 'a run in which it fails').conflicts('boundary'))

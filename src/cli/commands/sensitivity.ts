@@ -30,7 +30,7 @@ export default function define(command: Command): void {
   );
   command
     .description('say which parameters a measure or a property depends on')
-    .argument('<model>', 'a .leadsto or classic .lt file')
+    .argument('<model>', 'a .leadsto, role-matrix .m or classic .lt file')
     .optionsGroup('What to study (default: every measure and property of the file):')
     .option(
       '--measure <name[=expression]>',

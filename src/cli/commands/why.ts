@@ -3,7 +3,7 @@ import { fail, positionOf } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatExplanation } from '../../explain/format.js';
 import { explain, parseQuestion, USUAL_LINES, type Explanation } from '../../library/explain.js';
-import { readTraceFile } from '../../node/traces.js';
+import { readOrRun } from '../../node/model-traces.js';
 import { distinctNames } from '../../trace/queries.js';
 import type { Trace } from '../../trace/trace.js';
 import { limitsOf, parseCount, parseNumber, withExamples, withLimits } from '../flags.js';
@@ -20,7 +20,7 @@ interface WhyFlags {
 export default function define(command: Command): void {
   command
     .description('explain why an atom holds at a time, or why it does not')
-    .argument('<trace>', 'a .jsonl trace')
+    .argument('<trace>', 'a .jsonl trace, or role matrices in a .m file')
     .argument('<atom>', 'an atom; _ matches anything, and a value may be left out', asArgument(checkQuestion))
     .requiredOption('--at <time>', 'the time to ask about', parseNumber)
     .option('--lines <count>', 'about how many lines to give', parseCount, USUAL_LINES)
@@ -42,7 +42,7 @@ function checkQuestion(text: string): string {
 
 function why(path: string, atom: string, flags: WhyFlags): void {
   const limits = limitsOf(flags);
-  const trace = chooseRun(readTraceFile(path, { limits }), path, flags.trace);
+  const trace = chooseRun(readOrRun(path, { limits }), path, flags.trace);
   const answer = explain(trace, atom, flags.at, { ...flags, limits });
   if (flags.json) return print(JSON.stringify(asData(answer), undefined, 2));
   print(formatExplanation(answer, { width: terminalWidth() }));

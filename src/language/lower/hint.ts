@@ -72,7 +72,7 @@ function lowerPatterns(nodes: readonly Node[], namespace: Namespace, needs?: Nee
   return present(nodes.map((node) => lowerPattern(node, namespace, VALUE, needs)));
 }
 
-/** Panels, controls and hidden atoms add up over the files. Of titles and orders, the last counts. */
+/** Panels, controls and hidden atoms add up over the files. Of titles, orders and levels, the last counts. */
 export function lowerHints(namespace: Namespace): Hints {
   const hints: {
     title?: string;
@@ -81,15 +81,19 @@ export function lowerHints(namespace: Namespace): Hints {
     panels?: PanelHint[];
     controls?: ControlHint[];
   } = {};
+  let levels: Pattern | undefined;
   for (const hint of namespace.files.flatMap((file) => file.hints)) {
     if (hint.kind === 'title') hints.title = hint.title;
     else if (hint.kind === 'order') hints.order = hint.order;
+    else if (hint.kind === 'levels') [levels] = lowerPatterns([hint.pattern], namespace, { variables: 2 });
     else if (hint.kind === 'hide') hints.hidden = [...(hints.hidden ?? []), ...lowerPatterns(hint.patterns, namespace)];
     else if (hint.kind === 'controls')
       for (const control of hint.controls)
         (hints.controls ??= []).push(lowerControl(control, namespace, hints.controls));
     else (hints.panels ??= []).push(lowerPanel(hint, namespace));
   }
+  if (levels && hints.panels)
+    hints.panels = hints.panels.map((panel) => (panel.kind === 'graph' ? { ...panel, levels } : panel));
   return hints;
 }
 

@@ -149,6 +149,7 @@ export type HintSyntax =
   | { readonly kind: 'controls'; readonly controls: readonly ControlSyntax[] }
   | { readonly kind: 'title'; readonly title: string }
   | { readonly kind: 'hide'; readonly patterns: readonly Node[] }
+  | { readonly kind: 'levels'; readonly pattern: Node }
   | { readonly kind: 'order'; readonly order: 'name' | 'time' }
   | {
       readonly kind: 'timeline' | 'curves';

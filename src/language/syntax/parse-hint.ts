@@ -4,7 +4,7 @@ import type { ControlSyntax, HintSyntax, LayerSyntax } from './declarations.js';
 import { parseExpression, parsePrimary } from './parse-expression.js';
 import type { Node } from './tree.js';
 
-const HINTS = ['title', 'hide', 'order', 'timeline', 'curves', 'plane', 'graph', 'controls'] as const;
+const HINTS = ['title', 'hide', 'order', 'timeline', 'curves', 'plane', 'graph', 'levels', 'controls'] as const;
 const CONTROLS = ['button', 'hold', 'click'] as const;
 const LAYERS = ['path', 'marker', 'circle', 'cells'] as const;
 
@@ -12,6 +12,7 @@ export function parseHint(cursor: Cursor): HintSyntax {
   const kind = oneOf(cursor, HINTS);
   if (kind === 'title') return { kind, title: cursor.string('a title').name };
   if (kind === 'hide') return { kind, patterns: cursor.list(parseAtomPattern) };
+  if (kind === 'levels') return { kind, pattern: parsePrimary(cursor) };
   if (kind === 'order') return { kind, order: oneOf(cursor, ['name', 'time']) };
   if (kind === 'controls') {
     cursor.expect(':');

@@ -41,7 +41,7 @@ export function lineSchemas(nesting: number): Record<LineType, v.GenericSchema> 
   const panel = v.variant('kind', [
     v.object({ kind: v.picklist(['timeline', 'curves']), title: text, axisLabel: text, patterns }),
     v.object({ kind: v.literal('plane'), title: text, layers: v.array(layer) }),
-    v.object({ kind: v.literal('graph'), title: text, nodes: pattern, edges: pattern }),
+    v.object({ kind: v.literal('graph'), title: text, nodes: pattern, edges: pattern, levels: v.optional(pattern) }),
   ]);
   const trace = v.object({
     name: text,
