@@ -70,11 +70,12 @@ export class Drafts {
     void isClosed(draft.id).then((closed) => closed && this.store?.remove(draft.id));
   }
 
-  /** An edit that the file itself now holds is no edit. */
+  /** An edit that the file itself now holds is no edit. Nor is one that was saved, though the file has changed again. */
   private dropSavedEdits(): void {
     const { state, store, evaluation } = this.app;
     for (const { id, text } of evaluation.workspace.files) {
-      if (state.edits[id]?.text === text) store.set(({ edits }) => delete edits[id]);
+      const edit = state.edits[id];
+      if (edit?.text === text || (edit?.isSaved && edit.base !== text)) store.set(({ edits }) => delete edits[id]);
     }
   }
 

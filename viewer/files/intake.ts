@@ -97,10 +97,12 @@ export class Intake {
     const [name, edit] = [this.savedNameOf(id), this.app.state.edits[id]];
     if (name === undefined || !edit) return;
     try {
-      await request('save', { name, ...edit });
+      await request('save', { name, base: edit.base, text: edit.text });
       this.app.alert('save');
       // What has been typed in the meantime rests on the saved text.
-      this.app.store.set(({ edits }) => edits[id] && edits[id].text !== edit.text && (edits[id].base = edit.text));
+      this.app.store.set(({ edits }) => {
+        if (edits[id]) Object.assign(edits[id], edits[id].text === edit.text ? { isSaved: true } : { base: edit.text });
+      });
     } catch (thrown) {
       this.app.alert('save', `${name} was not saved. ${(thrown as Error).message}`);
     }

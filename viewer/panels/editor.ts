@@ -114,7 +114,7 @@ export class Editor {
     const { original } = this;
     this.app.store.change(`editing ${id}`, ({ edits }) => {
       if (text === original) delete edits[id];
-      else edits[id] = { base: edits[id]?.base ?? original, text };
+      else edits[id] = { base: edits[id]?.isSaved ? edits[id].text : (edits[id]?.base ?? original), text };
     });
   }
 

@@ -6,6 +6,8 @@ export interface Edit {
   /** The file's text when the editing began. It differs from the file's own once that has changed on disk. */
   readonly base: string;
   readonly text: string;
+  /** The command has written it, and the page has yet to get the file back. */
+  readonly isSaved?: boolean;
 }
 
 /** What the user has set for one run, or for all. */
