@@ -1,3 +1,4 @@
+import type { Fact } from '../model/model.js';
 import type { Lockstep } from './lockstep/lockstep.js';
 import type { Program } from './program.js';
 import type { CompiledRule } from './query/compile-rule.js';
@@ -11,7 +12,9 @@ import { SampledRule } from './rules/sampled-rule.js';
 import type { Runtime } from './runtime.js';
 import { components, type Stage } from './stages.js';
 import { State } from './store/state.js';
+import { frozenFacts } from './traps/frozen-now.js';
 import { LostUpdateAlarm, updatersIn } from './traps/lost-update.js';
+import { carriedIn, LostValueAlarm } from './traps/lost-value.js';
 import { looseColumns, OutOfSortAlarm } from './traps/out-of-sort.js';
 import { roundedTimes } from './traps/rounded-times.js';
 
@@ -33,7 +36,7 @@ export function setUpRun(
   const facts = program.facts.map((fact) => prepareFact(support, fact));
   giveGroundFacts(runtime, program);
   for (const input of runtime.options.inputs ?? []) giveInput(runtime, input);
-  arrange(support, rules, runtime.options.onWarning ? setAlarms(program, support, rules) : [], lockstep);
+  arrange(support, rules, runtime.options.onWarning ? setAlarms(program, support, rules, lockstep) : [], lockstep);
   if (!isStepped) rules.forEach((rule, i) => (rule.gate = Gate.for(compiled[i], rule.consequence, program)));
   runtime.schedule(runtime.start, () => {
     for (const give of facts) give();
@@ -48,9 +51,17 @@ export function runningRule(support: Support, rule: CompiledRule): RunningRule {
 }
 
 /** Gives the alarms that run as stages. */
-function setAlarms(program: Program, support: Support, rules: readonly RunningRule[]): Stage[] {
+function setAlarms(program: Program, support: Support, rules: readonly RunningRule[], lockstep?: Lockstep): Stage[] {
   const { runtime } = support;
-  for (const found of roundedTimes(runtime.model, runtime.resolution)) runtime.options.onWarning?.(found);
+  const { model, resolution, options } = runtime;
+  const timed = program.facts.filter(({ usesMoment }) => usesMoment).map(({ consequent }) => consequent.origin as Fact);
+  for (const found of [...roundedTimes(model, resolution), ...frozenFacts(timed, model)]) options.onWarning?.(found);
+  for (const rule of rules) {
+    if (!(rule instanceof IntervalRule)) continue;
+    const carried = carriedIn(program).get(rule.consequence.source) ?? [];
+    const visible = carried.filter((state) => !lockstep?.plan.partition.owned.has(state));
+    rule.lostValues = LostValueAlarm.for(rule.consequence, visible);
+  }
   for (const [{ id }, updaters] of updatersIn(program)) {
     const alarm = new LostUpdateAlarm(runtime, runtime.states[id], updaters);
     for (const { consequence } of rules)

@@ -10,7 +10,7 @@ import { resolutionFor } from './resolution.js';
 import { prepareFact } from './rules/given.js';
 import { SampledRule } from './rules/sampled-rule.js';
 import { Runtime } from './runtime.js';
-import { frozenThroughout } from './traps/frozen-now.js';
+import { frozenFacts, frozenThroughout } from './traps/frozen-now.js';
 import { roundedTimes } from './traps/rounded-times.js';
 
 /** What a run would refuse or warn of, and shows without one, such as a variable that nothing binds. */
@@ -21,7 +21,11 @@ export function checkModel(model: Model): Diagnostic[] {
     const resolution = resolutionFor(model, []);
     const program = compileProgram(model, { expansionLimit: DEFAULT_LIMITS.expansion, isHeard: false }, attempt);
     writeCode(program, model, resolution, attempt);
-    diagnostics.push(...roundedTimes(model, resolution), ...frozenThroughout(model));
+    diagnostics.push(
+      ...roundedTimes(model, resolution),
+      ...frozenThroughout(model),
+      ...frozenFacts(model.facts, model),
+    );
   });
   return diagnostics;
 }

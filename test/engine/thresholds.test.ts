@@ -63,6 +63,10 @@ function randomThresholdModel(seed, size, end) {
     'rule every 1.5 + A / 16 while A in Agent: load(A) = (load(A) + 0.3) mod 2',
     `define level = ${total(who())}`,
     'define half = level / 2',
+    pick(
+      '',
+      `persistent state n: real\ngiven n = 0\nrule every 0.25: n = n + (if ${condition()} then 1 else 0.5)\ndefine noted(n): open`,
+    ),
     pick(`define staff(T) = ${total(`W mod 3 = T and ${who()}`)}: T in Team`, 'given staff(_) = 2'),
     ...several(1, 2, reader),
   ].join('\n');

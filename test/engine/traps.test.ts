@@ -155,3 +155,32 @@ test.each([
   const inputs = [simulate(model(`time 0 to ${end}\n${state}\ngiven ${fact}`))];
   expect(warningsOf(state, { inputs })).toEqual(remarks ? once(`ends at ${end}, and the run at 100`) : []);
 });
+
+describe('further members of each kind', () => {
+  const BELL = 'time 0 to 10\nstate n: real, m: real, bell\ngiven n = 0 initially\ngiven bell from 1.5\n';
+  const HITS = `time 0 to 9
+sort Foe = 1 to 2
+state hit(Foe), left: real
+persistent state health: real
+given health = 10 initially
+given forall F: Foe: hit(F) at 1.5 + F / 2
+`;
+  test.each([
+    [`${BELL}define m = n + (if bell then 2 else 1)\nrule: m = M ->> n = M`, /^lost-value: n\(_\) .* from time 2/],
+    [
+      `${BELL}given m = 0 initially\nrule: n = N and E = (if bell then 2 else 1) ->> m = N + E\nrule: m = M ->> n = M`,
+      /^lost-value: m\(_\) has no value from time 2/,
+    ],
+    [`${HITS}define left = health - 1\nrule when hit(F): health = left`, /^lost-update: .* at time 3.5/],
+    [`${HITS}rule when hit(1): health = health - 1\nrule when hit(2): health = health * 2`, /that another rule was/],
+    [`${HITS}rule when hit(F) and B = 20 - F: health = max(health, B)`, /^lost-update: .* replace with 19/],
+    ['time 0 to 9\nstate x: real\ngiven x = now from 2', /^frozen-now: now stays 2 from time 2 to 9: in a fact/],
+  ])('are warned of: %s', (text, message) => expect(warningsOf(text)).toEqual(once(message)));
+
+  test.each([
+    `${BELL}define m = (if bell then 2 else 1)\nrule: m = M ->> n = M`,
+    `${HITS}rule when hit(F) and B = 20 + F: health = max(health, B)`,
+    'time 0 to 9\nstate x: real\ngiven x = now during 0 to 2 every 2',
+    'time 0 to 9\npersistent state x: real\ngiven x = now from 2',
+  ])('leave out: %s', (text) => expect(warningsOf(text)).toEqual([]));
+});

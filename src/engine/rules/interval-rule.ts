@@ -6,7 +6,7 @@ import type { Runtime } from '../runtime.js';
 import type { Stage } from '../stages.js';
 import { Cells, NO_FLOATS, type Rows } from '../store/cells.js';
 import { FrozenNowAlarm } from '../traps/frozen-now.js';
-import { LostValueAlarm } from '../traps/lost-value.js';
+import type { LostValueAlarm } from '../traps/lost-value.js';
 import { Batches } from './batches.js';
 import { Consequence } from './consequence.js';
 import type { Gate } from './gate.js';
@@ -28,9 +28,9 @@ export class IntervalRule implements Stage, Listener, Sleeper {
   readonly consequence: Consequence;
   readonly timing: Timing;
   gate: Gate | undefined = undefined;
+  lostValues: LostValueAlarm | undefined = undefined;
   private readonly runtime: Runtime;
   private readonly batches: Batches | undefined;
-  private readonly lostValues: LostValueAlarm | undefined;
   private readonly frozenNow: FrozenNowAlarm | undefined;
   /** Where all firings are alike and none is instantaneous, those of one instant are emitted together. */
   private readonly inBulk: boolean;
@@ -57,7 +57,6 @@ export class IntervalRule implements Stage, Listener, Sleeper {
       !runtime.options.onFiring &&
       this.consequence.states.every((state) => !state.persistent);
     this.batches = batchable ? new Batches(runtime, this.watch, this.consequence, this.timing) : undefined;
-    this.lostValues = LostValueAlarm.for(this.consequence, rule.lowered.reads);
     this.frozenNow = rule.usesMoment ? FrozenNowAlarm.for(this.consequence) : undefined;
   }
 

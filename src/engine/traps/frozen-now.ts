@@ -1,7 +1,7 @@
 import { warning, type Diagnostic } from '../../core/diagnostic.js';
 import { fixedValue } from '../../model/evaluate.js';
 import type { Formula } from '../../model/formula.js';
-import type { Model, Rule } from '../../model/model.js';
+import type { Consequent, Fact, Model, Rule } from '../../model/model.js';
 import { descendants, literalsOf, nodesOfConsequent, type Node } from '../../model/walk.js';
 import { originOf } from '../layout.js';
 import type { Consequence } from '../rules/consequence.js';
@@ -9,13 +9,16 @@ import type { Runtime } from '../runtime.js';
 
 const NOWS = new WeakMap<Rule, Node | undefined>();
 
+function findNow(consequent: Consequent): Node | undefined {
+  return nodesOfConsequent(consequent)
+    .flatMap((node) => [...descendants(node)])
+    .find(({ kind }) => kind === 'now');
+}
+
 /** The `now` of a rule that fires once for a whole interval. */
 function nowIn(rule: Rule): Node | undefined {
   if (rule.timing.kind !== 'interval' || rule.timing.eachStep) return undefined;
-  if (!NOWS.has(rule)) {
-    const nodes = nodesOfConsequent(rule.consequent).flatMap((node) => [...descendants(node)]);
-    NOWS.set(rule, nodes.find(({ kind }) => kind === 'now')); // prettier-ignore
-  }
+  if (!NOWS.has(rule)) NOWS.set(rule, findNow(rule.consequent));
   return NOWS.get(rule);
 }
 
@@ -72,4 +75,21 @@ export function frozenThroughout({ rules, facts, parameters, start, end, step = 
   return rules
     .filter((rule) => end - start > step && nowIn(rule) && neverChanges(rule.antecedent))
     .map((rule) => frozenWarning(rule, start, end));
+}
+
+/** A fact that lasts for more than a step keeps the `now` of its start. For a persistent state, that notes a time. */
+export function frozenFacts(facts: readonly Fact[], { states, parameters, start, end, step = 1 }: Model): Diagnostic[] {
+  return facts.flatMap(({ consequent, from, to, period }) => {
+    const now = findNow(consequent);
+    if (!now || period) return [];
+    const since = Math.max(start, Number(fixedValue(from, parameters)));
+    const until = Math.min(end, Number(fixedValue(to, parameters)));
+    const isStamp = literalsOf(consequent).every(({ atom }) =>
+      states.some(({ name, persistent }) => persistent && name === atom.name),
+    );
+    if (!(until - since > 1.5 * step) || (isStamp && since > start)) return [];
+    const message = `now stays ${since} from time ${since} to ${until}: in a fact it is the time at which the fact begins`;
+    const suggestion = 'For a clock that moves, write: rule each step: true ->> x = now';
+    return warning('frozen-now', message, { span: now.span, suggestion });
+  });
 }

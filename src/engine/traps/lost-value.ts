@@ -1,7 +1,9 @@
 import { warning } from '../../core/diagnostic.js';
 import { formatPattern, WILDCARD } from '../../core/pattern.js';
 import type { StateKey } from '../catalogue.js';
+import type { Program } from '../program.js';
 import { isPattern } from '../query/goal.js';
+import { components } from '../stages.js';
 import { eachEffect } from '../store/effects.js';
 import { firstColumns } from '../store/relation.js';
 import type { State } from '../store/state.js';
@@ -10,6 +12,26 @@ import { isRounded } from './rounded-times.js';
 
 /** Enough to catch the trap when it first springs, without slowing a model whose bindings are often cut short. */
 const MOST_CHECKS = 2000;
+
+const CARRIED = new WeakMap<Program, ReadonlyMap<number, readonly StateKey[]>>();
+
+/** For each rule, by its source: the states that it computes from their own past, directly or through other values. */
+export function carriedIn(program: Program): ReadonlyMap<number, readonly StateKey[]> {
+  if (CARRIED.has(program)) return CARRIED.get(program)!;
+  const sources = new Map<StateKey, StateKey[]>();
+  const isValue = ({ valued, persistent }: StateKey): boolean => valued && !persistent;
+  for (const { lowered, consequent } of program.rules) {
+    for (const state of consequent.states.filter(isValue))
+      sources.set(state, [...(sources.get(state) ?? []), ...lowered.reads.filter(isValue)]);
+  }
+  const loops = components([...sources.keys()], (state) => sources.get(state) ?? []);
+  const loopOf = new Map(loops.flatMap((loop) => loop.map((state) => [state, loop])));
+  const carried = program.rules.map(({ lowered: { source, reads }, consequent: { states } }): [number, StateKey[]] => [
+    source,
+    states.filter((state) => (loopOf.get(state) ?? [state]).some((other) => reads.includes(other))),
+  ]);
+  return CARRIED.set(program, new Map(carried)).get(program)!;
+}
 
 /** Warns when a rule that carries a value from step to step is cut short, and nothing else supplies that value. */
 export class LostValueAlarm {
@@ -21,9 +43,9 @@ export class LostValueAlarm {
     private readonly keys: ReadonlyMap<State, readonly number[]>,
   ) {}
 
-  static for(consequence: Consequence, reads: readonly StateKey[]): LostValueAlarm | undefined {
+  static for(consequence: Consequence, carried: readonly StateKey[]): LostValueAlarm | undefined {
     const { runtime } = consequence.context.support;
-    if (!runtime.options.onWarning) return undefined;
+    if (carried.length === 0) return undefined;
     const keys = new Map<State, number[]>();
     for (const { targets, args } of consequence.compiled.written) {
       for (const target of targets) {
@@ -31,7 +53,8 @@ export class LostValueAlarm {
         const columns = firstColumns(args.length).filter((i) =>
           state.valued ? i < args.length - 1 : isPattern(args[i]),
         );
-        if (!state.persistent && columns.length < args.length && reads.includes(target.state)) keys.set(state, columns);
+        if (!state.persistent && columns.length < args.length && carried.includes(target.state))
+          keys.set(state, columns);
       }
     }
     return keys.size > 0 ? new LostValueAlarm(consequence, keys) : undefined;
