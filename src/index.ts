@@ -32,6 +32,7 @@ export { lint, load, type LoadedFile } from './library/load.js';
 export { drawMargin, drawTree, marginOverTime, type MarginStep } from './library/margins.js';
 export { convertMatrices, roleMatrices } from './library/matrices.js';
 export { measure, type MeasureOptions } from './library/measure.js';
+export { profile, type Profile, type ProfilePart } from './library/profile.js';
 export { atomsAt, intervals, truthAt, valueAt, values, type TimedValue } from './library/query.js';
 export {
   drawSearch,

@@ -13,6 +13,10 @@ interface CommandBundle extends Bundle {
 
 const args = process.argv.slice(2);
 
+// By the end of a run that went well, V8 has compiled the functions that the next one will need.
+const cacheWriters: (() => void)[] = [];
+process.once('exit', (code) => code === 0 && cacheWriters.forEach((write) => write()));
+
 /** Different kinds of file need different code, so each mix of them has its own cache. */
 function cacheName(command: string): string {
   const kinds = args.flatMap((arg) => /\.(leadsto|lt|fm|m|jsonl|csv|tr)$/i.exec(arg)?.[1].toLowerCase() ?? []);
@@ -21,8 +25,7 @@ function cacheName(command: string): string {
 
 function load(command: string): CommandBundle {
   const name = command === 'run' && !process.env.LEADSTO_DEBUG ? 'run.min' : command;
-  // By the end of a run that went well, V8 has compiled the functions that the next one will need.
-  const onSuccess = (writeCache: () => void): void => void process.once('exit', (code) => code === 0 && writeCache());
+  const onSuccess = (writeCache: () => void): void => void cacheWriters.push(writeCache);
   return loadWithCache(join(__dirname, 'commands', `${name}.cjs`), cacheName(name), onSuccess) as CommandBundle;
 }
 

@@ -11,12 +11,12 @@ import { RAIN, ROOT } from '../support/cli.js';
 const PUBLIC = {
   index: {
     values: `LanguageService LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
-      formatTerm intervals lint load readTraces runExperiment simulate simulateFamily start truthAt valueAt values
+      formatTerm intervals lint load profile readTraces runExperiment simulate simulateFamily start truthAt valueAt values
       writeTraces search drawSearch drawMargin drawTree marginOverTime fit drawFit fitFiles sensitivity drawSensitivity
       equilibria drawEquilibria equilibriaFiles convertMatrices roleMatrices sensitivityFiles`,
     types: `EditorFiles Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
-      Parameter Pattern Reading Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
+      Parameter Pattern Profile ProfilePart Reading Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
       TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult FigureOptions FitOptions FitResult
       EquilibriaOptions EquilibriaResult Equilibrium StationaryPoint SensitivityOptions SensitivityResult`,
     declarations: 'index.d.ts',

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { fail, type Diagnostic } from '../../core/diagnostic.js';
 import type { Pattern } from '../../core/pattern.js';
+import type { profileModels } from '../../library/profile.js';
 import { runModels, SimulationError } from '../../library/simulate.js';
 import type { Settings } from '../../model/experiment.js';
 import { loadFile } from '../../node/sources.js';
@@ -19,6 +20,7 @@ interface RunFlags extends FileFlags {
   readonly set?: Settings;
   readonly until?: number;
   readonly seed?: number;
+  readonly profile?: boolean;
   readonly only?: readonly Pattern[];
 }
 
@@ -33,12 +35,14 @@ export default function define(command: Command): void {
     .addOption(onlyOption('record only the atoms that match'))
     .option('-o, --output <file>', 'write the trace as .jsonl, .csv or .tr, rather than show it')
     .option('--partial <file>', 'where to write the trace so far if the model goes wrong')
+    .option('--profile', 'show which rules take the time, and what would make a slow one fast')
     .action(run)
     .hook('postAction', exitAtOnce);
   withLimits(withTraceWriting(withTraceReading(command)));
   withExamples(command, [
     'leadsto run model.leadsto',
     'leadsto run model.leadsto --set rate=0.5 --seed 7 -o trace.jsonl',
+    'leadsto run slow.leadsto --profile',
     'leadsto run old.lt --input weather.csv --only "final(_,_)" -o final.csv',
   ]);
 }
@@ -59,9 +63,13 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     progress.clear();
     report([found]);
   };
+  const profiling = flags.profile ? await import('./run-profile.js') : undefined;
+  const [options, runner] = [{ seed: flags.seed, only: flags.only, inputs, onWarning }, watchedRunner(progress.update)];
   let traces: Trace[];
+  let profile: ReturnType<typeof profileModels> | undefined;
   try {
-    traces = runModels(file, { seed: flags.seed, only: flags.only, inputs, onWarning }, watchedRunner(progress.update));
+    profile = profiling?.profileModels(file, options, runner);
+    traces = profile?.traces ?? runModels(file, options, runner);
   } catch (thrown) {
     progress.clear();
     if (!(thrown instanceof SimulationError)) throw thrown;
@@ -72,7 +80,8 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   progress.clear();
 
   if (files && flags.output !== undefined) await files.writeOutput(flags.output, traces, flags);
-  else traces.forEach((trace, i) => printRun(trace, path, i));
+  else if (!profile) traces.forEach((trace, i) => printRun(trace, path, i));
+  if (profile) profiling?.printProfile(profile);
 }
 
 async function offerTraceSoFar(trace: Trace, path: string, flags: RunFlags): Promise<void> {
