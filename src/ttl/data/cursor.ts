@@ -18,8 +18,8 @@ export class Cursor {
   private at = 0;
   private to = 0;
   private passed = 0;
-  /** Rows given in all searches. */
-  private given = 0;
+  /** Rows that the filter has tested, in all searches. */
+  private tested = 0;
   /** Up to this position, the filter has found that some row may pass. */
   private filtered = 0;
   private skipper: Skipper | undefined = undefined;
@@ -87,22 +87,23 @@ export class Cursor {
     return best === -Infinity ? NaN : sign * best + 0;
   }
 
-  /** As `next`, but once the same rows are being gone through again and again, it skips those that fail a filter. */
+  /** The next row that may pass a filter. Once the same rows are gone through again and again, it skips whole blocks. */
   nextPassing(filter: ColumnFilter): number {
-    if (this.given++ <= this.relation.length) return this.next();
-    const { columns } = this.relation;
+    const { columns, length } = this.relation;
     const { inputs } = filter;
     if (this.filtered === 0) filter.prepare();
-    if (this.skipper?.order !== this.order) this.skipper = new Skipper(this.order, filter);
     for (;;) {
       if (this.at >= this.filtered) {
-        this.at = this.skipper.firstThatMayPass(this.at, this.to, this.high);
+        if (this.tested > length) {
+          if (this.skipper?.order !== this.order) this.skipper = new Skipper(this.order, filter);
+          this.at = this.skipper.firstThatMayPass(this.at, this.to, this.high);
+        }
         this.filtered = (this.at | (BLOCK - 1)) + 1;
       }
       const row = this.next();
       if (row < 0) return row;
-      for (let i = 0; i < inputs.length; i++)
-        inputs[i].range.low = inputs[i].range.high = columns[inputs[i].position][row];
+      this.tested++;
+      for (let i = 0; i < inputs.length; i++) inputs[i].range.low = inputs[i].range.high = columns[inputs[i].position][row];
       if (filter.mayPass()) return row;
     }
   }

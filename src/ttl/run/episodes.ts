@@ -74,8 +74,11 @@ function segmentBuilder(goal: EpisodeGoal, unbound: readonly Var[], inner: Inner
   const dimension = machine.dimensionOf(goal.timeline.time);
   const found = new Solutions(unbound.length);
   const search = inner.compile(() => {
-    const row = found.add(zone.low(dimension), zone.high(dimension));
-    for (let i = 0; i < unbound.length; i++) found.set(row, i, slots[unbound[i].id]);
+    if (unbound.length === 0) found.extend(zone.low(dimension), zone.high(dimension));
+    else {
+      const row = found.add(zone.low(dimension), zone.high(dimension));
+      for (let i = 0; i < unbound.length; i++) found.set(row, i, slots[unbound[i].id]);
+    }
     return false;
   });
   return () => {

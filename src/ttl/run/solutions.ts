@@ -27,6 +27,13 @@ export class Solutions {
     return this.length++;
   }
 
+  /** As `add`, for solutions without keys: one that goes on from the last only lengthens that. */
+  extend(low: number, high: number): void {
+    const last = this.length - 1;
+    if (last < 0 || low < this.low(last) || low > this.high(last) + OPEN) this.add(low, high);
+    else if (high > this.high(last)) this.cells[last * this.width + 1] = high;
+  }
+
   set(row: number, column: number, value: number): void {
     this.cells[row * this.width + 2 + column] = value;
   }
