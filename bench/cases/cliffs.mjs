@@ -36,7 +36,9 @@ const TIMED = [
   'best_settles',
   'best_fails',
   'between_by_duration',
+  'between_long_enough',
   'since_fails',
+  'since_nearly_fails',
 ];
 
 const NOT_GRANTED_EARLIER = `denotes(not_granted_earlier, forall([t:interval, c:client, n:integer],

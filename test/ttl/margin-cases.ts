@@ -103,6 +103,35 @@ export function randomProperty({ below: under, pick }, run) {
         [`(exists ${u}: time: ${t} <= ${u} and ${text})`, (s, env) => most(from(s), (v) => inner(v, env))],
       );
     };
+    const [word, fold] = pick(['forall', least], ['exists', most]);
+    const difference = (s, v, env, change = (d) => d) =>
+      l(s, env) === undefined || r(v, env) === undefined ? undefined : change(l(s, env) - r(v, env));
+    /** Forwards or backwards, with any bound open or closed, and perhaps within a window. */
+    const until = () => {
+      const [way, isBounded] = [pick(1, -1), under(3) === 0];
+      const [apart, afterT, beforeU] = [0, 1, 2].map(() => pick(true, false));
+      const link = (a, isStrict, b) => `${a} ${way > 0 ? '<' : '>'}${isStrict ? '' : '='} ${b}`;
+      const precedes = (a, isStrict, b) => (isStrict ? below(way * a, way * b) : way * a <= way * b);
+      const window = isBounded ? ` and ${link(u, false, `${t} ${way > 0 ? '+' : '-'} ${width + 1}`)}` : '';
+      const held = (s, v, env) =>
+        least(
+          TIMES.filter((w) => precedes(s, afterT, w) && precedes(w, beforeU, v)),
+          (w) => f(w, env),
+        );
+      const at = (s, v, env) => {
+        if (v !== s) return held(s, v, env);
+        // Within one open stretch, u is t itself, or just beside it.
+        return apart || !(afterT || beforeU) ? f(s, env) : Infinity;
+      };
+      return [
+        `(exists ${u}: time: ${link(t, apart, u)}${window} and ${other} at ${u} and (forall ${z}: time: ${link(t, afterT, z)} and ${link(z, beforeU, u)} implies ${one} at ${z}))`,
+        (s, env) =>
+          most(
+            TIMES.filter((v) => precedes(s, apart, v) && (!isBounded || Math.abs(v - s) <= width + 1)),
+            (v) => Math.min(g(v, env), at(s, v, env)),
+          ),
+      ];
+    };
     if (depth === 0) return [`(${one} at ${t})`, f];
     return pick(
       nested,
@@ -117,15 +146,25 @@ export function randomProperty({ below: under, pick }, run) {
         `(forall V${u}: real: (${left} = V${u}) at ${t} implies (exists ${u}: time: ${t} <= ${u} and ((${right}§) at ${u}) > V${u}))`,
         (s, env) => (l(s, env) === undefined ? Infinity : most(from(s), (v) => gap('>', r(v, env), l(s, env)))),
       ],
+      until,
+      until,
       [
-        `(exists ${u}: time: ${t} <= ${u} and ${other} at ${u} and (forall ${z}: time: ${t} <= ${z} < ${u} implies ${one} at ${z}))`,
+        `((${one} since ${other}) at ${t})`,
         (s, env) =>
-          most(from(s), (v) =>
+          most(from(0, s), (v) =>
             Math.min(
               g(v, env),
-              least(v === s ? [] : from(s).filter((w) => below(w, v)), (w) => f(w, env)),
+              least(v === s ? [] : from(v, s).filter((w) => below(-w, -v)), (w) => Math.max(f(w, env), g(w, env))),
             ),
           ),
+      ],
+      [
+        `(forall ${u}: time: ${t} <= ${u} implies (((${left}§) at ${t}) - (${right} at ${u})) ${sign} ${width})`,
+        (s, env) => least(from(s), (v) => gap(sign, difference(s, v, env), width)),
+      ],
+      [
+        `(${word} ${u}: time: abs(((${left}§) at ${t}) - (${right} at ${u})) ${sign} ${width})`,
+        (s, env) => fold(TIMES, (v) => gap(sign, difference(s, v, env, Math.abs), width)),
       ],
     );
   }

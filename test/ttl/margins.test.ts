@@ -34,9 +34,10 @@ describe('on random properties', { timeout: 600_000 }, () => {
         );
       if (!Number.isFinite(margin)) continue;
       finite++;
+      expect(marginAt, label).toBeDefined();
       // The comparison that is named is off by just the margin.
       const [left, right = { value: Number(/-?[\d.]+(?=\)?$)/.exec(marginAt.formula.text)) }] = marginAt.values;
-      if (!text.includes('Vu')) expect(Math.abs(left.value - right.value), label).toBe(Math.abs(margin));
+      if (!/Vu|\) - \(/.test(text)) expect(Math.abs(left.value - right.value), label).toBe(Math.abs(margin));
     }
     expect(finite).toBeGreaterThan(25);
   });
@@ -117,6 +118,8 @@ describe('a margin', () => {
     ['whenever q, p within 1', -Infinity, '1 violation; no later deadline would do'],
     ['eventually x > 3 within 2.1', 0.1, 'margin 1, 0.1 to spare'],
     ['x settles within 1 of 2 by 7', 2, 'margin 0.5, 2 to spare'],
+    ['forall t, z: p at t and (q becomes false) at z implies exists u: t < u < z - 0.25 and q at u', 1.25, undefined],
+    ['forall t: t >= 5 implies (x < 3) at t', undefined, 'its premise applied once; margin 0.5'],
     ['forall t: p at t implies exists u: t <= u and u - t <= 4 and q at u', 0.5, undefined],
   ])('in time of %s is %d', (formula, timeMargin, words) => {
     const result = marginsOf(formula);
@@ -147,7 +150,15 @@ describe('a margin', () => {
     ['whenever p, q within 5', true, 0],
     ['whenever p becomes true, q within 5', true, 0],
     ['x settles within 1 of 2 by 7', true, 0],
-    ['forall t, u: abs((x at t) - (x at u)) < 4', false, 1],
+    ['forall t, u: abs((x at t) - (x at u)) < 4', false, 0],
+    ['forall t, u: t < u implies (x at t) - (x at u) < 4', false, 0],
+    ['whenever q, x > 0 since p', false, 0],
+    [
+      'forall t: p at t implies exists u: t < u <= t + 5 and q at u and forall z: t <= z < u implies (x > 0) at z',
+      false,
+      0,
+    ],
+    ['forall t, u: (x at t) / (x at u) < 9', false, 1],
   ])('of %s takes one sweep, unless it compares two times inseparably', (formula, isTime, bisections) => {
     const [property] = load(`${STATES}property tested: ${formula}`).properties;
     const context = newContext(worldOf(TRACE), false, {});

@@ -179,7 +179,8 @@ export function writersOf({ below, pick }, { looksBack = false } = {}) {
     const shifted = (name) => pick(name, name, `${name} + ‹${1 + below(2)}›`, `${name} - ‹1›`);
     const before = (a, b) =>
       pick(`${shifted(a)} ${pick('<', '<=')} ${b}`, `not (${shifted(a)} ${pick('>', '>=')} ${b})`);
-    const ordered = (a, b) => pick(before(a, b), before(a, b), before(b, a), 'true');
+    const ordered = (a, b) =>
+      pick(before(a, b), before(a, b), before(b, a), 'true', `${a} != ${b}`, `abs(${a} - ${b}) ${operator()} ‹2›`);
     const value = pick('x', 'x', `y(${agent(scope)})`, `(x + y(${agent(scope)}))`, '(x otherwise 1)');
     const [here, there] = [`(${value} at ${shifted('s')})`, `(${value} at ${shifted('u')})`];
     const compared = pick(
@@ -195,7 +196,22 @@ export function writersOf({ below, pick }, { looksBack = false } = {}) {
       `(exists z: time: ${inside} and ${when()} at z)`,
       `(forall z: time: ${inside} implies ${plain()} at z)`,
     );
-    const claim = pick(compared, compared, between, between, () => windowed({ ...scope, times: ['s', 'u'] }));
+    const order = () => pick('<', '<=', '>=', '>');
+    const span = () => `from ${shifted(from)} to ${shifted(to)}`;
+    const measured = () =>
+      pick(
+        `(duration of ${plain()} ${span()}) ${order()} ${pick('0', '‹1›', '‹2›', `${to} - ${from} - ‹1›`)}`,
+        `(episodes of ${when()} ${span()}) ${order()} ${below(3)}`,
+        `(${pick('first', 'last')} time ${plain()} ${span()}) ${order()} ${shifted(pick(from, to))}`,
+        `(${pick('peak', 'lowest')} of ${value} ${span()}) ${order()} ${pick(1, here)}`,
+        `(${pick('exists', 'not exists')} z: time: ${inside} and (${value} at z) ${order()} ${pick(here, there)})`,
+        `(exists z: time: ${inside} and z <= ${from} + ‹2› and ${plain()} at z)`,
+      );
+    const claim = pick(
+      ...[compared, compared, between, between, measured, measured, measured],
+      () => `(${between} ${pick('and', 'or')} ${measured()})`,
+      () => windowed({ ...scope, times: ['s', 'u'] }),
+    );
     const guard = `${ordered(from, to)} and ${pick('true', `${when()} at u`, `${when()} at u and ${plain()} at u`)}`;
     const all = `(forall u: time: ${guard} implies ${claim})`;
     return pick(

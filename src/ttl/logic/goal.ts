@@ -65,6 +65,16 @@ export interface ExistsGoal {
   readonly body: Goal;
   /** The body is a conjunction whose every part has at most one solution at a time, given those before it. */
   readonly isFunctional?: boolean;
+  /** Those that its parts do not show. */
+  readonly trends?: ReadonlyMap<Var, Trend>;
+}
+
+/** 1 if a goal that holds still does when a time is later, and -1 if when it is earlier; 0 if both, and NaN if neither. */
+export type Trend = number;
+
+/** The trend of a conjunction or a disjunction. */
+export function bothTrends(a: Trend, b: Trend): Trend {
+  return a === 0 ? b : b === 0 || a === b ? a : NaN;
 }
 
 /** The times at which a state formula holds. */

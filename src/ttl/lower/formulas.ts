@@ -22,11 +22,11 @@ import {
 } from './context.js';
 import { orOverdue, orPending } from './deadlines.js';
 import { casesOfExpr } from './expressions.js';
-import { lowerOccurrence } from './measures.js';
 import { observationsFor } from './observed.js';
 import { episode, lowerEvent, timelineOfState } from './timelines.js';
 import { scopesAt, traceOf } from './traces.js';
 import { declare, domainOf } from './variables.js';
+import { withTimeInside, withTrends } from './windows.js';
 
 export function newContext(world: World, isClassic: boolean, options: ContextOptions): Context {
   return new Context({ statement: lower, expression: casesOfExpr }, world, isClassic, options);
@@ -123,18 +123,7 @@ function lowerTwoValued(formula: Formula, scope: Scope): Goal {
   const named = (name: string): Linear => unconditional(valueOfName(name, scope)) as Linear;
   switch (formula.kind) {
     case 'compare':
-      mentionValue(formula, scope);
-      return (
-        lowerOccurrence(formula, scope) ??
-        suchThat(together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]), ([left, right]) => {
-          if ((formula as Expanded).isApproximate) return couldEqual(left, right, formula.right.span, context);
-          if (hasDraw(left.rest) || hasDraw(right.rest)) context.drawnComparisons++;
-          if (formula.operator !== '=' && formula.operator !== '!=')
-            return order(left, formula.operator, right, formula.span);
-          if (formula.operator === '=') inheritTiming(left, right);
-          return order(canonical(left, right, scope), formula.operator, canonical(right, left, scope), formula.span);
-        })
-      );
+      return lowerComparison(formula, scope);
     case 'member':
       return suchThat(lowerExpr(formula.value, scope), (value) => ({
         kind: 'member',
@@ -173,6 +162,23 @@ function lowerTwoValued(formula: Formula, scope: Scope): Goal {
     default:
       return formula.kind === 'truth' && formula.value ? ALWAYS : NEVER;
   }
+}
+
+function lowerComparison(formula: Formula & { kind: 'compare' }, scope: Scope): Goal {
+  const { context } = scope;
+  const { operator, span } = formula;
+  mentionValue(formula, scope);
+  const simpler = withTimeInside(formula, scope);
+  if (simpler) return lower({ formula: simpler, truth: true, scope });
+  const sides = together([lowerExpr(formula.left, scope), lowerExpr(formula.right, scope)]);
+  const goal = suchThat(sides, ([left, right]) => {
+    if ((formula as Expanded).isApproximate) return couldEqual(left, right, formula.right.span, context);
+    if (hasDraw(left.rest) || hasDraw(right.rest)) context.drawnComparisons++;
+    if (operator !== '=' && operator !== '!=') return order(left, operator, right, span);
+    if (operator === '=') inheritTiming(left, right);
+    return order(canonical(left, right, scope), operator, canonical(right, left, scope), span);
+  });
+  return withTrends(goal, formula, scope);
 }
 
 function couldEqual(value: Linear, computed: Linear, span: Span | undefined, context: Context): Goal {

@@ -1,13 +1,11 @@
-import { compare } from '../../model/evaluate.js';
-import type { Expr, Formula, OnTrace, Window } from '../../model/formula.js';
-import { hasKind } from '../../model/walk.js';
-import { and, exists, not, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
+import type { Expr, OnTrace, Window } from '../../model/formula.js';
+import { and, or, order, type EpisodeGoal, type Goal } from '../logic/goal.js';
 import { linearOf, minus, plain, plus, type Linear } from '../logic/linear.js';
 import { code, ZERO, type Value } from '../logic/value.js';
 import { aggregateOver } from './aggregates.js';
 import { apply } from './arithmetic.js';
 import { momentOf } from './atoms.js';
-import { chain, just, merged, provided, suchThat, together, type Cases } from './cases.js';
+import { chain, just, merged, provided, together, type Cases } from './cases.js';
 import { lowerExpr, lowerFormula, type Scope } from './context.js';
 import { observedMeasure } from './observed.js';
 import { episode, timelineOfState, timelineOfValue, type Output } from './timelines.js';
@@ -94,31 +92,6 @@ export function lowerMeasure(node: Expr & { kind: 'measure' }, scope: Scope): Ca
     }
   });
   return merged(cases, context);
-}
-
-/**
- * `duration of p from t to z > 0` asks only whether p holds in between, which takes no pass over the pairs of times.
- * Nothing for any other comparison.
- */
-export function lowerOccurrence(
-  { operator, left, right }: Formula & { kind: 'compare' },
-  scope: Scope,
-): Goal | undefined {
-  const [node, limit] = left.kind === 'measure' ? [left, right] : [right, left];
-  if (node.kind !== 'measure' || !node.from || !node.to || limit.kind !== 'constant' || observedMeasure(node, scope))
-    return undefined;
-  const isInstant = (['becomes', 'rises', 'falls'] as const).some((kind) => hasKind(node.state, kind));
-  if (node.measure !== 'episodes' && (node.measure !== 'duration' || isInstant || limit.value !== 0)) return undefined;
-  const [ifNone, ifOne, ifMore] = [0, 1, 2].map((amount) =>
-    node === left ? compare(operator, amount, limit.value) : compare(operator, limit.value, amount),
-  );
-  if (ifNone === ifOne || ifOne !== ifMore) return undefined;
-  return suchThat(stretchesOf(node, scope), (stretch) => {
-    const time = scope.context.fresh({ isTime: true });
-    const state = lowerFormula(node.state, scopeAt({ trace: stretch.trace, time: linearOf(time) }, scope));
-    const occurs = exists([time], isWithin(linearOf(time), stretch, scope), state);
-    return ifOne ? occurs : not(occurs);
-  });
 }
 
 export function lowerStatistic(node: Expr & { kind: 'statistic' }, scope: Scope): Cases {

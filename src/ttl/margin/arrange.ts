@@ -19,7 +19,8 @@ function withSidesApart(block: Block, isVarying: (each: Var) => boolean): Block 
   const halves = block.parts.length === 1 ? block.parts[0].halves : undefined;
   const isOwn = (half: Part): boolean => freeInPart(half).some((each) => block.variables.includes(each));
   const [inner, outer] = [halves?.find(isOwn), halves?.find((half) => !isOwn(half))];
-  if (!inner || !outer || !freeInPart(outer).some(isVarying)) return undefined;
+  const isAround = (each: Var): boolean => isVarying(each) && !block.variables.includes(each);
+  if (!inner || !outer || !freeInPart(block.parts[0]).some(isAround)) return undefined;
   return { ...EMPTY, parts: [{ sign: 1, blocks: [{ ...block, parts: [inner] }] }, outer], isSum: true };
 }
 

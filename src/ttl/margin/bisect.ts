@@ -7,8 +7,8 @@ import type { Block, Gap } from './block.js';
 import { surplusOf } from './gap.js';
 
 /**
- * The margin of any blocks that the checker can decide, for the price of some 64 verdicts: it is the highest level
- * that the margin can be shown to reach. Nothing if they cannot be decided.
+ * The margin of any blocks that the checker can decide, for the price of many verdicts: it is the highest level that
+ * the margin can be shown to reach. Nothing if they cannot be decided.
  */
 export function bisect(
   blocks: readonly Block[],
@@ -16,32 +16,51 @@ export function bisect(
   environment: Environment,
   isTime: boolean,
 ): number | undefined {
-  const answers = new Map<number, boolean | undefined>();
-  const reaches = (asked: number): boolean | undefined => {
-    const level = isTime ? Math.ceil(asked) : asked;
-    if (!answers.has(level))
-      answers.set(level, isMet(environment, anyReaches(blocks, level, '>=', environment), fixed));
-    return answers.get(level);
-  };
-  const exceeds = (level: number): boolean | undefined =>
-    isMet(environment, anyReaches(blocks, level, '>', environment), fixed);
-  if (reaches(0) === undefined) return undefined;
-  if (reaches(0) && !exceeds(0)) return 0;
-  const sign = reaches(0) ? 1 : -1;
-  if (reaches(sign * FAR) === reaches(0)) return sign * Infinity;
-  // Floats of one sign are in the order of their bits.
+  const ask = (level: number, test: Test): boolean | undefined =>
+    isMet(environment, anyReaches(blocks, level, test, environment), fixed);
+  const isPositive = ask(0, '>=');
+  if (isPositive === undefined) return undefined;
+  if (isPositive && !ask(0, '>')) return 0;
+  const sign = isPositive ? 1 : -1;
+  const isBeyond = (size: number): boolean => ask(sign * size, '>=') !== isPositive;
+  if (!isBeyond(FAR)) return sign * Infinity;
+  const [near, far] = isTime
+    ? ticksAround(isBeyond, environment.world.resolution.ticksPerUnit)
+    : floatsAround(isBeyond);
+  const margin = isPositive ? near : -far;
+  // Every time may exceed this tick and yet come as near as one likes to it, or to the next. The rounder one is meant.
+  return isTime && margin % 10 !== 0 && ask(margin, '>') ? margin + 1 : margin;
+}
+
+/** The two neighbours between which a test turns true. Floats of one sign are in the order of their bits. */
+function floatsAround(isBeyond: (size: number) => boolean): [number, number] {
   const float = Float64Array.of(FAR);
   const bits = new BigUint64Array(float.buffer);
-  const levelOf = (pattern: bigint): number => ((bits[0] = pattern), sign * float[0]);
+  const floatOf = (pattern: bigint): number => ((bits[0] = pattern), float[0]);
   let [near, far] = [0n, bits[0]];
   while (far - near > 1n) {
     const middle = (near + far) / 2n;
-    if (reaches(levelOf(middle)) === reaches(0)) near = middle;
-    else far = middle;
+    if (isBeyond(floatOf(middle))) far = middle;
+    else near = middle;
   }
-  const margin = levelOf(sign > 0 ? near : far);
-  // A time may come as near as one likes to the next tick, without reaching it.
-  return isTime && exceeds(margin) ? margin + 1 : margin;
+  return [floatOf(near), floatOf(far)];
+}
+
+/** The same for whole ticks. Times tend to be round, so it goes digit by digit, and stops as soon as it can. */
+function ticksAround(isBeyond: (size: number) => boolean, unit: number): [number, number] {
+  let [near, far] = [0, unit];
+  while (!isBeyond(far)) [near, far] = [far, 2 * far];
+  for (let step = unit; step >= 1; step /= 10) {
+    while (far - near > step) {
+      const middle = near + step * Math.floor((far - near) / step / 2);
+      if (middle === near) break;
+      if (isBeyond(middle)) far = middle;
+      else near = middle;
+    }
+    if (isBeyond(near + 1)) return [near, near + 1];
+    if (!isBeyond(far - 1)) return [far - 1, far];
+  }
+  return [near, far];
 }
 
 type Test = '>=' | '>';

@@ -23,8 +23,21 @@ export interface Block {
 export interface Part {
   readonly sign: 1 | -1;
   readonly blocks: readonly Block[];
-  /** Of an inequality: the same with only its left side, and with only its right. */
+  /** Of an inequality, or a sum in one: the same with only the left side or term, and with only the right. */
   readonly halves?: readonly [Part, Part];
+  readonly since?: Since;
+}
+
+/** Nothing has breached a state since an opening, or will until one. */
+export interface Since {
+  readonly isPast: boolean;
+  /** Each is about its own time alone. */
+  readonly opening: { readonly time: Var; readonly blocks: readonly Block[] };
+  readonly breach: { readonly time: Var; readonly blocks: readonly Block[] };
+  /** Whether the opening may be at the very time in question, and whether a breach counts at either of those two. */
+  readonly mayOpenNow: boolean;
+  readonly countsOpening: boolean;
+  readonly countsNow: boolean;
 }
 
 export interface Gap {

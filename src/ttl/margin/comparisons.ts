@@ -41,9 +41,10 @@ export function comparesValues(formula: Compare, sides: Sides, boundByEquation: 
 
 /**
  * A bound that the property sets on how late something may be, as in `u <= t + 5`, or on a measured time, as in
- * `duration of p < 5`. `isAsked` says whether the property is helped by the comparison, or by its opposite.
+ * `duration of p < 5`. `isAsked` says whether the property is helped by the comparison, or by its opposite, and
+ * `sought` are the times of which it asks for one. A bound on any other only says which times are meant.
  */
-export function isDeadline(formula: Compare, sides: Sides, isAsked: boolean): boolean {
+export function isDeadline(formula: Compare, sides: Sides, isAsked: boolean, sought: ReadonlySet<Var>): boolean {
   const [all, written] = [sides.flat(), [formula.left, formula.right]];
   if (isEquation(formula) || !all.some(isTime) || all.some(isCounted)) return false;
   const isScopeEnd = (side: Expr): boolean => side.kind === 'variable' && side.name.startsWith('#_');
@@ -52,7 +53,8 @@ export function isDeadline(formula: Compare, sides: Sides, isAsked: boolean): bo
   const isOrderOfTimes = written.every(({ kind }) => kind === 'variable') && all.every((side) => soleVariable(side));
   const difference = minus(sides[0][0], sides[1][0]);
   const [innermost] = difference.times.toSorted(([a], [b]) => b.id - a.id);
-  return !isOrderOfTimes && !!innermost && innermost[1] > 0 === (formula.operator.startsWith('<') === isAsked);
+  if (isOrderOfTimes || !innermost || (formula.span && !sought.has(innermost[0]))) return false;
+  return innermost[1] > 0 === (formula.operator.startsWith('<') === isAsked);
 }
 
 /** What compares values inside a count, a duration or the like, where a margin cannot follow it. */

@@ -1,6 +1,7 @@
 import { constant, type Expr, type Formula, type Variable } from '../../model/formula.js';
+import { descendants } from '../../model/walk.js';
 import { all, at, call, END, forall, implies, is, not as negation, own, START } from '../expand/build.js';
-import { atomsIn, not } from '../logic/goal.js';
+import { atomsIn, conjuncts, not } from '../logic/goal.js';
 import { plain } from '../logic/linear.js';
 import { isFiniteDomain, ZERO, type Var } from '../logic/value.js';
 import { momentOf } from '../lower/atoms.js';
@@ -9,6 +10,7 @@ import { lowerExpr, withNames, type Statement } from '../lower/context.js';
 import { connectiveOf, lower, unwrap } from '../lower/formulas.js';
 import { scopesAt } from '../lower/traces.js';
 import { declare } from '../lower/variables.js';
+import { withTimeInside } from '../lower/windows.js';
 import { mentions } from '../run/mentions.js';
 import { placeIn, type Place } from '../verdict/claims.js';
 import { EMPTY, joined, type Block, type Part } from './block.js';
@@ -30,6 +32,7 @@ export class Grader {
   /** The comparisons of values that count as fixed, since they lie inside a value. */
   readonly buried = new Set<Formula>();
   private readonly boundByEquation = new Set<Var>();
+  private readonly sought = new Set<Var>();
 
   constructor(private readonly grades: 'values' | 'deadlines') {}
 
@@ -49,7 +52,8 @@ export class Grader {
       return this.grade({ ...opposite(task), statement: { ...statement, truth: true }, isAsked: !task.isAsked });
     if (formula.kind === 'holds' && formula.truth !== 'unknown') return this.holds(formula, here);
     if (formula.kind === 'becomes') return this.event(formula, here);
-    const graded = formula.kind === 'compare' ? this.lasting(formula, here) : undefined;
+    const graded =
+      formula.kind === 'compare' ? (this.lasting(formula, here) ?? this.extreme(formula, here)) : undefined;
     if (graded) return graded;
     for (const each of buriedIn(formula)) this.buried.add(each);
     return formula.kind === 'compare' ? this.comparison(formula, here) : undefined;
@@ -60,7 +64,7 @@ export class Grader {
     const count = graded.filter(Boolean).length;
     if (count === 0) return undefined;
     const operands = statements.map(
-      (each, i) => graded[i] ?? [{ ...EMPTY, goals: [task.sign > 0 ? lower(each) : not(lower(each))] }],
+      (each, i) => graded[i] ?? [{ ...EMPTY, goals: conjuncts(task.sign > 0 ? lower(each) : not(lower(each))) }],
     );
     if (needsAll !== task.sign > 0) return operands.flat();
     // One disjunction can be multiplied out. Several would double the work each.
@@ -73,6 +77,7 @@ export class Grader {
   private quantifier(variables: readonly Variable[], body: Formula, isAny: boolean, task: Task): Block[] | undefined {
     const declared = declare(variables, task.statement.scope);
     const statement = { formula: body, truth: task.statement.truth, scope: declared.scope };
+    if (isAny === task.isAsked) for (const each of declared.variables) this.sought.add(each);
     const unlisted = declared.variables.filter(({ domain }) => domain && !isFiniteDomain(domain));
     // Lowering also settles which of these are times.
     const atoms = unlisted.length > 0 ? atomsIn(lower(statement)) : [];
@@ -119,6 +124,13 @@ export class Grader {
     return this.rewritten(all(holdsAt(time), throughout(time, until, holdsAt(THEN)), is(until, '<=', end)), task);
   }
 
+  /** The peak between two quantified times, as the values at each time between them. */
+  private extreme(formula: Compare, task: Task): Block[] | undefined {
+    const isExtreme = formula.left.kind === 'statistic' || formula.right.kind === 'statistic';
+    const simpler = isExtreme && withTimeInside(formula, task.statement.scope);
+    return simpler ? this.rewritten(simpler, task) : undefined;
+  }
+
   /** The bounds in such a formula are nobody's deadlines. */
   private rewritten(formula: Formula, task: Task, scope = task.statement.scope): Block[] | undefined {
     return this.grades === 'values' ? this.grade({ ...task, statement: { formula, truth: true, scope } }) : undefined;
@@ -129,19 +141,52 @@ export class Grader {
     const sides = [left.map(({ value }) => value), right.map(({ value }) => value)] as const;
     const isTime = this.grades === 'deadlines';
     if (left.length === 0 || right.length === 0) return undefined;
-    if (!(isTime ? isDeadline(formula, sides, isAsked) : comparesValues(formula, sides, this.boundByEquation)))
+    if (
+      !(isTime
+        ? isDeadline(formula, sides, isAsked, this.sought)
+        : comparesValues(formula, sides, this.boundByEquation))
+    )
       return undefined;
-    const partOf = (...cases: Cases[]): Part => ({
-      sign,
-      blocks: together(cases).map(({ locals, needs, value }) => ({
+    const { operator } = formula;
+    const blocksOf = (...cases: Cases[]): Block[] =>
+      together(cases).map(({ locals, needs, value }) => ({
         ...{ variables: locals, goals: needs, parts: [] },
-        gap: { operator: formula.operator, left: value[0], right: value[1], isTime, statement, place },
-      })),
+        gap: { operator, left: value[0], right: value[1], isTime, statement, place },
+      }));
+    if (isTime || isEquation(formula)) return whole({ sign, blocks: blocksOf(left, right) });
+
+    const cases = (side: Expr): Cases => lowerExpr(side, statement.scope);
+    /** The comparison of a term with 0, with the term on the left or on the right. */
+    const half = (term: Expr, isLeft: boolean): Part => {
+      if (term.kind === 'builtin' && term.name === 'negate') return half(term.args[0], !isLeft);
+      const blocks = isLeft ? blocksOf(cases(term), just(plain(ZERO))) : blocksOf(just(plain(ZERO)), cases(term));
+      if (term.kind !== 'builtin' || (term.name !== '+' && term.name !== '-') || !readsTwice(term))
+        return { sign, blocks };
+      return { sign, blocks, halves: [half(term.args[0], isLeft), half(term.args[1], isLeft === (term.name === '+'))] };
+    };
+    const partOf = (a: Expr, b: Expr): Part => ({
+      sign,
+      blocks: blocksOf(cases(a), cases(b)),
+      halves: [half(a, true), half(b, false)],
     });
-    const zero = just(plain(ZERO));
-    const halves = isTime || isEquation(formula) ? undefined : ([partOf(left, zero), partOf(zero, right)] as const);
-    return whole({ ...partOf(left, right), halves });
+
+    // `abs(d) <= 1` has the margin of `d <= 1 and -d <= 1`, in which the times of d can be taken apart.
+    const distance = [formula.left, formula.right].find(
+      (side) => side.kind === 'builtin' && side.name === 'abs' && readsTwice(side),
+    );
+    if (distance?.kind !== 'builtin') return whole(partOf(formula.left, formula.right));
+    const isLeft = distance === formula.left;
+    const parts = [distance.args[0], call('negate', distance.args[0])].map((each) =>
+      isLeft ? partOf(each, formula.right) : partOf(formula.left, each),
+    );
+    const needsBoth = isLeft === operator.startsWith('<');
+    return needsBoth === sign > 0 ? [{ ...EMPTY, parts }] : parts.flatMap(whole);
   }
+}
+
+/** Whether an expression reads the trace at more than one written time. */
+function readsTwice(expr: Expr): boolean {
+  return [...descendants(expr)].filter(({ kind }) => kind === 'at').length > 1;
 }
 
 function opposite(task: Task): Task {

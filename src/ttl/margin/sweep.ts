@@ -5,9 +5,10 @@ import { compilePlan } from '../run/compile.js';
 import { BindingCache, Machine, type Step } from '../run/machine.js';
 import { Query } from '../verdict/query.js';
 import { arrangementsOf } from './arrange.js';
-import { freeInPart, gradedVariables, looksAround, type Block, type Part } from './block.js';
+import { freeInPart, gradedVariables, looksAround, type Block, type Part, type Since } from './block.js';
 import { readDeadline, readValues } from './gap.js';
 import { Envelope, Signal } from './signal.js';
+import { sweepSince, withSince } from './since.js';
 
 /** What is known around a block. */
 export interface Surroundings {
@@ -39,14 +40,20 @@ export function searchOf(block: Block, around: Surroundings, visitor: (search: S
     const search = compileBlock(arranged, around, visitor);
     if (search) return search;
   }
-  return undefined;
+  const since = around.time && withSince(block, around.time);
+  return since && compileBlock(since, around, visitor);
 }
 
 function compileBlock(block: Block, around: Surroundings, visitor: (search: Search) => Step): Search | undefined {
   const { outer, known, time } = around;
   const { gap, isSum } = block;
   const wanted = [...new Set([...(time ? [time] : []), ...gradedVariables(block)])].filter((each) => !known.has(each));
-  const query = Query.of(outer.environment, and(...block.goals), wanted, new Map([...known].map((each) => [each, 0])));
+  const query = Query.ofAll(
+    outer.environment,
+    and(...block.goals),
+    wanted,
+    new Map([...known].map((each) => [each, 0])),
+  );
   if (query instanceof Stuck) return undefined;
   const { bound } = query.plan;
   const times = timesOf(query.plan, wanted);
@@ -125,7 +132,7 @@ export class Margins {
 /** A part, ready to be read in each solution of its block. */
 interface ReadyPart {
   readonly sign: number;
-  readonly margins: Margins;
+  readonly margins: Pick<Margins, 'isMoving' | 'within'>;
   readonly time?: Var;
   /** Holds the signal of the whole trace for each binding, if it is worth keeping. */
   readonly cache?: BindingCache<Signal>;
@@ -140,14 +147,27 @@ function partIn(part: Part, around: Surroundings, outer: Machine, bound: Readonl
   // Even where an event pins the time, one signal is cheaper than a search of the rest of the trace from each event.
   for (const time of open.length > 0 ? open : [...(isWide ? times.slice(-1) : []), undefined]) {
     const known = new Set([...bound].filter((each) => each !== time));
-    const margins = Margins.of(part.blocks, { ...around, outer, known, time });
-    if (!margins) continue;
     const keys = free.filter((each) => each !== time);
     const recurs = !keys.some(isRead);
+    const inner = { ...around, outer, known, time };
+    const margins = part.since ? time && recurs && marginsSince(part.since, inner) : Margins.of(part.blocks, inner);
+    if (!margins) continue;
     const cache = recurs && (isWide || !time) ? new BindingCache<Signal>(outer.slots, keys) : undefined;
     return { sign: part.sign, margins, time, cache };
   }
   return undefined;
+}
+
+function marginsSince(since: Since, around: Surroundings): ReadyPart['margins'] | undefined {
+  const [opening, breach] = [since.opening, since.breach].map(({ time, blocks }) =>
+    Margins.of(blocks, { ...around, time }),
+  );
+  if (!opening || !breach || opening.isMoving || breach.isMoving) return undefined;
+  const whole = (margins: Margins): Signal => margins.within(-Infinity, Infinity);
+  return {
+    isMoving: false,
+    within: (_, __, signal = new Signal()) => sweepSince(since, whole(opening), whole(breach), signal),
+  };
 }
 
 /** Whether a variable may take another value in every row of the trace. */

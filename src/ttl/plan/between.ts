@@ -1,4 +1,4 @@
-import { and, canPin, conjuncts, exists, freeVariables, type Goal, type OrderGoal } from '../logic/goal.js';
+import { and, conjuncts, exists, freeVariables, type Goal, type OrderGoal } from '../logic/goal.js';
 import { folded, linearOf, minus, plus, type Linear } from '../logic/linear.js';
 import { isFiniteDomain, isKnown, type Var } from '../logic/value.js';
 
@@ -57,12 +57,8 @@ function sideOf(
   return { bound: folded(other, (each) => bound.has(each)), isStrict: (operator === '<') !== negated, negated };
 }
 
-/**
- * Of the times of a search, only those up to the first that stays open tell its solutions apart. A later one that lies
- * between two others gets a quantifier of its own, so that `betweenOf` finds it.
- */
-export function withBetweens(goal: Goal, times: readonly Var[], bound: ReadonlySet<Var>): Goal {
-  const loose = times.filter((time) => !canPin(goal, time)).slice(1);
+/** Of some times that need only have a value, gives each that lies between two others a quantifier, for `betweenOf`. */
+export function withBetweens(goal: Goal, loose: readonly Var[], bound: ReadonlySet<Var>): Goal {
   return loose.reduce((whole, time) => {
     const parts = conjuncts(whole);
     const about = parts.filter((part) => freeVariables(part).includes(time));

@@ -15,6 +15,7 @@ import { betweenOf } from './between.js';
 import { costOf, isScan, type Sizes } from './cost.js';
 import { isShiftedTime, planLeaf } from './leaves.js';
 import { limitsOn } from './limits.js';
+import { nearestOf, pullsBothWays } from './nearest.js';
 import { groupAbout, hidesLevel, scanForLevel, unfolded, unfoldsAtOnce } from './pairs.js';
 import { counterOf, openTimesOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
 
@@ -50,13 +51,17 @@ export class Planner {
       known = after(choice.step, known);
     }
     const unbound = wanted.filter((each) => !known.bound.has(each));
-    return unbound.length > 0 ? new Stuck([goal], unbound) : { steps, ...known };
+    return unbound.length > 0 ? new Stuck([goal], unbound) : { ...known, steps };
   }
 
   private choose(pending: readonly Goal[], known: Knowledge, wanted: readonly Var[]): Choice | Stuck {
+    const forks = pending.length > 1 ? pending.filter(pullsBothWays) : [];
+    if (forks.length > 0 && forks.length <= MOST_SHARED) return split(forks[0], pending);
     const ranked = pending
       .map((goal, at) => ({ goal, at, cost: costOf(goal, pending, known, this.sizes) }))
       .sort((a, b) => a.cost - b.cost);
+    const nearest = isScan(ranked[0].cost) ? this.nearest(pending, known, wanted) : undefined;
+    if (nearest) return nearest;
     let reason: Stuck | undefined;
     for (const { goal, at, cost } of ranked) {
       const others = pending.toSpliced(at, 1);
@@ -88,6 +93,19 @@ export class Planner {
     return reason && !isOwnFault ? reason : new Stuck(pending, unbound);
   }
 
+  private nearest(pending: readonly Goal[], known: Knowledge, wanted: readonly Var[]): Choice | undefined {
+    const found = nearestOf(pending, known);
+    if (!found) return undefined;
+    const { bound } = known;
+    const { time, isLatest, state, rest } = found;
+    const times = this.nested(state, { bound, anchored: new Set(), kept: [time] }, []);
+    if (times instanceof Stuck) return undefined;
+    const step = { goal: state, bound, binds: [], nearest: { time, isLatest }, inner: [times] };
+    // Where an event would have pinned the time, the other goals may need it as a number.
+    const isStuck = canPin(state, time) && this.plan(and(...rest), after(step, known), wanted) instanceof Stuck;
+    return isStuck ? undefined : { step, pending: rest };
+  }
+
   private unfold(goal: Goal, others: readonly Goal[], known: Knowledge): Choice | undefined {
     if (goal.kind !== 'not' || goal.body.kind !== 'exists' || !goal.body.isFunctional) return undefined;
     const unbound = freeVariables(goal).filter((each) => !known.bound.has(each));
@@ -105,7 +123,9 @@ export class Planner {
     const without = (taken: readonly Goal[]): Goal[] => pending.filter((each) => !taken.includes(each));
     const hidden = pending.find((each) => hidesLevel(each, known) && freeVariables(each).includes(time));
     if (hidden?.kind === 'exists') return { pending: [...without([hidden]), ...conjuncts(hidden.body)] };
-    const level = scanForLevel(time, pending, known);
+    // Rows that a level rules out are skipped, so a scan for one goes first even where it is of another time.
+    const others = openTimesOf(and(...pending), known.bound).filter((each) => !known.anchored.has(each));
+    const level = [time, ...others].map((each) => scanForLevel(each, pending, known)).find(Boolean);
     const scan = level && this.attempt(level.scan, known, without(level.replaces), []);
     if (scan && 'goal' in scan) return { step: scan, pending: without(level.replaces) };
     const group = groupAbout(time, pending, known);
@@ -133,7 +153,9 @@ export class Planner {
       case 'or': {
         const branches = this.branches(
           goal,
-          isTest ? { ...known, focus: unbound[0] } : known,
+          isTest
+            ? { ...known, focus: unbound[0], kept: unbound }
+            : { ...known, kept: known.kept?.concat(others.flatMap(freeVariables)) },
           unbound.filter((each) => (each.isTime ? wanted.includes(each) : isNeeded(each))),
         );
         if (!isTest || branches instanceof Stuck) return branches;
@@ -173,7 +195,7 @@ export class Planner {
 
   private test(goal: Goal, body: Goal, known: Knowledge): Planned | Stuck {
     const open = openTimesOf(goal, known.bound);
-    const inner = this.nested(body, { ...known, focus: open.length === 1 ? open[0] : undefined }, []);
+    const inner = this.nested(body, { ...known, focus: open.length === 1 ? open[0] : undefined, kept: open }, []);
     return inner instanceof Stuck ? inner : { goal, bound: known.bound, binds: [], isTest: true, inner: [inner] };
   }
 
@@ -194,7 +216,10 @@ export class Planner {
     const open = openTimesOf(goal, known.bound);
     if (goal.operator === 'mean' && open.length > 0) return new Stuck([goal], open);
     const counted = goal.operator === 'mean' ? [] : goal.variables;
-    const inner = this.nested(goal.body, { ...known, focus: undefined }, [...counted, ...variablesOfValue(goal.value)]);
+    const inner = this.nested(goal.body, { ...known, focus: undefined, kept: undefined }, [
+      ...counted,
+      ...variablesOfValue(goal.value),
+    ]);
     if (inner instanceof Stuck) {
       const outer = inner.unbound.filter((each) => each.isTime && freeVariables(goal).includes(each));
       return outer.length > 0 ? new Stuck([goal], outer) : inner;
@@ -209,7 +234,7 @@ export class Planner {
     const { time, body } = goal.timeline;
     const unbound = freeVariables(body).filter((each) => each !== time && !bound.has(each));
     if (!isShiftedTime(goal.at, bound) || (goal.withGaps && unbound.length > 0)) return undefined;
-    const inner = this.nested(body, { bound, anchored: new Set() }, unbound);
+    const inner = this.nested(body, { bound, anchored: new Set(), kept: [time, ...unbound] }, unbound);
     if (inner instanceof Stuck) return inner;
     const pinned = goal.where === 'start' || goal.where === 'end' ? goal.at.times.map(([each]) => each) : [];
     const binds = [...unbound, ...pinned, ...Object.values(goal.outputs)].filter((each) => !bound.has(each));
@@ -260,14 +285,14 @@ function splitRatherThanCount(goal: Goal, pending: readonly Goal[], { bound }: K
   return found ? split(found, pending) : undefined;
 }
 
-function after({ goal, binds, limits }: Planned, { bound, anchored, focus, grouped }: Knowledge): Knowledge {
+function after({ goal, binds, limits }: Planned, known: Knowledge): Knowledge {
+  const { bound, anchored } = known;
   const narrowed =
     goal.kind === 'order' || goal.kind === 'compare' ? [] : freeVariables(goal).filter(({ isTime }) => isTime);
   const counter = goal.kind === 'atom' && limits && counterOf(goal.moment, bound);
   return {
+    ...known,
     bound: new Set([...bound, ...binds]),
     anchored: new Set([...anchored, ...narrowed, ...(counter ? [counter] : [])]),
-    focus,
-    grouped,
   };
 }

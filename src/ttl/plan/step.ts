@@ -11,6 +11,8 @@ export interface Knowledge {
   readonly anchored: ReadonlySet<Var>;
   /** The one time whose stretches the search is for. Of any other, it is enough that there is one. */
   readonly focus?: Var;
+  /** The times whose values matter to whoever asks, if that is known. Of any other, one value is enough. */
+  readonly kept?: readonly Var[];
   /** The goals about this time are one test already. */
   readonly grouped?: Var;
 }
@@ -34,6 +36,8 @@ export interface Planned {
   readonly later?: readonly Goal[];
   /** The step asks for a time between two others, and its one inner plan finds the times that would do. */
   readonly between?: Between;
+  /** The step picks the nearest of the times that its one inner plan finds. */
+  readonly nearest?: { readonly time: Var; readonly isLatest: boolean };
 }
 
 /** Goals that cannot be solved in any order. */
@@ -52,7 +56,8 @@ export function counterOf({ piece, time }: Moment, bound: ReadonlySet<Var>): Var
 }
 
 /** Whether a step's body can be searched without the zone around it. Each time in a zone makes every row dearer. */
-export function standsApart({ goal, bound, isTest }: Planned): boolean {
+export function standsApart({ goal, bound, isTest, nearest }: Planned): boolean {
+  if (nearest) return false;
   if (goal.kind === 'episode' || goal.kind === 'clock') return true;
   return (
     (!!isTest || goal.kind === 'aggregate') && freeVariables(goal).every((each) => !each.isTime || bound.has(each))

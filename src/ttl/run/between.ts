@@ -1,6 +1,6 @@
 import { countBelow } from '../../trace/rows.js';
-import { freeVariables } from '../logic/goal.js';
-import { FAR } from '../logic/value.js';
+import { freeVariables, type Goal } from '../logic/goal.js';
+import { FAR, type Var } from '../logic/value.js';
 import type { Between, Side } from '../plan/between.js';
 import type { Machine, Step } from './machine.js';
 import { Stretches } from './stretches.js';
@@ -17,7 +17,7 @@ export function compileBetween(between: Between, isNegated: boolean, inner: Inne
   const { zone, meter } = machine;
   const [low, high] = [compileSide(between.low, 1, machine), compileSide(between.high, -1, machine)];
   const [i, j] = [low.dimension, high.dimension];
-  const stretchesWithin = compileStretches(between, inner, machine);
+  const stretchesWithin = compileStretches(between.time, between.state, inner, machine);
   const saved = zone.copy();
   return () => {
     // L is x[i] + a, and H is x[j] + b.
@@ -68,8 +68,9 @@ function compileSide(
 }
 
 /** Gives at least those times of a range at which the state holds. It leaves the zone to be restored. */
-function compileStretches(
-  { time, state }: Between,
+export function compileStretches(
+  time: Var,
+  state: Goal,
   inner: Inner,
   machine: Machine,
 ): (from: number, to: number) => Stretches {

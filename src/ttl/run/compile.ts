@@ -8,6 +8,7 @@ import { Cover } from './cover.js';
 import { compileEpisode } from './episodes.js';
 import { Machine, type Step } from './machine.js';
 import { compileMember } from './members.js';
+import { compileNearest } from './nearest.js';
 import { compileAtom } from './scan.js';
 import { compileSubformula, type Inner } from './subformula.js';
 
@@ -27,7 +28,7 @@ export function compileForStretches(plan: Plan, time: Var, keys: readonly Var[],
 function hasUseFor({ steps }: Plan, cover: Cover, isNarrowed: boolean): boolean {
   return steps.some((step, i) => {
     const isAfter = isNarrowed || steps.slice(0, i).some((earlier) => cover.narrows(earlier));
-    const branches = step.goal.kind === 'or' && !step.isTest ? (step.inner ?? []) : [];
+    const branches = step.goal.kind === 'or' && !step.isTest && !step.nearest ? (step.inner ?? []) : [];
     return (isAfter && cover.searchesOthers(step)) || branches.some((branch) => hasUseFor(branch, cover, isAfter));
   });
 }
@@ -56,6 +57,7 @@ function compileStep(step: Planned, machine: Machine, next: Step, compileBranch:
   const { goal, bound, inner = [] } = step;
   const body = (): Inner => bodyOf(step, machine);
   if (step.between) return compileBetween(step.between, goal.kind === 'not', body(), machine, next);
+  if (step.nearest) return compileNearest(step.nearest, goal, body(), machine, next);
   if (step.isTest) return compileSubformula(step, body(), machine, next);
   switch (goal.kind) {
     case 'atom':

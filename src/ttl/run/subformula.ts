@@ -149,23 +149,30 @@ function visitor(dimension: number, machine: Machine, next: Step): (times: Stret
   };
 }
 
-/** A negation about several times: each solution is cut out of what is left of the zone. */
+/**
+ * A negation about several times: each solution is cut out of what is left of the zone. Once solutions have stopped
+ * cutting anything, the search starts again within what is left, which may spare it most of the trace.
+ */
 function lackingAnywhere(inner: Inner, dimensions: readonly number[], machine: Machine, next: Step): Step {
   const { zone } = machine;
   let left: Float64Array[] = [];
+  let patience = 0;
   const search = inner.compile(() => {
     const [solution, regions] = [zone.copy(), left];
     left = [];
-    for (const region of regions) zone.split(region, solution, dimensions, left);
+    const cut = regions.filter((region) => zone.split(region, solution, dimensions, left));
     machine.meter.work += regions.length;
-    return left.length === 0;
+    patience += cut.length > 0 ? 1 : -1;
+    return left.length === 0 || patience < 0;
   });
   return () => {
-    left = [zone.copy()];
-    search();
-    return left.some((region) => {
+    const pending = [zone.copy()];
+    for (let region = pending.pop(); region; region = pending.pop()) {
       zone.restore(region);
-      return next();
-    });
+      [left, patience] = [[region], 0];
+      if (search()) pending.push(...left.reverse());
+      else if (left.some((part) => (zone.restore(part), next()))) return true;
+    }
+    return false;
   };
 }

@@ -1,5 +1,5 @@
 import type { Code } from '../../core/term-table.js';
-import type { Goal } from '../logic/goal.js';
+import { canPin, type Goal } from '../logic/goal.js';
 import type { Var } from '../logic/value.js';
 import { withBetweens } from '../plan/between.js';
 import { Planner } from '../plan/planner.js';
@@ -21,6 +21,7 @@ export function machineWith(fixed: Fixed, environment: Environment, times: reado
 /** A planned search for the values of some variables that meet a goal. */
 export class Query {
   private times?: readonly Var[];
+  private anyOne?: Query | Stuck;
 
   private constructor(
     readonly environment: Environment,
@@ -30,6 +31,7 @@ export class Query {
     readonly plan: Plan,
   ) {}
 
+  /** Its solutions are told apart by the variables up to the first time that stays open. Of a later, one value will do. */
   static of(
     environment: Environment,
     goal: Goal,
@@ -37,13 +39,26 @@ export class Query {
     fixed: Fixed = NOTHING_FIXED,
   ): Query | Stuck {
     const times = variables.filter((each) => each.isTime && !fixed.has(each));
-    const known = { bound: new Set(fixed.keys()), anchored: new Set<Var>(), focus: times[0] };
-    const plan = new Planner(environment).plan(
-      withBetweens(goal, times, known.bound),
-      known,
-      variables.filter(({ isTime }) => !isTime),
-    );
+    const loose = times.filter((time) => !canPin(goal, time));
+    const kept = times.filter((time) => loose.indexOf(time) < 1);
+    const plan = planOf(environment, withBetweens(goal, loose.slice(1), new Set(fixed.keys())), variables, fixed, kept);
+    if (plan instanceof Stuck) return plan;
+    // A clock may have pinned the first after all.
+    if (loose.length > 1 && plan.bound.has(loose[0])) return Query.ofAll(environment, goal, variables, fixed);
+    return new Query(environment, goal, variables, fixed, plan);
+  }
+
+  /** Its solutions cover every value of every variable. */
+  static ofAll(environment: Environment, goal: Goal, variables: readonly Var[], fixed: Fixed): Query | Stuck {
+    const plan = planOf(environment, goal, variables, fixed, variables);
     return plan instanceof Stuck ? plan : new Query(environment, goal, variables, fixed, plan);
+  }
+
+  /** Whether events pin several of its times, so that going through its solutions would take each pair of those. */
+  get isOverPairs(): boolean {
+    return (
+      this.variables.filter((each) => each.isTime && this.plan.bound.has(each) && !this.fixed.has(each)).length > 1
+    );
   }
 
   /**
@@ -65,8 +80,21 @@ export class Query {
   }
 
   hasSolution(): boolean {
-    return this.run(() => () => true);
+    if (this.isOverPairs) this.anyOne ??= Query.of(this.environment, this.goal, [], this.fixed);
+    return (this.anyOne instanceof Query ? this.anyOne : this).run(() => () => true);
   }
+}
+
+function planOf(
+  environment: Environment,
+  goal: Goal,
+  variables: readonly Var[],
+  fixed: Fixed,
+  kept: readonly Var[],
+): Plan | Stuck {
+  const focus = variables.find((each) => each.isTime && !fixed.has(each));
+  const terms = variables.filter(({ isTime }) => !isTime);
+  return new Planner(environment).plan(goal, { bound: new Set(fixed.keys()), anchored: new Set(), focus, kept }, terms);
 }
 
 /** Nothing if it cannot be decided. */

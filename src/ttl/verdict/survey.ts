@@ -25,6 +25,7 @@ const MOST_COUNTED = 1_000_000;
 
 /** Counts the occasions of a query, and gives the earliest few. */
 export function survey(query: Query, few: number, cap = Infinity): Survey {
+  if (query.isOverPairs && !query.hasSolution()) return { count: 0, isCapped: false, earliest: [] };
   const { variables, plan, fixed, environment } = query;
   const keys = variables.filter((each) => plan.bound.has(each) && !fixed.has(each));
   const time = variables.find((each) => !plan.bound.has(each));
@@ -100,12 +101,12 @@ function timing(keys: readonly Var[], time: Var | undefined, machine: Machine): 
 
 /** Whether no two solutions of a step have the same keys and stretches that touch. Then none has to be kept. */
 function isDistinct(
-  { goal, bound, binds, isTest, between }: Planned,
+  { goal, bound, binds, isTest, between, nearest }: Planned,
   keys: readonly Var[],
   time: Var | undefined,
 ): boolean {
   const open = freeVariables(goal).filter((each) => each.isTime && !bound.has(each) && !binds.includes(each));
-  if (between || open.some((each) => each !== time)) return false;
+  if (between || nearest || open.some((each) => each !== time)) return false;
   if (isTest) return goal.kind === 'not' || open.length === 0;
   if (goal.kind === 'compare' || goal.kind === 'order') return true;
   const hasOneTruth = goal.kind === 'atom' && (goal.truths & (goal.truths - 1)) === 0;
