@@ -103,7 +103,8 @@ export class Cursor {
       const row = this.next();
       if (row < 0) return row;
       this.tested++;
-      for (let i = 0; i < inputs.length; i++) inputs[i].range.low = inputs[i].range.high = columns[inputs[i].position][row];
+      for (let i = 0; i < inputs.length; i++)
+        inputs[i].range.low = inputs[i].range.high = columns[inputs[i].position][row];
       if (filter.mayPass()) return row;
     }
   }
