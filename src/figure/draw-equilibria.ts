@@ -48,7 +48,7 @@ export function drawEquilibria(result: EquilibriaResult, options: EquilibriaFigu
     fail('nothing-varied', 'Equilibria are drawn against a parameter.', { suggestion: 'Name one with --vary.' });
   const theme = themeOf(options);
   const rangeOf = (state: string): Range => {
-    const [low = 0, high = 1] = extent(equilibria, ({ values }) => values[state]);
+    const [low = 0, high = 1] = extent(equilibria, ({ values }) => Number(values[state]?.toPrecision(9)));
     return [low, high];
   };
   const widths = new Map(Object.keys(result.run).map((state) => [state, rangeOf(state)[1] - rangeOf(state)[0]]));
@@ -62,7 +62,7 @@ export function drawEquilibria(result: EquilibriaResult, options: EquilibriaFigu
   );
   const legend = [
     ...[true, false].map((stable) => ({
-      label: stable ? 'stable' : 'unstable',
+      label: stable ? 'stable' : equilibria.some(({ marginal }) => marginal) ? 'unstable or marginal' : 'unstable',
       swatch: lineSwatch(strokeOf(stable, theme)) + point(SWATCH_WIDTH / 2, 0, { stable }, theme),
     })),
     ...equilibria

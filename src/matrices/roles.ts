@@ -1,5 +1,5 @@
 import { error, LeadstoError, warning, type Diagnostic, type Span } from '../core/diagnostic.js';
-import { cellOf, formatShape, type Matrix } from './matlab/array.js';
+import { cellOf, type Matrix } from './matlab/array.js';
 import type { Script } from './matlab/script.js';
 
 /** The template's names, each with those that other versions of it use. Case does not matter. */
@@ -108,11 +108,13 @@ function checkSizes(roles: Roles, diagnostics: Diagnostic[]): void {
         dimension === 1 ? size - 1 : 0,
         dimension === 2 ? size - 1 : 0,
       );
-      const where = dimension === 1 ? ', in row 1 as in all others' : '';
+      const culprit = dimension > 0 && used >= 0 ? (matrix.cells.indexOf(surplus[used]) % matrix.shape[0]) + 1 : 1;
+      const where = dimension > 0 ? `, in row ${culprit} as in all others` : '';
       const fault = size < count ? `${noun} ${size + 1} is missing` : `${noun} ${count + 1} is one too many`;
       const message = `${matrix.name} has ${plural(size, noun)}, but ${reason}: ${fault}${where}.`;
-      const notes = [{ message: `${matrix.name} is ${formatShape(matrix.shape)}.`, span: matrix.span }];
-      if (by) notes.push({ message: `${by.name} is ${formatShape(by.shape)}.`, span: by.span });
+      const notes = [matrix, by].flatMap((each) =>
+        each ? { message: `${each.name} is assigned here.`, span: each.span } : [],
+      );
       const span = (surplus[Math.max(0, used)] ?? last).span;
       // The template never looks at what is left over, and a script with an empty row too many runs there.
       const isHarmless = size > count && used < 0;

@@ -1,5 +1,5 @@
 import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { balanced, distance, isAtRest, newton, type Root } from './solve.js';
+import { balanced, distance, isAtRest, newton, type Root, type settle } from './solve.js';
 import type { System, Vector } from './system.js';
 
 export interface Classified extends Root {
@@ -24,7 +24,11 @@ export class Collection {
 
   constructor(private readonly system: System) {}
 
-  add(root: Root | undefined): void {
+  /** Looks for one more from a start. It gives up on the way to a known one, which is long if that is a multiple root. */
+  search(method: typeof settle, start: Vector): void {
+    const isKnown = (point: Vector): boolean =>
+      this.found.some((each) => distance(this.system, each.point, point) < (each.marginal ? 1e-3 : 1e-7));
+    const root = method(this.system, start, isKnown);
     if (!root || this.seen.some((other) => this.isSame(root.point, other.point))) return;
     this.seen.push(root);
     const first = classify(this.system, root);

@@ -46,7 +46,8 @@ const MOST_UNKNOWNS = 1000;
 /** A state that grows to this many times its start has run away. */
 const RUNAWAY = 1e12;
 
-const STEP_MODELS = new WeakMap<Model['rules'], Map<number, StepModel>>();
+/** So that the values of a sweep share one compiled program. */
+const STEP_MODELS = new WeakMap<Model['rules'], Map<string, StepModel>>();
 
 export function problemOf(file: LoadedFile, options: ProblemOptions): Problem {
   const model = modelReaching(file, options.at);
@@ -57,9 +58,10 @@ export function problemOf(file: LoadedFile, options: ProblemOptions): Problem {
   // No step can be taken from the last values of a run that stopped.
   const at = stopped !== undefined && wanted >= trace.end - (model.step ?? 1) ? model.start : wanted;
   const now = Math.min(at, Math.max(model.start, model.end - (model.step ?? 0)));
-  const known = STEP_MODELS.get(model.rules) ?? new Map<number, StepModel>();
-  const step = known.get(now) ?? stepModelOf(model, now);
-  STEP_MODELS.set(model.rules, known.set(now, step));
+  const supplied = (inputs ?? []).flatMap(({ data }) => data.tables.map(({ name, arity }) => signature(name, arity)));
+  const [known, key] = [STEP_MODELS.get(model.rules) ?? new Map<string, StepModel>(), [now, ...supplied].join()];
+  const step = known.get(key) ?? stepModelOf(model, now, new Set(supplied));
+  STEP_MODELS.set(model.rules, known.set(key, step));
   const stepper = new Stepper(model, step, momentOf(trace, at), limits);
   const { keys, values } = stepper;
   if (keys.length === 0) {

@@ -75,8 +75,8 @@ function* explore({ problem: { system }, collection }: Solved, starts: number, s
   const corners = starts > 0 ? [0, 1].map((share) => system.pointAt(() => share)) : [];
   const points = [system.present, ...corners, ...spread];
   for (const [i, point] of points.entries()) {
-    if (length <= FEW || i === 0 || i % 4 === 3) collection.add(newton(system, point));
-    if (length <= FEW || i % 4 !== 3) collection.add(settle(system, point));
+    if (length <= FEW || i === 0 || i % 4 === 3) collection.search(newton, point);
+    if (length <= FEW || i % 4 !== 3) collection.search(settle, point);
     yield (i + 1) / (points.length + 1);
   }
   // Between two stable equilibria lies an unstable one.
@@ -84,11 +84,9 @@ function* explore({ problem: { system }, collection }: Solved, starts: number, s
   for (const [i, a] of stable.entries()) {
     for (const b of stable.slice(0, i)) {
       for (const share of length <= FEW ? [0.25, 0.5, 0.75] : [0.5])
-        collection.add(
-          newton(
-            system,
-            a.point.map((value, j) => value + share * (b.point[j] - value)),
-          ),
+        collection.search(
+          newton,
+          a.point.map((value, j) => value + share * (b.point[j] - value)),
         );
     }
   }
@@ -130,7 +128,7 @@ function follow(from: Solved | undefined, { problem: { system }, collection }: S
   for (const { point } of from?.collection.found ?? []) {
     const known = valuesOf(from!.problem.system, point);
     const start = system.present.map((value, i) => known[nameAt(system, system.unknowns[i])] ?? value);
-    if (start.length > 0) collection.add(newton(system, start));
+    if (start.length > 0) collection.search(newton, start);
   }
 }
 

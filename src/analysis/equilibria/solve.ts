@@ -40,11 +40,12 @@ export function balanced(jacobian: readonly number[][], least: number): { matrix
  * Newton's method, which finds unstable equilibria as readily as stable ones. Where its step does not help, or the
  * equations do not fix one, it is shortened and then damped as Levenberg and Marquardt do.
  */
-export function newton(system: System, start: Vector): Root | undefined {
+export function newton(system: System, start: Vector, isKnown?: (point: Vector) => boolean): Root | undefined {
   let [point, change] = [start, system.change(start)];
   // Values that run off to where the change fades away, as under x + exp(-x), have not come to rest.
   let [isClosingIn, slowSteps] = [true, 0];
   for (let count = 0; change && count < MOST_STEPS && slowSteps < 6 && largest(change) > 0; count++) {
+    if (isKnown?.(point)) return undefined;
     const jacobian = system.roughJacobian(point, change);
     if (!jacobian) break;
     const scale = system.scaleOf(point);
@@ -89,10 +90,11 @@ function* movesFor(matrix: Matrix, right: readonly number[], isLast: boolean): G
  * Follows the model's own flow, in implicit steps that grow as it slows, and so comes near the stable equilibrium that
  * draws the start. In many dimensions Newton's method alone stalls on steep functions.
  */
-export function settle(system: System, start: Vector): Root | undefined {
+export function settle(system: System, start: Vector, isKnown: (point: Vector) => boolean): Root | undefined {
   let [point, change] = [start, system.change(start)];
   let [stride, before] = [0, 0];
   for (let count = 0; change && count < MOST_STEPS / 2 && !isAtRest(system, { point, change }, 1e6); count++) {
+    if (isKnown(point)) return undefined;
     const [scale, from] = [system.scaleOf(point), point];
     const speeds = Array.from(change, (value, i) => value / scale[i]);
     const jacobian = system.roughJacobian(point, change);
@@ -111,5 +113,5 @@ export function settle(system: System, start: Vector): Root | undefined {
       if (!change) stride /= 3;
     }
   }
-  return change && newton(system, point);
+  return change && newton(system, point, isKnown);
 }

@@ -3,6 +3,7 @@ import { signature } from '../../core/term.js';
 import { fixedValue, isMember } from '../../model/evaluate.js';
 import { constant, type AtomExpr, type Expr, type Sort } from '../../model/formula.js';
 import type { Consequent, Model, Rule, StateDeclaration } from '../../model/model.js';
+import { unmatchedRules } from '../../model/unmatched.js';
 import { branchesOf, conditionOf, descendants, literalsOf, mapChildren, mapConsequent } from '../../model/walk.js';
 import { variablesOf, type Change, type Node } from '../../model/walk.js';
 
@@ -43,15 +44,17 @@ export function lagOf({ timing }: Rule, { parameters }: Model): number {
   return timing.kind === 'sampled' ? valueOf(timing.delay) : valueOf(timing.f) + valueOf(timing.g);
 }
 
-/** `now` stands still at the time given. */
-export function stepModelOf(model: Model, now: number): StepModel {
+/** `now` stands still at the time given. Inputs give atoms of the states in `supplied`. */
+export function stepModelOf(model: Model, now: number, supplied: ReadonlySet<string>): StepModel {
+  const unmatched = unmatchedRules(model.rules, model.facts, supplied);
+  const live = model.rules.filter((rule) => !unmatched.has(rule));
   const declarations = new Map(model.states.map((state) => [signature(state.name, state.arity), state]));
   const isInstant = (rule: Rule): boolean => rule.timing.kind === 'interval' && lagOf(rule, model) === 0;
-  const definitions = model.rules.filter(
+  const definitions = live.filter(
     (rule) => isInstant(rule) && !writesOf(rule).some((state) => declarations.get(state)?.persistent),
   );
   // A rule that waits for an event is no equation.
-  const timed = model.rules.filter(
+  const timed = live.filter(
     (rule) => !isInstant(rule) && (rule.timing.kind === 'interval' || rule.timing.period !== undefined),
   );
   const reals = new Set(

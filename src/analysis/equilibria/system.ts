@@ -13,7 +13,7 @@ export type Held = 'input' | 'constant' | 'clock' | 'asked';
 
 const PROBES = 8;
 /** With more unknowns than this, it pays to move several at once that no equation has in common. */
-const FEW = 10;
+const FEW = 4;
 
 /** The unknowns of an equilibrium, and the change that one step makes to them. */
 export class System {
