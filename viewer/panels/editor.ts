@@ -5,6 +5,7 @@ import { basicSetup } from 'codemirror';
 import type { Diagnostic } from '../../src/index.js';
 import type { App } from '../app.js';
 import { add, button, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
+import { isWorkbook } from '../../src/core/table-file.js';
 import type { Drafts } from '../files/drafts.js';
 import type { Intake } from '../files/intake.js';
 import { textOf } from '../live/runs.js';
@@ -54,9 +55,8 @@ export class Editor {
 
   /** Edits stay listed when their file has gone, so that they can still be downloaded. */
   private get ids(): string[] {
-    return [
-      ...new Set([...this.app.evaluation.workspace.files.map(({ id }) => id), ...Object.keys(this.app.state.edits)]),
-    ];
+    const texts = this.app.evaluation.workspace.files.filter(({ name }) => !isWorkbook(name));
+    return [...new Set([...texts.map(({ id }) => id), ...Object.keys(this.app.state.edits)])];
   }
 
   private get id(): string {

@@ -42,10 +42,12 @@ function respelt(fact: Fact, namespace: Namespace): Fact {
     ...[...new Set(sorts)].flatMap((sort) => [...contentsOf(sort).symbols]),
   ]);
   let byFolded: Map<string, string> | undefined;
+  const spellings = new Map<string, string>();
   const spelt = (cell: Term): Term => {
     if (typeof cell !== 'string' || cell === EMPTY || known.has(cell)) return cell;
     byFolded ??= new Map([...known].map((name) => [folded(name), name]));
-    return byFolded.get(folded(cell)) ?? cell;
+    if (!spellings.has(cell)) spellings.set(cell, byFolded.get(folded(cell)) ?? cell);
+    return spellings.get(cell) as string;
   };
   return { ...fact, rows: { ...rows, columns: rows.columns.map((cells) => cells.map(spelt)) } };
 }

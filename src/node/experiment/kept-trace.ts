@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { decodeText } from '../../core/decode.js';
 import { parseManifest } from '../../experiment/manifest.js';
 import type { Plan } from '../../experiment/plan.js';
 import { restorePropertySettings } from '../../experiment/property-settings.js';
@@ -18,7 +19,7 @@ export function asKept(path: string, traces: Trace[]): Trace[] {
   if (!written) return traces;
   const key = `${written} ${file}`;
   // It may be some other program's manifest.
-  if (last?.key !== key) last = { key, plan: attempt(() => parseManifest(readFileSync(file, 'utf8'), file).plan) };
+  if (last?.key !== key) last = { key, plan: attempt(() => parseManifest(decodeText(readFileSync(file)), file).plan) };
   const { plan } = last;
   return plan ? traces.map((trace) => restorePropertySettings(plan, basename(path), trace)) : traces;
 }

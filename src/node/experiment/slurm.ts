@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { decodeText } from '../../core/decode.js';
 import { fail, LeadstoError } from '../../core/diagnostic.js';
 import { parseJson, type Manifest } from '../../experiment/manifest.js';
 import type { Schedule } from '../../experiment/schedule.js';
@@ -79,7 +80,9 @@ function missingShards(schedule: Schedule, count: number): number[] {
 
 function readJobs(folder: string, { id }: Manifest): readonly Job[] {
   const path = join(folder, LAYOUT.slurm, JOBS_FILE);
-  const stored = existsSync(path) ? (parseJson(readBytes(path).toString()) as { id?: string; jobs: Job[] }) : undefined;
+  const stored = existsSync(path)
+    ? (parseJson(decodeText(readBytes(path))) as { id?: string; jobs: Job[] })
+    : undefined;
   return stored?.id === id ? stored.jobs : [];
 }
 

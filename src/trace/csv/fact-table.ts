@@ -7,6 +7,7 @@ import { ByteCache } from '../byte-cache.js';
 import type { TraceReadOptions } from '../options.js';
 import { TRUE } from '../table.js';
 import { candidates, DELIMITERS, refuseBinary } from './header.js';
+import { warnOfLookalikes } from './lookalikes.js';
 import { asText } from './read.js';
 import type { Candidate, Header } from './roles.js';
 import { Scanner } from './scanner.js';
@@ -134,6 +135,10 @@ export class FactTable {
         'Leave the cell of a missing number empty, and put a name that stands among numbers in single quotes.';
       sheet.refuse('mixed-values', cause, suggestion, first.text.line);
     }
+    warnOfLookalikes(
+      sheet,
+      [...new Set(cells)].filter((cell) => typeof cell === 'string'),
+    );
     return { cells, lines };
   }
 }
@@ -152,6 +157,6 @@ function termOfCell(sheet: Sheet, text: string, title: string): Term | undefined
   if (isOnlyTruth(text) && (text === text.toUpperCase() || /^(true|false)$/i.test(text)))
     return String(truthOfWord(text) === TRUE);
   const term = argumentOfCell(text, title, syntaxOf(sheet));
-  // p-1 is a name here, and no subtraction.
-  return typeof term === 'object' && INFIX.has(term.name) ? text : term;
+  // p-1 is a name here and no subtraction, and (5) is no 5: a spreadsheet means -5 by it.
+  return typeof term === 'number' || (typeof term === 'object' && INFIX.has(term.name)) ? text : term;
 }

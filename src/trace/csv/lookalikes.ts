@@ -1,20 +1,16 @@
 import { warning } from '../../core/diagnostic.js';
 import { formatName } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
-import type { Trace } from '../trace.js';
 import type { Sheet } from './sheet.js';
 import { truthOfWord } from './words.js';
 
 /** `Cloudy` and `cloudy` are two names, but in a file that people typed they are more often one name and a slip. */
-export function warnOfLookalikes({ terms, options, scanner }: Sheet, traces: readonly Trace[]): void {
-  const states = new Set(traces.flatMap(({ data }) => data.tables.map(({ name }) => name)));
-  for (const names of [[...states], terms.symbols]) {
-    const pair = lookalikesIn(names)?.map((name) => shortened(formatName(name)));
-    if (!pair) continue;
-    const message = `${pair[0]} and ${pair[1]} are read as two different names`;
-    const suggestion = 'If they are one, write it in one way throughout.';
-    options.onWarning?.(warning('similar-names', message, { file: scanner.file, suggestion }));
-  }
+export function warnOfLookalikes({ options, scanner }: Sheet, names: readonly string[]): void {
+  const pair = lookalikesIn(names)?.map((name) => shortened(formatName(name)));
+  if (!pair) return;
+  const message = `${pair[0]} and ${pair[1]} are read as two different names`;
+  const suggestion = 'If they are one, write it in one way throughout.';
+  options.onWarning?.(warning('similar-names', message, { file: scanner.file, suggestion }));
 }
 
 function lookalikesIn(names: readonly string[]): [string, string] | undefined {

@@ -18,7 +18,8 @@ export function readCsv(content: Uint8Array, file: string, given: TraceReadOptio
   const header = findHeader(turned?.bytes ?? bytes, file, options);
   const sheet = new Sheet({ ...header, tool: turned?.tool ?? header.tool }, options);
   const traces = header.layout === 'table' ? readTable(sheet) : readList(sheet);
-  warnOfLookalikes(sheet, traces);
+  const states = new Set(traces.flatMap(({ data }) => data.tables.map(({ name }) => name)));
+  for (const names of [[...states], sheet.terms.symbols]) warnOfLookalikes(sheet, names);
   options.onReading?.(accountOf(sheet, traces, workbook, turned !== undefined));
   return traces;
 }

@@ -224,6 +224,7 @@ function statusColumn(
     if (keys[column].startsWith('lifecycle')) return true;
     const cells = scanner.sample(column).filter((cell) => !isMissing(cell) && keyOf(cell) !== keys[column]);
     const said = new Set(cells.map(statusOf));
+    if (said.has('start') && said.has('stop')) return true;
     return !said.has(undefined) && (said.has('point') || said.has('start'));
   });
 }

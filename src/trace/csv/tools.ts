@@ -59,11 +59,6 @@ export const BIDS: Tool = {
   isRagged: true,
 };
 
-const BORIS_COLUMNS: Tool['columns'] = [
-  [/^observationid$/, 'trace'],
-  [/^subject$/, 'argument'],
-];
-
 const TOOLS: readonly Tool[] = [
   {
     name: 'BehaviorSpace',
@@ -87,8 +82,15 @@ const TOOLS: readonly Tool[] = [
     ],
     hasModelStates: true,
   },
-  { name: 'BORIS', signs: [/^behaviou?r$/, /^behaviou?rtype$/], columns: BORIS_COLUMNS, hasLabels: true },
-  { name: 'BORIS', signs: [/^behaviou?r$/, /^<status>$/], columns: BORIS_COLUMNS, hasLabels: true },
+  {
+    name: 'BORIS',
+    signs: [/^behaviou?r$/, /^(behaviou?rtype|<status>)$/],
+    columns: [
+      [/^observationid$/, 'trace'],
+      [/^subject$/, 'argument'],
+    ],
+    hasLabels: true,
+  },
   {
     name: 'ELAN',
     signs: [/^begintime(ss|hh|msec)/, /^endtime(ss|hh|msec)/],
@@ -133,7 +135,7 @@ function diary(name: string, signs: readonly RegExp[], participant: RegExp): Too
     [/^formstartdate$/, 'date'],
     [participant, 'trace'],
   ];
-  return { name, signs, columns, isRagged: true, hasFreeNames: true };
+  return { name, signs: [...signs, /^<no time>$/], columns, isRagged: true, hasFreeNames: true };
 }
 
 export function toolOf(keys: readonly string[]): Tool | undefined {

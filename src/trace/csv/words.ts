@@ -64,7 +64,7 @@ export const EVENT_HEADERS = HEADERS.atom.slice(0, 5);
 export const CODED_HEADERS = [...EVENT_HEADERS, 'behaviour', 'behavior', 'action', 'label'];
 export const NOTE_HEADERS = setOf('note notes comment comments remark remarks');
 /** These count time, but only in a file that has no other column for it. */
-export const COUNTER_HEADERS = setOf('step timestep tick round second minute hour day week month quarter year');
+export const COUNTER_HEADERS = setOf('step timestep tick round second minute hour day week month year');
 export const PERSON_HEADER =
   /^((participant|subject|subj|person|respondent|patient|user|case)(id|no|nr|number|code|conceptname)?|pp?id|pp)$/;
 const RUN_HEADER = /^(run|trial|session)(id|no|nr|number)?$/;

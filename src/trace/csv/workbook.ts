@@ -19,7 +19,7 @@ type Visit = (
   text: string,
   parent: { name: string; attributes: Attributes },
 ) => void;
-type Format = 'date' | 'clock' | undefined;
+type Format = 'date' | 'clock' | 'minutes' | undefined;
 
 /** The days from a workbook's day 0 to the start of 1970. */
 const EPOCHS = { usual: 25_569, from1904: 24_107 };
@@ -151,6 +151,8 @@ class Workbook {
     const date = new Date(milliseconds - this.epoch * DAY * 1000).toJSON()?.replace(/(\.000)?Z/, '');
     // A time of day that is hidden behind a date's format, or the reverse, is still in the cell.
     if (days >= (format === 'date' ? 1 : 10_000)) return date?.replace('T00:00:00', '') ?? value;
+    // Without hours, so that a clock which had wrapped before it reached the workbook is noticed.
+    if (format === 'minutes' && milliseconds < 3_600_000) return date.slice(14).replace(/:\d\d$/, '$&.0');
     return `${Math.floor(milliseconds / 3_600_000)}${date.slice(13)}`;
   }
 
@@ -185,12 +187,13 @@ class Workbook {
 /** The formats that every workbook has are known by their numbers. */
 function formatOf(id: number, code: string | undefined): Format {
   if (code === undefined) {
-    if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47)) return 'clock';
+    if (id === 45 || id === 47) return 'minutes';
+    if ((id >= 18 && id <= 21) || id === 46) return 'clock';
     return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? 'date' : undefined;
   }
   const letters = code.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi, '');
   if (/[yd]|mmm/i.test(letters)) return 'date';
-  return /[hms]/i.test(letters) ? 'clock' : undefined;
+  return /h/i.test(letters) ? 'clock' : /[ms]/i.test(letters) ? 'minutes' : undefined;
 }
 
 /** `B3` is row 2 and column 1, counted from 0. */

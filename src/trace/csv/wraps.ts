@@ -2,7 +2,7 @@ import { shortened } from '../../core/text.js';
 import type { Sheet } from './sheet.js';
 
 export const WITH_HOURS =
-  'A spreadsheet may have hidden the hours. Give the column the format h:mm:ss.000 and save it again, or read the .xlsx file.';
+  'A spreadsheet may have hidden the hours. In the original, give the column the format h:mm:ss.000 and save it again.';
 
 const HOUR = 3600;
 

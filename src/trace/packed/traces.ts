@@ -1,5 +1,6 @@
 // Traces as bytes that open many times sooner than JSON. They are no stored format, and are not checked when read:
 // they travel in the viewer's page, beside the code that reads them.
+import { decodeText } from '../../core/decode.js';
 import { TermTable } from '../../core/term-table.js';
 import { Resolution } from '../../core/time.js';
 import { Translator } from '../../core/translator.js';
@@ -33,7 +34,7 @@ export function packTraces(traces: readonly Trace[]): Uint8Array {
 
 export function unpackTraces(bytes: Uint8Array): Trace[] {
   const lineEnd = bytes.indexOf(LINE_FEED);
-  const headings: Heading[] = JSON.parse(new TextDecoder().decode(bytes.subarray(MARK.length, lineEnd)));
+  const headings: Heading[] = JSON.parse(decodeText(bytes.subarray(MARK.length, lineEnd)));
   const reader = new ColumnReader(bytes.subarray(lineEnd + 1));
   return headings.map((heading) => unpack(heading, reader));
 }
