@@ -29,10 +29,13 @@ export const CHROMIUM = findInstalled() ?? installFromDebian();
 
 export const NO_CHROMIUM = 'No Chromium or Chrome was found. Install one, or name its program in CHROME_PATH.';
 
-/** With FIREFOX_PATH, as in .ci/firefox, it is that browser instead: an ordinary build, driven through WebDriver BiDi. */
-export function launch() {
+/**
+ * With FIREFOX_PATH, as in .ci/firefox, it is that browser instead: an ordinary build, driven through WebDriver BiDi.
+ * Playwright is held at 1.64, because later ones send a command that Firefox ESR 153 does not know.
+ */
+export function launch(downloadsPath) {
   const { FIREFOX_PATH } = process.env;
-  if (FIREFOX_PATH) return firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX_PATH });
+  if (FIREFOX_PATH) return firefox.launch({ channel: 'moz-firefox', executablePath: FIREFOX_PATH, downloadsPath });
   if (!CHROMIUM) throw new Error(NO_CHROMIUM);
   return chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic'] });
 }

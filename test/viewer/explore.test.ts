@@ -9,6 +9,7 @@ import {
   eventually,
   field,
   inBrowser,
+  IS_FIREFOX,
   labels,
   openTab,
   press,
@@ -28,8 +29,9 @@ async function pointAt(page, atom, time) {
   return [tick.x + tick.width / 2, row.y + row.height / 2] as const;
 }
 
-/** A drag from the desktop. A made-up DragEvent would not go the way that real files do. */
+/** A drag from the desktop. Only Chromium can be given a real one, so Firefox gets its files through Open. */
 async function drop(page, ...files: string[]) {
+  if (IS_FIREFOX) return page.locator('input[type=file]').setInputFiles(files);
   const devtools = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'])
@@ -178,16 +180,19 @@ inBrowser('exploring', () => {
     await page.getByRole('button', { name: 'prompt fails in delay=7' }).waitFor();
   });
 
-  test("an experiment's folder can be dropped, and its runs are fed their recorded input", async () => {
-    const model = `${ALARM.replace('given alarm during 3 to 5', '')}experiment drills:\n variant early: input "early.csv"\n`;
-    const cwd = scratch({ 'm.leadsto': model, 'early.csv': 'atom,start,end\nalarm,1,2\n' });
-    leadsto(['experiment', 'm.leadsto', '--jobs', '1', '--traces', 'none', '-o', 'out'], { cwd });
-    const page = await view({}, []);
-    await drop(page, join(cwd, 'out'));
-    await press(page, 'quiet fails in early');
-    await eventually(() => field(page, 'Time').inputValue()).toBe('1');
-    expect(await page.locator('.problem.error').count()).toBe(0);
-  });
+  test.skipIf(IS_FIREFOX)(
+    "an experiment's folder can be dropped, and its runs are fed their recorded input",
+    async () => {
+      const model = `${ALARM.replace('given alarm during 3 to 5', '')}experiment drills:\n variant early: input "early.csv"\n`;
+      const cwd = scratch({ 'm.leadsto': model, 'early.csv': 'atom,start,end\nalarm,1,2\n' });
+      leadsto(['experiment', 'm.leadsto', '--jobs', '1', '--traces', 'none', '-o', 'out'], { cwd });
+      const page = await view({}, []);
+      await drop(page, join(cwd, 'out'));
+      await press(page, 'quiet fails in early');
+      await eventually(() => field(page, 'Time').inputValue()).toBe('1');
+      expect(await page.locator('.problem.error').count()).toBe(0);
+    },
+  );
 
   test('dropped files open, a model is checked against recorded data, and a bad file is named', async () => {
     const page = await view({}, []);

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
@@ -31,6 +32,7 @@ property moves: eventually flees
 export const SLOW_FLIGHT = ALARM.replace('[delay, delay, 1, 1]', '[5, 5, 1, 1]');
 
 let browser: Browser;
+let downloads: string;
 
 /** A suite that needs a browser. Without one it is skipped, saying so, except in CI, where it fails. */
 export function inBrowser(name: string, tests: () => void) {
@@ -39,8 +41,14 @@ export function inBrowser(name: string, tests: () => void) {
     return describe.skip(name, tests);
   }
   describe(name, () => {
-    beforeAll(async () => void (browser = await launch()));
-    afterAll(() => browser?.close());
+    beforeAll(async () => {
+      downloads = mkdtempSync(join(tmpdir(), 'leadsto-'));
+      browser = await launch(downloads);
+    });
+    afterAll(async () => {
+      await browser?.close();
+      rmSync(downloads, { recursive: true, force: true });
+    });
     tests();
   });
 }
@@ -126,7 +134,18 @@ export async function typeModel(page: Page, text: string) {
   await page.keyboard.insertText(text);
 }
 
+/** Playwright hears nothing of a download in Firefox, so this waits for the file. That is empty until it is whole. */
+async function savedByFirefox(page: Page, button: string) {
+  const earlier = readdirSync(downloads);
+  await press(page, button);
+  const added = () => readdirSync(downloads).filter((name) => !earlier.includes(name));
+  const isWhole = (name) => !name.endsWith('.part') && statSync(join(downloads, name)).size > 0;
+  await eventually(async () => added().map(isWhole)).toEqual([true]);
+  return readFileSync(join(downloads, added()[0]));
+}
+
 export async function downloaded(page: Page, button: string) {
+  if (IS_FIREFOX) return savedByFirefox(page, button);
   const [file] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
   return readFileSync(await file.path());
 }
