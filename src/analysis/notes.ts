@@ -9,6 +9,11 @@ export interface Note {
   readonly message: string;
 }
 
+/** As JSON can hold it. */
+export function finiteOrNull(value: number | undefined): number | null {
+  return Number.isFinite(value) ? (value as number) : null;
+}
+
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }

@@ -64,3 +64,9 @@ export function formatPattern(pattern: Pattern): string {
   if (isPatternVariable(pattern)) return pattern.variable;
   return `${formatName(pattern.name)}(${pattern.args.map(formatPattern).join(',')})`;
 }
+
+/** The names that stand in a term or a pattern, at any depth. */
+export function namesIn(term: Pattern): string[] {
+  if (typeof term === 'string') return [term];
+  return typeof term === 'object' && 'args' in term ? [term.name, ...term.args.flatMap(namesIn)] : [];
+}

@@ -1,7 +1,8 @@
 import { diagnosticsOf, type Diagnostic, type Source, type Span } from '../core/diagnostic.js';
+import { extensionOf } from '../core/paths.js';
 import { STANDARD_PREFIX } from '../language/files.js';
 import type { Namespace } from '../language/lower/context.js';
-import { extensionOf, loadSpecification } from '../load/specification.js';
+import { loadSpecification } from '../load/specification.js';
 import type { Specification } from '../model/specification.js';
 import type { Memory } from './memory.js';
 import { Names } from './names.js';

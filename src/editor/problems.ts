@@ -1,7 +1,7 @@
 import { diagnosticsOf, error, placeOf, type Diagnostic, type Span } from '../core/diagnostic.js';
+import { joinPath } from '../core/paths.js';
 import { counted } from '../core/text.js';
 import { STANDARD_PREFIX } from '../language/files.js';
-import { joinPath } from '../language/paths.js';
 import type { Specification } from '../model/specification.js';
 import { wrapperOf, type Analysis } from './analysis.js';
 import { fixesOf, type Fix } from './fixes.js';

@@ -1,5 +1,5 @@
 import { LeadstoError } from '../core/diagnostic.js';
-import { joinPath } from '../language/paths.js';
+import { joinPath } from '../core/paths.js';
 import { STANDARD_PREFIX } from '../language/files.js';
 import { tokenize } from '../language/syntax/lexer.js';
 import { Analysis, isLeadsto } from './analysis.js';

@@ -1,5 +1,5 @@
 import { fail, type Span } from '../core/diagnostic.js';
-import { joinPath } from '../language/paths.js';
+import { joinPath } from '../core/paths.js';
 import type { Experiment, Factor, InputFile } from '../model/experiment.js';
 import { nameOfInput } from '../trace/reading-flags.js';
 import { edit, latinHypercube } from './design.js';

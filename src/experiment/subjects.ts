@@ -1,7 +1,8 @@
 import { LeadstoError, type Diagnostic, type Source } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
+import { extensionOf } from '../core/paths.js';
 import { withSettings, type LoadedFile } from '../load/settings.js';
-import { extensionOf, loadSpecification } from '../load/specification.js';
+import { loadSpecification } from '../load/specification.js';
 import type { Measure, Settings } from '../model/experiment.js';
 import type { Property } from '../model/property.js';
 import type { LoadOptions, Parameter } from '../model/specification.js';

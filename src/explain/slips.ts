@@ -1,4 +1,4 @@
-import { anyAtomOf, isGround, type Pattern } from '../core/pattern.js';
+import { anyAtomOf, isGround, namesIn, type Pattern } from '../core/pattern.js';
 import { nearest } from '../core/suggest.js';
 import { formatName, makeAtom, type Term } from '../core/term.js';
 import { misfitOf } from '../model/misfit.js';
@@ -40,9 +40,4 @@ function misspelling({ trace }: History, state: string, args: readonly Pattern[]
     if (meant !== undefined) return `: no atom of ${state} has ${formatName(name)}. Did you mean ${formatName(meant)}?`;
   }
   return '';
-}
-
-function namesIn(term: Pattern): string[] {
-  if (typeof term === 'string') return [term];
-  return typeof term === 'object' && 'args' in term ? [term.name, ...term.args.flatMap(namesIn)] : [];
 }

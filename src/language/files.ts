@@ -1,8 +1,8 @@
 import { fail, type Source, type Span } from '../core/diagnostic.js';
+import { extensionOf, joinPath, normalisePath } from '../core/paths.js';
 import { isTableFile } from '../core/table-file.js';
 import type { ForeignFile, ForeignTranslator, Include, LoadOptions, ModelTranslator } from '../model/specification.js';
 import { declares, privateNames, withPrivateNames } from './library-names.js';
-import { joinPath, normalisePath } from './paths.js';
 import type { Report } from './report.js';
 import type { TokenStream } from './syntax/cursor.js';
 import type { FileSyntax, UseSyntax } from './syntax/declarations.js';
@@ -118,10 +118,6 @@ export function readFiles(
     const stream = renamed.size > 0 ? (libraries.get(file)?.stream ?? translated.get(file)) : undefined;
     return stream ? parseFile({ ...stream, tokens: withPrivateNames(stream.tokens, renamed) }, report) : file;
   });
-}
-
-function extensionOf(path: string): string {
-  return /\.\w+$/.exec(path)?.[0].toLowerCase() ?? '';
 }
 
 function checkNotation({ path, span, sort }: UseSyntax, extension: string, translate?: Translators[string]): void {

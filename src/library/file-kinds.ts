@@ -1,4 +1,4 @@
-import { extensionOf } from '../load/extension.js';
+import { extensionOf } from '../core/paths.js';
 import { traceFormatOf } from '../load/traces.js';
 
 /** A `source` is a model, properties or an experiment. A `part` loads only inside a model. */

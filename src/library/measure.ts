@@ -1,8 +1,8 @@
 import type { Limits } from '../core/limits.js';
+import { extensionOf } from '../core/paths.js';
 import type { Term } from '../core/term.js';
 import { addedMeasuresOf, loadAddedMeasures } from '../experiment/subjects.js';
 import type { LoadedFile } from '../load/settings.js';
-import { extensionOf } from '../load/specification.js';
 import type { Expr } from '../model/formula.js';
 import type { Trace } from '../trace/trace.js';
 import { measure as evaluate } from '../ttl/measure.js';

@@ -1,5 +1,5 @@
+import { extensionOf } from '../core/paths.js';
 import * as words from '../language/syntax/keywords.js';
-import { extensionOf } from '../load/extension.js';
 import { KEYWORDS as SCREAM_KEYWORDS } from '../scream/parse.js';
 
 /** What an editor has to know to colour a notation. */

@@ -1,5 +1,6 @@
 import { fail, type Source } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
+import { normaliseParts } from '../core/paths.js';
 import { equalTerms } from '../core/term.js';
 import type { SimulationOptions } from '../engine/options.js';
 import type { Model } from '../model/model.js';
@@ -58,19 +59,10 @@ function relativeName(name: string, folder: readonly string[]): string {
   const isAbsolute = (path: string): boolean => /^([a-z]:)?\//i.test(path);
   if (name.startsWith('std:') || isAbsolute(name) !== isAbsolute(`${folder.join('/')}${folder.length ? '/' : ''}`))
     return name;
-  const [from, to] = [normalise(folder), normalise(name.split('/'))];
+  const [from, to] = [normaliseParts(folder), normaliseParts(name.split('/'))];
   let shared = 0;
   while (shared < from.length && from[shared] === to[shared]) shared++;
   return [...from.slice(shared).map(() => '..'), ...to.slice(shared)].join('/');
-}
-
-function normalise(parts: readonly string[]): string[] {
-  const kept: string[] = [];
-  for (const part of parts) {
-    if (part === '..' && kept.length > 0 && kept.at(-1) !== '..') kept.pop();
-    else if (part !== '.' && part !== '') kept.push(part);
-  }
-  return kept;
 }
 
 /** A path that is absolute, or that leaves the model's folder and comes back, only ends as the recorded name does. */

@@ -1,13 +1,11 @@
 import { loadClassicModel, loadClassicProperties } from '../classic/load.js';
 import { commandLine } from '../core/command-line.js';
 import { fail, type Source } from '../core/diagnostic.js';
+import { extensionOf } from '../core/paths.js';
 import { loadLeadsto, type Observer } from '../language/load.js';
 import { translateMatrices } from '../matrices/translate.js';
 import type { LoadOptions, Specification } from '../model/specification.js';
 import { translateScream } from '../scream/translate.js';
-import { extensionOf } from './extension.js';
-
-export { extensionOf };
 
 const TRANSLATORS = { '.scream': translateScream, '.m': { model: translateMatrices } };
 

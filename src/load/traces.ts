@@ -3,6 +3,7 @@ import { writeClassicTraces } from '../classic/write-trace.js';
 import { decodeText } from '../core/decode.js';
 import { commandLine } from '../core/command-line.js';
 import { fail } from '../core/diagnostic.js';
+import { extensionOf } from '../core/paths.js';
 import { readCsv } from '../trace/csv/read.js';
 import { writeCsv } from '../trace/csv/write.js';
 import { readNative } from '../trace/native/read.js';
@@ -10,7 +11,6 @@ import { writeNative } from '../trace/native/write.js';
 import { optionsFor, type TraceReadOptions, type TraceWriteOptions } from '../trace/options.js';
 import { cutTrace } from '../trace/queries.js';
 import type { Trace } from '../trace/trace.js';
-import { extensionOf } from './extension.js';
 
 export type TraceFormat = 'native' | 'csv' | 'classic';
 

@@ -1,3 +1,4 @@
+import { namesIn } from '../core/pattern.js';
 import { didYouMean } from '../core/suggest.js';
 import { argsOf, formatTerm, nameOf, signature, type Atom, type Term } from '../core/term.js';
 import { isMember, partsOfSort } from './evaluate.js';
@@ -24,7 +25,7 @@ export function misfitOf({ states }: Pick<Model, 'states'>, atom: Atom): Misfit 
   if (stray < 0) return undefined;
   const sort = state.sorts[stray];
   const known = [...namesOfSort(sort)];
-  const unknown = namesOfTerm(args[stray]).find((name) => !known.includes(name));
+  const unknown = namesIn(args[stray]).find((name) => !known.includes(name));
   return {
     code: 'wrong-sort',
     cause: `${formatTerm(args[stray])} is not of ${sort.name === undefined ? 'its sort' : `the sort ${sort.name}`}`,
@@ -32,16 +33,11 @@ export function misfitOf({ states }: Pick<Model, 'states'>, atom: Atom): Misfit 
   };
 }
 
-function namesOfTerm(term: Term): string[] {
-  if (typeof term === 'number') return [];
-  return typeof term === 'string' ? [term] : [term.name, ...term.args.flatMap(namesOfTerm)];
-}
-
 function namesOfSort(sort: Sort, names: Set<string> = new Set(), seen: Set<Sort> = new Set()): Set<string> {
   if (seen.has(sort)) return names;
   seen.add(sort);
   if (sort.kind === 'compound') names.add(sort.functor);
-  if (sort.kind === 'listed') for (const name of sort.members.flatMap(namesOfTerm)) names.add(name);
+  if (sort.kind === 'listed') for (const name of sort.members.flatMap(namesIn)) names.add(name);
   for (const part of partsOfSort(sort)) namesOfSort(part, names, seen);
   return names;
 }

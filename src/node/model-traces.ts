@@ -1,5 +1,5 @@
+import { extensionOf } from '../core/paths.js';
 import { simulate } from '../library/simulate.js';
-import { extensionOf } from '../load/extension.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import type { Trace } from '../trace/trace.js';
 import { loadFile } from './sources.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { VALUE } from '../../src/core/hints.js';
+import { joinPath } from '../../src/core/paths.js';
 import { WILDCARD } from '../../src/core/pattern.js';
-import { joinPath } from '../../src/language/paths.js';
 import { brief, errorsOf, history, load, modelOf } from './support.js';
 
 describe('parameters', () => {

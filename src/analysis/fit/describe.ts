@@ -3,7 +3,7 @@ import { deviation, groups, max, min, pairs, sum } from 'd3';
 import { counted } from '../../core/text.js';
 import { brief } from '../../trace/text-digits.js';
 import { admitted } from '../free.js';
-import { listed, type Note } from '../notes.js';
+import { finiteOrNull, listed, type Note } from '../notes.js';
 import type { Fitting, Unknown } from './fitting.js';
 import { errorOf, logLikelihoodOf, scaleOf, type Compared } from './likelihood.js';
 import type { FittedParameter, ModelFit } from './result.js';
@@ -57,8 +57,6 @@ const DOUBTS: Record<Doubt, { readonly code: string; readonly reason: string; re
     advice: 'Try other starting values, narrower ranges, or --starts.',
   },
 };
-
-const finiteOrNull = (value: number | undefined): number | null => (Number.isFinite(value) ? (value as number) : null);
 
 export function fittedParameters({ unknowns, estimates, uncertainty }: Fitting): FittedParameter[] {
   return unknowns.map(({ parameter, participant }, j) => {

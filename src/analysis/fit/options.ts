@@ -1,6 +1,6 @@
+import { joinPath } from '../../core/paths.js';
 import type { Time } from '../../core/time.js';
 import { fail } from '../../core/diagnostic.js';
-import { joinPath } from '../../language/paths.js';
 import type { LoadedFile } from '../../load/settings.js';
 import type { AnalysisItem } from '../../model/analysis.js';
 import type { Settings } from '../../model/experiment.js';

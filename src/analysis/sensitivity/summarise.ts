@@ -1,6 +1,6 @@
 import { counted } from '../../core/text.js';
 import { brief } from '../../trace/text-digits.js';
-import { listed, percent, type Note } from '../notes.js';
+import { finiteOrNull, listed, percent, type Note } from '../notes.js';
 import { intervalOf, morrisEffects, sobolIndices, spreadOf, type Bootstrapped, type Outputs } from './estimators.js';
 import type { MeasureSpread, MorrisEffect, SensitivityResult, SobolIndex } from './result.js';
 
@@ -31,8 +31,6 @@ const NEGLIGIBLE = 0.1;
 /** With fewer samples than this, the bootstrap's own intervals cannot be trusted. */
 const FEWEST = { sobol: 64, morris: 8 };
 
-const orNull = (value: number | undefined): number | null => (Number.isFinite(value) ? (value as number) : null);
-
 /** All that the samples say about the output at one position of the runs' numbers. */
 export function summarise(
   measure: string,
@@ -56,7 +54,7 @@ export function summarise(
   const sobol = isKnown && method === 'sobol' && sd > 0 ? sobolIndices(outputs, resamples, seed) : [];
   const morris = isKnown && method === 'morris' ? morrisEffects(outputs, steps, resamples, seed) : [];
   const sizes = [...sobol.map(({ total }) => total), ...morris.map(({ muStar }) => muStar)];
-  const chance = sizes.length === 0 ? null : hasChance ? orNull(sizes[names.length].value) : 0;
+  const chance = sizes.length === 0 ? null : hasChance ? finiteOrNull(sizes[names.length].value) : 0;
   const unranked = sizes.length > 0 ? rankingNotes(measure, sizes.slice(0, names.length), samples.length, design) : [];
   const notes = [...unranked];
   const note = (code: string, message: string): unknown => notes.push({ code, message });
@@ -83,28 +81,28 @@ export function summarise(
     spread: {
       measure,
       n: samples.length,
-      mean: orNull(mean),
-      sd: orNull(sd),
+      mean: finiteOrNull(mean),
+      sd: finiteOrNull(sd),
       chance,
       ranked: sizes.length > 0 && unranked.length === 0,
     },
     indices: (method === 'sobol' ? rows : []).map((row, j) => {
       const [first, total] = [sobol[j]?.first, sobol[j]?.total];
       return {
-        ...{ ...row, first: orNull(first?.value), total: orNull(total?.value) },
+        ...{ ...row, first: finiteOrNull(first?.value), total: finiteOrNull(total?.value) },
         ...{
-          firstLow: orNull(first?.low),
-          firstHigh: orNull(first?.high),
-          totalLow: orNull(total?.low),
-          totalHigh: orNull(total?.high),
+          firstLow: finiteOrNull(first?.low),
+          firstHigh: finiteOrNull(first?.high),
+          totalLow: finiteOrNull(total?.low),
+          totalHigh: finiteOrNull(total?.high),
         },
       };
     }),
     effects: (method === 'morris' ? rows : []).map((row, j) => {
       const { mu, sigma, muStar } = morris[j] ?? {};
       return {
-        ...{ ...row, mu: orNull(mu), muStar: orNull(muStar?.value) },
-        ...{ muStarLow: orNull(muStar?.low), muStarHigh: orNull(muStar?.high), sigma: orNull(sigma) },
+        ...{ ...row, mu: finiteOrNull(mu), muStar: finiteOrNull(muStar?.value) },
+        ...{ muStarLow: finiteOrNull(muStar?.low), muStarHigh: finiteOrNull(muStar?.high), sigma: finiteOrNull(sigma) },
       };
     }),
     notes,

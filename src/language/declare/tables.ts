@@ -1,11 +1,11 @@
 import { fail, LeadstoError, type Diagnostic, type Source, type Span } from '../../core/diagnostic.js';
+import { joinPath } from '../../core/paths.js';
 import { bytesOfText, isTableFile } from '../../core/table-file.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import type { Sort } from '../../model/formula.js';
 import type { LoadOptions } from '../../model/specification.js';
 import { FactTable, type FactColumn } from '../../trace/csv/fact-table.js';
 import { parseReadingFlags } from '../../trace/reading-flags.js';
-import { joinPath } from '../paths.js';
 import type { Report } from '../report.js';
 import type { FileSyntax, TableSyntax } from '../syntax/declarations.js';
 import type { Word } from '../syntax/tree.js';

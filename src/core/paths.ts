@@ -9,10 +9,19 @@ export function joinPath(from: string, path: string): string {
 /** Without `.` and needless `..`, so that one file has one name. */
 export function normalisePath(path: string): string {
   const root = /^(\/\/?|[a-z]:\/)?/i.exec(path)![0];
-  const parts: string[] = [];
-  for (const part of path.slice(root.length).split('/')) {
-    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
-    else if (part !== '.' && part !== '') parts.push(part);
+  return root + normaliseParts(path.slice(root.length).split('/')).join('/');
+}
+
+export function normaliseParts(parts: readonly string[]): string[] {
+  const kept: string[] = [];
+  for (const part of parts) {
+    if (part === '..' && kept.length > 0 && kept.at(-1) !== '..') kept.pop();
+    else if (part !== '.' && part !== '') kept.push(part);
   }
-  return root + parts.join('/');
+  return kept;
+}
+
+/** In lower case, with its point; empty if there is none. */
+export function extensionOf(name: string): string {
+  return /\.[^./\\]+$/.exec(name)?.[0].toLowerCase() ?? '';
 }
