@@ -175,6 +175,10 @@ export async function present<Result extends { readonly notes?: readonly Note[];
   return result;
 }
 
+export function printWrapped(text: string): void {
+  for (const line of wrapWords(printable(text), widthForText())) print(line);
+}
+
 function widthForText(): number {
   return Math.min(terminalWidth() ?? 120, 120);
 }

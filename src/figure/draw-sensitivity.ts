@@ -169,7 +169,7 @@ export function drawSensitivity(result: SensitivityResult, options: SensitivityC
     { label: '95% bootstrap interval', swatch: lineSwatch({ stroke: theme.ink, 'stroke-width': 0.8 }) },
   ];
   return drawSheet(options, charts.length > 1 ? PAGE_WIDTH : CHART_WIDTH, (width, stretch) => {
-    const bars = sideBySide(charts, width, 320, ([measure, rows], each) =>
+    const bars = sideBySide(charts, width, charts.length % 3 === 0 ? 210 : 320, ([measure, rows], each) =>
       titled(heading(measure, [], each, 0), barChart(rows, isSobol, options, each, stretch)),
     );
     return stacked([

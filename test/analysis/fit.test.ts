@@ -144,6 +144,23 @@ describe('participants', () => {
   });
 });
 
+test('a declaration says how to read the data, which set a parameter for each participant', () => {
+  const model = `param k = 0.1 in 0 to 1, dose = 1
+state c: real
+given c = dose initially
+rule: c = C ->> c = C * (1 - k)
+fit f:
+  data "d.csv"
+  column who = trace, dose = parameter, "Conc. (mg)" = c
+  time unit days
+  free k`;
+  const csv = 'who;dose;date;Conc. (mg)\na;8;2024-01-01;8\na;8;2024-01-03;4,5\nb;20;2024-02-01;20\nb;20;2024-02-02;15';
+  expect(fitTo(model, csv, { data: undefined })).toMatchObject({
+    n: 4,
+    parameters: [{ estimate: expect.closeTo(0.25, 8) }],
+  });
+});
+
 test('scales weigh states of different sizes', () => {
   const csv = csvOf('time,y,w', [
     [0, 1, 300],
@@ -243,6 +260,13 @@ test.each([
   ['not-free', /recovery is not a free/, FLU, FLU_DATA, { free: ['infection'], each: ['recovery'] }],
   ['no-matching-state', /They have sick.*--column 2=/, FLU, 'day,sick\n1,3\n2,8', BOTH],
   ['no-value', /no value for ill at time 1/, FLU.replace('initially', 'at 2'), FLU_DATA, BOTH],
+  [
+    'no-matching-state',
+    /ann has mood\(ann\)/,
+    `${FLU}\nsort Agent = ann\nstate mood(Agent): real\ndefine mood(A) = 1`,
+    'day,ann\n1,3\n2,8',
+    BOTH,
+  ],
   ['no-value', /at time -1/, FLU, 'day,ill\n-1,3\n2,8\n3,26', BOTH],
   ['too-few-observations', /2 parameters .* 1 observation/, FLU, 'day,ill\n1,3', BOTH],
   ['contradiction', /role trace/, FLU, 'day,ill\n1,3\n1,4\n2,8', BOTH],

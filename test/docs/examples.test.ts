@@ -13,7 +13,7 @@ const PAGES = [...readdirSync(ROOT), ...readdirSync(join(ROOT, 'docs')).map((nam
   /^(README|docs\/.*)\.md$/.test(name),
 );
 /** These bring all the files that their commands need. The others' commands name files that the reader has. */
-const WALK_THROUGHS = ['README.md', 'docs/tutorial.md', 'docs/gallery.md'];
+const WALK_THROUGHS = ['README.md', 'docs/tutorial.md', 'docs/gallery.md', 'docs/fitting.md'];
 
 const textOf = (page) => readFileSync(join(ROOT, page), 'utf8').replaceAll('\r\n', '\n');
 
@@ -96,6 +96,7 @@ it.each(WALK_THROUGHS)('%s works as written, and shows the figures that it makes
       expect(result.status, `${line}\n${result.stdout}${result.stderr}`).toBe(status);
       expect(result.stderr, line).not.toContain('warning');
       if (args.at(-1).endsWith('.svg')) made.push(basename(args.at(-1)));
+      if (args[0] === 'fit') made.push(join(args.at(-1), 'fit.svg'));
     }
   }
   const shown = [...textOf(page).matchAll(/!\[.*\]\((.*)\)/g)].map(([, path]) => join(ROOT, dirname(page), path));

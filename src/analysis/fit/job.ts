@@ -83,8 +83,8 @@ export function fitJob(files: readonly LoadedFile[], given: FitOptions = {}): Jo
   const status = (made: number): ReturnType<Job<unknown>['status']> => {
     const { best, minimum } = current.fitting;
     const share = (finished + (recovery?.done ?? (minimum ? 0.5 : 0))) / (studies.length + (options.recover ?? 0));
-    const doing = recovery ? counted(recovery.done, 'data set') : `lowest cost ${brief(best?.cost ?? Infinity, 6)}`;
-    return { share: Math.min(1, share), detail: `${counted(made, 'run')}, ${doing}` };
+    const doing = recovery ? counted(recovery.done, 'data set') : best && `lowest cost ${brief(best.cost, 6)}`;
+    return { share: Math.min(1, share), detail: [counted(made, 'run'), doing].filter(Boolean).join(', ') };
   };
   return { scenarios, work: work(), status };
 }

@@ -5,6 +5,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { argsOf, formatTerm, makeAtom, nameOf, signature, type Atom, type Term } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import type { Model } from '../../model/model.js';
+import { isMember } from '../../model/evaluate.js';
 import { literalsOf, statesOf } from '../../model/walk.js';
 import { TraceBuilder } from '../../trace/builder.js';
 import { TRUE, TRUTHS, UNKNOWN, type Table } from '../../trace/table.js';
@@ -150,6 +151,16 @@ export class StateMatcher {
     return [builder.build({ name: trace.name, valued: trace.data.valued })];
   }
 
+  /** Advice for a column that is named after an agent or a node, and not after the state that it has of it. */
+  private asArgument(header: string | undefined): string | undefined {
+    if (header === undefined) return undefined;
+    const atoms = this.model.states
+      .filter(({ name, arity, valued }) => valued && arity === 2 && this.produced.has(signature(name, arity)))
+      .filter(({ sorts: [key, value] }) => key.kind !== 'any' && isMember(header, key) && isMember(0.5, value))
+      .map(({ name }) => formatTerm(makeAtom(name, [header])));
+    return atoms.length > 0 ? `Write the whole state in the header. ${header} has ${listed(atoms, 5)}.` : undefined;
+  }
+
   /** A column that names no state is left out with a warning, unless all are. */
   reportUnmatched(hasMatches: boolean, onWarning?: (found: Diagnostic) => void): void {
     const names = [...this.unmatched];
@@ -158,7 +169,7 @@ export class StateMatcher {
     const namesake = names.find((name) => own.includes(name));
     const guess = namesake
       ? `The model's ${namesake} has other arguments. Write them in the header, as in ${namesake}(ann), or give a column the role argument with --column.`
-      : names.map((name) => didYouMean(name, own)).find(Boolean);
+      : (this.asArgument(names[0]) ?? names.map((name) => didYouMean(name, own)).find(Boolean));
     const suggestion =
       guess ??
       `The model produces ${listed(own, 12) || 'no state'}. Name a column after one: --column 2=${own[0] ?? 'STATE'} renames the second. If ${names[0] ?? 'a column'} is true or false, and a state is its probability, add --chance ${names[0] ?? 'COLUMN'}=STATE.`;

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { listed } from '../../analysis/notes.js';
 import { counted } from '../../core/text.js';
 import { sensitivityFiles, type SensitivityOptions, type SensitivityResult } from '../../library/sensitivity.js';
 import type { Settings } from '../../model/experiment.js';
@@ -11,6 +12,7 @@ import {
   loadReporting,
   present,
   printTable,
+  printWrapped,
   withAnalysisFlags,
   type AnalysisFlags,
 } from '../analysis.js';
@@ -93,7 +95,7 @@ function printResult({ method, samples, runs, measures, indices, effects, overTi
         ...[share(each.total), between(each.totalLow, each.totalHigh, share)],
       ]);
     const morris = effects
-      .filter((effect) => effect.measure === measure && effect.muStar !== null)
+      .filter((effect) => effect.measure === measure && effect.muStar)
       .sort((a, b) => (b.muStar ?? 0) - (a.muStar ?? 0))
       .map((each) => [
         each.name,
@@ -104,6 +106,8 @@ function printResult({ method, samples, runs, measures, indices, effects, overTi
       ]);
     if (sobol.length > 0) printTable([['parameter', 'first order', '95% interval', 'total', '95% interval'], ...sobol]);
     if (morris.length > 0) printTable([['parameter', 'mu*', '95% interval', 'mu', 'sigma'], ...morris]);
+    const idle = effects.filter((effect) => effect.measure === measure && effect.muStar === 0).map(({ name }) => name);
+    if (idle.length > 0) printWrapped(`No effect was seen of ${listed(idle, Infinity)}.`);
   }
   for (const state of new Set(overTime.map(({ measure }) => measure))) {
     const all = overTime.filter(({ measure }) => measure === state);

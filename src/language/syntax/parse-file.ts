@@ -95,7 +95,9 @@ export function endOfDeclaration(tokens: readonly Token[], start: number): numbe
     if (!opensDeclaration(tokens, index)) continue;
     const next = tokens[index + 1];
     const mayBeName = next.indent >= 0 || next.text === '-' || next.text === 'at';
-    if (tokens[index].indent <= indent || !(mayBeName || (hasLines && tokens[index].text === 'set'))) break;
+    const isLine =
+      tokens[index].text === 'set' || (text === 'fit' && tokens[index].text === 'time' && next.text === 'unit');
+    if (tokens[index].indent <= indent || !(mayBeName || (hasLines && isLine))) break;
   }
   return index;
 }
