@@ -3,6 +3,7 @@ import type { RunContext } from '../query/context.js';
 import type { GoalCoder } from '../query/goal-coder.js';
 import type { Support } from '../query/support.js';
 import type { Writer } from '../query/writer.js';
+import { EMPTY_CELL } from '../store/column.js';
 import { VALUES, type Field } from './field.js';
 import { CLEARED, contextOf, isIdle, type Kernel } from './kernel.js';
 import type { Probe } from './probe.js';
@@ -89,8 +90,8 @@ function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<
     const [moving, derived] = [stepped, defined].map((fields) =>
       fields.map((field) => place(out, field, values, fields === stepped)),
     );
-    const width = sumOf([...moving, ...derived]);
-    const plane = out.observed(({ support }) => support.runtime.columns[VALUES].data.length) - sumOf(moving);
+    const width = endOf([...moving, ...derived]);
+    const plane = out.observed(({ support }) => support.runtime.columns[VALUES].data.length) - endOf(moving);
     const forCells = ({ first, count }: Placed, statement: string): void =>
       out.line(`for (let at = ${first}; at < ${first + count}; at++) { ${statement} }`);
 
@@ -149,8 +150,8 @@ function inline(coder: GoalCoder, kernel: Kernel, base: number): void {
   );
 }
 
-function sumOf(placed: readonly Placed[]): number {
-  return placed.reduce((sum, { count }) => sum + count, 0);
+function endOf(placed: readonly Placed[]): number {
+  return placed.reduce((sum, { count }) => sum + count, EMPTY_CELL + 1);
 }
 
 function isRecorded({ support }: RunContext, { state }: Field): boolean {

@@ -10,9 +10,11 @@ export class Setbacks {
   readonly conditions = new Set<LoweredRule>();
   /** The last argument of these has turned out to be no value. */
   readonly keyed = new Set<StateKey>();
+  /** These find their pairs by a changing distance, since what is steady rules few of them out. */
+  readonly banded = new Set<LoweredRule>();
 
   get count(): number {
-    return this.rules.size + this.states.size + this.conditions.size + this.keyed.size;
+    return this.rules.size + this.states.size + this.conditions.size + this.keyed.size + this.banded.size;
   }
 }
 

@@ -88,10 +88,11 @@ export class CellAccess {
     const field = this.fields.get(lookup.state);
     if (!field) return all([lookup]);
     const address = temporary();
-    const value: Value = field.hasValue ? lookup.args.at(-1)! : { kind: 'code', code: HOLDS };
     const cell: Value = { kind: 'element', column: VALUES, at: address, isNumber: field.isNumber, state: field.state };
     const find: Goal = { kind: 'lookup', state: field.keys, args: [...keyOf(field, lookup.args), address] };
-    return all([find, equation(value, cell)], [address]);
+    // An empty cell fails this as it would an equation, and the processor needs no branch for that.
+    const holds: Goal = { kind: 'compare', operator: '>', left: cell, right: { kind: 'code', code: 0 } };
+    return all([find, field.hasValue ? equation(lookup.args.at(-1)!, cell) : holds], [address]);
   }
 }
 

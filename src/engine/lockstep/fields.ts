@@ -1,4 +1,5 @@
 import type { Fact } from '../../model/model.js';
+import { signature } from '../../core/term.js';
 import { isFiniteSort } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
 import type { Model } from '../../model/model.js';
@@ -12,7 +13,7 @@ import type { Steadiness } from './binding.js';
 import { withoutState, type Setbacks } from './departure.js';
 import { CellAccess, conjunctionOf, type Field } from './field.js';
 import { ENDLESS, keySourcesOf, type KeySource, type Producer } from './key-sources.js';
-import { writesOf } from './rule-graph.js';
+import { byState, readsOf, writesOf } from './rule-graph.js';
 
 interface Context {
   readonly program: Program;
@@ -35,11 +36,16 @@ export function fieldsFor(
 ): { fields: Map<StateKey, Field>; keySources: KeySource[] } {
   const { program, setbacks, steadiness, written } = context;
   const candidates = new Map<StateKey, Field | undefined>();
+  const byKeys = new Map<StateKey, StateKey>();
+  const [writersOf, usersOf] = [byState(context.rules, writesOf), byState(program.rules, statesOf)];
+  const declared = new Map(context.model.states.map(({ name, arity, sorts }) => [signature(name, arity), sorts]));
   const get = (state: StateKey): Field | undefined => {
-    const mayHaveOne = steadiness.changing.has(state) && !setbacks.states.has(state);
-    if (!candidates.has(state))
-      candidates.set(state, mayHaveOne ? fieldOf(state, written.has(state), context) : undefined);
-    return candidates.get(state);
+    if (candidates.has(state) || !steadiness.changing.has(state) || setbacks.states.has(state))
+      return candidates.get(state);
+    const field = fieldOf(state, declared.get(signature(state.name, state.arity)), usersOf(state), context);
+    candidates.set(state, field);
+    byKeys.set(field.keys, state);
+    return field;
   };
   const access = new CellAccess({ get }, context.inlines, program.layout.stepCounter);
   const producersOf = (state: StateKey): Producer[] => [
@@ -50,14 +56,10 @@ export function fieldsFor(
         // No goal binds the cells of a table, so the keys that come from one are bounded by their sorts alone.
         condition: () => conjunctionOf(consequent.slots, (consequent.origin as Fact).rows ? [] : goals),
       })),
-    ...context.rules
-      .filter((rule) => writesOf(rule).includes(state))
-      .map(({ lowered }) => ({ ...lowered, condition: () => access.wholeCondition(lowered) })),
+    ...writersOf(state).map(({ lowered }) => ({ ...lowered, condition: () => access.wholeCondition(lowered) })),
   ];
   const upstreamOf = (found: readonly KeySource[]): Field[] =>
-    [...candidates.values()].filter((field): field is Field =>
-      found.some(({ reads }) => reads.includes(field?.keys as StateKey)),
-    );
+    found.flatMap(({ reads }) => reads.flatMap((keys) => candidates.get(byKeys.get(keys)!) ?? []));
 
   const sources = new Map<Field, KeySource[]>();
   const pending = new Set(wanted.flatMap((state) => get(state) ?? []));
@@ -80,15 +82,23 @@ export function fieldsFor(
   return { fields, keySources: [...needed].toReversed().flatMap((field) => sources.get(field)!) };
 }
 
-function fieldOf(state: StateKey, isWritten: boolean, { program, model, states, setbacks }: Context): Field {
-  const sorts = model.states.find(({ name, arity }) => name === state.name && arity === state.arity)?.sorts;
+function statesOf(rule: CompiledRule): StateKey[] {
+  return [...readsOf(rule), ...writesOf(rule)];
+}
+
+function fieldOf(
+  state: StateKey,
+  sorts: readonly Sort[] | undefined,
+  users: readonly CompiledRule[],
+  { program, model, states, setbacks, written }: Context,
+): Field {
   const last = sorts?.at(-1);
   const mayBeValue = state.truth && !state.persistent && !setbacks.keyed.has(state) && (!last || isQuantity(last));
-  const hasValue = state.valued || (mayBeValue && endsInQuantity(state, program));
+  const hasValue = state.valued || (mayBeValue && endsInQuantity(state, users));
   const isNumber = !state.valued || last?.kind === 'real' || last?.kind === 'integer' || last?.kind === 'range';
   const kind = { truth: true, valued: true, persistent: false, declared: true, hidden: true };
   const keys = states.add({ name: state.name, arity: state.arity + (hasValue ? 0 : 1), ...kind });
-  const loose = (isWritten && looseColumns(program, model).get(state)) || [];
+  const loose = (written.has(state) && looseColumns(program, model).get(state)) || [];
   return { state, keys, hasValue, isNumber, sorts, loose, isUpdated: updatersIn(program).has(state) };
 }
 
@@ -97,7 +107,7 @@ function isQuantity({ kind }: Sort): boolean {
 }
 
 /** Whether some rule takes the last argument for a real number, or computes it from one without bounds. */
-function endsInQuantity(state: StateKey, { rules }: Program): boolean {
+function endsInQuantity(state: StateKey, rules: readonly CompiledRule[]): boolean {
   const isSuch = (value: Value | undefined): boolean =>
     value?.kind === 'slot'
       ? value.sort.kind === 'real'

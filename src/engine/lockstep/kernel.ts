@@ -53,6 +53,7 @@ export interface KernelContext {
   readonly access: CellAccess;
   readonly steadiness: Steadiness;
   readonly numbering: Numbering;
+  readonly banded: ReadonlySet<LoweredRule>;
   /** Why a second effect on one cell ends the run in lockstep. */
   readonly clash: (field: Field) => Departure;
 }
@@ -63,7 +64,7 @@ export function ruleKernel(
   context: KernelContext,
   { isRecursive = false, remembers = false },
 ): Kernel {
-  const staging = new Staging(context.steadiness, context.numbering, isRecursive);
+  const staging = new Staging(context.steadiness, context.numbering, isRecursive, context.banded.has(rule));
   const condition = context.access.wholeCondition(rule);
   const written = context.access.action(rule.action);
   const slots = rule.slots.filter(({ name }) => name !== undefined);
@@ -84,9 +85,9 @@ export function conditionKernel(
   rule: LoweredRule,
   condition: Conjunction,
   slots: readonly Slot[],
-  { steadiness, numbering }: KernelContext,
+  { steadiness, numbering, banded }: KernelContext,
 ): Kernel {
-  const staging = new Staging(steadiness, numbering, false);
+  const staging = new Staging(steadiness, numbering, false, banded.has(rule));
   const staged = staging.conjunction(condition, [staging.root]);
   const binding = slots.map((slot) => staging.value(slot, staged.place));
   return kernelOf(rule, staged, (coder) => {

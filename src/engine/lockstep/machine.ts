@@ -1,6 +1,7 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import type { StateKey } from '../catalogue.js';
 import type { Support } from '../query/support.js';
+import { EMPTY_CELL } from '../store/column.js';
 import { eachEffect } from '../store/effects.js';
 import { Departure, withoutRules, withoutState } from './departure.js';
 import { VALUES, type Field } from './field.js';
@@ -12,7 +13,7 @@ import type { Plan } from './plan.js';
 import { Probe } from './probe.js';
 import { Recording } from './recording.js';
 import { orderRecursion } from './recursion-order.js';
-import { TooManyRows } from './table.js';
+import { DensePairs, TooManyRows } from './table.js';
 
 /** A plan laid out for one run: its cells, and its loops with their tables filled. */
 export interface Machine {
@@ -44,8 +45,9 @@ export function layOut(plan: Plan, support: Support): Machine {
   runtime.columns[VALUES] = { data: memory.values, ...form };
 
   let work = memory.bounds.defined;
-  const fill = (kernel: Kernel, blame = blaming(kernel)): void =>
-    void attempt(() => (work += kernel.root.layOut(contextOf(kernel, support))), blame);
+  const fill = (kernel: Kernel, blame = blaming(kernel)): void => {
+    work += attempt(() => fillTables(kernel, support), blame);
+  };
   const link = (kernel: Kernel, blame = blaming(kernel)): Loop[] =>
     isIdle(kernel, runtime) ? [] : [attempt(() => kernel.loop(contextOf(kernel, support)), blame)];
 
@@ -74,6 +76,16 @@ export function layOut(plan: Plan, support: Support): Machine {
     (field) => Recording.for(runtime, keysOf(field)) ?? [],
   );
   return { keys, memory, steppers, definers, probes, recordings, work };
+}
+
+/** Gives the number of their rows. */
+function fillTables(kernel: Kernel, support: Support): number {
+  try {
+    return kernel.root.layOut(contextOf(kernel, support));
+  } catch (problem) {
+    if (!(problem instanceof DensePairs)) throw problem;
+    throw new Departure('it stores too many pairs', ({ banded }) => banded.add(kernel.rule));
+  }
 }
 
 function blaming({ rule }: Kernel): () => Departure {
@@ -114,7 +126,7 @@ function findKeys({ fields, keySources }: Plan, support: Support): Map<StateKey,
 }
 
 function placeCells({ regions, steppers, clash }: Plan, keysOf: (field: Field) => Keys): Memory {
-  let next = 0;
+  let next = EMPTY_CELL + 1;
   const [ordinary, persistent, defined, imported] = [
     regions.ordinary,
     regions.persistent,

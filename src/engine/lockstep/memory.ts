@@ -38,7 +38,7 @@ export class Memory {
     return this.bounds.imported + (plane < this.planes ? plane : plane - this.planes) * this.bounds.persistent;
   }
 
-  /** Makes the next plane the present. Gives the number of cells that change, or -1 if it was quicker not to count. */
+  /** Makes the next plane the present. Gives the number of cells that change, or -1 if they need not be counted. */
   step(mustCount: boolean): number {
     const { values } = this;
     const { ordinary, persistent } = this.bounds;
@@ -57,11 +57,11 @@ export class Memory {
     for (let at = ordinary; at < persistent; at++) {
       const value = values[base + at];
       if (value !== value) continue;
-      if (value === CLEARED ? values[at] === values[at] : value !== values[at]) changes++;
+      if (mustCount && (value === CLEARED ? values[at] === values[at] : value !== values[at])) changes++;
       values[at] = value === CLEARED ? NaN : value;
       values[base + at] = NaN;
     }
-    return copies ? -1 : changes;
+    return mustCount ? changes : -1;
   }
 
   /** Takes the given values out again. */

@@ -5,7 +5,7 @@ import { freeSlots } from '../query/goal.js';
 import { isRisky } from '../query/plan.js';
 import { boundBy } from './binding.js';
 import { conjunctionOf } from './field.js';
-import { groupsIn, readsOf, writesOf } from './rule-graph.js';
+import { byState, groupsIn, readsOf, writesOf } from './rule-graph.js';
 import type { Survey } from './survey.js';
 import { unmatchedRules } from './unmatched.js';
 
@@ -19,8 +19,9 @@ export function neededRules(program: Program, { paces, given, supplied, recorded
   const recursive = groupsIn(defining).flatMap((group) => (group.isLoop ? group.rules : []));
   const needed = new Set(rules);
   for (const rule of unmatchedRules(program, supplied)) needed.delete(rule);
-  const writersOf = (state: StateKey): CompiledRule[] => [...needed].filter((rule) => writesOf(rule).includes(state));
-  const isEmpty = (state: StateKey): boolean => !state.hidden && !given.has(state) && writersOf(state).length === 0;
+  const [writersOf, readersOf] = [byState(rules, writesOf), byState(rules, readsOf)];
+  const isNeeded = (rule: CompiledRule): boolean => needed.has(rule);
+  const isEmpty = (state: StateKey): boolean => !state.hidden && !given.has(state) && !writersOf(state).some(isNeeded);
   const neverFires = ({ lowered: { trigger, goals, origin } }: CompiledRule): boolean =>
     (origin.timing.kind === 'sampled' ? trigger.goals : goals).some(
       (goal) => goal.kind === 'lookup' && isEmpty(goal.state),
@@ -37,14 +38,12 @@ export function neededRules(program: Program, { paces, given, supplied, recorded
       .filter(({ kind }) => kind === 'slot')
       .flatMap(freeSlots);
     const rest = conjunctionOf(slots, goals).locals.filter((slot) => !key.includes(slot));
-    const isSole = !given.has(state) && writersOf(state).length === 1;
+    const isSole = !given.has(state) && writersOf(state).filter(isNeeded).length === 1;
     return isSole && !rule.lowered.usesMoment && boundBy(goals, rest, 'single').size === rest.length;
   };
   const isUnused = (rule: CompiledRule): boolean =>
-    defining.includes(rule) &&
-    writesOf(rule).every(
-      (state) => !recorded.has(state) && ![...needed].some((other) => readsOf(other).includes(state)),
-    );
+    writesOf(rule).every((state) => !recorded.has(state) && !readersOf(state).some(isNeeded)) &&
+    defining.includes(rule);
 
   for (let size = Infinity; needed.size < size;) {
     size = needed.size;

@@ -7,12 +7,16 @@ import { connectedGoals } from '../query/plan.js';
 import { updatersIn } from '../traps/lost-update.js';
 import type { Setbacks } from './departure.js';
 import { neededRules } from './needed.js';
-import { firesAfresh, groupsIn, readsAny, readsOf, spread, writesOf } from './rule-graph.js';
+import { byState, firesAfresh, groupsIn, readsAny, readsOf, spread, spreader, writesOf } from './rule-graph.js';
 import { partsOf } from './staging.js';
 import type { Pace, Survey } from './survey.js';
 
 /** A definition over at least this many pairs is not stored, but written out where it is read. */
 const MANY_PAIRS = 10_000;
+/** With more rules than this beside each that is in step, handing values over costs more than lockstep saves. */
+const MOST_OTHERS = 8;
+/** A few rules are quickly planned, whatever comes of it. */
+const MANY_RULES = 100;
 
 /** Which rules run in lockstep. */
 export interface Partition {
@@ -45,16 +49,21 @@ export function partitionOf(program: Program, survey: Survey, setbacks: Setbacks
     const looping = groupsIn(able).flatMap((group) => (group.isLoop ? group.rules.filter(steps) : []));
     const fed = spread(looping.flatMap(writesOf), able);
     // What is drawn afresh at each step would keep the event engine as busy as a loop does.
+    const [derivedFrom, besideFed] = [
+      spreader(able),
+      new Set(able.filter((rule) => readsAny(rule, fed)).flatMap(readsOf)),
+    ];
     const driving = able.filter(
       (rule) =>
         steps(rule) &&
         firesAfresh(rule) &&
         rule.lowered.usesMoment &&
-        able.some((reader) => readsAny(reader, fed) && readsAny(reader, spread(writesOf(rule), able))),
+        [...derivedFrom(writesOf(rule))].some((state) => besideFed.has(state)),
     );
     const owned = spread([...fed, ...driving.flatMap(writesOf)], able);
-    const taken = able.filter((rule) => driving.includes(rule) || readsAny(rule, owned));
-    const others = rules.filter((rule) => !taken.includes(rule));
+    const taken = able.filter((rule) => readsAny(rule, owned) || driving.includes(rule));
+    const isTaken = new Set(taken);
+    const others = rules.filter((rule) => !isTaken.has(rule));
     const instant = others.filter((rule) => !steps(rule) && paceOf.get(rule) !== 'other');
     const downstream = spread(instant.filter((rule) => readsAny(rule, owned)).flatMap(writesOf), instant);
     const [steppers, defining] = [taken.filter(steps), taken.filter((rule) => !steps(rule))];
@@ -70,12 +79,15 @@ export function partitionOf(program: Program, survey: Survey, setbacks: Setbacks
       if (shared) reasons.set(rule, `a rule of other timing also changes ${shared.name}`);
       else if (late) reasons.set(rule, `it reads ${late.name}, which is not defined in step`);
     }
+    if (others.length > Math.max(MANY_RULES, taken.length * MOST_OTHERS))
+      for (const rule of taken) reasons.set(rule, 'most rules of the model are not in step');
     if (reasons.size > size) continue;
 
     const recursive = groupsIn(defining).flatMap((group) => (group.isLoop ? group.rules : []));
+    const writersOf = byState(rules, writesOf);
     const inlined = defining.filter((rule) => {
       const [state] = writesOf(rule);
-      const isSole = !given.has(state) && !rules.some((other) => other !== rule && writesOf(other).includes(state));
+      const isSole = !given.has(state) && writersOf(state).length === 1;
       return isSole && !recursive.includes(rule) && isOverManyPairs(rule);
     });
     return {
@@ -100,7 +112,7 @@ function obstacleTo(rule: CompiledRule, pace: Pace, program: Program, setbacks: 
       .find(Boolean);
   if (known) return known;
   for (const { state, clears } of consequent.written.flatMap(({ targets }) => targets)) {
-    if (!state.truth || program.layout.states.all.some(({ opposite }) => opposite === state))
+    if (!state.truth || program.layout.states.known(state.name, state.arity).length > 1)
       return `${state.name} is open, and is made or read as false`;
     if (clears && state.valued) return `it takes a value of ${state.name} away`;
     if (pace === 'definition' && state.persistent) return `it defines ${state.name}, which is persistent`;

@@ -12,9 +12,9 @@ import { ruleKernel, type KernelContext } from './kernel.js';
 import type { KeySource } from './key-sources.js';
 import type { Partition } from './partition.js';
 import { Probing, type ProbePlan } from './probing.js';
-import { firesAfresh, groupsIn, readsAny, readsOf, spread, writesOf } from './rule-graph.js';
+import { byState, firesAfresh, groupsIn, readsAny, readsOf, spread, spreader, writesOf } from './rule-graph.js';
 import { Numbering } from './staging.js';
-import type { Pace, Survey } from './survey.js';
+import type { Survey } from './survey.js';
 
 /** A state of the event engine's that the part in lockstep reads, or that gives atoms of a state that it writes. */
 export interface Watched {
@@ -50,10 +50,10 @@ export function planOf(
   setbacks: Setbacks,
 ): Plan {
   const { layout } = program;
-  const paceOf = (rule: CompiledRule): Pace => paces[program.rules.indexOf(rule)];
+  const paceOf = new Map(program.rules.map((rule, i) => [rule, paces[i]]));
   const { rules, steppers, definers, inlined, owned, downstream } = partition;
   const states = new Catalogue(model, layout.states);
-  const timed = rules.filter((rule) => firesAfresh(rule) || !String(paceOf(rule)).endsWith('definition'));
+  const timed = rules.filter((rule) => firesAfresh(rule) || !String(paceOf.get(rule)).endsWith('definition'));
   const changing = spread(
     [...[...given].flatMap(([state, lasts]) => (lasts ? [] : [state])), ...timed.flatMap(writesOf)],
     rules,
@@ -88,12 +88,15 @@ export function planOf(
   });
   const access = new CellAccess(fields, inlines, layout.stepCounter);
   const intervalRules = steppers.filter(({ kind }) => kind === 'interval');
+  const [readersOf, writersOf] = [byState(intervalRules, readsOf), byState(intervalRules, writesOf)];
+  const definedFrom = spreader([...definers, ...inlined]);
   const lasting = steppers.filter((rule) => !firesAfresh(rule));
   const context: KernelContext = {
     fields,
     access,
     steadiness,
     numbering: new Numbering(),
+    banded: setbacks.banded,
     clash: (field) => clashOn(field, lasting),
   };
   const probing = new Probing(context, states, written);
@@ -113,7 +116,7 @@ export function planOf(
       kernel: ruleKernel(rule.lowered, context, {
         remembers: rule.lowered.usesMoment && !firesAfresh(rule),
       }),
-      shift: paceOf(rule) as number,
+      shift: paceOf.get(rule) as number,
     })),
     definers: groupsIn([...definers, ...inlined]).map(({ rules: group, isLoop }) =>
       definersOf(
@@ -132,10 +135,8 @@ export function planOf(
     keySources,
     probes: probing.probes,
     watched: [...new Set([...written, ...read])].map((state) => {
-      const reached = spread([state], [...definers, ...inlined]);
-      const minds = (rule: CompiledRule): boolean =>
-        readsAny(rule, reached) || (state.persistent && writesOf(rule).includes(state));
-      const stepsWith = intervalRules.filter(minds).map(({ lowered }) => lowered);
+      const minding = [...[...definedFrom([state])].flatMap(readersOf), ...(state.persistent ? writersOf(state) : [])];
+      const stepsWith = minding.map(({ lowered }) => lowered);
       const isOwned = written.has(state);
       return { state, isOwned, isLate: downstream.has(state), unsettles: isOwned || settling.has(state), stepsWith };
     }),

@@ -9,13 +9,22 @@ export function readsAny(rule: CompiledRule, states: ReadonlySet<StateKey>): boo
   return readsOf(rule).some((state) => states.has(state));
 }
 
+/** Gives the rules that have a state among their `statesOf`. */
+export function byState(
+  rules: readonly CompiledRule[],
+  statesOf: (rule: CompiledRule) => readonly StateKey[],
+): (state: StateKey) => readonly CompiledRule[] {
+  const found = new Map<StateKey, CompiledRule[]>();
+  for (const rule of rules)
+    for (const state of statesOf(rule)) if (!found.get(state)?.push(rule)) found.set(state, [rule]);
+  return (state) => found.get(state) ?? [];
+}
+
 /** The rules in groups that feed each other, each group after those that feed it. */
 export function groupsIn(rules: readonly CompiledRule[]): { rules: CompiledRule[]; isLoop: boolean }[] {
-  const writers = new Map<StateKey, CompiledRule[]>();
-  for (const rule of rules)
-    for (const state of writesOf(rule)) if (!writers.get(state)?.push(rule)) writers.set(state, [rule]);
+  const writersOf = byState(rules, writesOf);
   const needs = (node: CompiledRule | StateKey): readonly (CompiledRule | StateKey)[] =>
-    'id' in node ? (writers.get(node) ?? []) : readsOf(node);
+    'id' in node ? writersOf(node) : readsOf(node);
   return components(rules, needs)
     .map((nodes) => ({
       rules: nodes.filter((node): node is CompiledRule => !('id' in node)),
@@ -26,12 +35,21 @@ export function groupsIn(rules: readonly CompiledRule[]): { rules: CompiledRule[
 
 /** Some states, with all that these rules derive from them. */
 export function spread(states: Iterable<StateKey>, rules: readonly CompiledRule[]): Set<StateKey> {
-  const reached = new Set(states);
-  for (let size = -1; size < reached.size;) {
-    size = reached.size;
-    for (const rule of rules) if (readsAny(rule, reached)) for (const state of writesOf(rule)) reached.add(state);
-  }
-  return reached;
+  return spreader(rules)(states);
+}
+
+/** The same for many sets of states. */
+export function spreader(rules: readonly CompiledRule[]): (states: Iterable<StateKey>) => Set<StateKey> {
+  const readersOf = byState(rules, readsOf);
+  return (states) => {
+    const reached = new Set(states);
+    const met = new Set<CompiledRule>();
+    for (const state of reached) {
+      for (const rule of readersOf(state))
+        if (!met.has(rule) && met.add(rule)) for (const written of writesOf(rule)) reached.add(written);
+    }
+    return reached;
+  };
 }
 
 /** Whether every step is a firing of its own. */

@@ -3,7 +3,7 @@ import type { Action, Conjunction, Goal, Part, Slot, TableRows, Value } from '..
 import { isNumeric } from '../query/value-coder.js';
 import { boundBy, type Steadiness } from './binding.js';
 import { VALUES } from './field.js';
-import { groupsOf, type Group } from './groups.js';
+import { groupsOf, isBanded, withValuesApart, type Group } from './groups.js';
 import { SteadyTable, type Use } from './table.js';
 
 /** The tables whose rows are at hand at some place in the code, with all those above them. */
@@ -35,17 +35,16 @@ export class Staging {
     private readonly steadiness: Steadiness,
     private readonly numbering: Numbering,
     private readonly isRecursive: boolean,
+    private readonly prefersBands: boolean,
   ) {
     this.root = new SteadyTable(numbering.tables++);
   }
 
   /** `after` is what is worked out for each solution, and `named` are the slots that tell solutions apart. */
-  conjunction(
-    { goals, locals }: Conjunction,
-    outer: Place,
-    after: readonly Part[] = [],
-    named?: readonly Slot[],
-  ): Staged {
+  conjunction(written: Conjunction, outer: Place, after: readonly Part[] = [], named?: readonly Slot[]): Staged {
+    const hasBand = isBanded(written, this.steadiness);
+    const isByBand = hasBand && this.prefersBands;
+    const { goals, locals } = isByBand ? withValuesApart(written) : written;
     for (const local of locals) this.homes.delete(local);
     const above = this.tableFor([...goals, ...after], outer);
     const isSteadyOutside = (slot: Slot): boolean => this.homes.has(slot) && above.isUnder(this.homes.get(slot)!);
@@ -55,9 +54,10 @@ export class Staging {
       isSteadyOutside,
       isSteady: (part) =>
         this.steadiness.isSteady(part, (slot) => skeleton.steady.includes(slot) || isSteadyOutside(slot)),
+      isByBand,
       apart: this.isRecursive ? 'none' : named ? 'one' : 'any',
     });
-    const tables = groups.map((group) => this.addTable(group, group.isInner ? above : this.root));
+    const tables = groups.map((group) => this.addTable(group, group.isInner ? above : this.root, hasBand && !isByBand));
     const place = [...outer, ...tables];
     const rest = goals.filter((goal) => !groups.some((group) => group.goals.includes(goal)));
     const changing = locals.filter((slot) => !this.homes.has(slot));
@@ -184,8 +184,8 @@ export class Staging {
     return homes.find((table) => homes.every((home) => table.isUnder(home)));
   }
 
-  private addTable({ steady, goals }: Group, above: SteadyTable): SteadyTable {
-    const table = new SteadyTable(this.numbering.tables++, above, steady, goals);
+  private addTable({ steady, goals }: Group, above: SteadyTable, mayBeBanded: boolean): SteadyTable {
+    const table = new SteadyTable(this.numbering.tables++, above, steady, goals, mayBeBanded && above !== this.root);
     for (const slot of steady) this.homes.set(slot, table);
     return table;
   }

@@ -1,13 +1,16 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import { routine, type Routine } from '../query/compile.js';
+import { riskyKeysIn } from '../query/computed-keys.js';
 import type { RunContext } from '../query/context.js';
 import { freeSlots, type Goal, type Slot, type Value } from '../query/goal.js';
 import { Cells } from '../store/cells.js';
-import { columnOf, FAULT } from '../store/column.js';
+import { columnOf, EMPTY_CELL, FAULT } from '../store/column.js';
 import { putInOrder } from '../store/order.js';
 
 /** A table may have this many times the bindings that the limit allows one rule. */
 const ROWS_PER_BINDING = 10;
+/** Pairs are dense if each row above has more than a few, and more than this share of the rows above. */
+const [FEW_ROWS, DENSE] = [32, 1 / 8];
 
 /** What a column's values serve as. An operand may be infinite, as in `1 / (1 + exp(1000))`. */
 export type Use = 'value' | 'operand' | 'read' | 'write';
@@ -23,6 +26,7 @@ export interface SteadyColumn {
 type Pass = (records: Float64Array, count: number, progress: Int32Array, results: unknown, first?: Int32Array) => void;
 
 export class TooManyRows extends Error {}
+export class DensePairs extends Error {}
 
 /**
  * The steady bindings of a conjunction, for each row of the table above. With the values that follow from them, they
@@ -41,6 +45,8 @@ export class SteadyTable {
     readonly above?: SteadyTable,
     private readonly own: readonly Slot[] = [],
     private readonly goals: readonly Goal[] = [],
+    /** A changing distance could find its pairs instead. */
+    private readonly mayBeBanded: boolean = false,
   ) {
     above?.below.push(this);
   }
@@ -91,29 +97,61 @@ export class SteadyTable {
       },
     );
     const rows = first[count];
+    if (rows > 0 && !faults && this.onlyPicksCells && first.every((row, i) => i === 0 || row - first[i - 1] <= 1)) {
+      run.support.runtime.ranges[this.id] = { first: first.map((_, above) => above), form: 'one', faults };
+      return this.layOut(run, this.padded(found.data, first), count);
+    }
     const form = rows === 0 ? 'none' : first.every((row, above) => row === above) ? 'one' : 'any';
     run.support.runtime.ranges[this.id] = { first, form, faults };
     return this.layOut(run, found.data, rows);
   }
 
+  /** Then a missing row can be one that picks the empty cell, as for the neighbour beyond the edge of a grid. */
+  private get onlyPicksCells(): boolean {
+    const { columns, own, below } = this;
+    const picks = ({ use, value }: SteadyColumn): boolean => use === 'read' && own.includes(value as Slot);
+    return this.above?.above !== undefined && below.length === 0 && columns.length > 0 && columns.every(picks);
+  }
+
+  /** One record for each row above. */
+  private padded(records: Float64Array, first: Int32Array): Float64Array {
+    const { width } = this;
+    const padded = new Float64Array((first.length - 1) * width).fill(EMPTY_CELL);
+    for (let above = 0; above + 1 < first.length; above++) {
+      if (first[above] === first[above + 1]) continue;
+      for (let i = 0; i < width; i++) padded[above * width + i] = records[first[above] * width + i];
+    }
+    return padded;
+  }
+
   private compileSearch(): Routine<Pass> {
     const { layout, width, goals } = this;
     const inherited = layout.filter((slot) => !this.own.includes(slot)).length;
-    return routine('records, count, progress, found, first', (coder) => {
-      const { out } = coder;
-      const most = coder.expansionLimit * ROWS_PER_BINDING * width;
-      out.block(() => {
-        out.loop('let above = progress[0]; above < count; progress[0] = ++above');
-        this.above!.layout.forEach((slot, i) => coder.match(slot, `records[above * ${this.above!.width} + ${i}]`));
+    return routine(
+      'records, count, progress, found, first',
+      (coder) => {
+        const { out } = coder;
+        const most = coder.expansionLimit * ROWS_PER_BINDING * width;
         out.block(() => {
-          coder.solve(goals, this.own, layout);
-          out.line(`if (found.length > ${most}) throw new ${out.object(TooManyRows)}();`);
-          coder.gather('found', layout.length > 0 ? layout.map((slot) => out.names.get(slot)!) : ['0']);
+          out.loop('let above = progress[0]; above < count; progress[0] = ++above');
+          this.above!.layout.forEach((slot, i) => coder.match(slot, `records[above * ${this.above!.width} + ${i}]`));
+          out.block(() => {
+            coder.solve(goals, this.own, layout);
+            out.line(`if (found.length > ${most}) throw new ${out.object(TooManyRows)}();`);
+            coder.gather('found', layout.length > 0 ? layout.map((slot) => out.names.get(slot)!) : ['0']);
+          });
+          out.line(
+            `${out.object(putInOrder)}(${coder.terms}, found, first[above] * ${width}, ${width}, ${inherited});`,
+          );
+          out.line(`first[above + 1] = found.length / ${width};`);
+          if (this.mayBeBanded) {
+            const dense = `above >= ${FEW_ROWS} && first[above + 1] > above * Math.max(${FEW_ROWS}, count * ${DENSE})`;
+            out.line(`if (${dense}) throw new ${out.object(DensePairs)}();`);
+          }
         });
-        out.line(`${out.object(putInOrder)}(${coder.terms}, found, first[above] * ${width}, ${width}, ${inherited});`);
-        out.line(`first[above + 1] = found.length / ${width};`);
-      });
-    });
+      },
+      riskyKeysIn(goals),
+    );
   }
 
   private fill(run: RunContext, column: SteadyColumn, records: Float64Array, count: number): Float64Array | Int32Array {

@@ -2,7 +2,7 @@ import type { AggregateName } from '../../model/formula.js';
 import { putInOrder } from '../store/order.js';
 import { followCached } from './cached-join.js';
 import type { Coder } from './coder.js';
-import type { Slot, Value } from './goal.js';
+import { operandsOf, type Slot, type Value } from './goal.js';
 import type { Step } from './plan.js';
 import type { SplitPlan } from './split-plan.js';
 import { tallyPlanOf } from './tally-plan.js';
@@ -40,6 +40,7 @@ export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
   const take = (item: string, first: string): void => out.line(`${count}++; ${fold({ result, best, item, first })}`);
   const foldAll = (): void => {
     const steps = coder.plan(goal.goals, goal.locals, over);
+    if (aggregate.isInOrder && operator === 'count' && countedWithoutBranch(coder, steps, result)) return;
     const split = coder.onDemand || aggregate.isInOrder ? undefined : coder.split(steps);
     const order = split && orderOf(split, over);
     if (order) followCached(coder, split, order);
@@ -61,6 +62,19 @@ export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
   const total = out.constant(`${result}${operator === 'avg' ? ` / ${count}` : ''} + 0`);
   if (!operator.startsWith('arg')) out.line(`if (${notFinite(total)}) ${values.refusal('refuseNotFinite', span)}`);
   return total;
+}
+
+/** Whether a neighbour is alive is hard to predict, so a count adds the outcome of its last test. */
+function countedWithoutBranch(coder: Coder, steps: readonly Step[], result: string): boolean {
+  const last = steps.at(-1);
+  const mayRefuse = (step: Step): boolean =>
+    step.kind === 'test' &&
+    step.goal.kind === 'compare' &&
+    operandsOf(step.goal).some(({ kind }) => kind === 'builtin');
+  if (last?.kind !== 'test' || last.goal.kind !== 'compare' || steps.some(mayRefuse)) return false;
+  coder.follow(steps.slice(0, -1));
+  coder.out.line(`${result} += +(${coder.compare(last.goal, [])});`);
+  return true;
 }
 
 /** The leading variables, if they settle the order and the whole binding whatever the values are. */

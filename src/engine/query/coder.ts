@@ -1,7 +1,7 @@
 import type { Span } from '../../core/diagnostic.js';
 import type { StateKey } from '../catalogue.js';
 import type { Origin } from '../layout.js';
-import type { Goal, Lookup, Slot, Value } from './goal.js';
+import type { Goal, Lookup, Slot, Test, Value } from './goal.js';
 import type { Step } from './plan.js';
 import type { SplitPlan } from './split-plan.js';
 import type { Writer } from './writer.js';
@@ -23,6 +23,7 @@ export interface Coder {
   plan(goals: readonly Goal[], locals: readonly Slot[], wanted: readonly Slot[]): Step[];
   split(steps: readonly Step[]): SplitPlan | undefined;
   follow(steps: readonly Step[]): void;
+  compare(test: Test, refusals: string[]): string;
   holds(goal: Goal): string;
   match(pattern: Value, code: string): void;
   field(state: StateKey, name: string): string;

@@ -1,10 +1,15 @@
-import { FAULT, FaultRead, type Column, type RowRanges } from '../store/column.js';
+import { EMPTY_CELL, FAULT, FaultRead, type Column, type RowRanges } from '../store/column.js';
 import type { RunContext } from './context.js';
 import type { Element, TableRows } from './goal.js';
 import type { Writer } from './writer.js';
 
-/** Reads a column at a position, and rejects the present solution if nothing is there. */
-export function writeElement(out: Writer, { column, isNumber, state }: Element, at: string): string {
+/** Reads a column at a position. If nothing is there it rejects the present solution, or else gives NaN. */
+export function writeElement(
+  out: Writer,
+  { column, isNumber, state }: Element,
+  at: string,
+  rejects: boolean = true,
+): string {
   const of = ({ support }: RunContext): Column => support.runtime.columns[column];
   const [form, hasGaps, hasFaults, hasNames] = (['form', 'hasGaps', 'hasFaults', 'hasNames'] as const).map((trait) =>
     out.observed((run) => of(run)[trait]),
@@ -12,8 +17,10 @@ export function writeElement(out: Writer, { column, isNumber, state }: Element, 
   const data = out.linked((run) => of(run).data);
   const first = form === 'varied' ? undefined : out.field(`${data}[0]`);
   const stored = form === 'counting' ? `(${first} + ${at}) | 0` : (first ?? `${out.field(data)}[${at}]`);
-  const name = out.constant((state && out.variables.get(state)?.read) ?? stored);
-  if (hasGaps) out.rejectIf(`${name} !== ${name}`);
+  const variable = state && out.variables.get(state)?.read;
+  if (variable) out.rejectIf(`${at} === ${EMPTY_CELL}`);
+  const name = out.constant(variable ?? stored);
+  if (hasGaps && rejects) out.rejectIf(`${name} !== ${name}`);
   if (hasFaults) out.line(`if (${name} === ${FAULT}) throw new ${out.object(FaultRead)}();`);
   if (isNumber || !hasNames) out.numbers.add(name);
   return name;

@@ -7,7 +7,7 @@ import { chainOf, mix } from '../store/relation.js';
 import { HELD, type State } from '../store/state.js';
 import { followBand } from './band-coder.js';
 import type { Coder } from './coder.js';
-import { writeRows } from './column-coder.js';
+import { writeElement, writeRows } from './column-coder.js';
 import type { RunContext } from './context.js';
 import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
 import { cheapestScan, Planner, type Step } from './plan.js';
@@ -127,7 +127,8 @@ export class GoalCoder implements Coder {
   follow(steps: readonly Step[]): void {
     const refusals: string[] = [];
     for (const step of steps) {
-      if (step.kind === 'test' && step.goal.kind === 'compare') this.compare(step.goal, refusals);
+      if (step.kind === 'test' && step.goal.kind === 'compare')
+        this.out.rejectIf(`!(${this.compare(step.goal, refusals)})`);
       else if (step.kind === 'test') this.test(step.goal);
       else if (step.kind === 'join') this.join(step.lookup);
       else if (step.kind === 'bind') this.match(step.pattern, this.values.checked(step.value));
@@ -139,12 +140,14 @@ export class GoalCoder implements Coder {
     refusals.forEach((refusal) => this.out.line(refusal));
   }
 
-  private compare({ operator, left, right }: Test, refusals: string[]): void {
+  /** The code of a comparison, which holds too if it is undefined. `refusals` gets the statements that refuse that. */
+  compare({ operator, left, right }: Test, refusals: string[]): string {
     const { out, values } = this;
-    const sides = [left, right].map((side) => ({
-      side,
-      name: writeRank(this, side, side === left ? right : left) ?? out.constant(values.unchecked(side)),
-    }));
+    const nameOf = (side: Value, other: Value): string =>
+      side.kind === 'element' && operator !== '!=' && other.kind !== 'builtin'
+        ? writeElement(out, side, values.unchecked(side.at), false)
+        : (writeRank(this, side, other) ?? out.constant(values.unchecked(side)));
+    const sides = [left, right].map((side) => ({ side, name: nameOf(side, side === left ? right : left) }));
     const conditions = [
       sides.map(({ name }) => name).join({ '=': ' === ', '!=': ' !== ' }[operator as string] ?? ` ${operator} `),
     ];
@@ -157,7 +160,7 @@ export class GoalCoder implements Coder {
       refusals.push(`if (${fault}) ${values.refusal('refuseNotFinite', side.span)}`);
       return [fault];
     });
-    out.rejectIf(`!(${[conditions.join(' && '), ...faults].join(' || ')})`);
+    return [conditions.join(' && '), ...faults].join(' || ');
   }
 
   private test(goal: Goal): void {

@@ -3,7 +3,7 @@ import { BUILTINS } from '../../model/builtins.js';
 import { isFiniteSort } from '../../model/evaluate.js';
 import type { StateKey } from '../catalogue.js';
 import { axesIn, type Axis } from './band.js';
-import { all, contains, freeSlots, isConstant, isIntegral, isPattern } from './goal.js';
+import { all, contains, freeSlots, isConstant, isIntegral, isPattern, operandsOf } from './goal.js';
 import type { Goal, Lookup, Part, Slot, TableRows, Test, Value } from './goal.js';
 
 export type Step =
@@ -88,7 +88,7 @@ export class Planner {
         for (const slot of band.step.slots) bound.add(slot);
         continue;
       }
-      const { goal, step, keep } = best;
+      const { goal, step, keep } = this.offsetFor(best, pending, bound) ?? best;
       if (!keep) pending.splice(pending.indexOf(goal), 1);
       if (!step) {
         pending.push(...(goal as Goal & { kind: 'all' }).goals);
@@ -122,6 +122,26 @@ export class Planner {
     }
     const tied = scans.filter(({ cost }) => cost === best?.cost);
     return tied.length > 1 ? tied[this.pickScan(tied.map(({ goal }) => goal as Lookup))] : best;
+  }
+
+  /** No atom gives `DX` a value in `alive(X + DX, Y)`. Trying its values first turns a search into a few lookups. */
+  private offsetFor({ step, cost }: Option, pending: readonly Goal[], bound: ReadonlySet<Slot>): Option | undefined {
+    if (step?.kind !== 'join' || cost < COST.indexedJoin) return undefined;
+    const equations = pending.filter((goal): goal is Test => goal.kind === 'compare' && goal.operator === '=');
+    if (equations.length === 0) return undefined;
+    const fromAtoms = withEquations([...bound, ...pending.flatMap(slotsLookedUp)], equations);
+    const isOffset = (slot: Slot): boolean =>
+      !fromAtoms.has(slot) && equations.some((each) => freeSlots(each).includes(slot));
+    const options = pending
+      .filter((goal) => freeSlots(goal).some(isOffset) && slotsLookedUp(goal).length === 0)
+      .flatMap((goal) => (goal.kind === 'any' ? this.branch(goal, pending, bound) : optionFor(goal, bound)) ?? [])
+      .filter((option) => option.cost >= COST.branch);
+    const safe = equations.filter((each) => !isRisky(each) || this.early.has(each));
+    const before = withEquations(bound, safe);
+    const after = withEquations([...bound, ...options.flatMap(({ goal }) => freeSlots(goal))], safe);
+    const { args, state } = step.lookup;
+    const keys = (state.valued ? args.slice(0, -1) : args).flatMap(freeSlots);
+    return keys.some((slot) => after.has(slot) && !before.has(slot)) ? options[0] : undefined;
   }
 
   /** Where every binding of some goals would be tried, and a comparison then keeps only the near ones. */
@@ -174,6 +194,20 @@ export function connectedGoals(goals: readonly Goal[], slots: readonly Slot[]): 
     for (const goal of goals) if (touches(goal)) for (const slot of freeSlots(goal)) reached.add(slot);
   }
   return goals.filter(touches);
+}
+
+function slotsLookedUp(part: Part): readonly Slot[] {
+  return part.kind === 'lookup' ? freeSlots(part) : operandsOf(part).flatMap(slotsLookedUp);
+}
+
+/** Some slots, and all that the equations then bind. */
+function withEquations(slots: Iterable<Slot>, equations: readonly Test[]): Set<Slot> {
+  const bound = new Set(slots);
+  for (let size = -1; size < bound.size;) {
+    size = bound.size;
+    for (const each of equations) if (optionFor(each, bound)) for (const slot of freeSlots(each)) bound.add(slot);
+  }
+  return bound;
 }
 
 function optionFor(goal: Goal, bound: ReadonlySet<Slot>): Option | undefined {

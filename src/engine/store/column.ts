@@ -3,6 +3,9 @@ import { FIRST_SYMBOL } from '../../core/term-table.js';
 /** Stands in a column for a value whose computation went wrong. That matters only if the value is ever read. */
 export const FAULT = Number.MAX_VALUE;
 
+/** The address of a cell that never has a value. */
+export const EMPTY_CELL = 0;
+
 /** What generated code throws on reading such a value. */
 export class FaultRead extends Error {}
 
