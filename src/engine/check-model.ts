@@ -40,11 +40,7 @@ export function prepareRuns(model: Model, options: Pick<SimulationOptions, 'limi
     for (const { watch } of writeCode(programOf(model, options), model, resolutionFor(model, []), attempt, options)) {
       const { condition, context } = watch;
       const routes = condition.occurrences.flatMap((_, i) => condition.route(i) ?? []);
-      const queries = [
-        condition.whole,
-        condition.cached,
-        ...routes.flatMap(({ seeds, complete }) => [seeds, complete]),
-      ];
+      const queries = [condition.whole, ...routes.flatMap(({ seeds, complete }) => [seeds, complete])];
       for (const query of queries) attempt(() => query(context));
     }
   });

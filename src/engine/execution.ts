@@ -1,4 +1,5 @@
-import { signature } from '../core/term.js';
+import { coverage, type Pattern } from '../core/pattern.js';
+import { makeAtom, signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { Trace } from '../trace/trace.js';
@@ -8,14 +9,24 @@ import type { Plan } from './lockstep/plan.js';
 import type { SimulationOptions } from './options.js';
 import type { Program } from './program.js';
 import { Support } from './query/support.js';
+import { giveAtom } from './rules/given.js';
 import { Runtime } from './runtime.js';
 import { endEffects, startEffects } from './store/effects.js';
+
+/** An atom that is fed in, with its times in ticks. */
+export interface Observation {
+  readonly atom: Atom;
+  readonly truth: boolean;
+  readonly start: number;
+  readonly end: number;
+}
 
 /** One pass of a program through time, with a part of it in lockstep or with none. */
 export class Execution {
   readonly runtime: Runtime;
   readonly rules: readonly RunningRule[];
   readonly lockstep: Lockstep | undefined;
+  private feedSource: number | undefined = undefined;
 
   constructor(
     program: Program,
@@ -45,6 +56,28 @@ export class Execution {
       lockstep?.stride(limit);
     }
     runtime.now = limit;
+  }
+
+  /** Makes an atom a fact from one tick to another. */
+  feed({ atom, truth, start, end }: Observation): void {
+    const { runtime } = this;
+    const known = runtime.states.length;
+    this.feedSource ??= runtime.addOrigin({ label: 'an observation that was fed in' });
+    giveAtom(runtime, atom, truth, start, end, this.feedSource);
+    for (const state of runtime.states.slice(known)) runtime.stages.append(state);
+  }
+
+  /** The true atoms of the states that a pattern touches. */
+  atomsLike(pattern: Pattern): Atom[] {
+    const atoms: Atom[] = [];
+    for (const { key, relation } of this.runtime.states) {
+      if (!key.truth || coverage([pattern], key.name, key.arity) === 'none') continue;
+      const add = (args: Term[]): void => void atoms.push(makeAtom(key.name, args));
+      this.lockstep?.eachAtomOf(key, add);
+      for (let row = 0; row < relation.top && !key.hidden; row++)
+        if (relation.count[row] > 0) add(this.runtime.decode(relation.data, row * key.arity, key.arity));
+    }
+    return atoms;
   }
 
   traceSoFar(): Trace {

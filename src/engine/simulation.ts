@@ -1,18 +1,18 @@
 import { fail, LeadstoError, type Diagnostic } from '../core/diagnostic.js';
-import { coverage, matches, WILDCARD, type Pattern } from '../core/pattern.js';
+import { matches, WILDCARD, type Pattern } from '../core/pattern.js';
 import { isUsableNumber } from '../core/term-table.js';
-import { compareTerms, formatTerm, type Atom, type Term } from '../core/term.js';
+import { argsOf, compareTerms, formatTerm, nameOf, type Atom, type Term } from '../core/term.js';
 import type { Resolution, Time } from '../core/time.js';
 import type { Model, Rule } from '../model/model.js';
 import type { Trace } from '../trace/trace.js';
-import { Execution } from './execution.js';
+import { Execution, type Observation } from './execution.js';
 import { Choice } from './lockstep/choose.js';
 import { Departure } from './lockstep/departure.js';
+import type { Signature } from './lockstep/survey.js';
 import { SimulationError, type SimulationOptions } from './options.js';
 import type { Profiler } from './profile.js';
 import { programOf, type Program } from './program.js';
 import { resolutionFor } from './resolution.js';
-import { giveAtom } from './rules/given.js';
 import { IntervalRule } from './rules/interval-rule.js';
 import { misfitOf } from '../model/misfit.js';
 import type { Runtime } from './runtime.js';
@@ -31,14 +31,18 @@ export interface ProfiledOptions extends SimulationOptions {
 
 /** A run under outside control. However it is advanced, it gives the trace of a whole run with the same facts. */
 export class Simulation {
-  readonly choice: Choice | undefined;
+  choice: Choice | undefined;
   private readonly program: Program;
   private readonly resolution: Resolution;
   private execution: Execution;
   /** A run that is made again must not warn again. */
   private readonly warned: string[] = [];
   private isStepped = false;
-  private feedSource: number | undefined = undefined;
+  /** What has been fed in while the run may yet be made again, each with the tick at which that was done. */
+  private readonly fed: (Observation & { readonly at: number })[] = [];
+  private readonly fedStates: Signature[] = [];
+  /** How many of those the present execution has been given. */
+  private given = 0;
   private failure: unknown = undefined;
 
   constructor(
@@ -78,21 +82,11 @@ export class Simulation {
     if (this.failure) throw this.failure;
     const limit = Math.min(runtime.resolution.toTicks(to), runtime.end);
     if (!(limit >= runtime.now)) fail('time-passed', `cannot advance to ${to}: the run is at ${this.now} already`);
-    for (;;) {
-      try {
-        return this.execution.advance(limit);
-      } catch (problem) {
-        if (problem instanceof LeadstoError) this.failure = new SimulationError(problem.diagnostics, this.traceSoFar());
-        if (!(problem instanceof Departure)) throw (this.failure ??= problem);
-        this.choice?.learnFrom(problem);
-        this.execution = this.execute();
-      }
-    }
+    this.reach(limit);
   }
 
   /** Makes an atom a fact of the run. */
   feed(atom: Atom, { from = this.now, to, truth = true }: FeedOptions = {}): void {
-    this.leaveShortcuts();
     const { runtime, model } = this;
     const start = runtime.resolution.toTicks(from);
     const end = runtime.resolution.toTicks(to ?? from + (model.step ?? Infinity));
@@ -103,21 +97,21 @@ export class Simulation {
     const misfit = misfitOf(model, atom);
     if (misfit)
       fail(misfit.code, `cannot feed ${formatTerm(atom)}: ${misfit.cause}`, { suggestion: misfit.suggestion });
-    const known = runtime.states.length;
-    this.feedSource ??= runtime.addOrigin({ label: 'an observation that was fed in' });
-    giveAtom(runtime, atom, truth, start, end, this.feedSource);
-    for (const state of runtime.states.slice(known)) runtime.stages.append(state);
+    const [name, arity] = [nameOf(atom), argsOf(atom).length];
+    const isNew = !this.fedStates.some((state) => state.name === name && state.arity === arity);
+    if (isNew) this.fedStates.push({ name, arity });
+    this.fed.push({ atom, truth, start, end, at: runtime.now });
+    if (isNew && this.execution.lockstep)
+      this.choice = Choice.for(this.program, model, this.resolution, this.options, this.fedStates);
+    if (!truth && !runtime.isClosed(atom)) this.stepAlong(true, 'it is fed an atom that is false');
+    else this.stepAlong(isNew);
   }
 
   /** The atoms that are true just before `now`, in the order of terms. */
   read(pattern: Pattern = WILDCARD): Atom[] {
-    this.leaveShortcuts();
-    const atoms: Atom[] = [];
-    for (const state of this.runtime.states) {
-      if (!state.truth || state.key.hidden || coverage([pattern], state.name, state.arity) === 'none') continue;
-      for (let row = 0; row < state.relation.top; row++)
-        if (state.relation.count[row] > 0) atoms.push(state.atomOf(row));
-    }
+    // Lockstep leaves out the definitions that nothing reads or records.
+    this.stepAlong(this.options.only !== undefined, 'it is read, and not all of it is recorded');
+    const atoms = this.execution.atomsLike(pattern);
     return atoms.filter((atom) => matches(pattern, atom)).sort(compareTerms);
   }
 
@@ -133,7 +127,38 @@ export class Simulation {
     return this.execution.traceSoFar();
   }
 
+  private reach(limit: number): void {
+    for (const { fed } = this; ; this.execution = this.execute()) {
+      try {
+        for (; this.given < fed.length; this.given++) {
+          this.execution.advance(fed[this.given].at);
+          this.execution.feed(fed[this.given]);
+        }
+        if (!this.execution.lockstep) fed.length = this.given = 0;
+        return this.execution.advance(limit);
+      } catch (problem) {
+        if (problem instanceof LeadstoError) this.failure = new SimulationError(problem.diagnostics, this.traceSoFar());
+        if (!(problem instanceof Departure)) throw (this.failure ??= problem);
+        this.choice?.learnFrom(problem);
+      }
+    }
+  }
+
+  /**
+   * Brings the run to where atoms can be fed and read. No rule may then lag behind a gate. If lockstep `isUpset`, it is
+   * planned again, or with an `obstacle` given up.
+   */
+  private stepAlong(isUpset: boolean, obstacle?: string): void {
+    const { lockstep, rules, runtime } = this.execution;
+    if (isUpset && obstacle) this.choice?.learnFrom(new Departure(obstacle));
+    const isStale = (isUpset && lockstep) || (!this.isStepped && rules.some(({ gate }) => gate));
+    this.isStepped = true;
+    if (isStale && !this.failure) this.execution = this.execute();
+    if (!this.failure) this.reach(runtime.now);
+  }
+
   private execute(): Execution {
+    this.given = 0;
     const { program, model, resolution, options, choice, warned } = this;
     const earlier = new Set(warned);
     const onWarning = (found: Diagnostic): void => {
@@ -152,17 +177,6 @@ export class Simulation {
     );
     options.profiler?.watch(execution, choice);
     return execution;
-  }
-
-  /** Atoms can be fed and read only where the event engine holds them all, and none lags behind a gate. */
-  private leaveShortcuts(): void {
-    if (this.isStepped) return;
-    this.isStepped = true;
-    if (!this.execution.lockstep && this.execution.rules.every(({ gate }) => !gate)) return;
-    const { now } = this.runtime;
-    this.choice?.learnFrom(new Departure('it is run step by step'));
-    this.execution = this.execute();
-    this.execution.advance(now);
   }
 }
 

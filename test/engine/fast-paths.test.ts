@@ -8,8 +8,6 @@ import { Consequence } from '../../src/engine/rules/consequence.js';
 import { DemandSolver } from '../../src/engine/rules/demand.js';
 import { Watch } from '../../src/engine/rules/watch.js';
 import { Simulation } from '../../src/engine/simulation.js';
-import { JoinCache } from '../../src/engine/store/join-cache.js';
-import { State } from '../../src/engine/store/state.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { exactLinesOf, model } from '../support/models.js';
 
@@ -49,19 +47,6 @@ test('a few changes among many atoms are followed one by one', () => {
 test('bindings that all change together fire as one batch, and none is followed', () => {
   const [batches, updates] = callsIn(FLOW, [Batches, 'next'], [Watch, 'update']);
   expect([batches.calls.length, updates.calls.length]).toEqual([10, 0]);
-});
-
-test("a batch writes its values over the last one's, and looks no atom up", () => {
-  const [{ contexts }] = callsIn(FLOW, [State, 'support']);
-  // The facts and the first batch. The eight that follow add none.
-  expect(contexts.filter(({ name }) => name === 'level')).toHaveLength(12);
-});
-
-test("a join's rows are kept while only values change", () => {
-  const [{ results }] = callsIn(FLOW, [JoinCache, 'open']);
-  // The sum of each of the six nodes, in seven of ten steps: the facts and the first batch bring new rows, and the third
-  // step fills the cache.
-  expect(results.filter(({ value }) => value).length).toBeGreaterThanOrEqual(6 * 7);
 });
 
 test('firings that are alike are emitted together', () => {

@@ -1,9 +1,11 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { LeadstoError } from '../../src/core/diagnostic.js';
+import { formatTerm } from '../../src/core/term.js';
 import { Bursts } from '../../src/engine/lockstep/burst.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { classicModel, exactLinesOf, model } from '../support/models.js';
+import { dice } from './dice.js';
 import { randomClassicStepModel, randomSmallModel, randomStepModel } from './random-step-models.js';
 
 /** MORE_SEEDS=20 searches twenty times as far. */
@@ -66,3 +68,46 @@ test('random models give in lockstep what the plain evaluator gives', { timeout:
   }
   expect(compared).toBeGreaterThan(3 * MORE);
 });
+
+/** Feeds a run in slices, and gives all that it reads after each. */
+function readingsOf(loaded, options) {
+  const { below, pick } = dice(options.seed);
+  const simulation = new Simulation(loaded, options);
+  const readings = [];
+  try {
+    for (let time = loaded.step; time < loaded.end; time += loaded.step * (1 + below(3))) {
+      simulation.advance(time);
+      readings.push(simulation.read().map(formatTerm));
+      const atom = pick(
+        'pulse',
+        'pulse',
+        { name: 'on', args: [below(4)] },
+        { name: 'alive', args: [below(4)] },
+        { name: 'marked', args: [0] },
+      );
+      if (below(2)) simulation.feed(atom, { from: time + pick(0, 0, 1), truth: below(9) > 0 });
+    }
+    return {
+      result: [readings, exactLinesOf(simulation.finish().intervals())],
+      inStep: simulation.rulesInStep.length > 0,
+    };
+  } catch (problem) {
+    if (!(problem instanceof LeadstoError)) throw problem;
+    return { result: [readings, problem.diagnostics[0].code], inStep: false };
+  }
+}
+
+test(
+  'random models that are fed and read as they go stay in lockstep, and give the same',
+  { timeout: 120_000 * MORE },
+  () => {
+    let inStep = 0;
+    for (let seed = 200; seed < 200 + 10 * MORE; seed++) {
+      const text = randomStepModel(seed);
+      const [found, expected] = [{ seed }, { seed, ...BY_EVENTS }].map((options) => readingsOf(model(text), options));
+      expect(found.result, `seed ${seed}:\n${text}\n`).toEqual(expected.result);
+      if (found.inStep) inStep++;
+    }
+    expect(inStep).toBeGreaterThan(4 * MORE);
+  },
+);

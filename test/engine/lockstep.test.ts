@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { VARIANTS } from '../../bench/everyday-variants.mjs';
+import { WILDCARD } from '../../src/core/pattern.js';
 import { Bursts } from '../../src/engine/lockstep/burst.js';
 import { Memory } from '../../src/engine/lockstep/memory.js';
 import { Simulation } from '../../src/engine/simulation.js';
@@ -110,4 +111,51 @@ test('measures that sum a state up come out the same from its landmarks alone', 
     if (thin.table('a', 1).length <= 4 && whole.table('a', 1).length > 4) thinned++;
   }
   expect(thinned).toBeGreaterThan(10);
+});
+
+test.each([
+  ['in lockstep', {}],
+  ['by events', { onFiring() {} }],
+])('neighbours at computed offsets are looked up, and not searched for, %s', (_, options) => {
+  const glider = model(`sort I = 0 to 29
+    time 0 to 5 step 1
+    state alive(I, I), floor(I, I)
+    given floor(_, _)
+    given alive(1, 0), alive(2, 1), alive(0, 2), alive(1, 2), alive(2, 2) initially
+    function near(x, y) = count(DX: -1 to 1, DY: -1 to 1
+      where alive((x + DX) mod 30, (y + DY) mod 30) and floor((x + DX) mod 30, (y + DY) mod 30))
+    rule for X: I, Y: I: N = near(X, Y) and (N = 3 or N = 4 and alive(X, Y)) ->> alive(X, Y)`);
+  // A search would try 900 floors for each of 900 cells and 9 offsets, and this allows 100,000 tries.
+  const simulation = new Simulation(glider, { ...options, limits: { expansion: 1000 } });
+  simulation.advance(5);
+  expect(simulation.read({ name: 'alive', args: [WILDCARD, WILDCARD] }).map(({ args }) => args.join())).toEqual([
+    '1,3',
+    '2,1',
+    '2,3',
+    '3,2',
+    '3,3',
+  ]);
+  expect(simulation.rulesInStep).toHaveLength(options.onFiring ? 0 : 1);
+});
+
+test('a steady condition that leaves most pairs does not keep a distance from finding them', () => {
+  const loaded = model(`sort Node = 0 to 199
+    time 0 to 4 step 1
+    state x(Node): real, side(Node): 0 to 1
+    given x(I) = I * 0.61 mod 20 initially
+    given side(I) = I mod 2
+    rule: x(I) = X ->> x(I) = avg(x(J) for J where side(J) = side(I) and abs(x(J) - X) < 1)`);
+  const expected = exactLinesOf(new Simulation(loaded, { onFiring() {} }).finish().intervals());
+  const simulation = new Simulation(loaded);
+  expect(exactLinesOf(simulation.finish().intervals())).toEqual(expected);
+  expect(simulation.execution.lockstep.machine.work).toBeLessThan(2000);
+});
+
+test('a steady definition over many pairs is worked out where it is read, unless it is recorded', () => {
+  const loaded = model(everyday('crowd').replace('1 to 400', '1 to 100').replace('from 249.75', 'from 0'));
+  const [lean, whole] = [{ only: ONLY_RESULT }, {}].map((options) => new Simulation(loaded, options));
+  const results = [lean, whole].map((simulation) => exactLinesOf(simulation.finish(2).intervals(ONLY_RESULT[0])));
+  expect(results[0]).toHaveLength(8);
+  expect(results[0]).toEqual(results[1]);
+  expect([lean, whole].map(({ choice }) => choice.partition.inlined.length)).toEqual([1, 0]);
 });

@@ -1,13 +1,5 @@
 // Small models that mix every feature, as text. Equal seeds give equal models.
-import { DrawKey } from '../../src/core/random.js';
-
-export function dice(seed) {
-  let draws = 0;
-  const below = (n) => Math.floor(DrawKey.ofSeed(seed).withNumber(draws++).uniform() * n);
-  const pick = (...options) => options[below(options.length)];
-  const several = (least, most, make) => Array.from({ length: least + below(most - least + 1) }, (_, i) => make(i));
-  return { below, pick, several };
-}
+import { dice } from './dice.js';
 
 const TIMINGS = [
   '0,0,1,1',

@@ -1,5 +1,5 @@
 // Models that move in step, as people write them, with whatever may disturb that. Equal seeds give equal models.
-import { dice } from './random-models.js';
+import { dice } from './dice.js';
 
 const OTHER_TIMINGS = ['0.3,0.3,2.5,1.7', '0,0,2,1', '1,1,1,1', '0,2,1,1', '2,2,0,0', '0,0,0,1', '0,0,1,3'];
 

@@ -140,8 +140,10 @@ function candidates(variables, formula, outer, world, onlyTrue = false) {
     const variable =
       open.find(({ name }) => equated(name).every((side) => side.kind === 'variable' || isReady(side))) ?? open[0];
     const { name, sort } = variable;
-    const terms = isFiniteSort(sort)
-      ? membersOf(sort, (bound) => valueOf(bound, env, world))
+    const listed = conjuncts(formula).filter((part) => part.kind === 'member' && part.value.name === name);
+    const finite = [sort, ...(onlyTrue ? listed.map((part) => part.sort) : [])].find((each) => isFiniteSort(each));
+    const terms = finite
+      ? membersOf(finite, (bound) => valueOf(bound, env, world))
       : [
           ...seenAt(name, formula, world),
           ...equated(name)

@@ -7,7 +7,7 @@ import { Departure, Setbacks } from './departure.js';
 import { partitionOf, type Partition } from './partition.js';
 import { planOf, type Plan } from './plan.js';
 import { groupsIn } from './rule-graph.js';
-import { surveyOf, type Survey } from './survey.js';
+import { surveyOf, type Signature, type Survey } from './survey.js';
 
 /** Runs that agree in their survey share what is planned and learned. */
 interface Known {
@@ -34,14 +34,20 @@ export class Choice {
   ) {}
 
   /** There is none if no rule feeds itself from step to step, or if someone listens to every firing. */
-  static for(program: Program, model: Model, resolution: Resolution, options: SimulationOptions): Choice | undefined {
+  static for(
+    program: Program,
+    model: Model,
+    resolution: Resolution,
+    options: SimulationOptions,
+    fed: readonly Signature[] = [],
+  ): Choice | undefined {
     if (options.onFiring) return undefined;
     if (!KNOWN.has(program)) {
       const looping = groupsIn(program.rules).flatMap(({ rules, isLoop }) => (isLoop ? rules : []));
       KNOWN.set(program, { looping, bySurvey: new Map() });
     }
     const { looping, bySurvey } = KNOWN.get(program)!;
-    const survey = surveyOf(program, looping, model, resolution, options);
+    const survey = surveyOf(program, looping, model, resolution, options, fed);
     if (!survey) return undefined;
     let key = survey.paces.join();
     for (const [{ id }, lasts] of survey.given) key += lasts ? ` ${id}` : ` ${id}~`;

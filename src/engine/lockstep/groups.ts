@@ -86,7 +86,7 @@ export function withValuesApart({ goals, locals }: Conjunction): Conjunction {
     if (goal.kind !== 'lookup' || !goal.state.valued || goal.state.hidden) return [goal];
     const value = temporary();
     values.push(value);
-    return [{ ...goal, args: goal.args.with(-1, value) }, equation(goal.args.at(-1)!, value)];
+    return [{ kind: 'lookup', state: goal.state, args: goal.args.with(-1, value) }, equation(goal.args.at(-1)!, value)];
   });
   return all(apart, [...locals, ...values]);
 }

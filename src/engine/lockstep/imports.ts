@@ -20,7 +20,7 @@ export class Imports {
   /** An owned state's atoms are kept apart, since steps write the same cells. */
   takeChanges(state: State, keys: Keys, isOwned: boolean): void {
     const { given, values } = this.memory;
-    const rows = state.changedRows();
+    const rows = state.changed;
     const { data, count } = state.relation;
     for (const holds of [false, true]) {
       for (let i = 0; i < rows.length; i++) {

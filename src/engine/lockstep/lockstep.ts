@@ -1,5 +1,7 @@
 import { LeadstoError } from '../../core/diagnostic.js';
+import type { Term } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
+import type { StateKey } from '../catalogue.js';
 import type { CompiledRule } from '../query/compile-rule.js';
 import type { Query } from '../query/compile.js';
 import type { Support } from '../query/support.js';
@@ -107,6 +109,19 @@ export class Lockstep implements Stage {
   /** Cuts the intervals that are still open at `time`. */
   cutAt(time: Time): void {
     for (const recording of this.machine?.recordings ?? []) recording.cutAt(time);
+  }
+
+  /** Visits the arguments of the atoms that a state has in its cells, if it is one that lives there. */
+  eachAtomOf({ id }: StateKey, visit: (args: Term[]) => void): void {
+    if (!this.machine || !(this.runtime.states[id] instanceof Inbox)) return;
+    const keys = this.machine.keys.get(this.plan.states.all[id])!;
+    const { arity, relation, first, field } = keys;
+    for (let cell = 0; cell < keys.count; cell++) {
+      const value = this.machine.memory.values[first + cell];
+      if (Number.isNaN(value)) continue;
+      const key = this.runtime.decode(relation.data, cell * (arity + 1), arity);
+      visit(field.hasValue ? [...key, this.runtime.terms.decode(value)] : key);
+    }
   }
 
   private start(): void {

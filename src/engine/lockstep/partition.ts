@@ -25,7 +25,9 @@ export interface Partition {
   readonly steppers: readonly CompiledRule[];
   readonly definers: readonly CompiledRule[];
   readonly inlined: readonly CompiledRule[];
-  /** The states that those rules write. */
+  /** The states that can change in the course of a run. All others are steady. */
+  readonly changing: ReadonlySet<StateKey>;
+  /** The states that the steppers and what follows from them write. */
   readonly owned: ReadonlySet<StateKey>;
   /** The states that the event engine derives from those within an instant. */
   readonly downstream: ReadonlySet<StateKey>;
@@ -35,7 +37,7 @@ export interface Partition {
 
 /** Takes the rules that feed themselves from step to step, and all that follows from them in step. */
 export function partitionOf(program: Program, survey: Survey, setbacks: Setbacks): Partition {
-  const { paces, given } = survey;
+  const { paces, given, recorded } = survey;
   const rules = neededRules(program, survey);
   const paceOf = new Map(program.rules.map((rule, i) => [rule, paces[i]]));
   const steps = (rule: CompiledRule): boolean => typeof paceOf.get(rule) === 'number';
@@ -44,6 +46,9 @@ export function partitionOf(program: Program, survey: Survey, setbacks: Setbacks
     const reason = obstacleTo(rule, paceOf.get(rule)!, program, setbacks);
     if (reason) reasons.set(rule, reason);
   }
+  const timed = rules.filter((rule) => firesAfresh(rule) || !String(paceOf.get(rule)).endsWith('definition'));
+  const passing = [...given].flatMap(([state, lasts]) => (lasts ? [] : [state]));
+  const changing = spread([...passing, ...timed.flatMap(writesOf)], rules);
   for (;;) {
     const able = rules.filter((rule) => !reasons.has(rule));
     const looping = groupsIn(able).flatMap((group) => (group.isLoop ? group.rules.filter(steps) : []));
@@ -84,8 +89,16 @@ export function partitionOf(program: Program, survey: Survey, setbacks: Setbacks
     if (reasons.size > size) continue;
 
     const recursive = groupsIn(defining).flatMap((group) => (group.isLoop ? group.rules : []));
-    const writersOf = byState(rules, writesOf);
-    const inlined = defining.filter((rule) => {
+    const [writersOf, readersOf] = [byState(rules, writesOf), byState(rules, readsOf)];
+    const servesOnlyLockstep = (state: StateKey): boolean =>
+      !changing.has(state) &&
+      !recorded.has(state) &&
+      readersOf(state).length > 0 &&
+      readersOf(state).every((reader) => isTaken.has(reader));
+    const steady = others.filter(
+      (rule) => !reasons.has(rule) && !steps(rule) && writesOf(rule).every(servesOnlyLockstep),
+    );
+    const inlined = [...defining, ...steady].filter((rule) => {
       const [state] = writesOf(rule);
       const isSole = !given.has(state) && writersOf(state).length === 1;
       return isSole && !recursive.includes(rule) && isOverManyPairs(rule);
@@ -95,6 +108,7 @@ export function partitionOf(program: Program, survey: Survey, setbacks: Setbacks
       steppers,
       definers: defining.filter((rule) => !inlined.includes(rule)),
       inlined,
+      changing,
       owned,
       downstream,
       reasons,

@@ -12,7 +12,7 @@ import { ruleKernel, type KernelContext } from './kernel.js';
 import type { KeySource } from './key-sources.js';
 import type { Partition } from './partition.js';
 import { Probing, type ProbePlan } from './probing.js';
-import { byState, firesAfresh, groupsIn, readsAny, readsOf, spread, spreader, writesOf } from './rule-graph.js';
+import { byState, firesAfresh, groupsIn, readsAny, readsOf, spreader, writesOf } from './rule-graph.js';
 import { Numbering } from './staging.js';
 import type { Survey } from './survey.js';
 
@@ -45,19 +45,14 @@ export interface Plan extends Loops {
 export function planOf(
   program: Program,
   model: Model,
-  { paces, given, recorded }: Survey,
+  { paces, recorded }: Survey,
   partition: Partition,
   setbacks: Setbacks,
 ): Plan {
   const { layout } = program;
   const paceOf = new Map(program.rules.map((rule, i) => [rule, paces[i]]));
-  const { rules, steppers, definers, inlined, owned, downstream } = partition;
+  const { rules, steppers, definers, inlined, changing, owned, downstream } = partition;
   const states = new Catalogue(model, layout.states);
-  const timed = rules.filter((rule) => firesAfresh(rule) || !String(paceOf.get(rule)).endsWith('definition'));
-  const changing = spread(
-    [...[...given].flatMap(([state, lasts]) => (lasts ? [] : [state])), ...timed.flatMap(writesOf)],
-    rules,
-  );
   const inlines = new Map(inlined.map((rule) => [writesOf(rule)[0], rule.lowered]));
   const expanded = (reads: readonly StateKey[]): StateKey[] =>
     reads.flatMap((state) =>

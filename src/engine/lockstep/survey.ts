@@ -20,6 +20,8 @@ const LONGEST_SHIFT = 64;
  */
 export type Pace = number | 'definition' | 'lasting definition' | 'may be instant' | 'other';
 
+export type Signature = Pick<StateKey, 'name' | 'arity'>;
+
 /** What the times in a model come to under the values of one run. */
 export interface Survey {
   /** In ticks. */
@@ -27,7 +29,7 @@ export interface Survey {
   readonly paces: readonly Pace[];
   /** The states that facts or inputs give, and whether all of those hold for the whole run. */
   readonly given: ReadonlyMap<StateKey, boolean>;
-  /** The signatures of the states that inputs give. */
+  /** The signatures of the states that inputs give, or that are fed. */
   readonly supplied: ReadonlySet<string>;
   /** The defined states that the trace keeps. */
   readonly recorded: ReadonlySet<StateKey>;
@@ -40,6 +42,7 @@ export function surveyOf(
   model: Model,
   resolution: Resolution,
   { inputs = [], only }: SimulationOptions,
+  fed: readonly Signature[],
 ): Survey | undefined {
   const ticksOf = (expr: Expr | undefined): number => {
     const time = expr && evaluate(expr, NO_BINDINGS, model.parameters);
@@ -72,8 +75,12 @@ export function surveyOf(
   });
   const defined = program.rules.flatMap(({ consequent }, i) => (paces[i] === 'definition' ? consequent.states : []));
   const recorded = new Set(defined.filter(({ name, arity }) => !only || coverage(only, name, arity) !== 'none'));
-  const supplied = new Set(inputs.flatMap(({ data }) => data.tables.map(({ name, arity }) => signature(name, arity))));
-  return { step, paces, recorded, supplied, given: givenStates(program, model, resolution, inputs, ticksOf) };
+  const outside = [...inputs.flatMap(({ data }) => data.tables), ...fed];
+  const supplied = new Set(outside.map(({ name, arity }) => signature(name, arity)));
+  const given = givenStates(program, model, resolution, inputs, ticksOf);
+  for (const { name, arity } of fed)
+    for (const state of program.layout.states.known(name, arity)) given.set(state, false);
+  return { step, paces, recorded, supplied, given };
 }
 
 type Rhythm = Exclude<Pace, number> | { readonly period: number; readonly shift: number };

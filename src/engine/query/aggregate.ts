@@ -1,10 +1,8 @@
 import type { AggregateName } from '../../model/formula.js';
 import { putInOrder } from '../store/order.js';
-import { followCached } from './cached-join.js';
 import type { Coder } from './coder.js';
-import { operandsOf, type Slot, type Value } from './goal.js';
+import { operandsOf, type Value } from './goal.js';
 import type { Step } from './plan.js';
-import type { SplitPlan } from './split-plan.js';
 import { tallyPlanOf } from './tally-plan.js';
 import { notFinite } from './writer.js';
 
@@ -40,12 +38,9 @@ export function writeAggregate(coder: Coder, aggregate: Aggregate): string {
   const take = (item: string, first: string): void => out.line(`${count}++; ${fold({ result, best, item, first })}`);
   const foldAll = (): void => {
     const steps = coder.plan(goal.goals, goal.locals, over);
-    if (aggregate.isInOrder && operator === 'count' && countedWithoutBranch(coder, steps, result)) return;
-    const split = coder.onDemand || aggregate.isInOrder ? undefined : coder.split(steps);
-    const order = split && orderOf(split, over);
-    if (order) followCached(coder, split, order);
-    else if (aggregate.isInOrder) coder.follow(steps);
-    else return gatherAndFold(coder, aggregate, steps, take);
+    if (!aggregate.isInOrder) return gatherAndFold(coder, aggregate, steps, take);
+    if (operator === 'count' && countedWithoutBranch(coder, steps, result)) return;
+    coder.follow(steps);
     take(itemOf(coder, aggregate), out.names.get(over[0]) ?? '0');
   };
   const plan =
@@ -75,13 +70,6 @@ function countedWithoutBranch(coder: Coder, steps: readonly Step[], result: stri
   coder.follow(steps.slice(0, -1));
   coder.out.line(`${result} += +(${coder.compare(last.goal, [])});`);
   return true;
-}
-
-/** The leading variables, if they settle the order and the whole binding whatever the values are. */
-function orderOf({ kept, ranging }: SplitPlan, over: readonly Slot[]): Slot[] | undefined {
-  const firstChanging = over.findIndex((slot) => !kept.includes(slot));
-  const leading = over.slice(0, firstChanging < 0 ? undefined : firstChanging);
-  return ranging.every((slot) => leading.includes(slot)) ? leading : undefined;
 }
 
 function gatherAndFold(

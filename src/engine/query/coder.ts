@@ -1,9 +1,7 @@
 import type { Span } from '../../core/diagnostic.js';
-import type { StateKey } from '../catalogue.js';
 import type { Origin } from '../layout.js';
-import type { Goal, Lookup, Slot, Test, Value } from './goal.js';
+import type { Goal, Slot, Test, Value } from './goal.js';
 import type { Step } from './plan.js';
-import type { SplitPlan } from './split-plan.js';
 import type { Writer } from './writer.js';
 
 /** Values hold goals and goals hold values, so the writers of each know the other through these. */
@@ -14,19 +12,15 @@ export interface Coder {
   readonly expansionLimit: number;
   /** Whether some states are derived as they are asked for. */
   readonly onDemand: boolean;
-  /** The name of the row that each lookup is at. */
-  readonly rows: ReadonlyMap<Lookup, string>;
   /** Names for the run's `Support` and its table of terms. */
   readonly support: string;
   readonly terms: string;
   solve(goals: readonly Goal[], locals: readonly Slot[], wanted?: readonly Slot[]): void;
   plan(goals: readonly Goal[], locals: readonly Slot[], wanted: readonly Slot[]): Step[];
-  split(steps: readonly Step[]): SplitPlan | undefined;
   follow(steps: readonly Step[]): void;
   compare(test: Test, refusals: string[]): string;
   holds(goal: Goal): string;
   match(pattern: Value, code: string): void;
-  field(state: StateKey, name: string): string;
   gather(cells: string, record: readonly string[]): void;
   spend(counter: string, most?: number): void;
 }

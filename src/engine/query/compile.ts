@@ -2,7 +2,6 @@ import { LeadstoError } from '../../core/diagnostic.js';
 import type { Cells } from '../store/cells.js';
 import { effectHeader } from '../store/effects.js';
 import { perform } from './action-coder.js';
-import { followCached } from './cached-join.js';
 import { riskyKeysIn } from './computed-keys.js';
 import type { RunContext } from './context.js';
 import { GoalCoder } from './goal-coder.js';
@@ -62,15 +61,11 @@ export function routine<Generated>(
   };
 }
 
-/**
- * `given` holds a pattern for each cell of the tuple that matters. Slots in `wanted` that stay out are written as 0.
- * A `cached` query is quicker while only values change, and slower otherwise.
- */
+/** `given` holds a pattern for each cell of the tuple that matters. Slots in `wanted` that stay out are written as 0. */
 export function compileQuery(
   given: readonly (Value | undefined)[],
   goals: readonly Goal[],
   wanted: readonly (Slot | undefined)[],
-  cached: boolean = false,
 ): Routine<Query> {
   const parameters = 'cells, offset, found, period';
   const write = (coder: GoalCoder): void => {
@@ -79,10 +74,7 @@ export function compileQuery(
     out.block(() => {
       read(coder, given);
       const slots = wanted.filter((slot) => slot !== undefined);
-      const steps = coder.plan(goals, [], slots);
-      const split = cached ? coder.split(steps) : undefined;
-      if (split) followCached(coder, split);
-      else coder.follow(steps);
+      coder.solve(goals, [], slots);
       coder.spend(count);
       coder.gather('found', wanted.length > 0 ? wanted.map((slot) => (slot && out.names.get(slot)) ?? '0') : ['0']);
     });

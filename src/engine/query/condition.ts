@@ -18,8 +18,6 @@ export class Condition {
   readonly occurrences: readonly Occurrence[];
   readonly inputs: readonly StateKey[];
   readonly whole: Routine<Query>;
-  /** The same, for when only values have changed. */
-  readonly cached: Routine<Query>;
   /** Gives a whole binding back if it meets the condition. */
   readonly test: Routine<Query>;
   private readonly routes: (CompiledRoute | null | undefined)[] = [];
@@ -32,7 +30,6 @@ export class Condition {
     this.occurrences = occurrencesIn(goals, slots);
     this.inputs = [...new Set(this.occurrences.map(({ lookup }) => lookup.state))];
     this.whole = compileQuery([], goals, slots);
-    this.cached = compileQuery([], goals, slots, true);
     this.test = compileQuery(slots, goals, slots);
   }
 

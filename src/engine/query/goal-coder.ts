@@ -12,7 +12,6 @@ import type { RunContext } from './context.js';
 import { freeSlots, type Goal, type Lookup, type Slot, type Test, type Value } from './goal.js';
 import { cheapestScan, Planner, type Step } from './plan.js';
 import { writeRank } from './rank.js';
-import { splitPlan, type SplitPlan } from './split-plan.js';
 import { isNumeric, ValueCoder } from './value-coder.js';
 import { notFinite, Writer } from './writer.js';
 
@@ -26,7 +25,6 @@ export class GoalCoder implements Coder {
   readonly origin: Origin;
   readonly expansionLimit: number;
   readonly onDemand: boolean;
-  readonly rows = new Map<Lookup, string>();
   private readonly demanded: ReadonlySet<StateKey>;
   private readonly planner: Planner;
 
@@ -65,19 +63,11 @@ export class GoalCoder implements Coder {
     return this.planner.plan(goals, this.out.names.keys(), wanted);
   }
 
-  /** The plan in two parts, if the run rewrites the values that it reads in place. */
-  split(steps: readonly Step[]): SplitPlan | undefined {
-    const { out } = this;
-    return splitPlan(steps, new Set(out.names.keys()), (state) =>
-      out.observed((run) => stateIn(run, state).rewritable && stateIn(run, state).relation.lastIsFree),
-    );
-  }
-
   /**
    * A name for a field of a state's relation, or of its index on some columns. Deriving atoms on demand may move
    * their arrays in mid-query.
    */
-  field(state: StateKey, name: string, columns?: readonly number[]): string {
+  private field(state: StateKey, name: string, columns?: readonly number[]): string {
     const holder = this.out.linked((run) => {
       const { relation } = stateIn(run, state);
       return columns ? relation.index(columns) : relation;
@@ -207,7 +197,6 @@ export class GoalCoder implements Coder {
     const keys = columns.map((column) => this.values.checked(args[column]));
     this.demand(lookup, columns, keys);
     const row = out.fresh('r');
-    this.rows.set(lookup, row);
     const cell = (column: number): string => `${this.field(state, 'data')}[${row} * ${args.length} + ${column}]`;
     const holds = lookup.formerly
       ? `(${out.field(`${out.linked((run) => stateIn(run, state))}.flags`)}[${row}] & ${HELD}) > 0`

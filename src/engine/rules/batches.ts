@@ -35,7 +35,6 @@ export class Batches {
     private readonly timing: Timing,
   ) {
     this.isInstant = timing.needed + timing.delay + timing.duration === 0;
-    if (timing.duration === timing.needed) for (const state of consequence.states) state.rewritable = true;
   }
 
   get size(): number {

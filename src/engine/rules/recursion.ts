@@ -82,8 +82,6 @@ export class Recursion implements Stage {
           if (lookup.state === state.key && !onlyAdds) rule.watch.eachAffected(occurrence, changed, visit);
         });
       });
-    // A route passes through the former rows of other states, so all of them are listed first.
-    for (const state of this.inputs) state.changedRows();
     for (const state of this.inputs) for (let i = 0; i < state.changed.length; i++) doubt(state, state.changed.data[i]);
     // An atom that loses any support is touched, and may be left supporting only itself.
     const seen = states.map(() => 0);

@@ -198,9 +198,7 @@ export class Tally implements Keeper {
     const { agents, inputs } = this;
     agents.length = 0;
     for (let i = 0; i < inputs.length; i++) {
-      const { changed, rewritten, relation } = inputs[i];
-      // A value that was rewritten in place has left no former atom, and such values change all at once.
-      if (rewritten.length > 0) return void (this.totals = undefined);
+      const { changed, relation } = inputs[i];
       if (changed.length === 0) continue;
       const query = queries.agents[i];
       if (!query) return this.rebuild(queries);

@@ -44,7 +44,6 @@ export class Watch {
   private readonly seeds = new Cells();
   private readonly distinctSeeds: Relation;
   private whole: Query | undefined = undefined;
-  private cached: Query | undefined = undefined;
   private test: Query | undefined = undefined;
   private round = 1;
   private wideStreak = 0;
@@ -65,11 +64,7 @@ export class Watch {
 
   /** Appends every binding that meets the condition now. */
   solve(found: Cells): void {
-    const query =
-      this.whole && !this.hasNewRows()
-        ? (this.cached ??= this.condition.cached(this.context))
-        : (this.whole ??= this.condition.whole(this.context));
-    query(NO_FLOATS, 0, found);
+    (this.whole ??= this.condition.whole(this.context))(NO_FLOATS, 0, found);
   }
 
   /** Whether this instant's changes are too many, or too general, to follow one by one. */
@@ -81,11 +76,6 @@ export class Watch {
 
   get isDisturbed(): boolean {
     for (let i = 0; i < this.inputs.length; i++) if (this.inputs[i].changes > 0) return true;
-    return false;
-  }
-
-  private hasNewRows(): boolean {
-    for (let i = 0; i < this.inputs.length; i++) if (this.inputs[i].rowsChanged) return true;
     return false;
   }
 
@@ -109,8 +99,6 @@ export class Watch {
       this.addAll();
       this.dropUnfound();
     } else {
-      // A route passes through the former rows of other states, so all of them are listed first.
-      for (let i = 0; i < this.inputs.length; i++) this.inputs[i].changedRows();
       for (let i = 0; i < this.read.length; i++) this.follow(i, this.read[i].changed, true);
     }
   }

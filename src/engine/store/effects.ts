@@ -56,7 +56,7 @@ export function endStartedEffects(
 
 /**
  * Ends the started effects in `old` as those in `next` start. From one step to the next a rule mostly makes the same
- * atoms in the same order, at most with other values, and then the rows are simply passed on.
+ * atoms in the same order, and then their rows are simply passed on.
  */
 export function replaceEffects(states: readonly State[], old: Cells, next: Cells, source: number): void {
   const { data } = next;
@@ -65,12 +65,15 @@ export function replaceEffects(states: readonly State[], old: Cells, next: Cells
   let at = 0;
   while (at < shared && before[at] === data[at]) {
     const state = states[data[at] >> 1];
-    const passed = state.passOn(before, data, at, shared);
-    if (passed === at) {
+    const end = at + EFFECT_HEAD + state.arity;
+    let cell = at + EFFECT_HEAD;
+    while (cell < end && before[cell] === data[cell]) cell++;
+    if (cell === end) data[at + 1] = before[at + 1];
+    else {
       data[at + 1] = state.support(data, at + EFFECT_HEAD, source);
       state.withdraw(before[at + 1] | 0, source);
     }
-    at = Math.max(passed, at + EFFECT_HEAD + state.arity);
+    at = end;
   }
   startEffects(states, next, at);
   endStartedEffects(states, old, source, at);

@@ -58,8 +58,4 @@ export class Recorder {
   end(row: number, time: Time): void {
     if (this.intervals[row] !== UNRECORDED) (this.table as Table).end[this.intervals[row]] = time;
   }
-
-  move(from: number, to: number): void {
-    this.intervals[to] = this.intervals[from];
-  }
 }

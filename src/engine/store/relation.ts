@@ -81,10 +81,6 @@ export class Index {
     this.previous[after < 0 ? first : after] = before;
   }
 
-  isAlone(row: number): boolean {
-    return this.previous[row] === row;
-  }
-
   /** The first row of the chain that `row` is in. */
   firstWith(row: number): number {
     return this.heads[this.chains[row]];
@@ -103,8 +99,6 @@ export class Relation {
   /** No row from here on has been used. */
   top = 0;
   size = 0;
-  /** No index covers the last column, so it can be written in place. */
-  lastIsFree = true;
   private readonly free = new Rows();
   private readonly indexes: Index[] = [];
   private finder: Index;
@@ -125,7 +119,6 @@ export class Relation {
       (other) => other.columns.length === columns.length && other.columns.every((column, i) => column === columns[i]),
     );
     if (!index) this.indexes.push(this.fill((index = new Index(columns))));
-    if (columns.includes(this.width - 1)) this.lastIsFree = false;
     return index;
   }
 
@@ -171,16 +164,6 @@ export class Relation {
   agrees(row: number, columns: readonly number[], cells: Float64Array, offset: number): boolean {
     for (let i = 0; i < columns.length; i++) {
       if (this.data[row * this.width + columns[i]] !== cells[offset + columns[i]]) return false;
-    }
-    return true;
-  }
-
-  /** Whether no other stored row agrees with this one up to the last column. Only for use while `lastIsFree`. */
-  isOnlyWithKey(row: number): boolean {
-    const { finder } = this;
-    if (finder.isAlone(row)) return true;
-    for (let other = finder.firstWith(row); other >= 0; other = finder.next[other]) {
-      if (other !== row && this.agrees(other, finder.columns, this.data, row * this.width)) return false;
     }
     return true;
   }

@@ -4,7 +4,7 @@ import { raiseLimit } from '../../core/limits.js';
 import { formatTerm, makeAtom, type Atom } from '../../core/term.js';
 import type { StateKey } from '../catalogue.js';
 import type { Stage } from '../stages.js';
-import { EFFECT_HEAD, NO_BYTES, NO_FLOATS, NO_INTEGERS, Rows } from './cells.js';
+import { NO_BYTES, NO_INTEGERS, Rows } from './cells.js';
 import type { Host } from './host.js';
 import { Recorder } from './recorder.js';
 import { firstColumns, Relation, type Index } from './relation.js';
@@ -31,14 +31,10 @@ export class State implements Stage {
   opposite: State | undefined = undefined;
   rank = 0;
   readonly readers: Stage[] = [];
-  /** Some rule may rewrite its values in place. */
-  rewritable = false;
   /** Goes up with every change. */
   version = 0;
   /** Goes up by the number of changes. */
   changeCount = 0;
-  /** Goes up when rows start or stop holding, and not when a value is rewritten in place. */
-  rowsVersion = 0;
   /** In a recursion an atom may be left supporting itself, so any loss of support must wake it. */
   recursive = false;
   /** Where a recursion wants to hear of each row as it comes to hold. */
@@ -51,13 +47,11 @@ export class State implements Stage {
 
   /** The rows whose effects have started or ended in this instant, in a way that may matter. */
   readonly touched = new Rows();
-  /** The rows that have started or stopped holding in this instant, and those that have taken a new value in place. */
+  /** The rows that have started or stopped holding in this instant. */
   readonly changed = new Rows();
-  readonly rewritten = new Rows();
   private readonly byKey: Index | undefined;
   private readonly recorder: Recorder | undefined;
   flags = NO_BYTES;
-  private formerValue = NO_FLOATS;
   private lastSource = NO_INTEGERS;
   /** With one supporter left, the sum of their numbers names it. */
   private sourceSum = NO_INTEGERS;
@@ -78,21 +72,7 @@ export class State implements Stage {
 
   /** How many atoms have started or stopped holding in this instant. Final once the state has run. */
   get changes(): number {
-    return this.changed.length + 2 * this.rewritten.length;
-  }
-
-  /** Whether rows have started or stopped holding in this instant, and not only taken new values. */
-  get rowsChanged(): boolean {
-    return this.changed.length > 0;
-  }
-
-  /** The rows of the atoms that have changed. */
-  changedRows(): Rows {
-    if (this.rewritten.length > 0) {
-      this.spellOutRewrites();
-      this.listChanges();
-    }
-    return this.changed;
+    return this.changed.length;
   }
 
   atomAt(cells: Float64Array, offset: number): Atom {
@@ -124,7 +104,6 @@ export class State implements Stage {
       this.flags[row] ^= HELD;
       this.sourceSum[row] += sign * source;
       this.version++;
-      this.rowsVersion++;
     } else if (sign > 0) this.supportRow(row, source);
     else this.withdraw(row, source);
   }
@@ -143,37 +122,6 @@ export class State implements Stage {
   withdraw(row: number, source: number): void {
     this.sourceSum[row] -= source;
     if (--this.relation.count[row] === 0 || this.recursive) this.touch(row);
-  }
-
-  /**
-   * Passes rows on from the started effects in `before` to those at the same places in `next`, from `at` and for as long
-   * as it can. An effect may differ in its last argument if nothing else supports the atom or shares its key: the row
-   * then takes the new value, and nothing is looked up. Gives the place at which it stopped.
-   */
-  passOn(before: Float64Array, next: Float64Array, at: number, end: number): number {
-    const { relation, arity, formerValue, rewritten } = this;
-    const { data, count } = relation;
-    const header = next[at];
-    const mayRewrite = relation.lastIsFree && !this.recursive && !this.opposite;
-    const rows = rewritten.reserve(relation.size);
-    let length = rewritten.length;
-    for (; at < end && before[at] === header && next[at] === header; at += EFFECT_HEAD + arity) {
-      const row = before[at + 1] | 0;
-      const last = at + EFFECT_HEAD + arity - 1;
-      let cell = at + EFFECT_HEAD;
-      while (cell < last && before[cell] === next[cell]) cell++;
-      if (cell < last) break;
-      if (arity > 0 && before[last] !== next[last]) {
-        if (!mayRewrite || count[row] !== 1 || this.flags[row] & KEPT || !relation.isOnlyWithKey(row)) break;
-        formerValue[row] = before[last];
-        data[row * arity + arity - 1] = next[last];
-        rows[length++] = row;
-      }
-      next[at + 1] = row;
-    }
-    rewritten.length = length;
-    if (length > 0 && !this.isTouched) this.wake();
-    return at;
   }
 
   /** An effect on a persistent state starts: it replaces whatever held. */
@@ -202,7 +150,6 @@ export class State implements Stage {
     if (changes === 0) return;
     this.version++;
     this.changeCount += changes;
-    if (this.changed.length > 0) this.rowsVersion++;
     for (let i = 0; i < readers.length; i++) this.runtime.stages.wake(readers[i]);
   }
 
@@ -231,7 +178,7 @@ export class State implements Stage {
       flags[row] = after;
       if (after === 0) relation.remove(row);
     }
-    touched.length = this.changed.length = this.rewritten.length = 0;
+    touched.length = this.changed.length = 0;
     this.isTouched = false;
   }
 
@@ -241,15 +188,11 @@ export class State implements Stage {
   }
 
   private record(recorder: Recorder): void {
-    const { changed, rewritten, relation } = this;
+    const { changed, relation } = this;
     const { time } = this.runtime;
     for (let i = 0; i < changed.length; i++) {
       if (relation.count[changed.data[i]] > 0) recorder.begin(changed.data[i], time);
       else recorder.end(changed.data[i], time);
-    }
-    for (let i = 0; i < rewritten.length; i++) {
-      recorder.end(rewritten.data[i], time);
-      recorder.begin(rewritten.data[i], time);
     }
   }
 
@@ -263,27 +206,7 @@ export class State implements Stage {
     }
   }
 
-  /** Gives each former value a row again, as if its effect had ended and the new one had started. */
-  private spellOutRewrites(): void {
-    const { rewritten, relation, arity } = this;
-    const tuple = new Float64Array(arity);
-    for (let i = 0; i < rewritten.length; i++) {
-      const row = rewritten.data[i];
-      for (let column = 0; column < arity - 1; column++) tuple[column] = relation.data[row * arity + column];
-      tuple[arity - 1] = this.formerValue[row];
-      const former = relation.intern(tuple, 0);
-      if (former >= this.flags.length) this.grow(this.lastSource[row]);
-      this.recorder?.move(row, former);
-      this.flags[former] = HELD;
-      this.flags[row] = 0;
-      this.touch(former);
-      this.touch(row);
-    }
-    rewritten.length = 0;
-  }
-
   private rowFor(cells: Float64Array, offset: number, source: number): number {
-    if (this.rewritten.length > 0) this.spellOutRewrites();
     const row = this.relation.intern(cells, offset);
     if (row >= this.flags.length) this.grow(source);
     return row;
@@ -299,7 +222,6 @@ export class State implements Stage {
     }
     const capacity = Math.min(this.relation.capacity, atoms);
     this.flags = copyInto(new Uint8Array(capacity), this.flags);
-    this.formerValue = copyInto(new Float64Array(capacity), this.formerValue);
     this.recorder?.grow(capacity);
     this.lastSource = copyInto(new Int32Array(capacity), this.lastSource);
     this.sourceSum = copyInto(new Int32Array(capacity), this.sourceSum);
@@ -308,11 +230,8 @@ export class State implements Stage {
   private touch(row: number): void {
     if (this.flags[row] & TOUCHED) return;
     this.flags[row] |= TOUCHED;
-    if (!this.isTouched) this.wake();
     this.touched.push(row);
-  }
-
-  private wake(): void {
+    if (this.isTouched) return;
     this.isTouched = true;
     this.runtime.noteTouched(this);
   }

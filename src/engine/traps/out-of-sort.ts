@@ -93,10 +93,9 @@ export class OutOfSortAlarm implements Stage {
   ) {}
 
   run(): void {
-    const { changed, rewritten, relation } = this.state;
+    const { changed, relation } = this.state;
     for (let i = 0; i < changed.length && !this.hasWarned; i++)
       if (relation.count[changed.data[i]] > 0) this.check(changed.data[i]);
-    for (let i = 0; i < rewritten.length && !this.hasWarned; i++) this.check(rewritten.data[i]);
   }
 
   private check(row: number): void {
