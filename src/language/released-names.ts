@@ -27,3 +27,7 @@ export const RELEASED_NAMES: ReadonlyMap<string, string> = new Map(
       surprise_slowdown surprise_threshold surprised update_surprise`,
   }),
 );
+
+export function isReleased(library: string, name: string): boolean {
+  return RELEASED_NAMES.get(library)?.split(/\s+/).includes(name) ?? false;
+}

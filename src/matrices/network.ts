@@ -77,8 +77,8 @@ class RoleReader {
       const weight = this.amount(mcwv, mcwa, 0, row, place);
       if (!Number.isNaN(value) && (value !== 0 || !isZero(weight)))
         return [{ from: this.stateIn(mb, 'a link from state', row, place), place, weight, span }];
-      if (!isZero(weight)) {
-        const message = `Row ${row + 1} of ${('state' in weight ? mcwa! : mcwv).name} has a weight in column ${place + 1}, where mb has no link. It has no effect.`;
+      if (!isZero(weight) && !this.diagnostics.some(({ code }) => code === 'matrix-idle-weight')) {
+        const message = `Row ${row + 1} of ${('state' in weight ? mcwa! : mcwv).name} has a weight in column ${place + 1}, where mb has no link. Such weights have no effect.`;
         this.diagnostics.push(warning('matrix-idle-weight', message, { span: weight.span }));
       }
       return [];

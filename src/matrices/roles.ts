@@ -101,7 +101,7 @@ function checkSizes(roles: Roles, diagnostics: Diagnostic[]): void {
       const [noun, size] = [['row', 'column', 'page'][dimension], matrix.shape[dimension]];
       const stride = matrix.shape.slice(0, dimension).reduce((a, b) => a * b, 1);
       const surplus = matrix.cells.filter((_, i) => Math.floor(i / stride) % size >= count);
-      const used = surplus.findIndex(({ value }) => !Number.isNaN(value));
+      const used = surplus.findIndex(({ value }) => !Number.isNaN(value) && (value !== 0 || dimension === 0));
       const last = cellOf(
         matrix,
         dimension === 0 ? size - 1 : 0,
@@ -120,7 +120,7 @@ function checkSizes(roles: Roles, diagnostics: Diagnostic[]): void {
       const isHarmless = size > count && used < 0;
       diagnostics.push(
         isHarmless
-          ? warning('matrix-size', `${message} It holds only NaN, and is ignored.`, { span })
+          ? warning('matrix-size', `${message} It is empty, and is ignored.`, { span })
           : error('matrix-size', message, { span, notes }),
       );
       if (!isHarmless) break;

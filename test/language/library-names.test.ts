@@ -69,6 +69,18 @@ describe('a name that a library gains', () => {
   });
 });
 
+test.each([
+  ['state floor(Node): real, round(Node): real, near(Node, Node), abs(Node): real', []],
+  ['function sqrt(x) = mine(x)\nparam pi = 3', []],
+  [
+    'given mine(amount(5)), mine(source(a, 1)), mine(clipping)',
+    ['mine(clipping)', 'mine(amount(5))', 'mine(source(a,1))'],
+  ],
+])('the built-ins and the terms that a library comes to use leave a model alone: %s', (text, expected) => {
+  const declared = text.includes('sqrt') ? 'state mine(Node): real' : 'state mine(any)';
+  expect(linesUnder(`${declared}\n${text}`).sort()).toEqual([...expected, 'echo(high_gear,10)', 'reading(1)'].sort());
+});
+
 test('a name of the first release stays shared, so that declaring it again is refused', () => {
   expect(() => linesUnder('param default_speed = 1')).toThrow('The parameter default_speed is declared twice.');
 });

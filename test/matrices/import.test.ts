@@ -54,6 +54,7 @@ describe('MATLAB', () => {
     ['a = [1 NaN; 3 4; 5 6]; a(isnan(a)) = 0; a(2, :) = []', '2,2,1', [1, 5, 0, 6]],
     ["a = repmat([1 2], 2, 1) .* (0:0.5:0.5)'", '2,2,1', [0, 0.5, 0, 1]],
     ['function model()\na = 1;\nif x, y(end) = 2; end\nend\nfunction helper()\na = 2;\nend', '1,1,1', [1]],
+    ['for i = 1:2 disp(i) end\nif b c = 1; else if d, e; end, end\na = 4', '1,1,1', [4]],
     ['plot(x, y\na = 3', '1,1,1', [3]],
   ])('reads %j', (text, shape, cells) => {
     const a = readScript({ name: 'a.m', text }).variables.get('a');
@@ -85,6 +86,7 @@ describe('errors name the matrix, the row and the line', () => {
     ['    t(k+1)=k*dt;', '    msv(2)=k;', /model.m:47:.*msv cannot be read: it is assigned inside for/],
     ['iv = [', 'iv = rand(7, 1);\niv = [', /model.m:33:.*iv cannot be read: rand is/],
     ['dt=0.5', 'h = input("?"); dt = h', /dt cannot be read: it uses h, where input/],
+    ['dt=0.5', 'if a, b; else if c, d; end, dt=1; end', /dt cannot be read: it is assigned inside if/],
     ['dt=0.5', 'dt=0', /dt must be a number above 0/],
     ['dt=0.5', 'step=0.5', /gives no value to dt/],
     ['mcfwa=NaN(7,5)', 'mcfwa=NaN(1e5,1e5)', /too large/],

@@ -1,6 +1,7 @@
 import type { Span } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { formatTerm, type Term } from '../../core/term.js';
+import { abridgedList } from '../../core/text.js';
 import { isFiniteSort, membersOf } from '../../model/evaluate.js';
 import type { Sort } from '../../model/formula.js';
 import type { Parameter } from '../../model/specification.js';
@@ -13,6 +14,9 @@ import { valueIfAny } from './assumptions.js';
 import type { DeclaredParameter, Domain, Parameters } from './declared.js';
 import { contains, contentsOf, describeSort, REAL, STATED_ANY } from './sort-algebra.js';
 import { Table } from './table.js';
+
+/** An imported network can have a thousand. */
+const MOST_LISTED = 80;
 
 export function declareParameters(namespace: Namespace): Parameters {
   const { files, report, settings } = namespace;
@@ -42,7 +46,10 @@ export function declareParameters(namespace: Namespace): Parameters {
     }
   }
   for (const name of Object.keys(settings)) {
-    const all = table.declared.size > 0 ? `The parameters are: ${table.names().join(', ')}.` : 'This model has none.';
+    const all =
+      table.declared.size > 0
+        ? `The parameters are: ${abridgedList(table.names(), MOST_LISTED)}.`
+        : 'This model has none.';
     if (!table.declared.has(name)) report.unknown('parameter', name, undefined, table.names(), all);
   }
   return table;

@@ -5,7 +5,9 @@ import { constant, type Expr } from '../../model/formula.js';
 import { valueIfAny } from '../declare/assumptions.js';
 import { contentsOf, isNumeric, REAL, TIME } from '../declare/sort-algebra.js';
 import { undeclaredState, type State } from '../declare/states.js';
-import type { NameNode } from '../syntax/tree.js';
+import { STANDARD_PREFIX } from '../files.js';
+import { isReleased } from '../released-names.js';
+import type { NameNode, WrittenSpan } from '../syntax/tree.js';
 import { lowerAtom, mayRead } from './atom.js';
 import type { Context } from './context.js';
 import { lowerExpression, lowerNumber } from './descend.js';
@@ -25,6 +27,8 @@ export function meaningOf(node: NameNode, context: Context): Meaning {
   const { parameters, states, functions } = context.namespace;
   if (args.length === 0 && (spelling === 'variable' || slotOf(node, context))) return 'variable';
   const quoted = spelling === 'quoted';
+  // A library may come to use a built-in whose name a model has given to a state or a function.
+  if (!quoted && isOurs(node.span) && (args.length > 0 ? isBuiltin(name) : name === 'pi')) return 'builtin';
   const parameter = args.length === 0 ? parameters.declared.get(name) : undefined;
   if (parameter && (!quoted || parameter.quoted)) return 'parameter';
   const state = states.syntaxOf(name, args.length);
@@ -33,6 +37,21 @@ export function meaningOf(node: NameNode, context: Context): Meaning {
   if (functions.declared.has(signature(name, args.length))) return 'function';
   if (args.length > 0) return isBuiltin(name) || name === 'uniform' || name === 'normal' ? 'builtin' : 'term';
   return WORDS.has(name) || (context.temporal && WORDS_OF_PROPERTIES.has(name)) ? 'builtin' : 'term';
+}
+
+/** Whether the text is a standard library's, or was translated from another notation. */
+function isOurs(span: WrittenSpan): boolean {
+  return span.written !== undefined || span.source.name.startsWith(STANDARD_PREFIX);
+}
+
+/** A model that wrote `has(ann, amount(5))` before a library gained `amount` still means that term. */
+function isOwnTerm({ name, args, span }: NameNode, { namespace }: Context, expected: Expected): boolean {
+  if (expected.as !== 'place' || isOurs(span) || !contentsOf(expected.sort).hasAny) return false;
+  const declared =
+    namespace.states.syntaxOf(name, args.length)?.head ??
+    namespace.functions.declared.get(signature(name, args.length));
+  const file = declared?.span.source.name;
+  return file?.startsWith(STANDARD_PREFIX) === true && !isReleased(file.slice(STANDARD_PREFIX.length), name);
 }
 
 /** Whether a name that nothing declares is taken for a state with a value. */
@@ -59,7 +78,7 @@ export function lowerName(node: NameNode, context: Context, expected: Expected):
     return lowerVariable(node, context, expected);
   const { symbols, functors } = contentsOf(expected.sort);
   const isMember = args.length === 0 ? symbols.has(name) : functors.has(signature(name, args.length));
-  const meaning = isMember ? 'term' : meaningOf(node, context);
+  const meaning = isMember || isOwnTerm(node, context, expected) ? 'term' : meaningOf(node, context);
   context.namespace.report.mention?.(meaning, node);
   if (isMember && args.length === 0) return { expr: constant(name, span), sort: expected.sort };
   if (meaning !== 'term') return fit(LOWER[meaning as keyof typeof LOWER](node, context), expected, context, span);

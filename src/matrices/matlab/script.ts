@@ -42,9 +42,12 @@ export function readScript(source: Source): Script {
     // A file may be one function. Those that follow have variables of their own.
     if (word === 'function' && i > 0 && places.size > 0) break;
     if (word === 'function') continue;
-    if (CLOSING.test(word)) blocks.pop();
-    if (OPENING.has(word)) blocks.push(first);
-    const [block] = blocks;
+    const keywords = keywordsIn(statement);
+    const block = blocks[0] ?? keywords.find(({ text }) => OPENING.has(text));
+    for (const keyword of keywords) {
+      if (OPENING.has(keyword.text)) blocks.push(keyword);
+      else blocks.pop();
+    }
     for (const { targets, left, sign, right } of assignmentsIn(statement)) {
       for (const [position, target] of targets.entries()) {
         if (left.length === 1 || !places.has(target.text)) places.set(target.text, spanOver(target));
@@ -74,6 +77,18 @@ function splitStatements(tokens: readonly Token[]): Token[][] {
     else statements.at(-1)!.push(token);
   }
   return statements.filter(({ length }) => length > 0);
+}
+
+/** Those that open or close a block. They need not come first: `else if a`, `if a b = 1 end`. */
+function keywordsIn(statement: readonly Token[]): Token[] {
+  let depth = 0;
+  return statement.filter((token, i) => {
+    depth += nestingOf(token);
+    if (depth > 0 || token.kind !== 'name' || isSymbol(statement[i - 1], '.')) return false;
+    // Only Octave reserves this word.
+    if (token.text === 'do' || token.text === 'until') return i === 0 && !isSymbol(statement[1], '=');
+    return OPENING.has(token.text) || CLOSING.test(token.text);
+  });
 }
 
 function nestingOf({ kind, text }: Token): number {
