@@ -1,8 +1,11 @@
 import type { Span } from '../core/diagnostic.js';
 import type { Pattern } from '../core/pattern.js';
 import type { Time } from '../core/time.js';
+import { literalsOf } from '../model/walk.js';
 import type { Lead } from './explanation.js';
 import { effectOf, makes, type History } from './history.js';
+import { partsOfAtom } from './lookup.js';
+import { quoted } from './words.js';
 
 interface Stretch {
   readonly start: Time;
@@ -27,6 +30,16 @@ export function givenAtOtherTimes(history: History, pattern: Pattern, truth: boo
   return [...new Set(nearest.map(({ span }) => span))].map((span) => {
     const times = nearest.filter((each) => each.span === span).map(when);
     return { text: `${span ? 'a fact' : 'the input'} ${verb} ${times.join(' and ')}`, span };
+  });
+}
+
+/** The facts that would give an atom, if their table had a row for it that passes their condition. */
+export function tablesWithout({ model }: History, pattern: Pattern): Lead[] {
+  const { name, args } = partsOfAtom(pattern);
+  return model.facts.flatMap(({ rows, consequent, guard, span }) => {
+    const gives = literalsOf(consequent).some(({ atom }) => atom.name === name && atom.args.length === args.length);
+    const passing = guard.kind === 'truth' ? '' : ` that passes ${quoted(guard.span)}`;
+    return rows && gives ? [{ text: `no row of ${rows.file}${passing} gives it`, span }] : [];
   });
 }
 

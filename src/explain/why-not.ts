@@ -5,7 +5,7 @@ import type { Rule } from '../model/model.js';
 import { literalsOf } from '../model/walk.js';
 import { groundsOf } from './causes.js';
 import type { Lead } from './explanation.js';
-import { givenAtOtherTimes } from './givens.js';
+import { givenAtOtherTimes, tablesWithout } from './givens.js';
 import type { Inquiry } from './inquiry.js';
 import { partsOfAtom, withAnyNumbers, withAnyValue } from './lookup.js';
 import { slipText } from './slips.js';
@@ -62,6 +62,7 @@ function reasons(inquiry: Inquiry, pattern: Pattern, time: Time): Lead[] {
   const [otherValue] = keyAndValue(history.model, pattern) ? state.atoms(withAnyValue(pattern)) : [];
   if (otherValue) return insteadOf(inquiry, pattern, otherValue, time);
   const leads = [...madeFalse(inquiry, pattern, time), ...makers(inquiry, pattern, true, time)];
+  if (leads.length === 0) leads.push(...tablesWithout(history, pattern));
   if (leads.length === 0) leads.push({ text: `no rule or fact can make it true${slipText(history, pattern)}` });
   const denials = state.isUnknown(pattern) ? makers(inquiry, pattern, false, time) : [];
   if (denials.length > 0) leads.push({ text: 'nor is it false', rank: 'background', follow: () => denials });

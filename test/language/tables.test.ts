@@ -135,6 +135,16 @@ rule: n(A) = N ->> n(A) = N + (if marked(A) then 1 else 0)`;
   ]);
 });
 
+test('the two directions of a tie must agree', () => {
+  const both = 'given forall R in ties: tie(R.source, R.target) = R.weight, tie(R.target, R.source) = R.weight';
+  expect(faultOf(() => loaded(both)).message).toBe('row 2: tie(bo,ann) is 0.8 here, but 0.5 in row 3');
+  expect(rows(loaded(both, { 'ties.csv': 'source,target,weight\nann,bo,1\nbo,ann,1' }))).toHaveLength(2);
+});
+
+test('(0.4) among numbers is refused', () => {
+  expect(faultOf(() => loaded(FACTS, { 'people.csv': 'id,openness\nann,1\nbo,(0.4)\ncy,1' })).line).toBe(3);
+});
+
 test('a rule cannot read a cell', () => {
   expect(faultOf(() => loaded('rule: marked(R.id) ->> marked(ann)')).suggestion).toContain('Only a fact');
 });
@@ -149,6 +159,9 @@ test('draws do not depend on the order of the rows', () => {
 test('a stored run holds its tables, and why names the row', () => {
   const [trace] = readTraces('a.jsonl', writeTraces('a.jsonl', simulate(loaded(FACTS))));
   expect(formatExplanation(explain(trace, 'tie(bo,ann,0.5)', 1))).toContain('given by row 3 of ties.csv');
+  expect(formatExplanation(explain(trace, 'tie(bo,cy,0.3)', 1))).toContain(
+    'no row of ties.csv that passes `R.weight > 0.4`',
+  );
 });
 
 test('an experiment varies the file', () => {

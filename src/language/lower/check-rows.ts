@@ -1,6 +1,7 @@
 import { error, LeadstoError, textOf, type Diagnostic } from '../../core/diagnostic.js';
+import { formatPattern, WILDCARD } from '../../core/pattern.js';
 import { didYouMean } from '../../core/suggest.js';
-import { equalTerms, formatTerm, makeAtom, type Term } from '../../core/term.js';
+import { equalTerms, formatTerm, type Term } from '../../core/term.js';
 import { shortened } from '../../core/text.js';
 import { decide, evaluate, type ParameterValues } from '../../model/evaluate.js';
 import type { AtomExpr, Expr, Sort } from '../../model/formula.js';
@@ -13,12 +14,32 @@ import { readAt } from '../declare/tables.js';
 import type { Namespace } from './context.js';
 import { EMPTY } from './table-fact.js';
 
-/** The fact with its cells spelt as the model spells them. The first row that does not suit it is reported. */
-export function checkedRows(lowered: Fact | undefined, namespace: Namespace): Fact | undefined {
+/** For each row, the key and the value that a fact gives a state. */
+interface Assignments {
+  /** The state, and those of its arguments that are the same in every row. */
+  readonly shape: string;
+  readonly keys: readonly (readonly Term[])[];
+  readonly values: readonly (Term | undefined)[];
+  readonly lines: readonly number[];
+}
+
+/**
+ * The fact with its cells spelt as the model spells them. The first row that does not suit it is reported.
+ * `earlier` are the facts before it in its `given`, such as the other direction of a tie.
+ */
+export function checkedRows(
+  lowered: Fact | undefined,
+  earlier: readonly Fact[],
+  namespace: Namespace,
+): Fact | undefined {
   if (!lowered) return undefined;
   const { assumptions, report } = namespace;
   const fact = respelt(lowered, namespace);
-  const checker = new RowChecker(fact, namespace);
+  const checker = new RowChecker(
+    fact,
+    namespace,
+    earlier.map((each) => new RowChecker(each, namespace)),
+  );
   checker.warnOfAbsentNames();
   // Most tables have no fault even in the rows that the fact passes over, and then no setting can show one.
   if (!checker.fault(undefined)) return fact;
@@ -70,6 +91,7 @@ class RowChecker {
   constructor(
     private readonly fact: Fact,
     private readonly namespace: Namespace,
+    private readonly earlier: readonly RowChecker[] = [],
   ) {
     this.rows = fact.rows as FactRows;
     this.names = this.rows.columns.map((_, i) => fact.variables[i].name);
@@ -149,47 +171,51 @@ class RowChecker {
 
   /** Two rows that give one state two values, from the same time. */
   private repeatedKey({ name, args }: AtomExpr): Diagnostic | undefined {
-    const { fact, rows } = this;
-    const fromRows = [...args.slice(0, -1), fact.from].filter((expr) =>
-      freeNames(expr).some((each) => this.names.includes(each)),
-    );
-    const keys = fromRows.map((expr) => this.valuesOf(expr));
-    const value = args[args.length - 1];
-    const values = this.valuesOf(value);
-    const isGuarded = freeNames(fact.guard).some((each) => !this.names.includes(each));
-    if (keys.includes(undefined) || !values || isGuarded) return undefined;
+    const own = this.assignments(this.parameters);
+    if (!own) return undefined;
+    const all = [...this.earlier.map((each) => each.assignments(this.parameters)), own];
     const numbers = new Map<Term | undefined, number>();
     const numberOf = (term: Term | undefined): number => {
       const key = typeof term === 'object' ? formatTerm(term) : term;
       return numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
     };
-    const firsts = new Map<string | number, number>();
-    const base = rows.lines.length * keys.length + 1;
-    const isSmall = base ** keys.length < Number.MAX_SAFE_INTEGER;
-    for (let row = 0; row < values.length; row++) {
-      if (values[row] === undefined || !this.passes(row)) continue;
-      let key: string | number = 0;
-      for (const column of keys as Term[][])
-        key = isSmall ? (key as number) * base + numberOf(column[row]) : `${key} ${numberOf(column[row])}`;
-      const first = firsts.get(key);
-      if (first === undefined) firsts.set(key, row);
-      if (first === undefined || equalTerms(values[first] as Term, values[row] as Term)) continue;
-      const state = formatTerm(
-        makeAtom(
-          name,
-          args.slice(0, -1).map((arg) => this.valueIn(arg, row) ?? '_'),
-        ),
-      ).replaceAll("'_'", '_');
-      const [was, is] = [first, row].map((each) => shortened(formatTerm(values[each] as Term)));
-      return this.error(
-        'repeated-key',
-        `${state} is ${is} here, but ${was} in row ${rows.lines[first]}`,
-        row,
-        value,
-        'Remove one of the rows, or choose between them with where.',
-      );
+    const firsts = new Map<string | number, [value: Term, line: number]>();
+    for (const { keys, values, lines } of all.filter((each) => each?.shape === own.shape) as Assignments[]) {
+      for (const [row, value] of values.entries()) {
+        if (value === undefined) continue;
+        // A float holds two such numbers, and is a quicker key than a text.
+        const codes = keys.map((column) => numberOf(column[row]));
+        const key = codes.length <= 2 ? (codes[0] ?? 0) * 2 ** 26 + (codes[1] ?? 0) : codes.join();
+        const first = firsts.get(key);
+        if (!first) firsts.set(key, [value, lines[row]]);
+        if (!first || values !== own.values || equalTerms(first[0], value)) continue;
+        const state = formatPattern({ name, args: args.slice(0, -1).map((arg) => this.valueIn(arg, row) ?? WILDCARD) });
+        const [was, is] = [first[0], value].map((each) => shortened(formatTerm(each)));
+        const cause = `${args.length > 1 ? state : name} is ${is} here, but ${was} in row ${first[1]}`;
+        const suggestion = 'Remove one of the rows, or choose between them with where.';
+        return this.error('repeated-key', cause, row, args[args.length - 1], suggestion);
+      }
     }
     return undefined;
+  }
+
+  /** Nothing, unless the rows alone decide which values the fact gives. */
+  private assignments(parameters: ParameterValues | undefined): Assignments | undefined {
+    const { consequent, from, guard } = this.fact;
+    if (consequent.kind !== 'literal' || !consequent.truth || consequent.atom.args.length === 0) return undefined;
+    this.parameters = parameters;
+    const { name, args } = consequent.atom;
+    const readsRow = (expr: Expr): boolean => freeNames(expr).some((each) => this.names.includes(each));
+    const keys = [...args.slice(0, -1), from].filter(readsRow).map((expr) => this.valuesOf(expr));
+    const values = this.valuesOf(args[args.length - 1]);
+    const isGuarded = freeNames(guard).some((each) => !this.names.includes(each));
+    if (keys.includes(undefined) || !values || isGuarded) return undefined;
+    return {
+      shape: [name, ...args.slice(0, -1).map((arg) => (readsRow(arg) ? '' : arg.span && textOf(arg.span)))].join(),
+      keys: keys as Term[][],
+      values: values.map((value, row) => (value !== undefined && this.passes(row) ? value : undefined)),
+      lines: this.rows.lines,
+    };
   }
 
   private columnOf(expr: Expr): readonly Term[] | undefined {

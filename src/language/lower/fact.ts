@@ -27,7 +27,7 @@ const SITE: Site = { path: [], optional: false, late: new Set() };
 
 /** Each item is a fact of its own, with its own free variables. */
 export function lowerFacts(syntax: FactSyntax, namespace: Namespace, facts: Fact[]): void {
-  const row = rowBinderOf(syntax, namespace);
+  const [row, first] = [rowBinderOf(syntax, namespace), facts.length];
   for (const item of syntax.items) {
     const span = syntax.items.length === 1 ? syntax.span : item.span;
     const lower = (whole: FactSyntax, part: Node, rows?: FactRows): Fact | undefined =>
@@ -36,7 +36,7 @@ export function lowerFacts(syntax: FactSyntax, namespace: Namespace, facts: Fact
       );
     const table = row && tableFact(syntax, item, row, namespace);
     const fact = row
-      ? table && checkedRows(lower(table.syntax, table.item, table.rows), namespace)
+      ? table && checkedRows(lower(table.syntax, table.item, table.rows), facts.slice(first), namespace)
       : (plainFact(syntax, item, span, namespace) ?? lower(syntax, item));
     if (fact) facts.push(fact);
   }
