@@ -13,6 +13,10 @@ function verdictOf({ judged }: Tried): boolean | undefined {
   return judged?.holds;
 }
 
+function isCutShort({ judged }: Tried): boolean {
+  return !!judged?.cutShort;
+}
+
 /** About `count` values from one end of the range to the other, each with few digits. */
 function gridOf(dimension: FreeParameter, count: number): number[] {
   const { low, high } = dimension;
@@ -57,6 +61,7 @@ export function* scanLine(space: Space, count: number): Work<void> {
       chosen.flatMap((i) => between(dimension, all[i].values[0], all[i + 1].values[0], PRECISION.single) ?? []);
     // The boundaries in sight come first, in case the budget runs out.
     values = halves(changes);
+    if (values.length === 0) values = halves(gaps.filter((i) => isCutShort(all[i]) !== isCutShort(all[i + 1])));
     if (values.length === 0) values = halves(gaps.filter((i) => mayCross(all, i) || mayCross(all, i + 1)));
   }
 }
@@ -83,6 +88,17 @@ export function boundariesOf(space: Space): (Boundary & { readonly isNarrow: boo
     const isNarrow = between(dimension, low, high, PRECISION.single) === undefined;
     return [{ low, high, holds: verdictOf(below) ? 'below' : 'above', isNarrow }];
   });
+}
+
+/** The stretches of one dimension in which the property fails only because the trace ends too soon. */
+export function cutShortStretches(space: Space): (readonly [number, number])[] {
+  const stretches: [number, number][] = [];
+  inOrder(space).forEach((tried, i, all) => {
+    if (!isCutShort(tried)) return;
+    if (i > 0 && isCutShort(all[i - 1])) stretches[stretches.length - 1][1] = tried.values[0];
+    else stretches.push([tried.values[0], tried.values[0]]);
+  });
+  return stretches;
 }
 
 /** An edge of the grid whose ends differ. The verdict changes between `low` and `high` along one axis. */

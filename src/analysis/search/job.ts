@@ -1,5 +1,5 @@
 import { fail, LeadstoError } from '../../core/diagnostic.js';
-import { counted } from '../../core/text.js';
+import { abridgedList, counted } from '../../core/text.js';
 import type { LoadedFile } from '../../load/settings.js';
 import type { AnalysisItem } from '../../model/analysis.js';
 import type { Settings } from '../../model/experiment.js';
@@ -15,7 +15,7 @@ import { declaredAnalysis, prepare, readNamed, refuseRepeats, requireCount, requ
 import type { AnalysisOptions, Prepared } from '../prepare.js';
 import { sobolPoints } from '../sobol-sequence.js';
 import { Stopped, type Work } from '../work.js';
-import { boundariesOf, Plane, scanLine } from './boundary.js';
+import { boundariesOf, cutShortStretches, Plane, scanLine } from './boundary.js';
 import { fails, hunt, nearestOf, simplify } from './falsify.js';
 import { inputChanges, type InputOptions } from './inputs.js';
 import type { Boundaries, Falsification, Searched, SearchResult } from './result.js';
@@ -249,6 +249,9 @@ function* findBoundaries(search: Search): Work<Boundaries> {
   const found = plane ? [] : boundariesOf(space);
   const judged = space.tried.flatMap((tried) => tried.judged ?? []);
   const { repeat = 1, seed } = prepared;
+  const whereCutShort = plane
+    ? `In ${judged.filter(({ cutShort }) => cutShort).length} of the points`
+    : `With ${space.dimensions[0].name} ${abridgedList(cutShortStretches(space).map(([low, high]) => `from ${low} to ${high}`))},`;
   const notes = [
     hasChance && {
       code: 'chance',
@@ -271,7 +274,7 @@ function* findBoundaries(search: Search): Work<Boundaries> {
     },
     judged.some(({ cutShort }) => cutShort) && {
       code: 'cut-short',
-      message: `In ${judged.filter(({ cutShort }) => cutShort).length} of the points it fails only because the trace ends while something is still due.`,
+      message: `${whereCutShort} it fails only because the trace ends while something is still due.`,
     },
   ];
   const boundaries = found.map(({ low, high, holds }) => ({ low, high, holds }));

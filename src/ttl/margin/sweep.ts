@@ -1,8 +1,9 @@
-import { and } from '../logic/goal.js';
-import type { Var } from '../logic/value.js';
+import { and, type Goal } from '../logic/goal.js';
+import { isFiniteDomain, type Var } from '../logic/value.js';
 import { Stuck, timesOf } from '../plan/step.js';
 import { compilePlan } from '../run/compile.js';
 import { BindingCache, Machine, type Step } from '../run/machine.js';
+import { TimelineCache } from '../run/timeline-cache.js';
 import { Query } from '../verdict/query.js';
 import { arrangementsOf } from './arrange.js';
 import { freeInPart, gradedVariables, looksAround, type Block, type Part, type Since } from './block.js';
@@ -63,7 +64,7 @@ function compileBlock(block: Block, around: Surroundings, visitor: (search: Sear
   const parts = block.parts.flatMap((part) => partIn(part, around, machine, bound) ?? []);
   if ((gap && !reading) || parts.length < block.parts.length) return undefined;
   // A moving deadline is read at a bound of the zone, which has to be final, and the same for every outer time.
-  const moving = parts.filter(({ margins }) => margins.isMoving);
+  const moving = parts.filter(({ isMoving }) => isMoving);
   if (moving.length > (time || gap ? 0 : 1)) return undefined;
 
   const [values, result] = [new Float64Array(parts.length), new Float64Array(2)];
@@ -132,33 +133,66 @@ export class Margins {
 /** A part, ready to be read in each solution of its block. */
 interface ReadyPart {
   readonly sign: number;
-  readonly margins: Pick<Margins, 'isMoving' | 'within'>;
+  readonly isMoving: boolean;
   readonly time?: Var;
-  /** Holds the signal of the whole trace for each binding, if it is worth keeping. */
-  readonly cache?: BindingCache<Signal>;
+  /** It is right between the bounds, and perhaps no further. */
+  signalWithin(low: number, high: number): Signal;
 }
+
+type Source = Pick<Margins, 'isMoving' | 'within'>;
 
 function partIn(part: Part, around: Surroundings, outer: Machine, bound: ReadonlySet<Var>): ReadyPart | undefined {
   const free = freeInPart(part).filter((each) => !around.fixed.has(each));
   const times = free.filter((each) => each.isTime && !around.known.has(each));
   const open = times.filter((each) => !bound.has(each));
   if (open.length > 1) return undefined;
-  const isWide = looksAround(part);
   // Even where an event pins the time, one signal is cheaper than a search of the rest of the trace from each event.
-  for (const time of open.length > 0 ? open : [...(isWide ? times.slice(-1) : []), undefined]) {
-    const known = new Set([...bound].filter((each) => each !== time));
+  for (const time of open.length > 0 ? open : [...(looksAround(part) ? times.slice(-1) : []), undefined]) {
     const keys = free.filter((each) => each !== time);
-    const recurs = !keys.some(isRead);
-    const inner = { ...around, outer, known, time };
-    const margins = part.since ? time && recurs && marginsSince(part.since, inner) : Margins.of(part.blocks, inner);
-    if (!margins) continue;
-    const cache = recurs && (isWide || !time) ? new BindingCache<Signal>(outer.slots, keys) : undefined;
-    return { sign: part.sign, margins, time, cache };
+    const inner = { ...around, outer, known: new Set([...bound].filter((each) => each !== time)), time };
+    if (part.since && (!time || keys.some(isRead))) return undefined;
+    const source = part.since ? marginsSince(part.since, inner) : Margins.of(part.blocks, inner);
+    if (source)
+      return { sign: part.sign, isMoving: source.isMoving, time, signalWithin: remembering(source, part, keys, inner) };
   }
   return undefined;
 }
 
-function marginsSince(since: Since, around: Surroundings): ReadyPart['margins'] | undefined {
+/** Keeps the signal of the whole trace for each binding of the keys, where that is cheaper than searching again. */
+function remembering(
+  source: Source,
+  part: Part,
+  keys: readonly Var[],
+  { outer, time }: Surroundings,
+): ReadyPart['signalWithin'] {
+  const scratch = new Signal();
+  const whole = (): Signal => source.within(-Infinity, Infinity);
+  const isOfOneTime = time && !looksAround(part);
+  if (isOfOneTime || (!time && keys.some(isRead))) return (low, high) => source.within(low, high, scratch);
+
+  if (!time || part.since || keys.every(({ domain }) => domain && isFiniteDomain(domain))) {
+    const cache = new BindingCache<Signal>(outer.slots, keys);
+    const keep = (signal: Signal): Signal => cache.set(signal, signal.length + 8);
+    return () => cache.get() ?? keep(whole());
+  }
+
+  // A key from the trace, such as the number of a request, may never come again.
+  const timelines = new TimelineCache(and(...goalsOfPart(part)), keys, outer, whole);
+  return (low, high) => {
+    const kept = timelines.whole();
+    if (kept) return kept;
+    const before = outer.meter.work;
+    source.within(low, high, scratch);
+    timelines.spend(outer.meter.work - before);
+    return scratch;
+  };
+}
+
+function goalsOfPart({ blocks }: Part): Goal[] {
+  return blocks.flatMap(({ goals, parts }) => [...goals, ...parts.flatMap(goalsOfPart)]);
+}
+
+function marginsSince(since: Since, around: Surroundings): Source | undefined {
   const [opening, breach] = [since.opening, since.breach].map(({ time, blocks }) =>
     Margins.of(blocks, { ...around, time }),
   );
@@ -177,16 +211,9 @@ function isRead({ isTime, grid, domain }: Var): boolean {
 
 /** Goes on with each step of the part's signal that the zone overlaps, with its margin in `values[place]`. */
 function compilePart(part: ReadyPart, machine: Machine, values: Float64Array, place: number, next: Step): Step {
-  const { sign, margins, time, cache } = part;
+  const { sign, isMoving, time, signalWithin } = part;
   const { zone, slots } = machine;
-  const [saved, scratch] = [zone.copy(), new Signal()];
-  const signalWithin = (low: number, high: number): Signal => {
-    if (!cache) return margins.within(low, high, scratch);
-    const kept = cache.get();
-    if (kept) return kept;
-    const signal = margins.within(-Infinity, Infinity);
-    return cache.set(signal, signal.length + 8);
-  };
+  const saved = zone.copy();
   if (!time) return () => (values[place] = sign * signalWithin(0, 0).values[0]) > -Infinity && next();
   const dimension = machine.dimensionOf(time);
   return () => {
@@ -200,7 +227,7 @@ function compilePart(part: ReadyPart, machine: Machine, values: Float64Array, pl
       let margin = signal.values[i];
       if (sign * margin === -Infinity) continue;
       if (zone.confine(dimension, signal.starts[i], signal.endOf(i))) {
-        if (margins.isMoving) {
+        if (isMoving) {
           const best = sign > 0 ? Math.ceil(zone.high(dimension)) : Math.floor(zone.low(dimension));
           margin = Math.min(margin + best, signal.ceiling);
         }
