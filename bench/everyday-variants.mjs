@@ -103,3 +103,35 @@ rule stop when working(W): not working(W) after 1.00005`,
     ),
   },
 };
+
+/** Each model at ten times the size, with the same edit of the baselines. For `crowd` that is ten times the pairs. */
+export const TENFOLD = {
+  outbreak: [
+    replacing(['1.01 to 2 by 0.01', '1.001 to 2 by 0.001']),
+    replacing(['a = 101; a <= 200', 'a = 1001; a <= 2000'], ['a / 100,', 'a / 1000,']),
+  ],
+  learning: [
+    replacing(['0 to 39', '0 to 399'], [/mod 40/g, 'mod 400']),
+    replacing([/Float64Array\(40\)/g, 'Float64Array(400)'], ['k < 40;', 'k < 400;'], [/\) % 40\]/g, ') % 400]']),
+  ],
+  crowd: [replacing(['1 to 400', '1 to 1265']), replacing(['n = 400', 'n = 1265'])],
+  // The field grows too, so that a bird has as many neighbours.
+  flock: [
+    replacing(['1 to 3000', '1 to 30000'], [/mod 100/g, 'mod 316']),
+    replacing(['[3000, 52]', '[30_000, 160]'], [/, 100\)/g, ', 316)']),
+  ],
+  vigilance: [replacing(['1 to 20', '1 to 200']), replacing(['agent <= 20', 'agent <= 200'])],
+  tissue: [
+    replacing(['0 to 99', '0 to 315'], [/\+ 99\)/g, '+ 315)'], [/mod 100/g, 'mod 316']),
+    replacing(
+      [/Float64Array\(10_000\)/g, 'Float64Array(316 * 316)'],
+      [/\b([ij]) < 100/g, '$1 < 316'],
+      [/\+ 99\)/g, '+ 315)'],
+      [/([*%]) 100\b(?=[ )\]])(?!\) \/)/g, '$1 316'],
+    ),
+  ],
+  shifts: [
+    replacing(['1 to 5000', '1 to 50000'], ['2030', '20300']),
+    replacing(['n = 5000', 'n = 50_000'], [/2030/g, '20_300']),
+  ],
+};

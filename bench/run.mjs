@@ -5,7 +5,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { comparePair } from './timing.mjs';
 
-const WIDTHS = [44, 9, 9, 7, 7, 8];
+const WIDTHS = [44, 9, 9, 7, 7, 8, 8];
 
 async function loadCases(filters) {
   const folder = new URL('cases/', import.meta.url);
@@ -34,7 +34,10 @@ function printRow(cells, remark = '') {
   console.log(`${padded.join(' ')}  ${remark}`.trimEnd());
 }
 
-function printResult({ name, target, megabytes: most }, { seconds, baselineSeconds, ratio, megabytes, note }) {
+function printResult(
+  { name, target, megabytes: most },
+  { seconds, baselineSeconds, ratio, megabytes, baselineMegabytes, note },
+) {
   ratio ??= baselineSeconds && seconds / baselineSeconds;
   const remarks = [ratio > target && 'SHORT OF ITS TARGET', megabytes > most && `OVER ${most} MB`, note];
   printRow(
@@ -45,6 +48,7 @@ function printResult({ name, target, megabytes: most }, { seconds, baselineSecon
       ratio?.toFixed(2),
       target?.toString(),
       megabytes?.toFixed(0),
+      baselineMegabytes?.toFixed(0),
     ],
     remarks.filter(Boolean).join('; '),
   );
@@ -56,7 +60,7 @@ if (cases.length === 0) {
   process.exit(2);
 }
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0]?.model.trim()}\n`);
-printRow(['case', 'ours (s)', 'base (s)', 'ratio', 'target', 'peak MB']);
+printRow(['case', 'ours (s)', 'base (s)', 'ratio', 'target', 'peak MB', 'base MB']);
 for (const benchmark of cases) {
   try {
     printResult(benchmark, await measure(benchmark));

@@ -31,7 +31,8 @@ export function weighProcess(argv, cwd) {
 /** A first pair, untimed, checks the result and reads the peak memory. The ratio is the median of the pairs' ratios. */
 export async function comparePair({ ours, baseline, agree, beforeEach, leastPairs = LEAST_PAIRS }, folder) {
   const { stdout, megabytes } = weighProcess(ours, folder);
-  if (!(await agree(stdout, timeProcess(baseline, folder).stdout))) {
+  const expected = weighProcess(baseline, folder);
+  if (!(await agree(stdout, expected.stdout))) {
     throw new Error("the result differs from the baseline's");
   }
   const pairs = [];
@@ -45,5 +46,6 @@ export async function comparePair({ ours, baseline, agree, beforeEach, leastPair
     baselineSeconds: median(pairs.map(([, seconds]) => seconds)),
     ratio: median(pairs.map(([seconds, baselineSeconds]) => seconds / baselineSeconds)),
     megabytes,
+    baselineMegabytes: expected.megabytes,
   };
 }
