@@ -19,7 +19,7 @@ const capacity = (things) => `sort Agent = ann
 use "mind.scream" for Agent
 time 0 to 10 step 0.2
 state result: real, done
-given forall K: 1 to ${things}: raw(ann, seen(K)) = K / ${things}
+given forall K: 1 to ${things}: raw(ann, seen(K)) = 0.5 + K / ${2 * things}
 given done from 9
 rule when done: result = count(X where over_capacity(ann, X))`;
 

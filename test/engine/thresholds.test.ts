@@ -28,6 +28,7 @@ function randomThresholdModel(seed, size, end) {
       `count(W: Agent where ${where})`,
       `sum(${pick('1', 'W mod 3', '0.7 + W mod 3 * 0.3', 'load(W)', '0.1 * W - 0.2')} for W: Agent where ${where})`,
       `${size} * avg(${pick('W mod 2', '0.1 * (W mod 9)')} for W: Agent where ${where})`,
+      `sum(if ${where} then 1 else ${pick(0, 0.1)} for W: Agent)`,
       `${size} - count(W: Agent where ${where}) / ${pick(1, 0.7, -2)}`,
     );
   const bound = () => pick(`${below(size)}`, `${size >> 1}`, `${size >> 2}`, 'limit', 'limit - 1.3');

@@ -87,16 +87,12 @@ export class Tally implements Keeper {
 
   /** Takes in that an atom is about to start or stop holding, unless that would pass a threshold. */
   absorbs(state: State, row: number, sign: number): boolean {
-    const { totals, inputs } = this;
+    const { totals, inputs, credit } = this;
     const route = inputs.length === 1 ? 0 : inputs.indexOf(state);
-    const query = totals && !totals.hasCrossed ? this.queries!.members[route] : undefined;
-    if (!totals || !query) return false;
-    const { data, width } = state.relation;
-    const { credit } = this;
-    const change = sign * this.plan.routes[route].polarity;
+    if (!totals || totals.hasCrossed || !(this.queries!.members[route] ?? this.queries!.agents[route])) return false;
     try {
-      this.count(totals, query, data, row * width, change);
-      if (totals.hasCrossed) this.count(totals, query, data, row * width, -change);
+      this.foresee(totals, route, row, sign, 1);
+      if (totals.hasCrossed) this.foresee(totals, route, row, sign, -1);
     } catch (problem) {
       this.giveUp(problem);
       return false;
@@ -192,6 +188,28 @@ export class Tally implements Keeper {
     }
     this.credit -= changed.length;
     this.checkOn(totals);
+  }
+
+  /** Counts the change that an atom has yet to make, or with a `direction` of -1 takes that back. */
+  private foresee(totals: Totals, route: number, row: number, sign: number, direction: number): void {
+    const { agents, queries } = this;
+    const state = this.inputs[route];
+    const { data, width, count } = state.relation;
+    const members = queries!.members[route];
+    if (members)
+      return this.count(totals, members, data, row * width, direction * sign * this.plan.routes[route].polarity);
+    agents.length = 0;
+    queries!.agents[route]!(data, row * width, agents);
+    if (agents.length > 1) putInOrder(this.runtime.terms, agents, 0, 1, 0);
+    for (let at = 0; at < agents.length; at++) this.count(totals, queries!.present, agents.data, at, -direction);
+    count[row] += sign;
+    state.version++;
+    try {
+      for (let at = 0; at < agents.length; at++) this.count(totals, queries!.present, agents.data, at, direction);
+    } finally {
+      count[row] -= sign;
+      state.version++;
+    }
   }
 
   private follow(totals: Totals, queries: Queries<Query>): void {
