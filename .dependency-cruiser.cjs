@@ -1,5 +1,5 @@
 const BASE = ['core', 'model', 'trace'];
-const FRONT_ENDS = ['language', 'classic', 'scream'];
+const FRONT_ENDS = ['language', 'classic', 'scream', 'matrices'];
 const LOADED = [...BASE, ...FRONT_ENDS, 'engine', 'ttl', 'load'];
 
 /** The table of docs/architecture.md: what each folder of src may import, besides itself. */
@@ -10,6 +10,7 @@ const MAY_IMPORT = {
   language: BASE,
   classic: [...BASE, 'language'],
   scream: BASE,
+  matrices: [...BASE, 'language'],
   engine: BASE,
   ttl: BASE,
   load: [...BASE, ...FRONT_ENDS, 'engine'],

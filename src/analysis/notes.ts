@@ -1,4 +1,4 @@
-import { counted } from '../core/text.js';
+import { counted, listed } from '../core/text.js';
 import { formatTerm } from '../core/term.js';
 import type { RunCount } from './job.js';
 
@@ -16,12 +16,6 @@ export function finiteOrNull(value: number | undefined): number | null {
 
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
-}
-
-/** `a, b and c` */
-export function listed(names: readonly string[], most: number = 8): string {
-  const shown = names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
 /** `treatment` says what became of those runs. */

@@ -26,6 +26,12 @@ export function abridgedList(items: readonly string[], most: number = 8): string
   return [...items.slice(0, most).map((item) => shortened(item)), ...(items.length > most ? ['...'] : [])].join(', ');
 }
 
+/** `a, b and c` */
+export function listed(names: readonly string[], most: number = 8): string {
+  const shown = names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
 /** Breaks a text at spaces into lines of at most `width` characters. A longer word has a line of its own. */
 export function wrapWords(text: string, width: number): string[] {
   const lines: string[] = [];

@@ -1,5 +1,5 @@
 import { group } from 'd3';
-import { argsOf, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
+import { argsOf, formatTerm, signature, type Atom } from '../core/term.js';
 import type { Table } from '../trace/table.js';
 import type { Trace } from '../trace/trace.js';
 import { hasOverlaps, splitByAtom, splitByLastNumber } from './split.js';

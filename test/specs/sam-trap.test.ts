@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DrawKey } from '../../src/core/random.js';
 import { textOf } from '../../src/core/diagnostic.js';
-import { check, explain, formatExplanation, intervals, load, runExperiment, simulate } from '../../src/index.js';
+import { check, explain, formatExplanation, load, runExperiment, simulate } from '../../src/index.js';
 import { assetPath } from '../../src/node/assets.js';
 import { readSource, readUsedFile } from '../../src/node/sources.js';
 

@@ -1,8 +1,9 @@
 import { fail, LeadstoError } from '../../core/diagnostic.js';
 import { formatTerm } from '../../core/term.js';
+import { listed } from '../../core/text.js';
 import { withSettings, type LoadedFile, type Setting } from '../../load/settings.js';
 import { fixedValue } from '../../model/evaluate.js';
-import { listed, type Note } from '../notes.js';
+import { type Note } from '../notes.js';
 import { requireCount } from '../prepare.js';
 import { sobolPoints } from '../sobol-sequence.js';
 import { Collection, type Classified } from './classify.js';

@@ -1,9 +1,9 @@
 // A fit as its result, with what the reader must be told about it in words.
 import { deviation, groups, max, min, pairs, sum } from 'd3';
-import { counted } from '../../core/text.js';
+import { counted, listed } from '../../core/text.js';
 import { brief } from '../../trace/text-digits.js';
 import { admitted } from '../free.js';
-import { finiteOrNull, listed, type Note } from '../notes.js';
+import { finiteOrNull, type Note } from '../notes.js';
 import type { Fitting, Unknown } from './fitting.js';
 import { errorOf, logLikelihoodOf, scaleOf, type Compared } from './likelihood.js';
 import type { FittedParameter, ModelFit } from './result.js';

@@ -1,6 +1,6 @@
 import { fail } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
-import { listed } from '../notes.js';
+import { listed } from '../../core/text.js';
 import type { Observation } from './likelihood.js';
 import type { FitOptions } from './options.js';
 import type { FitSetup, Unit } from './setup.js';

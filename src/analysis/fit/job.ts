@@ -1,10 +1,10 @@
 import { fail } from '../../core/diagnostic.js';
-import { counted } from '../../core/text.js';
+import { counted, listed } from '../../core/text.js';
 import type { LoadedFile } from '../../load/settings.js';
 import { brief } from '../../trace/text-digits.js';
 import type { Scenario } from '../evaluator.js';
 import { Runs, type Job } from '../job.js';
-import { failureNotes, listed } from '../notes.js';
+import { failureNotes } from '../notes.js';
 import { requireCount } from '../prepare.js';
 import { Stopped, together, type Work } from '../work.js';
 import { describeFit, unpredictedNotes } from './describe.js';

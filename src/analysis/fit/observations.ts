@@ -4,13 +4,13 @@ import { fail, warning, type Diagnostic } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { argsOf, formatTerm, makeAtom, nameOf, signature, type Atom, type Term } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
+import { listed } from '../../core/text.js';
 import type { Model } from '../../model/model.js';
 import { isMember } from '../../model/evaluate.js';
 import { literalsOf, statesOf } from '../../model/walk.js';
 import { TraceBuilder } from '../../trace/builder.js';
 import { TRUE, TRUTHS, UNKNOWN, type Table } from '../../trace/table.js';
 import type { Trace } from '../../trace/trace.js';
-import { listed } from '../notes.js';
 import type { Probe } from '../probe.js';
 
 /** A number is compared with the model's. A truth value is given a probability: the model's `chance`, or its `truth` over runs. */

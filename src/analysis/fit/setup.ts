@@ -2,7 +2,7 @@
 import { range } from 'd3';
 import { diagnosticsOf, fail, LeadstoError } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
-import { counted } from '../../core/text.js';
+import { counted, listed } from '../../core/text.js';
 import type { Time } from '../../core/time.js';
 import { seedOf } from '../../experiment/design.js';
 import type { Settings } from '../../model/experiment.js';
@@ -11,7 +11,6 @@ import { brief } from '../../trace/text-digits.js';
 import type { Trace } from '../../trace/trace.js';
 import { Evaluator, type Scenario } from '../evaluator.js';
 import { settingsAt, type FreeParameter } from '../free.js';
-import { listed } from '../notes.js';
 import { scattered } from '../optimise/minimise.js';
 import type { Variable } from '../optimise/problem.js';
 import { type Prepared } from '../prepare.js';

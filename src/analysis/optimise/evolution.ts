@@ -40,7 +40,7 @@ export function* evolve(
 ): Work<Candidate & { readonly settled: boolean }> {
   const size = Math.min(80, 8 + 6 * dimensions);
   const draws = new Draws(seed, 'evolution');
-  let [spent, stalled] = [0, 0];
+  let spent = 0;
   let best: Candidate | undefined;
   const goesOn = (): boolean => spent < budget && !(best && isDone?.(best));
   function* judge(all: readonly (readonly number[])[]): Work<Candidate[]> {
@@ -57,7 +57,8 @@ export function* evolve(
     for (let i = 0; i < sample.length && goesOn(); i += size)
       population.push(...(yield* judge(sample.slice(i, i + size))));
     population = population.sort(byCost).slice(0, size);
-    for ([settled, stalled] = [false, 0]; goesOn() && !settled;) {
+    settled = false;
+    for (let stalled = 0; goesOn() && !settled;) {
       const [parents, [{ cost: before }]] = [population, population];
       const children = yield* judge(parents.map(({ point }) => childOf(point, parents, draws)));
       // A child that is only as good takes its parent's place, so that the population drifts over a plateau.

@@ -1,6 +1,6 @@
-import { counted } from '../../core/text.js';
+import { counted, listed } from '../../core/text.js';
 import { brief } from '../../trace/text-digits.js';
-import { finiteOrNull, listed, percent, type Note } from '../notes.js';
+import { finiteOrNull, percent, type Note } from '../notes.js';
 import { intervalOf, morrisEffects, sobolIndices, spreadOf, type Bootstrapped, type Outputs } from './estimators.js';
 import type { MeasureSpread, MorrisEffect, SensitivityResult, SobolIndex } from './result.js';
 

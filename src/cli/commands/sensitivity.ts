@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
-import { listed } from '../../analysis/notes.js';
-import { counted } from '../../core/text.js';
+import { counted, listed } from '../../core/text.js';
 import { sensitivityFiles, type SensitivityOptions, type SensitivityResult } from '../../library/sensitivity.js';
 import type { Settings } from '../../model/experiment.js';
 import { sensitivityOnWorkers } from '../../node/analysis/sensitivity.js';
