@@ -12,6 +12,7 @@ const BUILT = [
   'leadsto.cjs',
   'import.cjs',
   'viewer',
+  'workers/start.cjs',
   'workers/editor.cjs',
   ...['lsp', 'run', 'run.min', 'check', 'view'].map((name) => `commands/${name}.cjs`),
 ];

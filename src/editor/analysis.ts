@@ -3,6 +3,7 @@ import { extensionOf } from '../core/paths.js';
 import { STANDARD_PREFIX } from '../language/files.js';
 import type { Namespace } from '../language/lower/context.js';
 import { loadSpecification } from '../load/specification.js';
+import { modelAround } from '../load/part.js';
 import type { Specification } from '../model/specification.js';
 import type { Memory } from './memory.js';
 import { Names } from './names.js';
@@ -16,8 +17,7 @@ export function isLeadsto(name: string): boolean {
 export function wrapperOf(name: string): Source | undefined {
   if (name.startsWith(STANDARD_PREFIX))
     return { name: 'lint.leadsto', text: `use ${name.slice(STANDARD_PREFIX.length)}` };
-  if (extensionOf(name) !== '.scream') return undefined;
-  return { name: 'lint.leadsto', text: `sort Linted = agent\nuse ${JSON.stringify(name)} for Linted` };
+  return extensionOf(name) === '.scream' ? modelAround(name) : undefined;
 }
 
 /** A file with all that it uses, as the texts now stand. Errors do not stop it. */

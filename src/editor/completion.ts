@@ -52,10 +52,8 @@ export function complete(context: Analysis, file: string, offset: number, files:
   // An open quote takes in the rest of its line, which is not for replacing.
   const span = { source, from: isWord ? last.from : offset, to: isWord && last.kind !== 'invalid' ? last.to : offset };
   const items = new Offer(context, layout, isWord ? index - 1 : index, span, files).items();
-  return {
-    span,
-    items: [...new Map(items.toReversed().map((item) => [`${item.text} ${item.detail}`, item])).values()].reverse(),
-  };
+  const seen = new Set<string>();
+  return { span, items: items.filter(({ text, detail }) => seen.size < seen.add(`${text} ${detail}`).size) };
 }
 
 function pathsFrom(file: string, files: readonly string[]): string[] {
@@ -151,7 +149,7 @@ class Offer {
       const { symbols, functors } = contentsOf(sort);
       const fits = (each: Occurrence): boolean => {
         const value = valueSortOf(each, namespace);
-        return value !== undefined && !clash(value, sort);
+        return value !== undefined && (contentsOf(value).hasAny ? !clash(REAL, sort) : !clash(value, sort));
       };
       return [
         ...variables,
@@ -209,7 +207,12 @@ class Offer {
       .map((each) => {
         const isQuoted = each.place?.layout.tokens[each.place.index].kind === 'quoted';
         const text = kind === 'sort' ? each.name : isQuoted ? quoteName(each.name) : spell(each.name);
-        return { text, kind, detail: summaryOf(each, names), comment: commentOf(each) || undefined };
+        return {
+          text,
+          kind,
+          detail: summaryOf(each, names),
+          comment: (kind !== 'term' && commentOf(each)) || undefined,
+        };
       });
   }
 

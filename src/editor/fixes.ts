@@ -8,6 +8,7 @@ import { isLeadsto, type Analysis } from './analysis.js';
 import type { Layout } from './layout.js';
 import type { Names } from './names.js';
 import { soleToken, spell, type Edit } from './spelling.js';
+import { DECLARATION_OPENERS } from './words.js';
 
 export interface Fix extends Edit {
   readonly title: string;
@@ -34,6 +35,7 @@ export function fixesOf({ code, span, suggestion = '' }: Diagnostic, context: An
   const meant = /^(?:Did you mean (.+?)\?|Write ([^\s.,()]+)(?:\.$|, or quote))/.exec(suggestion);
   const fixes = [
     meant && respell(span, meant[1] ?? meant[2]),
+    code === 'syntax' && !suggestion && respellOpener(span),
     replaceSign(span, suggestion),
     recaseKeyword(span, suggestion),
     code === 'bad-range' && /^Write \S+ to \S+\.$/.test(suggestion) && change(span, suggestion.slice(6, -1)),
@@ -67,6 +69,13 @@ function respell(span: Span, meant: string): Fix | undefined {
 /** A name with a capital may be a sort, a variable or a member in quotes. */
 function isQuotedIn({ source }: Span, name: string): boolean {
   return source.text.includes(quoteName(name));
+}
+
+/** A misspelt keyword is taken to carry on the declaration above it. */
+function respellOpener(span: Span): Fix | undefined {
+  const opensLine = span.source.text[span.from - 1] === '\n' && isLeadsto(span.source.name);
+  const keyword = opensLine ? nearest(textOf(span), DECLARATION_OPENERS) : undefined;
+  return keyword === undefined ? undefined : change(span, keyword);
 }
 
 function replaceSign(span: Span, suggestion: string): Fix | undefined {

@@ -1,4 +1,4 @@
-import { fail, type Diagnostic, type Source } from '../core/diagnostic.js';
+import { fail, formatDiagnostic, type Diagnostic, type Source } from '../core/diagnostic.js';
 import { overTraces } from '../experiment/outcomes.js';
 import { lintSpecification } from '../load/lint.js';
 import type { LoadedFile } from '../load/settings.js';
@@ -56,5 +56,9 @@ export function lint(file: LoadedFile): Diagnostic[] {
     measures.map(({ value }) => value),
     file.options,
   );
-  return [...lintSpecification(file), ...refusals, ...measures.flatMap(overTraces)];
+  // A classic file keeps a fault with its property, so that the others can still be checked.
+  const kept = new Map(
+    file.properties.flatMap(({ errors = [] }) => errors.map((each) => [formatDiagnostic(each), each])),
+  );
+  return [...kept.values(), ...lintSpecification(file), ...refusals, ...measures.flatMap(overTraces)];
 }

@@ -1,6 +1,7 @@
 import { LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import { fileKindOf } from '../library/file-kinds.js';
 import { lint, load } from '../library/load.js';
+import { modelAround } from '../load/part.js';
 import type { LoadOptions } from '../model/specification.js';
 import type { TraceReadOptions } from '../trace/options.js';
 import { loadFile, readSource, readUsedFile } from './sources.js';
@@ -29,9 +30,7 @@ function lintTrace(path: string, { limits, reading }: LintOptions): Diagnostic[]
   return found;
 }
 
-/** A SCREAM file loads only as part of a model, so it is given the least one. */
 function lintPart(path: string, options: LoadOptions): readonly Diagnostic[] {
-  const { name } = readSource(path, options.limits);
-  const model = { name: 'lint.leadsto', text: `sort Linted = agent\nuse ${JSON.stringify(name)} for Linted` };
+  const model = modelAround(readSource(path, options.limits).name);
   return load(model, { ...options, read: (used) => readUsedFile(used, options.limits) }).warnings;
 }

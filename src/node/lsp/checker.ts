@@ -90,7 +90,7 @@ export class Checker {
     const { documents, changes } = this;
     const file = documents.nameOf(document);
     const quick = this.service.check(file, { quick: true }).problems;
-    const worker = this.worker ?? new Worker(builtPath('workers/editor.cjs'));
+    const worker = this.worker ?? new Worker(builtPath('workers/start.cjs'), { workerData: { name: 'editor' } });
     this.worker = undefined;
     this.isBusy = true;
     worker.postMessage({ file, texts: documents.texts(), listed: documents.list() } satisfies Request);
