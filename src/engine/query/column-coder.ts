@@ -26,6 +26,21 @@ export function writeElement(
   return name;
 }
 
+/**
+ * A call whose result each row keeps until its argument changes. Two of the three exponentials in a logistic function
+ * depend only on parameters, which may adapt but mostly do not.
+ */
+export function writeKept(out: Writer, callee: string, operand: string): string {
+  if (!out.outerRow) return `${callee}(${operand})`;
+  const { table, name } = out.outerRow;
+  const kept = out.field(
+    out.linked(({ support }) => new Float64Array(2 * support.runtime.ranges[table].first.at(-1)!).fill(NaN)),
+  );
+  const [argument, at] = [out.constant(operand), out.constant(`${name} << 1`)];
+  out.line(`if (${argument} !== ${kept}[${at}]) ${kept}[${at} | 1] = ${callee}(${kept}[${at}] = ${argument});`);
+  return out.constant(`${kept}[${at} | 1]`);
+}
+
 /** Goes through the rows that belong to the present row above. An ordered table goes from `from` to `to`. */
 export function writeRows(out: Writer, { table, row, above, isOrdered }: TableRows): void {
   const of = ({ support }: RunContext): RowRanges => support.runtime.ranges[table];
@@ -38,6 +53,6 @@ export function writeRows(out: Writer, { table, row, above, isOrdered }: TableRo
   if (form !== 'any') return void out.names.set(row, parent);
   const [counter, end] = [out.fresh('i'), out.fresh('e')];
   const range = isOrdered ? ['from', 'to'] : [`${array('first')}[${parent}]`, `${array('first')}[${parent} + 1]`];
-  out.loop(`let ${counter} = ${range[0]}, ${end} = ${range[1]}; ${counter} < ${end}; ${counter}++`);
+  out.loop(`let ${counter} = ${range[0]}, ${end} = ${range[1]}; ${counter} < ${end}; ${counter}++`, { table, name: counter });
   out.names.set(row, isOrdered ? out.constant(`${array('order')}[${counter}]`) : counter);
 }

@@ -3,7 +3,7 @@ import { FIRST_SYMBOL } from '../../core/term-table.js';
 import { BUILTINS } from '../../model/builtins.js';
 import { writeAggregate } from './aggregate.js';
 import type { Coder, Values } from './coder.js';
-import { writeElement } from './column-coder.js';
+import { writeElement, writeKept } from './column-coder.js';
 import type { Slot, Value } from './goal.js';
 import type { Site } from './support.js';
 import { notFinite, type Writer } from './writer.js';
@@ -121,6 +121,7 @@ export class ValueCoder implements Values {
   private builtin({ name, args }: Value & { kind: 'builtin' }): string {
     const operands = args.map((arg) => this.number(arg));
     if (name === '+' || name === '-' || name === '*') return `(${operands.join(` ${name} `)})`;
+    if (name === 'exp') return writeKept(this.out, this.out.object(BUILTINS.exp.apply), operands[0]);
     const call = (): string => `${this.out.object(BUILTINS[name].apply)}(${operands.join(', ')})`;
     if (name !== '/' && name !== 'mod') return call();
     const divisor = (operands[1] = this.out.constant(operands[1]));

@@ -41,6 +41,8 @@ export class Writer {
   reject = 'return;';
   /** The names that are sure to hold numbers. */
   readonly numbers = new Set<string>();
+  /** Where the only loop around is one over a table's rows: that table, and the name of the row. */
+  outerRow: { readonly table: number; readonly name: string } | undefined = undefined;
   /** The states whose one cell is kept in variables here. */
   readonly variables = new Map<StateKey, { readonly read: string; readonly write: string }>();
   private readonly lines: string[] = [];
@@ -131,7 +133,8 @@ export class Writer {
   }
 
   /** Opens a loop that lasts to the end of the block. From here, rejecting goes to its next round. */
-  loop(head: string): void {
+  loop(head: string, row?: Writer['outerRow']): void {
+    this.outerRow = this.depth === 0 ? row : undefined;
     const label = this.fresh('L');
     this.line(`${label}: for (${head}) {`);
     this.reject = `continue ${label};`;
@@ -141,13 +144,13 @@ export class Writer {
   /** A block that rejecting leaves. What is bound in it is forgotten after it. */
   block(body: (leave: string) => void): void {
     const label = this.fresh('B');
-    const { names, reject, depth } = this;
+    const { names, reject, depth, outerRow } = this;
     this.names = new Map(names);
     this.reject = `break ${label};`;
     this.line(`${label}: {`);
     body(this.reject);
     this.line('}'.repeat(this.depth - depth + 1));
-    Object.assign(this, { names, reject, depth });
+    Object.assign(this, { names, reject, depth, outerRow });
   }
 
   /** The template, and its function for the present run. */
