@@ -22,8 +22,10 @@ export function neededRules(program: Program, { paces, given, supplied, recorded
   const [writersOf, readersOf] = [byState(rules, writesOf), byState(rules, readsOf)];
   const isNeeded = (rule: CompiledRule): boolean => needed.has(rule);
   const isEmpty = (state: StateKey): boolean => !state.hidden && !given.has(state) && !writersOf(state).some(isNeeded);
-  const neverFires = ({ lowered: { trigger, goals, origin } }: CompiledRule): boolean =>
-    (origin.timing.kind === 'sampled' ? trigger.goals : goals).some(
+  // A clock of other timing runs even if its antecedent never holds, since its period may be at fault.
+  const clocked = new Set(rules.filter(({ kind }, i) => kind === 'sampled' && paces[i] === 'other'));
+  const neverFires = (rule: CompiledRule): boolean =>
+    [...rule.lowered.trigger.goals, ...(clocked.has(rule) ? [] : rule.lowered.goals)].some(
       (goal) => goal.kind === 'lookup' && isEmpty(goal.state),
     );
 
