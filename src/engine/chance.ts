@@ -1,6 +1,6 @@
 import { DrawKey } from '../core/random.js';
-import type { Code, TermTable } from '../core/term-table.js';
-import { formatTerm, type Term } from '../core/term.js';
+import { FIRST_SYMBOL, indexOfCode, type Code, type TermTable } from '../core/term-table.js';
+import { formatTerm } from '../core/term.js';
 import { fixedValue, type ParameterValues } from '../model/evaluate.js';
 import type { Expr } from '../model/formula.js';
 import type { Fact, Model, Rule } from '../model/model.js';
@@ -8,11 +8,14 @@ import { childrenOf, literalsOf, timesOf, type Node } from '../model/walk.js';
 
 /** The site of a rule's random delay. The draws of its consequent are numbered from 0. */
 export const DELAY_SITE = -1;
+const MOST_KNOWN = 200_000;
 
 /** The draws of one rule or fact: each is a function of the seed, the rule, the binding and the time. */
 export class Chance {
   private base: DrawKey | undefined = undefined;
   private order: readonly number[] | undefined = undefined;
+  /** For each name or nested term that has been met, its text, and the key of a binding that starts with it. */
+  private readonly known = new Map<number, { readonly text: string; first?: DrawKey }>();
 
   constructor(
     private readonly run: { readonly seed: number; readonly terms: TermTable },
@@ -22,12 +25,23 @@ export class Chance {
   ) {}
 
   key(cells: ArrayLike<Code>, offset: number, time: number, site: number, over: readonly Code[]): DrawKey {
-    const { seed, terms } = this.run;
-    let key = (this.base ??= DrawKey.ofSeed(seed).withText(this.drawName()));
+    let key = (this.base ??= DrawKey.ofSeed(this.run.seed).withText(this.drawName()));
     this.order ??= orderByName(this.variables).filter((i) => !this.ignored?.has(this.variables[i].name));
-    for (const position of this.order) key = withTerm(key, terms.decode(cells[offset + position]));
-    for (const code of over) key = withTerm(key, terms.decode(code));
+    for (const position of this.order) key = this.withTerm(key, cells[offset + position]);
+    for (const code of over) key = this.withTerm(key, code);
     return key.withNumber(time).withNumber(site);
+  }
+
+  private withTerm(key: DrawKey, code: Code): DrawKey {
+    if (code < FIRST_SYMBOL) return key.withNumber(code);
+    const index = indexOfCode(code) | 0;
+    let known = this.known.get(index);
+    if (!known) {
+      // A term with a changing number inside is new at every step.
+      if (this.known.size === MOST_KNOWN) this.known.clear();
+      this.known.set(index, (known = { text: formatTerm(this.run.terms.decode(code)), first: undefined }));
+    }
+    return key === this.base ? (known.first ??= key.withText(known.text)) : key.withText(known.text);
   }
 }
 
@@ -35,10 +49,6 @@ export class Chance {
 function orderByName(variables: readonly { readonly name?: string }[]): number[] {
   const names = variables.flatMap(({ name }) => name?.toLowerCase() ?? []);
   return names.map((_, i) => i).sort((a, b) => Number(names[a] > names[b]) - Number(names[a] < names[b]));
-}
-
-function withTerm(key: DrawKey, term: Term): DrawKey {
-  return typeof term === 'number' ? key.withNumber(term) : key.withText(formatTerm(term));
 }
 
 type Drawer = Rule | Fact;

@@ -53,6 +53,9 @@ export function writeRows(out: Writer, { table, row, above, isOrdered }: TableRo
   if (form !== 'any') return void out.names.set(row, parent);
   const [counter, end] = [out.fresh('i'), out.fresh('e')];
   const range = isOrdered ? ['from', 'to'] : [`${array('first')}[${parent}]`, `${array('first')}[${parent} + 1]`];
-  out.loop(`let ${counter} = ${range[0]}, ${end} = ${range[1]}; ${counter} < ${end}; ${counter}++`, { table, name: counter });
+  out.loop(`let ${counter} = ${range[0]}, ${end} = ${range[1]}; ${counter} < ${end}; ${counter}++`, {
+    table,
+    name: counter,
+  });
   out.names.set(row, isOrdered ? out.constant(`${array('order')}[${counter}]`) : counter);
 }
