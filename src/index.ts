@@ -52,6 +52,7 @@ export {
 export { simulate, simulateFamily, type FamilyOptions, type RunOptions } from './library/simulate.js';
 export { start, type Run } from './library/step.js';
 export { readTraces, writeTraces } from './library/traces.js';
+export { typeset, typesetResults, type TypesetOptions, type TypesetResultsOptions } from './library/typeset.js';
 export type { Settings } from './model/experiment.js';
 export type { LoadOptions, Parameter } from './model/specification.js';
 export type { Reading, TraceReadOptions, TraceWriteOptions } from './trace/options.js';

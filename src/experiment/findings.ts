@@ -34,6 +34,8 @@ export interface ExperimentResult extends Omit<Tally, 'runs'> {
   readonly across: readonly AcrossRecord[];
   /** None without a baseline. */
   readonly contrasts: readonly Contrast[];
+  /** Of the intervals, such as 0.95. */
+  readonly confidence: number;
   /** The text of `runs.csv`, `summary.csv` and the others, as the command writes them. */
   readonly tables: Readonly<Record<string, string>>;
   /** The files' warnings, and each warning of the runs once. */
@@ -60,6 +62,7 @@ export function resultOf(
     conditions,
     across,
     contrasts,
+    confidence: reporting.confidence,
     tables: Object.fromEntries(tables),
     diagnostics,
   };

@@ -15,9 +15,9 @@ const MOST_SHAPES = 32;
 /** What an editor learns of a file, whether or not it loads. */
 export interface Observer {
   readonly report: Report;
-  readonly reuse: Reuse;
+  readonly reuse?: Reuse;
   /** With it, the specification has no rules and facts, and is not for running. */
-  readonly postpone: Postpone;
+  readonly postpone?: Postpone;
   onDeclared(namespace: Namespace): void;
 }
 

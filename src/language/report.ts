@@ -9,6 +9,7 @@ import {
 } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import type { Variable } from '../model/formula.js';
+import type { Node } from './syntax/tree.js';
 
 /** A name where it is written. The span may run on over its arguments. */
 export interface WrittenName {
@@ -79,6 +80,9 @@ export class Report extends Reporter {
 
   /** For editors: it is told what each name turns out to mean. Of two readings of one name, the later counts. */
   mention?(meaning: string | Variable, name: WrittenName, role?: Role): void;
+
+  /** For typesetting: it is told how each comparison is read, since `x > 3 at t` may mean `(x > 3) at t`. */
+  reread?(written: Node, meant: Node): void;
 
   excuses(name: string): boolean {
     return this.incomplete || this.excused.has(name);

@@ -6,30 +6,62 @@ import type { Trace } from '../trace/trace.js';
 import { networkHistories } from './network-trace.js';
 import { RolesInTrace, type NodeRoles, type Role } from './read-roles.js';
 
-type Column = readonly [heading: string, cellOf: (roles: NodeRoles) => string];
+/** A `node` is a state whose level takes the place of a number. */
+export type RoleCell = number | string | { readonly node: string };
+
+type Column = readonly [heading: string, cellOf: (roles: NodeRoles) => RoleCell];
+
+export interface RoleTable {
+  readonly title: string;
+  readonly headings: readonly string[];
+  readonly rows: readonly (readonly RoleCell[])[];
+}
+
+export interface RoleMatrices {
+  readonly notes: readonly string[];
+  readonly tables: readonly RoleTable[];
+  /** How many of the first columns name the state. */
+  readonly keys: number;
+  readonly warnings: Diagnostic[];
+}
 
 /** So that a name stays text in Markdown. An underscore inside a word already does. */
 function escaped(text: string): string {
   return printable(text).replace(/[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
 }
 
-const show = (term: Term): string => escaped(typeof term === 'string' ? term : formatTerm(term));
+const show = (term: Term): number | string => (typeof term === 'object' ? formatTerm(term) : term);
 
 /** The role matrices of a run of a model on the networks library, as Markdown tables. */
 export function roleTables(model: Model, trace: Trace): { text: string; warnings: Diagnostic[] } {
+  const { notes, tables, warnings } = roleMatricesOf(model, trace);
+  const written = (cell: RoleCell): string =>
+    typeof cell === 'object' ? `**${escaped(cell.node)}**` : escaped(String(cell));
+  const sections = tables.map(({ title, headings, rows }) => {
+    const lines = [headings.map(escaped), headings.map(() => '---'), ...rows.map((row) => row.map(written))];
+    return `## ${title}\n\n${lines.map((line) => `| ${line.join(' | ')} |`).join('\n')}`;
+  });
+  const heading = `# Role matrices${model.hints.title ? `: ${escaped(model.hints.title)}` : ''}`;
+  return { text: `${[heading, notes.map(escaped).join('\n'), ...sections].join('\n\n')}\n`, warnings };
+}
+
+export function roleMatricesOf(model: Model, trace: Trace): RoleMatrices {
   const reader = new RolesInTrace(model, trace);
   const nodes = reader.nodes();
   const numbers = new Map(nodes.map(({ node }, i) => [formatTerm(node), `X${i + 1}`]));
-  const numberOf = (node: Term): string => numbers.get(formatTerm(node)) ?? show(node);
-  const cell = (role?: Role): string => (!role ? '' : 'node' in role ? `**${numberOf(role.node)}**` : show(role.value));
+  const numberOf = (node: Term): string => numbers.get(formatTerm(node)) ?? String(show(node));
+  const cell = (role?: Role): RoleCell =>
+    !role ? '' : 'node' in role ? { node: numberOf(role.node) } : show(role.value);
   const hasNames = nodes.some(({ node }, i) => node !== `x${i + 1}`);
   const heads: Column[] = [['State', ({ node }) => numberOf(node)]];
   if (hasNames) heads.push(['Name', ({ node }) => show(node)]);
-  const table = (title: string, own: readonly Column[]): string => {
+  const table = (title: string, own: readonly Column[]): RoleTable => {
     const columns = [...heads, ...own];
-    const rows = [columns.map(([heading]) => heading), columns.map(() => '---')];
-    rows.push(...nodes.map((roles) => columns.map(([, cellOf]) => cellOf(roles))));
-    return `## ${title}\n\n${rows.map((row) => `| ${row.join(' | ')} |`).join('\n')}`;
+    return {
+      title,
+      headings: columns.map(([heading]) => heading),
+      rows: nodes.map((roles) => columns.map(([, cellOf]) => cellOf(roles))),
+    };
   };
 
   const places = [...Array(Math.max(1, ...nodes.map(({ links }) => links.length))).keys()];
@@ -44,12 +76,9 @@ export function roleTables(model: Model, trace: Trace): { text: string; warnings
     'A state in bold stands for its level, which takes the place of a number.',
     inputs.length > 0 && `The model gives the level of ${inputs.join(', ')} as an input, with no function.`,
     isClipped && 'The function alogistic is cut off at 0.',
-    changing.length > 0 &&
-      `These change during the run, and are shown at their first value: ${escaped(changing.join(', '))}.`,
+    changing.length > 0 && `These change during the run, and are shown at their first value: ${changing.join(', ')}.`,
   ];
-  const sections = [
-    `# Role matrices${model.hints.title ? `: ${escaped(model.hints.title)}` : ''}`,
-    notes.filter(Boolean).join('\n'),
+  const tables = [
     table(
       'mb: base connectivity',
       places.map((i) => [`${i + 1}`, ({ links }) => (links[i] ? numberOf(links[i].from) : '')]),
@@ -62,7 +91,7 @@ export function roleTables(model: Model, trace: Trace): { text: string; warnings
     table(
       'mcfw: combination function weights',
       uses.map(({ definition: { name, number }, of }) => [
-        `${escaped(name)}${number ? ` (${number})` : ''}`,
+        `${name}${number ? ` (${number})` : ''}`,
         (roles) => cell(of(roles)?.share),
       ]),
     ),
@@ -70,7 +99,7 @@ export function roleTables(model: Model, trace: Trace): { text: string; warnings
       'mcfp: combination function parameters',
       uses.flatMap(({ definition: { name, parameters, reads }, of }) =>
         [...parameters, ...(reads === 'halves' ? ['links in the scale'] : [])].map((parameter, i): Column => [
-          `${escaped(name)}: ${parameter.replace('_', ' ')}`,
+          `${name}: ${parameter.replace('_', ' ')}`,
           (roles) => cell(of(roles)?.parameters[i]),
         ]),
       ),
@@ -79,7 +108,9 @@ export function roleTables(model: Model, trace: Trace): { text: string; warnings
   ];
   const message = `Role matrices hold one value for a whole run, so the tables show the first of ${abridgedList(changing)}.`;
   return {
-    text: `${sections.join('\n\n')}\n`,
+    notes: notes.filter((note) => note !== false),
+    tables,
+    keys: heads.length,
     warnings: changing.length > 0 ? [warning('changing-role', message)] : [],
   };
 }

@@ -14,6 +14,7 @@ export { sensitivityOnWorkers } from './analysis/sensitivity.js';
 export { runExperimentOnWorkers, type WorkerExperimentOptions } from './experiment/run-on-workers.js';
 export { writeFigure, type RenderOptions } from './figures.js';
 export { lintFile } from './lint-file.js';
+export { typesetFile, type TypesetFileOptions } from './typeset.js';
 export { loadFile };
 
 /** The traces in a `.jsonl`, `.csv`, `.tsv` or `.tr` file. */

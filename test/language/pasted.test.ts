@@ -40,6 +40,11 @@ describe('TTL as papers print it', () => {
     ['∀γ:TRACE ∃x:AGENT state(γ, 1, input(ann)) |= [asks(x) & ¬waits & x ≠ ann]', 'holds'],
     ['∀γ:TRACE [state(γ, 1) |≠ b & state(γ, 1) ⊭ wet & state(γ, 1) |≠ ¬wet]', 'holds'],
     ['∀γ:TRACE state(γ, 1) |≠ a', 'fails'],
+    ['∀γ:TRACE [∃t:TIME [state(γ, t) |= a] ⇒ ∃t:TIME [state(γ, t) |= wet]]', 'fails'],
+    ['∀γ:TRACE [¬∃t [state(γ, t) |= wet] & state(γ, 0) |= a]', 'fails'],
+    ['∀γ:TRACE [∀t ∀u [state(γ, t) |= a] ⇒ state(γ, 0) |= a]', 'holds'],
+    ['∀γ:TRACE ∀t:TIME [state(γ, t) |= a] ⇒ [state(γ, t + 2) |= b]', 'holds'],
+    ['∀γ:TRACE ∀t:TIME [state(γ, t) |= a] ⇒ [state(γ, t + 1) |= b]', 'fails'],
     ['∃n:INTEGER [2 < n & n < 4 & state(n) |= b]', 'holds'],
   ])('%s %s', (formula, verdict) => expect(verdictOf(formula)).toBe(verdict));
 
@@ -85,5 +90,8 @@ describe('what released models mean', () => {
   it("keeps a model's own sort named TIME or TRACE", () => {
     const model = 'sort TIME = day, night\ntime 0 to 1\nstate is_(TIME)\ngiven is_(day), is_(night)';
     expect(verdictOf('∀x:TIME [always is_(x)]', model)).toBe('holds');
+    expect(verdictOf('∃x:TIME [x = day] ⇒ false', model)).toBe('holds');
   });
+
+  it('lets a quantifier reach past its brackets', () => expect(verdictOf('∃t [a at t] ⇒ false')).toBe('holds'));
 });

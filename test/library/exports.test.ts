@@ -13,18 +13,18 @@ const PUBLIC = {
     values: `LanguageService LeadstoError SimulationError atomsAt check checkReport drawResults formatJUnit measure compile convertClassic draw explain firstDifference formatDiagnostic formatExplanation
       formatTerm intervals lint load profile readTraces runExperiment simulate simulateFamily start truthAt valueAt values
       writeTraces search drawSearch drawMargin drawTree marginOverTime fit drawFit fitFiles sensitivity drawSensitivity
-      equilibria drawEquilibria equilibriaFiles convertMatrices roleMatrices sensitivityFiles`,
+      equilibria drawEquilibria equilibriaFiles convertMatrices roleMatrices sensitivityFiles typeset typesetResults`,
     types: `EditorFiles Atom ChartOptions FamilyOptions CheckOptions CheckReport MeasureOptions CheckResult CompiledFile Compound Diagnostic Difference DrawOptions Example ExperimentOptions
       ExperimentResult ExperimentRun ExplainOptions Explanation FeedOptions Interval Limits LoadOptions LoadedFile
       Parameter Pattern Profile ProfilePart Reading Run RunOptions Settings Source Span Term Time TimedValue Trace TraceReadOptions
       TraceWriteOptions Truth MarginStep Boundaries Falsification SearchOptions SearchResult FigureOptions FitOptions FitResult
-      EquilibriaOptions EquilibriaResult Equilibrium StationaryPoint SensitivityOptions SensitivityResult`,
+      EquilibriaOptions EquilibriaResult Equilibrium StationaryPoint SensitivityOptions SensitivityResult TypesetOptions TypesetResultsOptions`,
     declarations: 'index.d.ts',
   },
   node: {
     values:
-      'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers fitOnWorkers searchOnWorkers sensitivityOnWorkers writeFigure writeTraceFile',
-    types: 'RenderOptions WorkerExperimentOptions',
+      'lintFile loadFile readTraceFile runExperimentFile runExperimentOnWorkers fitOnWorkers searchOnWorkers sensitivityOnWorkers writeFigure writeTraceFile typesetFile',
+    types: 'RenderOptions WorkerExperimentOptions TypesetFileOptions',
     declarations: 'node/index.d.ts',
   },
 };

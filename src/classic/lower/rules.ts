@@ -9,7 +9,7 @@ import type { Scope } from './context.js';
 import { lowerFormula } from './formulas.js';
 import type { Declarations, Vocabulary } from './vocabulary.js';
 
-const NAMED_DELAYS: ReadonlyMap<string, readonly number[]> = new Map([
+export const NAMED_DELAYS: ReadonlyMap<string, readonly number[]> = new Map([
   ['unit', [1, 1, 1, 1]],
   ['standard', [0, 0, 1, 1]],
 ]);

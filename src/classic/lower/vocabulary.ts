@@ -7,7 +7,7 @@ import type { Context, Scope } from './context.js';
 import { Expressions, type ExpressionRules } from './expressions.js';
 import { Sorts, type SortDefinition } from './sorts.js';
 
-const COMPARISONS: ReadonlyMap<string, Comparison> = new Map([
+export const COMPARISONS: ReadonlyMap<string, Comparison> = new Map([
   ['<', '<'],
   ['>', '>'],
   ['=<', '<='],
@@ -146,7 +146,7 @@ export class Vocabulary {
 }
 
 /** A chain may lean either way, since `0 <= x < 3` is saved as `<=(0, x < 3)`. */
-function chainOf(node: Node): { operands: Node[]; operators: string[] } {
+export function chainOf(node: Node): { operands: Node[]; operators: string[] } {
   if (!isComparison(node)) return { operands: [node], operators: [] };
   const [left, right] = node.args.map(chainOf);
   return {

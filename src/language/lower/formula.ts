@@ -25,6 +25,7 @@ export function formulaOf(node: Node, context: Context): Formula {
       return lowerNamed(node, context);
     case 'compare': {
       const lifted = liftTime(node, context);
+      context.namespace.report.reread?.(node, lifted ?? node);
       return lifted ? formulaOf(lifted, context) : withWildcards(context, (inner) => lowerComparison(node, inner));
     }
     case 'member': {

@@ -31,6 +31,7 @@ export function vocabularyOf(namespace: Namespace): Vocabulary {
   return {
     hasValue: (name, arity) =>
       states.syntaxOf(name, arity)?.value !== undefined || functions.declared.has(`${name}/${arity}`),
+    isSort: (name) => namespace.sorts.has(name),
     isProperty: (name) => properties.declared.has(name) && (undeclared || !states.names().includes(name)),
   };
 }

@@ -44,6 +44,8 @@ export interface TokenStream {
 export class Cursor {
   /** Set in properties and measures. Elsewhere the words for time, such as `at` and `always`, are plain names. */
   vocabulary?: Vocabulary;
+  /** The declaration has named the sort TRACE or TIME, as only a formula from a paper does. */
+  isFromPaper = false;
   readonly traceVariables: string[] = [];
   private depth = 0;
   private readonly end: Token;

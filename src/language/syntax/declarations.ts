@@ -68,6 +68,7 @@ export interface Deferred<Body> extends Word {
 export interface Vocabulary {
   hasValue(name: string, arity: number): boolean;
   isProperty(name: string): boolean;
+  isSort?(name: string): boolean;
 }
 
 export interface PropertySyntax {

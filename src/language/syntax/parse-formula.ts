@@ -5,6 +5,7 @@ import { bodyFollows, isQuantifier, parseBinders } from './parse-binders.js';
 import { parseExpression, parseIf, parseRangeOrExpression } from './parse-expression.js';
 import { namesTrace } from './parse-measure.js';
 import { parseInfixPattern, parseOnTrace, parsePrefixPattern, parseSuffix, patternFollows } from './parse-pattern.js';
+import { endsAtBracket } from './reach.js';
 import type { Node } from './tree.js';
 
 export function parseFormula(cursor: Cursor): Node {
@@ -74,7 +75,7 @@ function parseQuantifier(cursor: Cursor, kind: 'forall' | 'exists', inPattern: b
   if (!bodyFollows(cursor, where ? [] : binders)) {
     cursor.expect(':', `A colon ends the variables, as in: ${kind} A: Agent, B: hears(A, B)`);
   }
-  const body = parseEquivalence(cursor, inPattern);
+  const body = endsAtBracket(cursor, binders) ? parseLiteral(cursor, inPattern) : parseEquivalence(cursor, inPattern);
   cursor.leave(depth);
   return { kind, binders, where, body, span: cursor.since(first) };
 }
