@@ -33,7 +33,7 @@ export class Chance {
   }
 
   private withTerm(key: DrawKey, code: Code): DrawKey {
-    if (code < FIRST_SYMBOL) return key.withNumber(code);
+    if (code < FIRST_SYMBOL || code === Infinity) return key.withNumber(code);
     const index = indexOfCode(code) | 0;
     let known = this.known.get(index);
     if (!known) {

@@ -151,6 +151,20 @@ test('a steady condition that leaves most pairs does not keep a distance from fi
   expect(simulation.execution.lockstep.machine.work).toBeLessThan(2000);
 });
 
+test('those who are in the same place are found through an index', () => {
+  const searches = vi.spyOn(BandIndex.prototype, 'search');
+  const loaded = model(`sort Node = 0 to 59
+    sort Room = hall, room(Node)
+    time 0 to 4 step 1
+    state place(Node): Room
+    given place(I) = (if I < 3 then hall else room(I mod 20)) initially
+    rule: place(I) = R and N = count(J where J != I and place(J) = R) ->> place(I) = room((N * 7 + I) mod 30)`);
+  const expected = exactLinesOf(new Simulation(loaded, { onFiring() {} }).finish().intervals());
+  expect(searches).not.toHaveBeenCalled();
+  expect(exactLinesOf(new Simulation(loaded).finish().intervals())).toEqual(expected);
+  expect(searches).toHaveBeenCalledTimes(3 * 60);
+});
+
 test('a steady definition over many pairs is worked out where it is read, unless it is recorded', () => {
   const loaded = model(everyday('crowd').replace('1 to 400', '1 to 100').replace('from 249.75', 'from 0'));
   const [lean, whole] = [{ only: ONLY_RESULT }, {}].map((options) => new Simulation(loaded, options));

@@ -38,6 +38,8 @@ export function randomStepModel(seed, size = 4, end = 8) {
       '(px(I) - px(J)) ^ 2 + (py(I) - py(J)) ^ 2 < radius ^ 2',
       'hypot(ring(px(I) - px(J)), ring(py(I) - py(J))) < radius',
       'J in Node and abs(I - J) <= 1',
+      'J != I and mode(J) = mode(I)',
+      'J > I and x(J) = x(I)',
     );
   const operator = () => pick('sum', 'sum', 'avg', 'min', 'max', 'product', 'argmax', 'argmin');
   const amount = () =>

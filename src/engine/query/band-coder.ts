@@ -1,4 +1,4 @@
-import { FIRST_SYMBOL } from '../../core/term-table.js';
+import { FIRST_SYMBOL, indexOfCode } from '../../core/term-table.js';
 import { BandIndex } from '../store/band-index.js';
 import type { Coder } from './coder.js';
 import type { Value } from './goal.js';
@@ -11,22 +11,24 @@ export function followBand(coder: Coder, { steps, slots, axes }: Step & { kind: 
   const index = out.linked(() => new BandIndex(axes.length, width));
   const isIndexed = out.flag();
   // What is no number must not be refused here, ahead of the conditions that may guard it. The index lets it pass.
-  const numberOf = (value: Value): string => {
+  const numberOf = (value: Value, isExact = false): string => {
     if (value.kind === 'code' || value.kind === 'builtin') return values.unchecked(value);
     const name = out.constant(values.unchecked(value));
-    return `(${name} < ${FIRST_SYMBOL} ? ${name} : NaN)`;
+    return `(${name} < ${FIRST_SYMBOL} ? ${name} : ${isExact ? `${out.object(indexOfCode)}(${name})` : 'NaN'})`;
   };
 
   out.line(`if (!${isIndexed}) { ${isIndexed} = true; ${index}.clear();`);
   out.block(() => {
     coder.follow(steps);
-    const coordinates = axes.map(({ coordinate }) => out.constant(numberOf(coordinate)));
+    const coordinates = axes.map(({ coordinate, isExact }) => out.constant(numberOf(coordinate, isExact)));
     coder.gather(`${index}.records`, [...coordinates, ...slots.map((slot) => out.names.get(slot)!)]);
   });
   out.line('}');
 
-  axes.forEach(({ centre, below, above, period }, axis) => {
-    out.line(`${index}.limit(${axis}, ${[centre, below, above, period].map(numberOf).join(', ')});`);
+  axes.forEach(({ centre, below, above, period, isExact }, axis) => {
+    out.line(
+      `${index}.limit(${axis}, ${[centre, below, above, period].map((value) => numberOf(value, isExact)).join(', ')});`,
+    );
   });
   out.line(`${index}.search();`);
   const [records, found, count] = ['records.data', 'found.data', 'found.length'].map((field) =>

@@ -9,6 +9,8 @@ export interface Axis {
   readonly above: Value;
   /** The axis wraps around after this much, which may be infinite. */
   readonly period: Value;
+  /** The two are equal, and may be names. */
+  readonly isExact?: boolean;
 }
 
 interface Addend {
@@ -30,12 +32,14 @@ export function axesIn(goals: readonly Goal[], bound: ReadonlySet<Slot>): Axis[]
   const tests = goals.filter((goal) => goal.kind === 'compare');
   const reader = new AxisReader(tests, bound);
   const axes = tests.flatMap(({ operator, left, right }) => {
-    if (operator === '=' || operator === '!=') return [];
+    if (operator === '!=') return [];
+    if (operator === '=') return [...reader.sameAs(left, right), ...reader.sameAs(right, left)];
     const [less, more] = operator.startsWith('<') ? [left, right] : [right, left];
     return reader.axesOf(less, more);
   });
   const narrow = axes.filter(({ below, above }) => below !== OPEN && above !== OPEN);
-  if (narrow.length > 0) return narrow;
+  // A grid has two directions, and distances mostly rule out more than an equation does.
+  if (narrow.length > 0) return narrow.sort((a, b) => Number(a.isExact ?? 0) - Number(b.isExact ?? 0));
   return axes.some(({ below }) => below === OPEN) && axes.some(({ above }) => above === OPEN) ? axes : [];
 }
 
@@ -64,6 +68,13 @@ class AxisReader {
     const centre = signed({ ...parts.known[0], sign: parts.known[0].sign === sign ? -1 : 1 });
     const reach = parts.known[1] ? apply('negate', signed(parts.known[1])) : ZERO;
     return [{ coordinate, centre, below: sign > 0 ? OPEN : reach, above: sign > 0 ? reach : OPEN, period: OPEN }];
+  }
+
+  /** Those who are in the same place. A relation has an index for that, but cells have none. */
+  sameAs(coordinate: Value, centre: Value): Axis[] {
+    const isOpen = coordinate.kind === 'element' && !freeSlots(coordinate).some((slot) => this.bound.has(slot));
+    const isExact = isOpen && centre.kind === 'slot' && this.bound.has(centre);
+    return isExact ? [{ coordinate, centre, below: ZERO, above: ZERO, period: OPEN, isExact }] : [];
   }
 
   /** What follows if a distance is at most `limit`. */
