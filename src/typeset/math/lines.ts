@@ -1,5 +1,5 @@
 import { row, word, type Box } from './box.js';
-import type { Measure } from './measure.js';
+import { LETTERS, type Measure } from './measure.js';
 
 export interface Line {
   /** In ems. */
@@ -76,19 +76,21 @@ export function breakLines(formula: Box, width: number, measure: Measure): Line[
     }
   };
 
-  /** The last resort: a new line at any place, and a very long name in pieces. */
+  /** The last resort: a new line at any place, and a very long name in pieces, at its underscores if it has any. */
   const placeWhole = (box: Box, following: number): void => {
     if (!fits(box, following) && column > line.indent + INDENT + 2) newLine(line.indent + INDENT);
     if (box.kind !== 'word' || fits(box, following)) return put(box);
     const { indent } = line;
     let piece = '';
-    for (const character of box.text.match(/\P{M}\p{M}*|\p{M}+/gu) ?? []) {
-      if (piece && !fits(word(piece + character, box.style), following)) {
+    const isShort = (text: string): boolean => indent + measure.width(word(text, box.style)) + following <= width;
+    const parts = box.text.split(/(?<=[_ -])/).flatMap((part) => (isShort(part) ? part : (part.match(LETTERS) ?? [])));
+    for (const part of parts) {
+      if (piece && !fits(word(piece + part, box.style), following)) {
         put(word(piece, box.style));
         newLine(indent);
         piece = '';
       }
-      piece += character;
+      piece += part;
     }
     put(word(piece, box.style));
   };

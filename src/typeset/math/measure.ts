@@ -13,6 +13,9 @@ const WIDTHS = new Map(
     MW: 1.03,
   }).flatMap(([characters, width]) => [...characters].map((character) => [character, width] as const)),
 );
+/** Each letter with its accents. */
+export const LETTERS = /\P{M}\p{M}*|\p{M}+/gu;
+
 const OTHER_WIDTH = 0.78;
 const STRETCH: Readonly<Record<WordStyle, number>> = { name: 1, variable: 1.06, keyword: 1.16 };
 

@@ -5,12 +5,12 @@ import { childrenOf, ungroup, type Node } from '../../language/syntax/tree.js';
 import { inChunks, table, textOfComment, titled, type Block, type Row, type Text } from '../document.js';
 import { nameBox, sortBox, termBox, variableBox } from '../formula/names.js';
 import { formulaIn, SUM, valueIn, type Scope } from '../formula/scope.js';
-import { commas, fenced, row, run, SPACE, word, type Box } from '../math/box.js';
+import { COMMA, commas, fenced, row, run, SPACE, word, type Box } from '../math/box.js';
 import { SIGNS } from '../math/signs.js';
 import type { LeadIns } from './commentary.js';
 import { titleOf, type Part, type Reading } from './reading.js';
 
-const MEMBERS_IN_ROW = 30;
+const MEMBERS_IN_ROW = 14;
 
 /** Rows from several files, each file's under its name. */
 function rowsByPart<Item extends { readonly span: Span }>(
@@ -46,7 +46,7 @@ export function sortsTable(parts: readonly Part[], scope: Scope): Block[] {
       const text = commentOf(part, { from: span.from, to: Math.max(span.to, members.at(-1)?.span.to ?? 0) });
       return text.length > 0 ? [...text, ' '] : [];
     });
-    const [first, ...rest] = inChunks(members, MEMBERS_IN_ROW).map((chunk) => [commas(chunk)]);
+    const [first, ...rest] = inChunks(members, MEMBERS_IN_ROW).map((chunk, i, all) => [row(commas(chunk), i < all.length - 1 ? COMMA : undefined)]);
     return [
       { cells: [[word(name)], first ?? ['none'], comment.slice(0, -1)] },
       ...rest.map((chunk) => ({ cells: [[], chunk, []] })),

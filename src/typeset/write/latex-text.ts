@@ -1,6 +1,6 @@
 // Any text as LaTeX that pdflatex takes with no package but amssymb, in the font encodings OT1 and T1.
 import type { WordStyle } from '../math/box.js';
-import { Measure } from '../math/measure.js';
+import { LETTERS, Measure } from '../math/measure.js';
 
 /** `α alpha β beta` as a table of characters and commands. */
 function commands(pairs: string, write: (name: string) => string): [string, string][] {
@@ -88,7 +88,6 @@ function texOfLetter(letter: string): string | undefined {
   return place ? `\\${place}{${texs.join('')}}` : texs.join('');
 }
 
-const LETTERS = /\P{M}\p{M}*|\p{M}+/gu;
 /** TeX would join these into a dash, a quote or an inverted mark. */
 const LIGATURES = /(?<=([-',]))(?=\1)/g;
 /** In ems. */
