@@ -46,7 +46,9 @@ export function sortsTable(parts: readonly Part[], scope: Scope): Block[] {
       const text = commentOf(part, { from: span.from, to: Math.max(span.to, members.at(-1)?.span.to ?? 0) });
       return text.length > 0 ? [...text, ' '] : [];
     });
-    const [first, ...rest] = inChunks(members, MEMBERS_IN_ROW).map((chunk, i, all) => [row(commas(chunk), i < all.length - 1 ? COMMA : undefined)]);
+    const [first, ...rest] = inChunks(members, MEMBERS_IN_ROW).map((chunk, i, all) => [
+      row(commas(chunk), i < all.length - 1 ? COMMA : undefined),
+    ]);
     return [
       { cells: [[word(name)], first ?? ['none'], comment.slice(0, -1)] },
       ...rest.map((chunk) => ({ cells: [[], chunk, []] })),

@@ -112,7 +112,8 @@ export class Layout {
     );
     const cappedAt = (most: number): number[] =>
       longest.map((width, i) => (table.columns[i].isNumeric ? width : Math.min(width, most)));
-    const isCramped = sum(cappedAt(Math.max(NARROWEST_COLUMN + 2, this.tableWidth / 5))) > this.tableWidth - COLUMN_GAP * gaps;
+    const isCramped =
+      sum(cappedAt(Math.max(NARROWEST_COLUMN + 2, this.tableWidth / 5))) > this.tableWidth - COLUMN_GAP * gaps;
     const room = isCramped ? this.width / CRAMPED_SCALE - (COLUMN_GAP / 2) * gaps : this.tableWidth - COLUMN_GAP * gaps;
     let most = room / 2.5;
     while (most > NARROWEST_COLUMN && sum(cappedAt(most)) > room) most -= 0.25;
