@@ -13,7 +13,7 @@ export interface LevelLayout extends GraphLayout {
 }
 
 const [PADDING, CAPTION, BAND_GAP] = [12, 14, 8];
-const GAP = { across: 30, down: 24 };
+const GAP = { across: 30, down: 32 };
 
 /** A node lies one level above the highest that it adapts. One that adapts itself, at any remove, does not climb for ever. */
 export function levelsOf(count: number, adapts: readonly Pair[]): number[] {
@@ -45,8 +45,12 @@ export function layOutLevels({ sizes, links }: GraphShape, adapts: readonly Pair
       nodes.forEach((node, i) => (boxes[node] = { ...base.boxes[i], x: base.boxes[i].x + indent }));
       return base.height;
     }
+    // A base that is too wide to draw as a flow keeps the flow's order, in rows.
+    const inFlow = (i: number): number => (flow ? flow.boxes[i].x / flow.width : i / nodes.length) * inner;
     const wanted = (node: number): number | undefined =>
-      mean(adapts, ([upper, lower]) => (upper === node && boxes[lower] ? centreOf(boxes[lower])[0] : undefined));
+      level === 0
+        ? inFlow(nodes.indexOf(node))
+        : mean(adapts, ([upper, lower]) => (upper === node && boxes[lower] ? centreOf(boxes[lower])[0] : undefined));
     return placeInRows(
       nodes.map((node) => ({ node, ...sizes[node], wanted: wanted(node) ?? 0 })),
       inner,

@@ -3,8 +3,9 @@ export interface CombinationFunction {
   readonly number: number;
   /** The template's. */
   readonly name: string;
-  /** In specs/lib/networks.leadsto. */
   readonly member: string;
+  /** The standard library that has it, if that is not `networks` itself. */
+  readonly library?: string;
   readonly parameters: readonly string[];
   /** It tells its impacts apart, counts the zeros that pad them, or splits them into halves. */
   readonly reads?: 'order' | 'padding' | 'halves' | 'order and padding';
@@ -55,9 +56,21 @@ const ENTRIES: Entry[] = [
   [43, 'steponce', ['start_time', 'end_time']],
 ];
 
+function libraryOf(number: number): string | undefined {
+  if ([1, 2, 3, 13, 21, 30].includes(number)) return undefined;
+  return [35, 36, 43].includes(number) ? 'network_stimuli' : 'network_functions';
+}
+
 /** The numbers that mean the same in all copies of the template's library. */
 export const COMBINATION_FUNCTIONS: readonly CombinationFunction[] = ENTRIES.map(
-  ([number, name, parameters, reads, member = name]) => ({ number, name, member, parameters, reads }),
+  ([number, name, parameters, reads, member = name]) => ({
+    number,
+    name,
+    member,
+    parameters,
+    reads,
+    library: libraryOf(number),
+  }),
 );
 
 /** The function that a user supplies for a number that is not in the table. */

@@ -25,7 +25,7 @@ export interface NodeRoles {
 }
 
 const term = (name: string, ...args: Term[]): Term => ({ name, args });
-const plainName = (of: Term): string => (typeof of === 'number' ? '' : nameOf(of).replace(/^networks\./, ''));
+const plainName = (of: Term): string => (typeof of === 'number' ? '' : nameOf(of).replace(/^network\w+\./, ''));
 const partsOf = (of: Term): readonly Term[] => (typeof of === 'number' ? [] : argsOf(of));
 
 /** What a run of a model on the networks library says of each node, when its roles are first given. */

@@ -15,8 +15,17 @@ export function modelLines(network: Network, captions: Captions = [], isNumbered
   const names = new Names(states.length, isNumbered ? [] : captions);
   const { span } = states[0];
   const at = (place: Span, ...texts: string[]): Line[] => texts.map((text) => ({ text, span: place }));
+  const libraries = new Set(
+    states.flatMap(({ functions }) => functions.flatMap(({ definition }) => definition.library ?? [])),
+  );
   return [
-    ...at(span, 'use networks', '', ...wrapped(`sort Node += ${names.states.join(', ')}`), ''),
+    ...at(
+      span,
+      ...['networks', ...libraries].map((library) => `use ${library}`),
+      '',
+      ...wrapped(`sort Node += ${names.states.join(', ')}`),
+      '',
+    ),
     ...at(end.span, `param end_time = ${end.value}`),
     ...at(step.span, `param step_size = ${step.value}`),
     ...at(
