@@ -85,6 +85,10 @@ experiment grid`,
     ]),
     'a sum of tenths': replacing([COUNT, 'define on_duty = sum(0.1 for W where working(W))'], ['2030', '202.95']),
     'a mean': replacing([COUNT, 'define on_duty = avg(if working(W) then 1 else 0 for W: Worker)'], ['2030', '0.4059']),
+    'a sum of tenths, squared': replacing(
+      [COUNT, 'define on_duty = sum(0.1 for W where working(W))'],
+      ['on_duty < 2030', 'on_duty * on_duty < 41190'],
+    ),
     'counts by team': replacing([
       COUNT,
       `sort Team = 0 to 9

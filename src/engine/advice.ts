@@ -63,10 +63,10 @@ function onAggregates({ rule, origin, instants, changes }: Observed): string | u
   const largest = Math.max(0, ...rule.watch.inputs.map(({ relation }) => relation.size));
   // Where most members change at once, going through all of them is no waste.
   if (instants < MANY || changes > (instants * largest) / 10) return undefined;
-  const rounding = tallies.find(({ obstacle }) => obstacle === 'rounding');
+  const rounding = tallies.find(({ isRounded }) => isRounded);
   if (rounding)
     return `${quoted(rounding.plan.aggregate.span)} is added up afresh at every change, since a sum of reals depends on its order. Sum whole numbers, such as round(1000 * x), and divide afterwards; or only compare it with constants, and leave it out of the trace with --only; or ${sampling}.`;
-  const followed = tallies.filter(({ obstacle }) => !obstacle).map(({ plan }) => plan.aggregate.span);
+  const followed = tallies.filter(({ hasGivenUp }) => !hasGivenUp).map(({ plan }) => plan.aggregate.span);
   const folded = [...descendants(conditionOf(origin))].find(
     ({ kind, span }) => kind === 'aggregate' && !followed.includes(span),
   );

@@ -1,11 +1,13 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { DrawKey } from '../../src/core/random.js';
+import { TermTable } from '../../src/core/term-table.js';
 import { Tally } from '../../src/engine/rules/tally.js';
 import { Timetable } from '../../src/engine/rules/timetable.js';
 import { Watch } from '../../src/engine/rules/watch.js';
 import { simulate } from '../../src/engine/simulate.js';
 import { Candidates } from '../../src/engine/store/candidates.js';
 import { Least } from '../../src/engine/store/least.js';
+import { OrderedSum } from '../../src/engine/store/ordered-sum.js';
 import { Relation } from '../../src/engine/store/relation.js';
 import { Totals } from '../../src/engine/store/totals.js';
 import { TickQueue } from '../../src/engine/tick-queue.js';
@@ -65,6 +67,8 @@ test.each([
   'total = count(W where working(W))',
   'total = sum(W mod 7 for W where working(W) and W > 5)',
   'total = sum(if working(W) then 0.5 else 0 for W: Worker)',
+  'total = sum(W * 0.1 for W where working(W))',
+  'staff(T) = avg(1 / W for W where working(W) and W mod 4 = T)',
   'total = avg(W for W where not working(W))',
   'total = max(W * 0.1 for W where working(W))',
   'staff(T) = count(W where working(W) and W mod 4 = T)',
@@ -145,5 +149,20 @@ test('the least of numbers that come and go is kept', () => {
     if (present.length > 10 * draw + 5) least.remove(present.splice(step % present.length, 1)[0]);
     else least.add(present[present.push(Math.floor(draw * 1e4) % 20) - 1]);
     expect(least.value).toBe(Math.min(...present));
+  }
+});
+
+test('an ordered sum has the bits of adding its members up afresh', () => {
+  const [sum, items] = [new OrderedSum(new TermTable(), 1), new Map()];
+  for (let step = 0; step < 3000; step++) {
+    const draw = DrawKey.ofSeed(step).uniform();
+    const isEmptying = step % 1000 > 600 && items.size > 0;
+    const member = isEmptying ? [...items.keys()][0] : Math.floor(draw * 300);
+    const old = items.get(member);
+    if (isEmptying) items.delete(member);
+    else sum.change(Float64Array.of(member), 0, items.set(member, 10 ** (9 * draw) / (step + 1)).get(member), 1);
+    if (old !== undefined) sum.change(Float64Array.of(member), 0, old, -1);
+    if (step % 3 > 0) continue;
+    expect(sum.value).toBe([...items].sort(([a], [b]) => a - b).reduce((total, [, item]) => total + item, 0));
   }
 });

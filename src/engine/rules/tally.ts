@@ -6,6 +6,7 @@ import type { TallyPlan } from '../query/tally-plan.js';
 import type { Runtime } from '../runtime.js';
 import { Cells } from '../store/cells.js';
 import { putInOrder } from '../store/order.js';
+import { OrderedSum } from '../store/ordered-sum.js';
 import type { State } from '../store/state.js';
 import { Totals } from '../store/totals.js';
 
@@ -33,9 +34,10 @@ const LEAST_PATIENCE = 2000;
 export class Tally implements Keeper {
   readonly key: Float64Array;
   value = 0;
-  /** Why it has given up for good, if it has. */
-  obstacle: 'rounding' | 'shape' | undefined = undefined;
-  /** Set by a gate. A rounded sum is then kept up as well, since it is good enough to compare. */
+  hasGivenUp = false;
+  /** Some sum has been rounded, so that the members are kept in order from then on. */
+  isRounded = false;
+  /** Set by a gate. */
   sideOf: ((value: number) => number) | undefined = undefined;
   private totals: Totals | undefined = undefined;
   private queries: Queries<Query> | undefined = undefined;
@@ -67,7 +69,7 @@ export class Tally implements Keeper {
   read(): number {
     if (this.totals) this.update();
     const { totals } = this;
-    if (!totals?.isExact) return -1;
+    if (!totals?.isSound || !(totals.isExact || this.isRounded)) return -1;
     this.credit = Math.min(this.credit + this.saving, this.patience);
     const count = totals.read(this.key);
     this.value = totals.value;
@@ -142,8 +144,8 @@ export class Tally implements Keeper {
     this.saving = this.cost / this.folds;
     this.cost = this.folds = 0;
     // Each try costs about one fold of every group, so tries grow rarer.
-    this.credit = this.patience = this.obstacle ? Infinity : 2 * this.patience;
-    if (!pays || this.obstacle) return;
+    this.credit = this.patience = this.hasGivenUp ? Infinity : 2 * this.patience;
+    if (!pays || this.hasGivenUp) return;
     try {
       this.rebuild((this.queries ??= this.link()));
     } catch (problem) {
@@ -175,7 +177,9 @@ export class Tally implements Keeper {
   }
 
   private rebuild({ all }: Queries<Query>): void {
-    const totals = (this.totals = new Totals(this.plan.aggregate.operator, this.key.length, this.sideOf));
+    const { operator, over } = this.plan.aggregate;
+    const newSum = this.isRounded ? () => new OrderedSum(this.runtime.terms, over.length) : undefined;
+    const totals = (this.totals = new Totals(operator, this.key.length, this.sideOf, newSum));
     if (!this.runtime.tallies.includes(this)) this.runtime.tallies.push(this);
     this.count(totals, all, this.key, 0, 1);
     this.checkOn(totals);
@@ -243,15 +247,19 @@ export class Tally implements Keeper {
     this.credit -= length;
   }
 
-  private checkOn({ isExact }: Totals): void {
-    if (!isExact && !this.sideOf) this.obstacle = 'rounding';
-    if (this.obstacle || (this.credit < 0 && !this.isEager)) this.totals = undefined;
+  private checkOn({ isExact, isSound }: Totals): void {
+    if (!isSound) this.hasGivenUp = true;
+    else if (!isExact && !this.isRounded) {
+      this.isRounded = true;
+      return this.rebuild(this.queries!);
+    }
+    if (this.hasGivenUp || (this.credit < 0 && !this.isEager)) this.totals = undefined;
   }
 
   /** What went wrong may lie in a group that no rule asks for. If one does, the plain fold will say so. */
   private giveUp(problem: unknown): void {
     if (!(problem instanceof LeadstoError)) throw problem;
-    this.obstacle = 'shape';
+    this.hasGivenUp = true;
     this.totals = undefined;
   }
 }

@@ -44,7 +44,13 @@ function insertInOrder(terms: TermTable, cells: Cells, base: number, from: numbe
   cells.length = end;
 }
 
-function compareRecords(terms: TermTable, data: Float64Array, first: number, second: number, keys: number): number {
+export function compareRecords(
+  terms: TermTable,
+  data: Float64Array,
+  first: number,
+  second: number,
+  keys: number,
+): number {
   for (let i = 0; i < keys; i++) {
     const a = data[first + i];
     const b = data[second + i];

@@ -2,6 +2,7 @@ import { copyInto } from '../../core/columns.js';
 import { FIRST_SYMBOL } from '../../core/term-table.js';
 import type { AggregateName } from '../../model/formula.js';
 import { Least } from './least.js';
+import type { OrderedSum } from './ordered-sum.js';
 import { Relation } from './relation.js';
 
 /** Halves, quarters and so on, down to this many in one, add up as exactly as whole numbers do. */
@@ -13,10 +14,13 @@ export class Totals {
   value = 0;
   /** While no sum of the items is rounded, in whatever order, the totals are those of adding them in order. */
   isExact = true;
+  /** Every item is a number, and no sum of them overflows. */
+  isSound = true;
   /** A row's count is its number of items. */
   private readonly groups: Relation;
   private sums = new Float64Array(4);
   private readonly extremes: (Least | undefined)[] = [];
+  private readonly ordered: (OrderedSum | undefined)[] = [];
   /** 1 for the least, -1 for the greatest, and 0 for a sum. */
   private readonly side: number;
   private mass = 0;
@@ -29,11 +33,12 @@ export class Totals {
   private additions = 0;
   private readonly isMean: boolean;
 
-  /** `sideOf` gives one number for all values that no threshold tells apart. */
+  /** `sideOf` gives one number for all values that no threshold tells apart. With `newSum`, rounded sums can be read too. */
   constructor(
     operator: AggregateName,
     width: number,
     private readonly sideOf?: (value: number) => number,
+    private readonly newSum?: () => OrderedSum,
   ) {
     this.isMean = operator === 'avg';
     this.groups = new Relation(width);
@@ -51,10 +56,12 @@ export class Totals {
       this.mass += sign * Math.abs(item);
       if (Math.floor(item) !== item) this.mostMass = Number.isInteger(item * FINEST) ? 2 ** 53 / FINEST : 0;
       if (!(this.mass < this.mostMass)) this.isExact = false;
+      if (!(this.mass < FIRST_SYMBOL / 2)) this.isSound = false;
+      if (this.newSum) (this.ordered[row] ??= this.newSum()).change(cells, offset + groups.width, item, sign);
       if (count === 0) this.sums[row] = 0;
       if (this.sideOf) this.noteSide(row, count, sign, this.sideOf);
     } else {
-      if (item >= FIRST_SYMBOL) this.isExact = false;
+      if (item >= FIRST_SYMBOL) this.isSound = false;
       if (sign > 0) (this.extremes[row] ??= new Least()).add(side * item);
       else this.extremes[row]!.remove(side * item);
     }
@@ -65,7 +72,9 @@ export class Totals {
   read(key: Float64Array): number {
     const { groups, side } = this;
     const row = groups.width === 0 ? groups.size - 1 : groups.find(key, 0);
-    this.value = row < 0 ? 0 : side === 0 ? this.sums[row] : side * this.extremes[row]!.value;
+    if (row < 0) this.value = 0;
+    else if (side !== 0) this.value = side * this.extremes[row]!.value;
+    else this.value = this.newSum ? this.ordered[row]!.value : this.sums[row];
     return row < 0 ? 0 : groups.count[row];
   }
 
