@@ -9,7 +9,8 @@ import { Project, type EditorFiles } from '../editor/project.js';
 import { rename, renameable } from '../editor/rename.js';
 import type { Edit } from '../editor/spelling.js';
 import { isState, produces, usageOf, type StateUsage, type StateUse } from '../editor/usage.js';
-import { lint, standardFile, standardFiles } from './load.js';
+import { lint } from './lint.js';
+import { standardFile, standardFiles } from './load.js';
 
 export type {
   Check,

@@ -1,10 +1,7 @@
-import { fail, formatDiagnostic, type Diagnostic, type Source } from '../core/diagnostic.js';
-import { overTraces } from '../experiment/outcomes.js';
-import { lintSpecification } from '../load/lint.js';
+import { fail, type Source } from '../core/diagnostic.js';
 import type { LoadedFile } from '../load/settings.js';
 import { loadSpecification } from '../load/specification.js';
 import type { LoadOptions } from '../model/specification.js';
-import { refusalsOf } from '../ttl/refusals.js';
 
 /** Put in by the build: the JSON text of the standard library's files, by name. */
 declare const STANDARD_LIBRARY: string;
@@ -46,19 +43,4 @@ export function load(source: string | Source, options: LoadOptions = {}): Loaded
 /** The `read` that gives a file's own copies of what it uses, so that later changes on disk do not reach it. */
 export function readAgain({ sources, options }: LoadedFile): (name: string) => string | undefined {
   return (name) => sources.find((source) => source.name === name)?.text ?? options.read?.(name) ?? standardFile(name);
-}
-
-/** The likely mistakes in a file, and the errors that show only when its rules and properties are compiled. */
-export function lint(file: LoadedFile): Diagnostic[] {
-  const measures = file.experiments.flatMap((experiment) => experiment.measures);
-  const refusals = refusalsOf(
-    file.properties,
-    measures.map(({ value }) => value),
-    file.options,
-  );
-  // A classic file keeps a fault with its property, so that the others can still be checked.
-  const kept = new Map(
-    file.properties.flatMap(({ errors = [] }) => errors.map((each) => [formatDiagnostic(each), each])),
-  );
-  return [...kept.values(), ...lintSpecification(file), ...refusals, ...measures.flatMap(overTraces)];
 }

@@ -1,6 +1,7 @@
 import { LeadstoError, type Diagnostic } from '../core/diagnostic.js';
 import { fileKindOf } from '../library/file-kinds.js';
-import { lint, load } from '../library/load.js';
+import { lint } from '../library/lint.js';
+import { load } from '../library/load.js';
 import { modelAround } from '../load/part.js';
 import type { LoadOptions } from '../model/specification.js';
 import type { TraceReadOptions } from '../trace/options.js';

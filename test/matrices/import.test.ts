@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { draw } from '../../src/library/draw.js';
-import { lint, load } from '../../src/library/load.js';
+import { lint, load } from '../../src/index.js';
 import { convertMatrices, roleMatrices } from '../../src/library/matrices.js';
 import { valueAt } from '../../src/library/query.js';
 import { simulate } from '../../src/library/simulate.js';

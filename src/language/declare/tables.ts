@@ -4,7 +4,7 @@ import { bytesOfText, isTableFile } from '../../core/table-file.js';
 import { formatTerm, type Term } from '../../core/term.js';
 import type { Sort } from '../../model/formula.js';
 import type { LoadOptions } from '../../model/specification.js';
-import { FactTable, type FactColumn } from '../../trace/csv/fact-table.js';
+import { readFactTable, type FactColumn, type FactTable } from '../../trace/csv/fact-table.js';
 import { parseReadingFlags } from '../../trace/reading-flags.js';
 import type { Report } from '../report.js';
 import type { FileSyntax, TableSyntax } from '../syntax/declarations.js';
@@ -45,7 +45,7 @@ export class TableFiles {
       const { limits } = this.options;
       const warnings: Diagnostic[] = [];
       const onWarning = (found: Diagnostic): void => void warnings.push(found);
-      const table = new FactTable(bytesOfText(name, text), name, { ...parseReadingFlags(flags), limits, onWarning });
+      const table = readFactTable(bytesOfText(name, text), name, { ...parseReadingFlags(flags), limits, onWarning });
       this.known.set(key, { table, warnings });
     }
     return this.known.get(key) as OpenTable;

@@ -23,6 +23,10 @@ export interface FactColumn {
   readonly lines: readonly number[];
 }
 
+export function readFactTable(content: Uint8Array, file: string, options: TraceReadOptions): FactTable {
+  return new FactTable(content, file, options);
+}
+
 /** A table without times, such as one of people or of ties. Only the columns that are asked for are read. */
 export class FactTable {
   private readonly bytes: Uint8Array;
