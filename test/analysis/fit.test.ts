@@ -136,6 +136,13 @@ describe('participants', () => {
     expect(fitted(24).runs / fitted(6).runs).toBeLessThan(4.8);
   });
 
+  test('with nearly the same name get a warning, as does a row of totals', () => {
+    const warnings = [];
+    const csv = 'participant,day,y\nann,1,2\nAnn,2,3\nbo,1,2\nbo,2,4\nTotal,2,7';
+    fitTo(LINE, csv, { free: ['a'], onWarning: ({ code }) => warnings.push(code) });
+    expect(warnings).toEqual(['similar-names', 'summary-row']);
+  });
+
   test('can be held out, as can later times', () => {
     const { n, heldOut, observations } = fitted(4, { holdOut: ['p3'], holdOutAfter: 3 });
     expect([n, heldOut.n]).toEqual([12, 8]);

@@ -1,5 +1,5 @@
 import { group, groups, max } from 'd3';
-import { fail, LeadstoError } from '../../core/diagnostic.js';
+import { fail, LeadstoError, warning } from '../../core/diagnostic.js';
 import { parseAtom } from '../../core/parse-term.js';
 import { nameOf } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
@@ -66,7 +66,22 @@ export function readData({ file }: Pick<Prepared, 'file'>, options: FitOptions):
       },
     );
   }
+  warnOfStrayNames([...new Set(traces.flatMap(({ name }) => name ?? []))], options);
   return traces;
+}
+
+/** A slip in a name, or a spreadsheet's row of totals, would pass for one more participant. */
+function warnOfStrayNames(names: readonly string[], { onWarning }: FitOptions): void {
+  const plain = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s|\.$/g, '');
+  for (const [key, alike] of groups(names, plain)) {
+    if (alike.length > 1) {
+      const message = `${listed(alike.map((name) => `"${name}"`))} count as different participants.`;
+      onWarning?.(warning('similar-names', message, { suggestion: 'If they are one, spell the name alike.' }));
+    } else if (names.length > 1 && /^(totals?|sum|mean|average)$/.test(key)) {
+      const suggestion = 'If that row sums up the others, remove it.';
+      onWarning?.(warning('summary-row', `"${alike[0]}" counts as a participant.`, { suggestion }));
+    }
+  }
 }
 
 export function participantsOf(
