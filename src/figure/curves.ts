@@ -21,7 +21,10 @@ const MOST_DRAWN = 60;
 const ENVELOPE_GRAIN = 2.5;
 
 function plotHeight(panel: TimePanel, stretch: number): number {
-  return Math.max(30, (panel.series.length === 1 ? 64 : panel.series.length <= 4 ? 90 : 116) * stretch);
+  return Math.max(
+    30,
+    (panel.isTall ? 150 : panel.series.length === 1 ? 64 : panel.series.length <= 4 ? 90 : 116) * stretch,
+  );
 }
 
 function scaleOf(panel: TimePanel, window: Window, stretch: number): Scale {

@@ -77,7 +77,7 @@ function panel(
   ].flatMap(verticalTicks);
   const shared = { width, theme, xRange, left: LABEL_ROOM + leftAxisWidth(ticks) };
   const shown = observations.filter(({ time }) => time >= xRange[0] && time <= xRange[1]);
-  const radius = Math.max(0.8, Math.min(2.3, (0.45 * width) / shown.length));
+  const radius = Math.max(0.8, Math.min(2.3, width / 95, (0.45 * width) / shown.length));
   const dots = (x: Scale, y: Scale, field: 'observed' | 'residual'): string =>
     shown
       .map((each) => (each[field] === null ? '' : dot(x(each.time), y(each[field]), each.heldOut, radius, theme)))

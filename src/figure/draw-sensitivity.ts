@@ -1,4 +1,4 @@
-import { area, groups, line, max, min, scaleLinear } from 'd3';
+import { area, groups, line, max, min, nice, scaleLinear } from 'd3';
 import type { SensitivityResult, SobolIndex } from '../analysis/sensitivity/result.js';
 import { fail } from '../core/diagnostic.js';
 import { AXIS_HEIGHT, bottomAxis, gridLines, horizontalTicks, requireRanges, type AxisOptions } from './axis.js';
@@ -80,10 +80,10 @@ function barChart(
     Math.max(isSobol ? 1 : 0, max(bars, ({ high }) => high) as number) || 1,
   ];
   const [plotWidth, height] = [width - left - 6, pitch * rows.length];
-  const x = scaleLinear(options.xRange ?? reach, [0, plotWidth]).clamp(true);
+  const x = scaleLinear(options.xRange ?? nice(reach[0], reach[1], 10), [0, plotWidth]).clamp(true);
   const ticks = horizontalTicks(x);
   const caption = wrap(
-    options.xLabel ?? (isSobol ? 'share of the variance' : 'mean size of the effect over the range'),
+    options.xLabel ?? (isSobol ? 'share of the variance' : 'mean size of the effect'),
     plotWidth,
     SMALL,
   );

@@ -100,7 +100,9 @@ function inColumnsOrOverlaid(shown: Omit<Arranged, 'columns'>, compare: Arrangem
     return { ...shown, columns: names.map((title, run) => ({ title, runs: [run] })) };
   }
   const split = panels.flatMap((panel): Panel[] =>
-    panel.kind === 'curves' && !isRunWithItsData(shown.traces) ? onePerSeries(panel) : [panel],
+    panel.kind === 'curves' && !isRunWithItsData(shown.traces)
+      ? onePerSeries({ ...panel, isTall: isMean(compare) })
+      : [panel],
   );
   return { ...shown, panels: split, columns: [{ title: '', runs: range(names.length) }] };
 }

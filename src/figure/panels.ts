@@ -14,6 +14,8 @@ export interface TimePanel {
   readonly axisLabel?: string;
   /** The ends of the axis of values, if they are not left to the values. */
   readonly axisRange?: Range;
+  /** For bands that overlap, which need more height to be told apart. */
+  readonly isTall?: boolean;
   readonly series: readonly Series[];
 }
 
