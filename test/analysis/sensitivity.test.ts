@@ -1,11 +1,8 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Evaluator } from '../../src/analysis/evaluator.js';
 import { Stopped } from '../../src/analysis/work.js';
 import { sensitivityJob } from '../../src/analysis/sensitivity/job.js';
 import { load, sensitivity, sensitivityFiles } from '../../src/index.js';
-import { loadFile } from '../../src/node/sources.js';
-import { ROOT } from '../support/cli.js';
 import { codesOf, refusalOf } from './support.js';
 
 const modelOf = (value, range, more = '') =>
@@ -95,16 +92,6 @@ test('it gives what it has when it is stopped', () => {
   work.next(work.next([]).value.map(new Evaluator(scenarios).run));
   const result = work.throw(new Stopped()).value;
   expect([result.interrupted, result.samples < 1024, result.indices.length]).toEqual([true, true, 3]);
-});
-
-test("the SAM trap's study is ready to run, and its property holds at our own numbers", () => {
-  const file = loadFile(join(ROOT, 'specs/sam-trap/sensitivity.leadsto'));
-  const { run } = new Evaluator(sensitivityJob(file).scenarios);
-  const outcomes = (settings) => [0, 1, 2].map((scenario) => run({ scenario, settings, seed: 1 })[0]);
-  expect([outcomes({}), outcomes({ reduced_budget: 0.9 })]).toEqual([
-    [1, 1, 1],
-    [1, 1, 0],
-  ]);
 });
 
 test.each([

@@ -72,7 +72,11 @@ export function readData({ file }: Pick<Prepared, 'file'>, options: FitOptions):
 
 /** A slip in a name, or a spreadsheet's row of totals, would pass for one more participant. */
 function warnOfStrayNames(names: readonly string[], { onWarning }: FitOptions): void {
-  const plain = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s|\.$/g, '');
+  const plain = (name: string): string =>
+    name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/\s|\.$/g, '');
   for (const [key, alike] of groups(names, plain)) {
     if (alike.length > 1) {
       const message = `${listed(alike.map((name) => `"${name}"`))} count as different participants.`;

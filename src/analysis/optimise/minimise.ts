@@ -1,11 +1,11 @@
 // The least sum of squares, by whichever methods the surface turns out to need.
-import { least } from 'd3';
+import { least, sum } from 'd3';
 import { sobolPoints } from '../sobol-sequence.js';
 import { together, type Work } from '../work.js';
 import { covarianceOf } from './covariance.js';
 import { evolve } from './evolution.js';
 import { levenbergMarquardt, type Descent, type DescentOptions } from './levenberg-marquardt.js';
-import { blockProblem, costOf, evaluate, positionsOf, withVariables } from './problem.js';
+import { blockProblem, costOf, evaluate, positionsOf, sumOfSquares, withVariables } from './problem.js';
 import type { Evaluated, Point, Problem, Variable } from './problem.js';
 import { extentOf, hasLeaps, surfaceAt, type Surface } from './surface.js';
 
@@ -37,6 +37,13 @@ const MOST_ROUNDS = 4;
 const WIDE_STEP = 0.02;
 
 const cheapest = <Found extends Evaluated>(all: readonly Found[]): Found => least(all, ({ cost }) => cost) as Found;
+
+/** By more than rounding, so that a mirror image of a minimum does not replace the one that the start led to. */
+function isLower(found: Evaluated, { cost, outputs }: Evaluated): boolean {
+  if (cost === Infinity) return found.cost < cost;
+  const squares = sum(outputs, (each) => sumOfSquares(each ?? []));
+  return found.cost < cost - Math.max(1e-9 * cost, Math.min(0.1 * cost, 1e-14 * Math.sqrt(squares * cost)));
+}
 
 const hasRange = ({ low, high }: Variable): boolean => Number.isFinite(high - low);
 
@@ -123,7 +130,7 @@ function* minimiseWhole(problem: Problem, first: Evaluated, options: MinimiseOpt
   let best = cheapest(descents);
   let surface = best.cost < Infinity ? yield* surfaceAt(problem, best) : undefined;
   function* consider(found: Descent): Work<void> {
-    if (!(found.cost < best.cost * (1 - 1e-9))) return;
+    if (!isLower(found, best)) return;
     best = found;
     surface = yield* surfaceAt(problem, best);
   }
