@@ -115,6 +115,7 @@ test('a model of the first release keeps its own names', () => {
     load(`use networks
     sort Node += a, b, c, source, product
     sort Combination += stepmod(real, real), scalemap(real, real)
+    sort Amount = few, many
     param yes = 2
     state share(Node): real, adapts
     function impact(x, y) = x * y

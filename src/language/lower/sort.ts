@@ -71,7 +71,8 @@ function lowerMember(node: Node, context: Context): Sort | Term {
     context.pass.error('not-constant', 'A member of a sort must be known before the run.', node.span);
     return ANY;
   }
-  if (isSortName(node) && splitCell(node.name)) return tables.sortOf(node) ?? ANY;
+  // A library's sort has a dot in its name too, where a model declares one of the same name.
+  if (isSortName(node) && splitCell(node.name) && !sorts.has(node.name)) return tables.sortOf(node) ?? ANY;
   if (isSortName(node)) return sorts.has(node.name) ? sorts.named(node.name) : unknownSort(node, context);
   if (node.args.length === 0) return (node.spelling === 'name' && BUILT_IN.get(node.name)) || node.name;
   const args = node.args.map((arg) => lowerMember(ungroup(arg), context));
