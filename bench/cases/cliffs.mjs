@@ -41,6 +41,20 @@ const TIMED = [
   'since_nearly_fails',
 ];
 
+/** Against the same property without its margin. */
+function withMargin(property) {
+  const { prepare } = againstPlain(REWORDED, property);
+  return {
+    name: `check --margins ${property}`,
+    target: 3,
+    prepare(folder) {
+      const { ours } = prepare(folder);
+      const agree = (stdout) => JSON.parse(stdout).results[0].margin >= 0;
+      return { ours: [...ours, '--margins'], baseline: ours, agree };
+    },
+  };
+}
+
 const NOT_GRANTED_EARLIER = `denotes(not_granted_earlier, forall([t:interval, c:client, n:integer],
   implies(holds(state(trace1, time(t)), request(c, n), true),
     forall([u:interval < t], holds(state(trace1, time(u)), grant(c, n), false))))).`;
@@ -48,6 +62,11 @@ const NOT_GRANTED_EARLIER = `denotes(not_granted_earlier, forall([t:interval, c:
 export default [
   ...namesIn(MODEL).map((property) => againstPlain(MODEL, property)),
   ...TIMED.map((property) => againstPlain(REWORDED, property)),
+  ...['works_between', 'since'].map((property) => ({
+    ...againstPlain(beside('cliffs/ordinary.fm'), property),
+    name: `check ${property}, classic`,
+  })),
+  ...['plain', 'never_worse', 'has_a_best', 'worse_in_a_band', 'since_with_a_value'].map(withMargin),
   {
     name: 'check classic, with a second trace of another span',
     target: 1.5,

@@ -47,6 +47,15 @@ export default [
     target: 2,
   }),
   {
+    name: 'check --margins answered, against its verdict',
+    target: 3,
+    prepare(folder) {
+      const { ours } = onRequests({ file: 'requests.leadsto', property: 'answered' }).prepare(folder);
+      const agree = (stdout) => resultOf(stdout).timeMargin !== undefined;
+      return { ours: [...ours, '--margins'], baseline: ours, agree };
+    },
+  },
+  {
     name: 'check all pairs of 100 traces',
     prepare(folder) {
       writeFileSync(join(folder, 'learners.csv'), learners(100, 1000));

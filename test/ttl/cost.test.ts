@@ -10,6 +10,7 @@ import { newContext } from '../../src/ttl/lower/formulas.js';
 import { compileMeasure, measure } from '../../src/ttl/measure.js';
 import { Scanner } from '../../src/ttl/run/scanner.js';
 import { compileProperty, judge } from '../../src/ttl/verdict/judge.js';
+import { survey } from '../../src/ttl/verdict/survey.js';
 import { chanceOf, DECLARATIONS, inUnit, randomTrace, writersOf } from './random.js';
 import { load, loadClassic, traceOf, wordsOf } from './support.js';
 
@@ -27,6 +28,10 @@ describe('a formula about several times visits each row a few dozen times at mos
 state half: real
 define half = skill / 2
 property two_states: forall t, u: t <= u implies (skill at t) + (half at t) <= (skill at u) + (half at u)
+sort Door = front, back
+state shuts(Door)
+given shuts(front), shuts(back) during 8 to 9 every 10
+property between_for_each: not exists t, z, D: t < z and opens at t and shuts(D) at z and (duration of works from t to z) < 2
 property never_both: forall t, u: t < u and opens at t implies not ((works and closes) at u)`;
   const { models, properties } = load(text, { until: STEPS });
   const trace = simulate(models[0]);
@@ -36,6 +41,23 @@ property never_both: forall t, u: t < u and opens at t implies not ((works and c
     // Trying each pair would take 2,500 for each step, or 25 for the states that change once in ten steps.
     expect(work / STEPS).toBeLessThan(/^(between|since|works|ready|never_both)/.test(name) ? 12 : 60);
   });
+});
+
+test.each([
+  ['holds', 'forall([z:interval > t], implies(@z closes, exists([u:interval > t], and(u < z, @u works))))'],
+  ['fails', 'forall([z:interval < t], implies(@z closes, exists([u:interval > z], and(u < t, @u works))))'],
+  ['holds', 'exists([u:interval =< t], and(@u opens, forall([z:interval > u], implies(z =< t, @z opens))))'],
+  ['fails', 'exists([u:interval < t], and(@u closes, forall([z:interval > u], implies(z =< t, @z works))))'],
+])('a classic formula about three times looks no further than it has to: %s %s', (expected, body) => {
+  const rows = Array.from({ length: 500 }, (_, i) =>
+    ['opens', 'works', 'closes'].map((atom, k) => `${atom} ${9 * i + 3 * k} ${9 * i + 3 * k + 1}`),
+  );
+  const text = `denotes(p, forall([t:interval], implies(@t opens, ${body}))).`;
+  const [property] = loadClassic(text.replace(/@(\w) (\w+)/g, 'holds(state(trace1, time($1)), $2, true)')).properties;
+  const context = newContext(new World([traceOf(rows.flat().join(', '), { end: 4500 })]), true, {});
+  const count = survey(compileProperty(property, context)[0].violations, 1).count;
+  expect(count).toBe(expected === 'holds' ? 0 : body.startsWith('forall') ? 499 : 500);
+  expect(context.meter.work / rows.length).toBeLessThan(40);
 });
 
 test('a second trace of another span adds no work to a classic check', () => {

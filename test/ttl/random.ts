@@ -262,7 +262,25 @@ export function classicFormula({ below, pick }, depth, scope = { pieces: [], age
   const [quantifier, link] = pick(['forall', 'implies'], ['exists', 'and']);
   const overPieces = () =>
     `${quantifier}([${name}:interval${pieces.length > 0 ? pick('', ` ${pick('<', '>', '>=')} ${pieces[0]}`) : ''}], ${inner('pieces')})`;
+  /** Something at every piece, or at some piece, between the last one and a further one. */
+  const overBetween = () => {
+    const before = (a, b) =>
+      pick(
+        `${a} ${pick('<', '=<')} ${b}`,
+        `not(${a} > ${b})`,
+        `${a}+1 < ${b}`,
+        `end(${a}) < begin(${b})+1`,
+        `${a} \\= ${b}`,
+      );
+    const [from, to] = pick([pieces.at(-1), name], [name, pieces.at(-1)]);
+    const at = (time) =>
+      `holds(state(trace1, time(${time})), ${pick('p', 'q', 'w', 'r(a)')}, ${pick('true', 'true', 'false')})`;
+    const [word, joint] = pick(['forall', 'implies'], ['exists', 'and']);
+    const inside = `${word}([m:interval], ${joint}(and(${before(from, 'm')}, ${before('m', to)}), ${at('m')}))`;
+    return `${quantifier}([${name}:interval], ${link}(and(${before(from, to)}, ${at(name)}), ${inside}))`;
+  };
   return pick(
+    ...(pieces.length > 0 ? [overBetween, overBetween, overBetween] : []),
     overPieces,
     overPieces,
     overPieces,

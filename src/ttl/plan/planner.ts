@@ -1,10 +1,8 @@
 import {
   and,
   canPin,
-  subgoalsOf,
   conjuncts,
   freeVariables,
-  or,
   type AggregateGoal,
   type ClockGoal,
   type EpisodeGoal,
@@ -14,22 +12,14 @@ import { isFiniteDomain, isKnown, variable, variablesOfValue, type Var } from '.
 import { betweenOf } from './between.js';
 import { costOf, isScan, type Sizes } from './cost.js';
 import { isShiftedTime, planLeaf } from './leaves.js';
-import { limitsOn } from './limits.js';
-import { nearestOf, pullsBothWays } from './nearest.js';
+import { agentForNearest, monotoneAfter, nearestOf } from './nearest.js';
 import { groupAbout, hidesLevel, scanForLevel, unfolded, unfoldsAtOnce } from './pairs.js';
-import { counterOf, openTimesOf, Stuck, type Knowledge, type Plan, type Planned } from './step.js';
+import { MOST_SPLITS, split, splitByOrder, splitRatherThanCount } from './splits.js';
+import { after, openTimesOf, Stuck, type Choice, type Knowledge, type Plan, type Planned } from './step.js';
 
 /** A step to take, other goals to solve in the goal's place, or the reason why it has to wait. */
 type Attempt = Planned | readonly Goal[] | Stuck | undefined;
 
-/** A step to take, if any, and the goals that are left. */
-interface Choice {
-  readonly step?: Planned;
-  readonly pending: readonly Goal[];
-}
-
-/** Each split doubles the plan. Beyond this many, going through a variable's default range is the lesser cost. */
-const MOST_SPLITS = 4;
 const MOST_SHARED = 2;
 
 /** Orders conjunctions so that each goal finds bound what it needs, and the rows of the trace bind the rest. */
@@ -55,8 +45,8 @@ export class Planner {
   }
 
   private choose(pending: readonly Goal[], known: Knowledge, wanted: readonly Var[]): Choice | Stuck {
-    const forks = pending.length > 1 ? pending.filter(pullsBothWays) : [];
-    if (forks.length > 0 && forks.length <= MOST_SHARED) return split(forks[0], pending);
+    const forked = splitByOrder(pending);
+    if (forked) return forked;
     const ranked = pending
       .map((goal, at) => ({ goal, at, cost: costOf(goal, pending, known, this.sizes) }))
       .sort((a, b) => a.cost - b.cost);
@@ -74,7 +64,7 @@ export class Planner {
       if (attempt instanceof Stuck) reason ??= attempt;
       else if (attempt)
         return 'goal' in attempt
-          ? { step: attempt, pending: others }
+          ? (this.whileMonotone(attempt, others, known) ?? { step: attempt, pending: others })
           : { pending: pending.toSpliced(at, 1, ...attempt) };
     }
     const unbound = [...pending.flatMap(freeVariables), ...wanted].filter((each) => !known.bound.has(each));
@@ -94,9 +84,13 @@ export class Planner {
   }
 
   private nearest(pending: readonly Goal[], known: Knowledge, wanted: readonly Var[]): Choice | undefined {
-    const found = nearestOf(pending, known);
-    if (!found) return undefined;
     const { bound } = known;
+    const found = nearestOf(pending, known);
+    if (!found) {
+      const agent = agentForNearest(pending, known);
+      const step = agent && planLeaf(agent, bound, []);
+      return step && { step, pending: pending.filter((goal) => goal !== agent) };
+    }
     const { time, isLatest, state, rest } = found;
     const times = this.nested(state, { bound, anchored: new Set(), kept: [time] }, []);
     if (times instanceof Stuck) return undefined;
@@ -104,6 +98,16 @@ export class Planner {
     // Where an event would have pinned the time, the other goals may need it as a number.
     const isStuck = canPin(state, time) && this.plan(and(...rest), after(step, known), wanted) instanceof Stuck;
     return isStuck ? undefined : { step, pending: rest };
+  }
+
+  private whileMonotone(step: Planned, others: readonly Goal[], known: Knowledge): Choice | undefined {
+    const found = monotoneAfter(step, others);
+    if (!found) return undefined;
+    const { direction, monotone, tests } = found;
+    const inner = [tests, monotone].map((goals) => this.nested(and(...goals), after(step, known), []));
+    if (!inner.every((plan): plan is Plan => !(plan instanceof Stuck))) return undefined;
+    const pending = others.filter((goal) => !tests.includes(goal) && !monotone.includes(goal));
+    return { step: { ...step, direction, inner }, pending };
   }
 
   private unfold(goal: Goal, others: readonly Goal[], known: Knowledge): Choice | undefined {
@@ -263,36 +267,4 @@ export class Planner {
     if (plan instanceof Stuck) this.failures.set(goal, (failures ?? new Map()).set(keyOf(), plan));
     return plan;
   }
-}
-
-/** Solves all the other goals within each branch of a disjunction. */
-function split(disjunction: Goal, pending: readonly Goal[]): Choice {
-  const at = pending.indexOf(disjunction);
-  return { pending: [or(...subgoalsOf(disjunction).map((part) => and(...pending.toSpliced(at, 1, part))))] };
-}
-
-/** Before going through all classic times: where each branch of a disjunction has rows or a limit for the time, fewer will do. */
-function splitRatherThanCount(goal: Goal, pending: readonly Goal[], { bound }: Knowledge): Choice | undefined {
-  const counter = goal.kind === 'member' && goal.value.kind === 'variable' ? goal.value.variable : undefined;
-  if (!counter?.grid || bound.has(counter)) return undefined;
-  const narrows = (part: Goal): boolean => {
-    if (part.kind === 'atom') return counterOf(part.moment, bound) === counter;
-    if (part.kind === 'exists' || part.kind === 'and') return subgoalsOf(part).some(narrows);
-    return limitsOn(counter, [part], bound).length > 0;
-  };
-  const splits = pending.filter((each) => each.kind === 'or');
-  const found = splits.length <= MOST_SPLITS && splits.find((each) => subgoalsOf(each).every(narrows));
-  return found ? split(found, pending) : undefined;
-}
-
-function after({ goal, binds, limits }: Planned, known: Knowledge): Knowledge {
-  const { bound, anchored } = known;
-  const narrowed =
-    goal.kind === 'order' || goal.kind === 'compare' ? [] : freeVariables(goal).filter(({ isTime }) => isTime);
-  const counter = goal.kind === 'atom' && limits && counterOf(goal.moment, bound);
-  return {
-    ...known,
-    bound: new Set([...bound, ...binds]),
-    anchored: new Set([...anchored, ...narrowed, ...(counter ? [counter] : [])]),
-  };
 }

@@ -38,6 +38,27 @@ export interface Planned {
   readonly between?: Between;
   /** The step picks the nearest of the times that its one inner plan finds. */
   readonly nearest?: { readonly time: Var; readonly isLatest: boolean };
+  /** The step goes through numbered times this way. Its first inner plan picks among them, and its second says how far. */
+  readonly direction?: 'forwards' | 'backwards';
+}
+
+/** A step to take, if any, and the goals that are left. */
+export interface Choice {
+  readonly step?: Planned;
+  readonly pending: readonly Goal[];
+}
+
+/** What is known once a step is taken. */
+export function after({ goal, binds, limits }: Planned, known: Knowledge): Knowledge {
+  const { bound, anchored } = known;
+  const narrowed =
+    goal.kind === 'order' || goal.kind === 'compare' ? [] : freeVariables(goal).filter(({ isTime }) => isTime);
+  const counter = goal.kind === 'atom' && limits && counterOf(goal.moment, bound);
+  return {
+    ...known,
+    bound: new Set([...bound, ...binds]),
+    anchored: new Set([...anchored, ...narrowed, ...(counter ? [counter] : [])]),
+  };
 }
 
 /** Goals that cannot be solved in any order. */

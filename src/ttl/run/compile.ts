@@ -11,6 +11,7 @@ import { compileMember } from './members.js';
 import { compileNearest } from './nearest.js';
 import { compileAtom } from './scan.js';
 import { compileSubformula, type Inner } from './subformula.js';
+import { compileWhile } from './while.js';
 
 /** Chains a plan's steps as closures, the last of which calls `next` for each solution. */
 export function compilePlan(plan: Plan, machine: Machine, next: Step): Step {
@@ -60,8 +61,10 @@ function compileStep(step: Planned, machine: Machine, next: Step, compileBranch:
   if (step.nearest) return compileNearest(step.nearest, goal, body(), machine, next);
   if (step.isTest) return compileSubformula(step, body(), machine, next);
   switch (goal.kind) {
-    case 'atom':
-      return compileAtom(goal, step, machine, next);
+    case 'atom': {
+      const tests = inner.map((plan) => compilePlan(plan, machine, () => true));
+      return step.direction ? compileWhile(goal, step, tests, machine, next) : compileAtom(goal, step, machine, next);
+    }
     case 'compare':
       return compileCompare(goal, bound, machine, next);
     case 'order':
