@@ -19,8 +19,9 @@ const MAY_IMPORT = {
   experiment: LOADED,
   analysis: [...LOADED, 'experiment'],
   figure: [...LOADED, 'experiment', 'analysis'],
-  library: [...LOADED, 'editor', 'explain', 'experiment', 'analysis', 'figure'],
-  node: [...LOADED, 'explain', 'experiment', 'analysis', 'figure', 'library'],
+  typeset: [...LOADED, 'experiment', 'analysis', 'figure'],
+  library: [...LOADED, 'editor', 'explain', 'experiment', 'analysis', 'figure', 'typeset'],
+  node: [...LOADED, 'explain', 'experiment', 'analysis', 'figure', 'typeset', 'library'],
   cli: [...LOADED, 'explain', 'experiment', 'analysis', 'figure', 'library', 'node'],
   build: [],
 };

@@ -7,6 +7,7 @@ import type { RunningRule } from './arrange.js';
 import type { Execution } from './execution.js';
 import type { Choice } from './lockstep/choose.js';
 import type { Lockstep } from './lockstep/lockstep.js';
+import type { Tally } from './rules/tally.js';
 import type { Runtime } from './runtime.js';
 import type { Cells } from './store/cells.js';
 
@@ -108,6 +109,16 @@ export class Profiler {
       for (const method of ['add', 'eachAffected', 'eachRow', 'dropUnfound'] as const)
         this.time(activity, watch, method, count);
     }
+    // An aggregate follows its changes even in instants in which its rule does not run.
+    const timeTally = (tally: Tally): void => this.time(activity, tally, 'update');
+    const tallyOf = consequence.tallyOf.bind(consequence);
+    consequence.tallies.forEach(timeTally);
+    consequence.tallyOf = (plan) => {
+      const { length } = consequence.tallies;
+      const tally = tallyOf(plan);
+      if (consequence.tallies.length > length) timeTally(tally);
+      return tally;
+    };
     const noteSolving = (bindings: number): void => {
       activity.solvings++;
       activity.found += bindings;
@@ -118,6 +129,8 @@ export class Profiler {
 
   /** Its loops are made in its first instant. */
   private watchLockstep(lockstep: Lockstep): void {
+    // A burst would take the steps of all rules in one loop.
+    lockstep.burstFor = () => undefined;
     const run = lockstep.run.bind(lockstep);
     lockstep.run = () => {
       lockstep.run = run;

@@ -162,7 +162,7 @@ export class Lockstep implements Stage {
     }
   }
 
-  private burstFor(steps: number): Burst | undefined {
+  burstFor(steps: number): Burst | undefined {
     const { bursts } = this.plan;
     const { given, bounds } = this.machine.memory;
     if (given.size > 0 || !bursts?.isWorthwhile(steps)) return undefined;
