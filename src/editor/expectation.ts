@@ -10,8 +10,11 @@ import type { Layout } from './layout.js';
 import { writtenText } from '../language/syntax/tree.js';
 import { BUILTIN_HELP } from './words.js';
 
+/** How many of the terms around a place are looked at. */
+const MOST_DEPTH = 20;
+
 /** The sort that the token after this one should have, as an argument or on the right of `=`. */
-export function sortAfter(layout: Layout, index: number, namespace: Namespace): Sort | undefined {
+export function sortAfter(layout: Layout, index: number, namespace: Namespace, depth: number = 0): Sort | undefined {
   const key = layout.key(index);
   if (key === '=' || key === '!=') {
     let name = index - 1;
@@ -28,12 +31,12 @@ export function sortAfter(layout: Layout, index: number, namespace: Namespace): 
   const opener = layout.openerAfter(index);
   if ((key !== '(' && key !== ',') || layout.key(opener) !== '(' || !layout.isWord(opener - 1)) return undefined;
   const position = layout.commasIn(opener, index + 1);
-  const lists = argumentSorts(layout, opener - 1, namespace).filter(({ length }) => length > position);
+  const lists = argumentSorts(layout, opener - 1, namespace, depth).filter(({ length }) => length > position);
   return (lists.find(({ length }) => length === layout.arityOf(opener - 1)) ?? lists[0])?.[position];
 }
 
 /** For each thing that the name could be. */
-function argumentSorts(layout: Layout, index: number, namespace: Namespace): (readonly Sort[])[] {
+function argumentSorts(layout: Layout, index: number, namespace: Namespace, depth: number): (readonly Sort[])[] {
   const { text } = layout.tokens[index];
   const { states, functions, sorts } = namespace;
   const functorsIn = (sort: Sort | undefined): (readonly Sort[])[] =>
@@ -41,7 +44,7 @@ function argumentSorts(layout: Layout, index: number, namespace: Namespace): (re
       key === signature(text, args.length) ? [args] : [],
     );
   const found = [
-    ...functorsIn(index > 0 ? sortAfter(layout, index - 1, namespace) : undefined),
+    ...functorsIn(depth < MOST_DEPTH ? sortAfter(layout, index - 1, namespace, depth + 1) : undefined),
     ...states.all().flatMap(({ name, args }) => (name === text ? [args] : [])),
     ...[...functions.declared].flatMap(([key, { name }]) =>
       name === text ? [functions.get(key)?.expects.map(({ sort }) => sort) ?? []] : [],

@@ -26,7 +26,8 @@ export class Recording extends Report implements Observer {
   readonly parts: Part[] = [];
   namespace?: Namespace;
   /** At the last error the resolver gives up, and what lies beyond would go unresolved. */
-  protected override readonly mostErrors = 1000;
+  protected override readonly mostErrors = 200;
+  private hasGivenUp = false;
 
   constructor(private readonly memory: Memory) {
     super();
@@ -44,10 +45,11 @@ export class Recording extends Report implements Observer {
     const { work, span } = part;
     part.work = undefined;
     try {
-      if (work) this.attempt(work, span);
+      if (work && !this.hasGivenUp) this.attempt(work, span);
     } catch (thrown) {
       // There are too many errors, and they have been kept.
       if (!(thrown instanceof LeadstoError)) throw thrown;
+      this.hasGivenUp = true;
     }
   }
 

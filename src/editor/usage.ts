@@ -36,7 +36,7 @@ export function produces({ role, place }: Occurrence, names: Names): boolean {
   return (bar?.role ?? role) === 'produces' && PRODUCING.has(declaration.keyword);
 }
 
-/** Each declaration once. */
+/** Each declaration once. What makes the model go comes before what observes it. */
 export function usageOf(state: Occurrence, wholes: readonly Names[]): StateUsage {
   const [producers, readers] = [new Map<string, StateUse>(), new Map<string, StateUse>()];
   for (const names of wholes) {
@@ -55,5 +55,6 @@ export function usageOf(state: Occurrence, wholes: readonly Names[]): StateUsage
       }
     }
   }
-  return { producers: [...producers.values()], readers: [...readers.values()] };
+  const observes = ({ label }: StateUse): number => Number(!/^(rule|define|function)\b/.test(label));
+  return { producers: [...producers.values()], readers: [...readers.values()].sort((a, b) => observes(a) - observes(b)) };
 }

@@ -18,8 +18,8 @@ describe('hover', () => {
     expect(usage.readers.map(({ label, through }) => [label, through])).toEqual([
       ['function gap(A, B)', undefined],
       ['rule contagion', undefined],
-      ['property happy', undefined],
       ['rule song', 'gap'],
+      ['property happy', undefined],
     ]);
   });
 

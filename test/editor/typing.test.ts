@@ -143,6 +143,9 @@ test('no half-typed text makes a question throw', () => {
     const { service, file, offset } = open(`${whole.slice(0, at)}${text}‸${whole.slice(at + cut)}`);
     for (const method of ['hover', 'complete', 'signature', 'definitions', 'references', 'usage', 'outline', 'words'])
       service[method](file, offset);
+    // VS Code drops a whole outline for one item that has no name, or whose name lies outside it.
+    const items = service.outline(file).flatMap((item) => [item, ...item.children]);
+    expect(items.filter(({ name, span, nameSpan }) => !name.trim() || nameSpan.from < span.from || nameSpan.to > span.to)).toEqual([]);
     expect(service.check(file).problems.filter(({ code }) => code === 'internal')).toEqual([]);
     try {
       service.rename(file, offset, 'other');
@@ -151,4 +154,10 @@ test('no half-typed text makes a question throw', () => {
     }
   });
   fc.assert(property, { seed: 20, numRuns: Number(process.env.LEADSTO_RUNS ?? 60) });
+});
+
+test('thousands of errors, or of open brackets, are no trouble', () => {
+  const { service, file, offset } = open(`state p\n${'rule: q ->> p\n'.repeat(2000)}rule: ${'f('.repeat(20_000)}‸`);
+  expect(service.check(file, { quick: true }).problems).toHaveLength(200);
+  expect(service.complete(file, offset).items).toContainEqual(expect.objectContaining({ text: 'p' }));
 });
