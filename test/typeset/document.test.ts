@@ -24,8 +24,8 @@ describe('a model', () => {
       'Properties',
       'Experiments',
     ]);
-    expect(text).toContain('| $\\mathit{rate}$ | $0.4$ | $[0,1]$ | How fast a mood follows. |');
-    expect(text).toContain('| $\\mathit{twice}$ | $0.8\\;(2');
+    expect(text).toContain('| $\\mathit{rate}$ | $0.4$ | $\\text{[}0,1\\text{]}$ | How fast a mood follows. |');
+    expect(text).toContain('| $\\mathit{twice}$ | $0.8\\text{ }(2');
     expect(text).toContain('{people}$ | people.csv |');
     expect(text).toContain('past holds in at least $90$% of runs, with $95$% confidence');
   });
@@ -80,9 +80,9 @@ describe('a model', () => {
 
   it('prints a mind and a network as their own tables', () => {
     const mind = typesetFile(join(ROOT, 'specs/breakfast/breakfast.scream'), { format: 'markdown', onWarning() {} });
-    expect(mind).toMatch(/Breakfasts.*\| S \| \$1\$ \|.*Eats-meal.*afternoon\}\\;\(\{-\}10\)/);
+    expect(mind).toMatch(/Breakfasts.*\| S \| \$1\$ \|.*Eats-meal.*afternoon\}\\text\{ \}\(\{-\}10\)/);
     const network = typesetFile(join(ROOT, 'specs/habit/habit.m'), { format: 'markdown', sections: ['matrices'] });
-    expect(network).toMatch(/\| X2 \| noticing \|[^]*mcw: connection weights[^]*\\mathbf\{X5\}/);
+    expect(network).toMatch(/\| X2 \| noticing \|[^]*mcw: connection weights[^]*\\textbf\{X5\}/);
   });
 
   it('breaks a long formula, and loses nothing of it', () => {

@@ -22,8 +22,9 @@ export function seen(tex) {
     .replace(/\\mathrel\{\\relbar\\joinrel(\\twoheadrightarrow)\}/g, '$1')
     .replace(/\\(hspace\*|vspace)\{.*?\}|\\(displaystyle|left|right|quad|par|newline)(?![a-z])|\\[;,]|\\\\\*?|\$/g, '')
     .replace(/\\([a-z]+)/gi, (command, name) => SIGNS[name] ?? command)
-    .replace(/\\(?:math(?:rm|it|bf)|text(?:normal|it|bf))\{([^{}]*)\}/g, '$1')
-    .replace(/\s/g, '');
+    .replace(/\\(?:math(?:rm|it|bf)|text(?:normal|it|bf)?)\{([^{}]*)\}/g, '$1')
+    .replace(/\s/g, '')
+    .replace(/(?<!\\)'/g, '′');
   // Braces that are no command's argument only group.
   const opened = [];
   text = text.replace(/\\[{}]|[{}]/g, (brace, at) => {
@@ -32,10 +33,7 @@ export function seen(tex) {
     const isArgument = /([_^]|\\(frac|sqrt|underset|begin|end))$/.test(text.slice(0, at)) || isSecond(text, at);
     return opened.push(isArgument) && isArgument ? brace : '';
   });
-  return text
-    .replace(/\\underset\{([^{}]*)\}\{([^{}]*)\}/g, '$2_{$1}')
-    .replace(/\^\{(′+)\}/g, '$1')
-    .replaceAll('\\_', '_');
+  return text.replace(/\\underset\{([^{}]*)\}\{([^{}]*)\}/g, '$2_{$1}').replaceAll('\\_', '_');
 }
 
 function isSecond(text, at) {

@@ -24,7 +24,7 @@ export function variableBox(name: string): Box {
 function withPrimes(name: string, print: (stem: string) => Box): Box {
   const stem = name.replace(/'+$/, '');
   const primes = row(...Array<Box>(name.length - stem.length).fill(SIGNS.prime));
-  return stem === name ? print(name) : scripted(print(stem), '^', primes);
+  return stem === name ? print(name) : row(print(stem), primes);
 }
 
 /** A name with its arguments, which a few names stand between or around. */

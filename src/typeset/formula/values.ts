@@ -13,7 +13,7 @@ import {
   row,
   run,
 } from '../math/box.js';
-import { scripted, SPACE, withBelow, word, type Box } from '../math/box.js';
+import { grouped, scripted, SPACE, withBelow, word, type Box } from '../math/box.js';
 import { numeral, SIGNS } from '../math/signs.js';
 import { binderBox, compoundBox, isVariable, nameBox, variableBox } from './names.js';
 import { BIG_SUM, CLOSED, NEGATIVE, OPEN, OR, POWER, PRODUCT, RELATION, SUM, WORDED } from './scope.js';
@@ -133,7 +133,7 @@ export function printAggregate({ operator, binders, where, body }: NodeOf<'aggre
   ]);
   if (operator === 'count') return closed(inWords);
   const top = operator === 'sum' || operator === 'product' ? SIGNS[operator] : word(operator);
-  const whole = row(withBelow(top, [variables, ...conditions]), SPACE, atLeast(PRODUCT, term, 'round'));
+  const whole = row(withBelow(top, [variables, ...conditions]), grouped(row(SPACE, atLeast(PRODUCT, term, 'round'))));
   return { box: either(whole, inWords), level: BIG_SUM };
 }
 

@@ -68,7 +68,7 @@ const FENCES = {
   bars: ['\\lvert ', '\\rvert ', 0.28],
   floor: ['\\lfloor ', '\\rfloor ', 0.45],
   ceiling: ['\\lceil ', '\\rceil ', 0.45],
-  interval: ['[', ')', 0.39],
+  interval: ['{[}', '{)}', 0.39],
 } as const;
 
 /** Brackets, which grow around a fraction if all of it stays on one line. */
@@ -76,9 +76,10 @@ export function fenced(inner: Box, fence: keyof typeof FENCES = 'round'): Box {
   const [open, close, width] = FENCES[fence];
   const plain = row(sign(open, width), inner, sign(close, width));
   if (!isTall(inner)) return plain;
+  const bare = (tex: string): string => tex.replace(/^\{(.)\}$/, '$1');
   const grown = shape(
     [inner],
-    ([tex]) => `\\left${open}${tex}\\right${close}`,
+    ([tex]) => `\\left${bare(open)}${tex}\\right${bare(close)}`,
     ([inside]) => inside + 2.1,
     true,
   );
@@ -146,6 +147,16 @@ export function withBelow(top: Box, lines: readonly Box[]): Box {
   );
 }
 
+/** What a sum or its like applies to, which Word wants to know. */
+export function grouped(inner: Box): Box {
+  return shape(
+    [inner],
+    ([tex]) => `{${tex}}`,
+    ([width]) => width,
+    isTall(inner),
+  );
+}
+
 /** Values with their conditions, behind a brace. */
 export function cases(rows: readonly (readonly [value: Box, condition: Box])[]): Box {
   const column = <Item>(items: readonly Item[], at: number): Item[] => items.filter((_, i) => i % 2 === at);
@@ -160,12 +171,16 @@ export function cases(rows: readonly (readonly [value: Box, condition: Box])[]):
   );
 }
 
-/** The TeX of a box on one line. */
-export function texOf(box: Box, writeWord: (text: string, style: WordStyle) => string): string {
+/** The TeX of a box on one line. `signs` holds the TeX that a format writes otherwise. */
+export function texOf(
+  box: Box,
+  writeWord: (text: string, style: WordStyle) => string,
+  signs?: ReadonlyMap<string, string>,
+): string {
   const write = (part: Box): string => {
     switch (part.kind) {
       case 'sign':
-        return part.tex;
+        return signs?.get(part.tex) ?? part.tex;
       case 'word':
         return writeWord(part.text, part.style);
       case 'shape':

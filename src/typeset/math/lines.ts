@@ -1,10 +1,11 @@
-import { row, word, type Box } from './box.js';
+import { word, type Box } from './box.js';
 import { LETTERS, type Measure } from './measure.js';
 
 export interface Line {
   /** In ems. */
   readonly indent: number;
-  readonly box: Box;
+  /** A pair of brackets that stays on the line is inside one of these. */
+  readonly items: readonly Box[];
 }
 
 const INDENT = 1;
@@ -96,5 +97,5 @@ export function breakLines(formula: Box, width: number, measure: Measure): Line[
   };
 
   place(formula, 0, 0);
-  return lines.map(({ indent, items }) => ({ indent, box: row(...items) }));
+  return lines;
 }

@@ -40,7 +40,7 @@ export const SIGNS = {
   step: sign('\\Delta t', 1.2),
   pi: sign('\\pi ', 0.6),
   infinity: sign('\\infty ', 1),
-  prime: sign('\\prime ', 0.35),
+  prime: sign("'", 0.3),
 } as const;
 
 /** A number as JavaScript writes it, such as `-0.50` or `1e-9`. */

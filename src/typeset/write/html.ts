@@ -63,7 +63,7 @@ function blockOf(block: Block, layout: Layout, depth: number): string {
       const formulas = block.formulas.map((formula) => {
         const lines = layout
           .display(formula)
-          .map(({ indent, box }) => `<div style="margin-left: ${FORMULA_INDENT + indent}em">${mathOf(box)}</div>`);
+          .map(({ indent, items }) => `<div style="margin-left: ${FORMULA_INDENT + indent}em">${mathOf(items)}</div>`);
         return `<div class="formula">${lines.join('\n')}</div>`;
       });
       return `<div class="statement">${words && `<p>${words}</p>`}\n${formulas.join('\n')}</div>`;
@@ -82,7 +82,7 @@ function inlineOf(text: Text, layout: Layout, width?: number): string {
     if (!isFormula(inline)) return `<code>${escaped(inline.text)}</code>`;
     return layout
       .inline(inline, width)
-      .map(({ box }) => mathOf(box))
+      .map(({ items }) => mathOf(items))
       .join(' ');
   });
   return parts.join('');
@@ -111,10 +111,17 @@ function tableOf({ columns, rows, widths, caption }: FittedTable, layout: Layout
   ].join('\n');
 }
 
+/** As a superscript, a prime comes out tiny without a font that would have to be downloaded. */
+const SIGNS = new Map([["'", '\\text{′}']]);
+
 /** Users' text never passes through the TeX reader: it gets a number for each word, and the word is put in afterwards. */
-function mathOf(box: Box): string {
+function mathOf(items: readonly Box[]): string {
   const words: string[] = [];
-  const tex = texOf(box, (text, style) => `\\text{w${words.push(wordOf(text, style)) - 1}}{}`);
+  const tex = texOf(
+    { kind: 'row', items },
+    (text, style) => `\\text{w${words.push(wordOf(text, style)) - 1}}{}`,
+    SIGNS,
+  );
   const math = temml.renderToString(tex, { throwOnError: true, wrap: 'none' });
   return inAscii(math).replace(/<mtext[^>]*>((?:w\d+)+)<\/mtext>/g, (_, found: string) =>
     found.replace(/w(\d+)/g, (_word, i) => words[i]),

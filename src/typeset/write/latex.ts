@@ -80,8 +80,8 @@ class LatexWriter {
     }
   }
 
-  private math({ box }: Line, style = ''): string {
-    const tex = texOf(box, (text, wordStyle) => this.text.word(text, wordStyle));
+  private math({ items }: Line, style = ''): string {
+    const tex = texOf({ kind: 'row', items }, (text, wordStyle) => this.text.word(text, wordStyle));
     // The papers' arrow is longer than TeX's own.
     return `$${style}${tex.replaceAll('\\twoheadrightarrow', '\\mathrel{\\relbar\\joinrel$&}')}$`;
   }
@@ -109,7 +109,7 @@ class LatexWriter {
       const written = lines.map((line, i) => {
         const ending =
           i === lines.length - 1 ? '\\par' : lines.length > 6 && i > 1 && i < lines.length - 3 ? '\\\\' : '\\\\*';
-        return `\\hspace*{${FORMULA_INDENT + line.indent}em}${this.math(line, isTall(line.box) || /\\underset/.test(this.math(line)) ? '\\displaystyle ' : '')}${ending}`;
+        return `\\hspace*{${FORMULA_INDENT + line.indent}em}${this.math(line, line.items.some(isTall) || /\\underset/.test(this.math(line)) ? '\\displaystyle ' : '')}${ending}`;
       });
       return written.join('\n');
     });
@@ -124,7 +124,7 @@ class LatexWriter {
   }
 
   private table({ columns, rows, widths: needed, wraps, caption, heights, isCramped, room }: FittedTable): string {
-    const hasHeadings = rows.some((row) => 'heading' in row);
+    const hasHeadings = rows.some((each) => 'heading' in each);
     // A table without a caption spans the text, as its neighbours do.
     const stretch = caption && !hasHeadings ? 1 : room / sum(needed);
     const widths = needed.map((width) => width * stretch);

@@ -1,7 +1,8 @@
 // Pandoc's Markdown. Its formulas use only the TeX that pandoc turns into Word's own equations.
 import { sum } from 'd3';
 import { isFormula, type Block, type Document, type Text } from '../document.js';
-import { texOf, type Box, type WordStyle } from '../math/box.js';
+import { row, sign, texOf, type Box, type WordStyle } from '../math/box.js';
+import type { Line } from '../math/lines.js';
 import { Measure } from '../math/measure.js';
 import { Layout, type FittedTable, type WriteOptions } from './layout.js';
 
@@ -36,11 +37,41 @@ function blockOf(block: Block, layout: Layout, depth: number): string {
   }
 }
 
+/** LibreOffice opens Word's equations too, but drops plain spaces and takes some signs for its own commands. */
+const PORTABLE = new Map([
+  ['\\;', '\\text{ }'],
+  ['\\quad ', '\\text{\u2003}'],
+  ['\\#', '\\text{\\#}'],
+  ['\\;\\mathrm{mod}\\;', '\\text{ mod }'],
+  // It also closes every pair of brackets with a round one.
+  ...[
+    ['[', '['],
+    [']', ']'],
+    ['{[}', '['],
+    ['{)}', ')'],
+    ['\\lvert ', '∣'],
+    ['\\rvert ', '∣'],
+    ['\\lfloor ', '⌊'],
+    ['\\rfloor ', '⌋'],
+    ['\\lceil ', '⌈'],
+    ['\\rceil ', '⌉'],
+  ].map(([tex, text]) => [tex, `\\text{${text}}`] as const),
+  ["'", '\\text{′}'],
+]);
+
+/** A bracket whose partner is on another line is no bracket to Word, but text. */
+function lineOf({ indent, items }: Line): string {
+  const isLone = (item: Box): item is Box & { kind: 'sign' } =>
+    item.kind === 'sign' && ['(', ')', '\\{', '\\}'].includes(item.tex);
+  const shown = items.map((item) => (isLone(item) ? sign(`\\text{${item.tex}}`, item.width) : item));
+  const tex = texOf(row(...shown), wordOf, PORTABLE).replace(/^\{\}/, '');
+  // An operator at the start of a line needs something before it.
+  return indent > 0 || /^[ /]/.test(tex) ? `\\text{${'\u2003'.repeat(indent) || ' '}}${tex}` : tex;
+}
+
 function display(formula: Box, layout: Layout): string {
-  const lines = layout.display(formula).map(({ indent, box }) => `${'\\quad '.repeat(indent)}${texOf(box, wordOf)}`);
-  return lines.length === 1
-    ? `$$${lines[0]}$$`
-    : `$$\\begin{array}{l}\n${lines.join(' \\\\\n').replace(/^\[/gm, '{}[')}\n\\end{array}$$`;
+  const lines = layout.display(formula).map(lineOf);
+  return lines.length === 1 ? `$$${lines[0]}$$` : `$$\\begin{array}{l}\n${lines.join(' \\\\\n')}\n\\end{array}$$`;
 }
 
 function inlineOf(text: Text, layout: Layout, width?: number): string {
@@ -49,7 +80,7 @@ function inlineOf(text: Text, layout: Layout, width?: number): string {
     if (!isFormula(inline)) return /[`|<]/.test(inline.text) ? escaped(inline.text) : `\`${inline.text}\``;
     return layout
       .inline(inline, width)
-      .map(({ box }) => `$${texOf(box, wordOf)}$`)
+      .map((line) => `$${lineOf({ ...line, indent: 0 })}$`)
       .join(' ');
   });
   return parts.join('');
@@ -62,17 +93,17 @@ function paragraphOf(text: Text, layout: Layout): string {
 
 function tableOf({ columns, rows, widths, caption, room }: FittedTable, layout: Layout): string {
   const total = sum(widths) + widths.length;
-  const lineOf = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+  const rowOf = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
   const cellsOf = (cells: readonly Text[]): string[] =>
     cells.map((cell, i) => inlineOf(cell, layout, (widths[i] * room) / sum(widths)));
   const rule = columns.map(({ isNumeric }, i) => {
     const dashes = '-'.repeat(Math.max(2, Math.round((DASHES * (widths[i] + 1)) / total)));
     return isNumeric ? `${dashes}:` : `:${dashes}`;
   });
-  const lines = rows.map((row) =>
-    'cells' in row ? cellsOf(row.cells) : columns.map((_, i) => (i > 0 ? '' : `*${inlineOf(row.heading, layout)}*`)),
+  const lines = rows.map((each) =>
+    'cells' in each ? cellsOf(each.cells) : columns.map((_, i) => (i > 0 ? '' : `*${inlineOf(each.heading, layout)}*`)),
   );
-  const table = [cellsOf(columns.map(({ title }) => title)), rule, ...lines].map(lineOf).join('\n');
+  const table = [cellsOf(columns.map(({ title }) => title)), rule, ...lines].map(rowOf).join('\n');
   return caption ? `${table}\n\nTable: ${inlineOf(caption, layout)}` : table;
 }
 
@@ -90,7 +121,7 @@ const SIGNS: Readonly<Record<string, string>> = {
   '\\': '\\backslash ',
   '<': '{<}',
   '>': '{>}',
-  '|': '\\vert ',
+  '|': '\\text{∣}',
   '~': '{\\sim}',
   '^': '\\text{ˆ}',
   '`': '\\text{ˋ}',
@@ -98,13 +129,13 @@ const SIGNS: Readonly<Record<string, string>> = {
 
 function wordOf(text: string, style: WordStyle): string {
   if (style === 'variable' && /^[a-zA-Zα-ω]$/.test(text)) return text;
-  if (style !== 'name' && /^[\wα-ω]+$/.test(text))
-    return `\\math${style === 'keyword' ? 'bf' : 'it'}{${text.replaceAll('_', '\\_')}}`;
+  if (style === 'variable' && /^[\wα-ω]+$/.test(text))
+    return text.replace(/[^_]+|_/g, (piece) => (piece === '_' ? '\\text{\\_}' : `\\mathit{${piece}}`));
   const pieces = text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .split(/([\\<>|~^`])|(?<=[-'])(?=[-'])/)
     .filter(Boolean);
-  const command = style === 'variable' ? 'textit' : 'text';
+  const command = { name: 'text', variable: 'textit', keyword: 'textbf' }[style];
   return pieces
     .map((piece) =>
       Object.hasOwn(SIGNS, piece) ? SIGNS[piece] : `\\${command}{${piece.replace(/[#$%&_{}]/g, '\\$&')}}`,
