@@ -204,6 +204,6 @@ inBrowser('exploring', () => {
     await page.getByRole('button', { name: 'prompt holds in m' }).waitFor();
     await dropNew({ 'drill.csv': 'Atom;Start;End\nalarm;1;2,5\nflees;9;12\n', 'notes.docx': 'PK' });
     await page.getByRole('button', { name: 'prompt fails in drill' }).waitFor();
-    expect(await page.locator('.problem.error').allTextContents()).toEqual([expect.stringContaining('notes.docx')]);
+    expect(await page.locator('.problems .error').allTextContents()).toEqual([expect.stringContaining('notes.docx')]);
   });
 });

@@ -9,6 +9,7 @@ import {
   enter,
   eventually,
   field,
+  fill,
   inBrowser,
   labels,
   newPage,
@@ -107,10 +108,18 @@ inBrowser('live modelling', () => {
 
   test('a question that takes long can be stopped, and asked again', async () => {
     const page = await view({ 'm.leadsto': ALARM });
-    await page.workers()[0].evaluate('onmessage = null');
+    // The worker hears nothing more, until it is replaced.
+    await page.evaluate(() => {
+      const { postMessage, terminate } = Worker.prototype;
+      Worker.prototype.postMessage = () => {};
+      Worker.prototype.terminate = function () {
+        Object.assign(Worker.prototype, { postMessage, terminate });
+        this.terminate();
+      };
+    });
     await openTab(page, 'Why');
     await field(page, 'Atom').fill('flees');
-    await field(page, 'Time of the question').fill('5');
+    await fill(page, 'Time of the question', '5');
     await press(page, 'Why');
     await press(page, 'Stop');
     await page.locator('.answer', { hasText: 'Stopped' }).waitFor();

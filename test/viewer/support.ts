@@ -121,8 +121,15 @@ export const press = (page: Page, name: string | RegExp) => page.getByRole('butt
 
 export const openTab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
 
+/** In Firefox, Playwright's own filling leaves the old text in a field for numbers. */
+export async function fill(page: Page, name: string, value: string) {
+  if (!IS_FIREFOX) return field(page, name).fill(value);
+  await field(page, name).clear();
+  await page.keyboard.type(value);
+}
+
 export async function enter(page: Page, name: string, value: string) {
-  await field(page, name).fill(value);
+  await fill(page, name, value);
   await field(page, name).press('Tab');
   await settled(page);
 }
@@ -131,7 +138,10 @@ export async function typeModel(page: Page, text: string) {
   await openTab(page, 'Model');
   await page.locator('.cm-content').click();
   await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText(text);
+  await page.locator('.cm-content').evaluate((editor, pasted) => {
+    const clipboardData = { getData: () => pasted };
+    editor.dispatchEvent(Object.assign(new Event('paste', { bubbles: true, cancelable: true }), { clipboardData }));
+  }, text);
 }
 
 /** Playwright hears nothing of a download in Firefox, so this waits for the file. That is empty until it is whole. */

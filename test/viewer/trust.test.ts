@@ -7,7 +7,7 @@ import { leadsto, ROOT, scratch } from '../support/cli.js';
 import * as ui from './support.js';
 
 const { ALARM, SLOW_FLIGHT, downloaded, enter, eventually, field, labels, notices, openTab, press, settled } = ui;
-const { inBrowser, newPage, openFiles, serve, typeModel, verdict, view } = ui;
+const { fill, inBrowser, newPage, openFiles, serve, typeModel, verdict, view } = ui;
 
 const WALK = `sort Walker = ann
 sort Node = a, b
@@ -261,10 +261,10 @@ experiment sweep:\n vary rate = 0 to 250 by 1\n measure top = peak of level\n ch
   test('fields show the values in use, Why follows its form, and a bad file can be put right', async () => {
     const page = await view({ 'm.leadsto': ALARM });
     await enter(page, 'View to', '4');
-    await field(page, 'View from').fill('7');
+    await fill(page, 'View from', '7');
     await page.keyboard.press('Tab');
     await settled(page);
-    await page.keyboard.type('9\t');
+    for (const key of ['9', 'Tab']) await page.keyboard.press(key);
     await eventually(() => Promise.all([valueOf(page, 'View from'), valueOf(page, 'View to')])).toEqual(['7', '9']);
     await openTab(page, 'Parameters');
     await enter(page, 'delay', '6');
@@ -278,7 +278,7 @@ experiment sweep:\n vary rate = 0 to 250 by 1\n measure top = peak of level\n ch
 
     await openTab(page, 'Why');
     await field(page, 'Atom').fill('not flees');
-    await field(page, 'Time of the question').fill('5');
+    await fill(page, 'Time of the question', '5');
     await press(page, 'Why');
     await eventually(() => page.locator('.answer').textContent()).toMatch(/^flees does not hold/);
     await field(page, 'Run of the question').selectOption('m copy');
