@@ -65,7 +65,8 @@ export async function newPage(origin = 'file:') {
     if (![origin, 'blob:', 'data:'].some((start) => request.url().startsWith(start))) faults.push(request.url());
   });
   onTestFinished(async () => {
-    const seen = [...faults];
+    // Firefox logs a stream that it cannot inflate, though the page has caught the error and said so.
+    const seen = faults.filter((fault) => !fault.includes('The input data is corrupted'));
     await context.close();
     expect(seen).toEqual([]);
   });

@@ -49,7 +49,10 @@ persistent state x(Walker): real, y(Walker): real
 given x(ann) = 0, y(ann) = 0, x(bo) = 8, y(bo) = 3.5 initially
 rule walk every dt: push = P ->> x(ann) = x(ann) + P
 rule come when call(A, spot(X, Y)): x(A) = X and y(A) = Y
+state away(Walker)
+define away(ann): x(ann) > 2
 property far: eventually x(ann) = 3 and x(bo) = 6
+draw timeline "Events": away(ann)
 draw plane "Field": path x(A), y(A)
 draw controls:
   hold "Right" key "right" push = 1
@@ -139,10 +142,12 @@ inBrowser('trusting the page', () => {
     await openFiles(page, { 'm.leadsto': ALARM });
     const second = await page.context().newPage();
     await second.goto(page.url());
+    await page.bringToFront();
     await typeModel(page, `${ALARM}property mine: eventually alarm`);
     await openTab(page, 'Parameters');
     await press(page, 'Copy run');
     await enter(page, 'delay', '7');
+    await verdict(page, 'prompt fails in m copy');
     await second.bringToFront();
     await typeModel(second, SLOW_FLIGHT);
     await verdict(second, 'prompt fails in m');
@@ -374,6 +379,8 @@ experiment trials:\n variant quick: delay = 0\n variant slow: delay = 6`;
     ).toBeUndefined();
     expect(check(model, played)[0].verdict).toBe('holds');
     expect(formatExplanation(explain(played, 'x(ann)', 4))).toContain('that was played');
+    await press(page, 'Why away(ann) at 4');
+    await eventually(() => page.locator('.answer').textContent()).toMatch(/^away\(ann\) holds from 4.*walk/s);
   });
 
   test('the verdicts, refusals and warnings are those of check', async () => {

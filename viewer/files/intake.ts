@@ -1,11 +1,12 @@
 import { select } from 'd3';
 import { decodeText } from '../../src/core/decode.js';
+import { isTableFile } from '../../src/core/table-file.js';
 import { fileKindOf } from '../../src/library/file-kinds.js';
 import type { PageData } from '../../src/library/page-data.js';
 import type { App } from '../app.js';
 import { memo } from '../dom.js';
 import { inflate } from '../work/inflate.js';
-import { baseName, isTable, unusedName, type GivenFile } from '../work/workspace.js';
+import { baseName, unusedName, type GivenFile } from '../work/workspace.js';
 import type { Drafts } from './drafts.js';
 import { readDropped } from './dropped.js';
 import { readEmbedded, unpack, type Delivery } from './embedded.js';
@@ -71,7 +72,7 @@ export class Intake {
       }
       app.store.change('opening files', (draft) => Object.assign(draft, { dropped }));
       // A table can be misread without any error, so it opens with its preview.
-      if (given.some(({ name }) => isTable(name) && !name.includes('/')))
+      if (given.some(({ name }) => isTableFile(name) && !name.includes('/')))
         app.store.set((draft) => (draft.tab = 'files'));
     } catch (thrown) {
       app.alert('drop', `A file could not be read. ${(thrown as Error).message}`);

@@ -1,4 +1,5 @@
 import { diagnosticsOf } from '../../src/core/diagnostic.js';
+import { isWorkbook } from '../../src/core/table-file.js';
 import { shortened } from '../../src/core/text.js';
 import { formatReading } from '../../src/trace/format-reading.js';
 import { ROLES } from '../../src/trace/options.js';
@@ -63,7 +64,7 @@ function addPreview(app: App, parent: Box, { name, flags = {}, columns = {} }: G
 
   const form = add(parent, 'div', 'reading');
   for (const flag of READING_FLAGS) {
-    if (flag.name === '--column' || flag.name === (/\.xls[xm]$/i.test(name) ? '--delimiter' : '--sheet')) continue;
+    if (flag.name === '--column' || flag.name === (isWorkbook(name) ? '--delimiter' : '--sheet')) continue;
     const label = add(form, 'label').attr('title', flag.description);
     add(label, 'span', 'muted', flag.name);
     const [title, choices] = [`${flag.name} of ${name}`, flag.name === '--sheet' ? account?.sheets : flag.choices];

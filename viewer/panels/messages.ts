@@ -1,8 +1,8 @@
+import { isTableFile } from '../../src/core/table-file.js';
 import type { Diagnostic } from '../../src/index.js';
 import type { App, Notice } from '../app.js';
 import { add, button, memo, rebuild, show, type Box } from '../dom.js';
 import { isError } from '../live/evaluation.js';
-import { isTable } from '../work/workspace.js';
 import { addProblem } from './problems.js';
 
 /** Problems, notices and the finding that is being shown. They lie below the drawing, so that it does not jump. */
@@ -69,6 +69,6 @@ export function mountMessages(app: App, parent: Box, problems: () => readonly Di
 /** A dropped file that could not be read can be taken away, and a table can be read in another way. */
 function offerRemedies(app: App, item: Box, { file = '' }: Diagnostic): void {
   if (!app.evaluation.workspace.unread.includes(file) || !app.state.dropped.some(({ name }) => name === file)) return;
-  if (isTable(file)) button(item, 'Choose how to read it', () => app.store.set((draft) => (draft.tab = 'files')));
+  if (isTableFile(file)) button(item, 'Choose how to read it', () => app.store.set((draft) => (draft.tab = 'files')));
   button(item, 'Remove the file', () => app.removeDropped(file));
 }

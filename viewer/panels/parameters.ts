@@ -22,7 +22,9 @@ export function parametersOf({ evaluation }: App): Parameter[] {
 export function mountParameters(app: App, box: Box): () => unknown {
   const { store, evaluation } = app;
   const modelled = (): Run[] => evaluation.runs.filter(({ project }) => project !== undefined);
-  const scope = (): string => (modelled().some(({ id }) => id === app.state.scope) ? app.state.scope : ALL_RUNS);
+  // A copy that has just been made is not yet among the runs, and a value that is meant for it must not go to all.
+  const scope = (): string =>
+    [...modelled(), ...app.state.added].some(({ id }) => id === app.state.scope) ? app.state.scope : ALL_RUNS;
   const runs = (): Run[] => modelled().filter(({ id }) => scope() === ALL_RUNS || id === scope());
   const bar = add(box, 'div', 'bar');
   const scopes = menu(bar, 'Runs to change', (id) => store.set((draft) => (draft.scope = id))).classed('grows', true);

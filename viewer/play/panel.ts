@@ -1,9 +1,10 @@
 import { select, sort } from 'd3';
 import { equalTerms, formatTerm } from '../../src/core/term.js';
 import { formatNumber, seriesIn, type Picture } from '../../src/figure/screen.js';
+import type { Pattern } from '../../src/index.js';
 import type { Move } from '../../src/library/play.js';
 import type { App } from '../app.js';
-import { add, button, fill, memo, menu, rebuild, show, type Box } from '../dom.js';
+import { add, button, fill, link, memo, menu, rebuild, show, type Box } from '../dom.js';
 import type { TabPanel } from '../panels/tabs.js';
 import { mountBoard } from './board.js';
 import { Controls } from './controls.js';
@@ -121,33 +122,38 @@ function mountRecord(app: App, player: Player, box: Box): () => unknown {
   const saveMoves = button(saves, 'Save moves', () => void player.save('moves'));
   button(bar, 'Leave', () => player.leave()).attr('title', 'The run stays, and can be taken up again');
   const list = add(box, 'div', 'moves').attr('role', 'log');
+  const askWhy = (atom: Pattern, time: number): void => {
+    player.setRunning(false);
+    app.ask({ run: player.run?.id ?? '', atom, time });
+  };
   const listEvents = memo(
     () => [player.played?.moves, app.scene.plainPicture()],
     (moves = [], picture) => {
       saveMoves.property('disabled', moves.length === 0);
       rebuild(list, () => {
-        for (const { time, text, isMove } of eventsOf(moves, picture))
-          add(list, 'p', isMove ? 'muted' : undefined, `${formatNumber(time)}: ${text}`);
+        for (const { time, text, atom } of eventsOf(moves, picture)) {
+          const line = add(list, 'p', atom ? undefined : 'muted', `${formatNumber(time)}: ${text} `);
+          if (atom) link(line, 'why', () => askWhy(atom, time)).attr('aria-label', `Why ${text} at ${time}`);
+        }
       });
     },
   );
   return () => [listEvents(), back.property('disabled', !player.canGoBack)];
 }
 
-/** The player's moves, and the rows of the timelines as they come to hold, the latest first. */
-function eventsOf(moves: readonly Move[], { arranged }: Picture): { time: number; text: string; isMove?: boolean }[] {
+/** The player's moves, and the atoms of the timelines as they come to hold, the latest first. */
+function eventsOf(moves: readonly Move[], { arranged }: Picture): { time: number; text: string; atom?: Pattern }[] {
   const rows = seriesIn(arranged.panels.filter(({ kind }) => kind === 'timeline')).filter(({ numeric }) => !numeric);
   const onsets = rows
     .filter(({ atom }) => !moves.some((move) => equalTerms(move.atom, atom)))
-    .flatMap(({ label, tracks: [{ start, value, span }] }) =>
+    .flatMap(({ label, atom, tracks: [{ start, value, span }] }) =>
       [...start.subarray(-EVENTS_LISTED)]
         .filter((time, i, latest) => time > span.from && value[start.length - latest.length + i] === 1)
-        .map((time) => ({ time, text: label })),
+        .map((time) => ({ time, text: label, atom })),
     );
   const own = moves.map(({ atom, from, truth }) => ({
     time: from,
     text: `${truth ? '' : 'not '}${formatTerm(atom)}`,
-    isMove: true,
   }));
   return sort([...own, ...onsets], ({ time }) => time)
     .slice(-EVENTS_LISTED)

@@ -1,5 +1,5 @@
 import { decodeText } from '../../src/core/decode.js';
-import { textOfFile } from '../../src/core/table-file.js';
+import { isTableFile, textOfFile } from '../../src/core/table-file.js';
 import { diagnosticsOf, error } from '../../src/core/diagnostic.js';
 import { readTraces, type Diagnostic, type Source, type Trace } from '../../src/index.js';
 import { parseRunTable } from '../../src/library/draw-results.js';
@@ -16,7 +16,6 @@ import {
   baseName,
   emptyWorkspace,
   findNamed,
-  isTable,
   randomKey,
   unusedName,
   type GivenFile,
@@ -133,7 +132,7 @@ class Opener {
     if (isPacked(bytes)) return unpackTraces(bytes);
     const onWarning = (warning: Diagnostic): void => void this.workspace.problems.push(warning);
     const [{ previews }, options] = [this.workspace, joinOptions(given, readingOptionsOf(file))];
-    if (isTable(name)) previews[name] = { rows: firstRows(file, options) };
+    if (isTableFile(name)) previews[name] = { rows: firstRows(file, options) };
     const onReading = (account: Reading): void =>
       void (previews[name] = { rows: firstRows(file, account, account.headerRow), account });
     return readTraces(name, bytes, { ...options, signatures: this.signatures, onWarning, onReading });

@@ -103,10 +103,6 @@ export function randomKey(): string {
   return crypto.getRandomValues(new Uint32Array(3)).join('_');
 }
 
-export function isTable(name: string): boolean {
-  return /\.(csv|tsv|tab|txt|xls[xm])$/i.test(name);
-}
-
 export function baseName(name: string): string {
   return name.slice(name.lastIndexOf('/') + 1);
 }
