@@ -3,7 +3,7 @@ import { STANDARD_PREFIX } from '../language/files.js';
 import type { WrittenSpan } from '../language/syntax/tree.js';
 import { guessDeclared, Guesser } from './guess.js';
 import type { Declaration, Layout } from './layout.js';
-import { addTo, keyOf, keyOfVariable, occurrenceAt, placeKey, type Occurrence, type Place } from './occurrence.js';
+import { addTo, keyOf, keyOfVariable, occurrenceAt, placeKey, type Occurrence } from './occurrence.js';
 import type { Mention, Part, Recording } from './recording.js';
 
 /** By the index of the token. */

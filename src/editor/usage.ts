@@ -56,5 +56,8 @@ export function usageOf(state: Occurrence, wholes: readonly Names[]): StateUsage
     }
   }
   const observes = ({ label }: StateUse): number => Number(!/^(rule|define|function)\b/.test(label));
-  return { producers: [...producers.values()], readers: [...readers.values()].sort((a, b) => observes(a) - observes(b)) };
+  return {
+    producers: [...producers.values()],
+    readers: [...readers.values()].sort((a, b) => observes(a) - observes(b)),
+  };
 }

@@ -1,7 +1,6 @@
 // What an experiment's measures and properties ask of a run, as far as their text tells.
 import { error, LeadstoError, type Diagnostic, type Span } from '../core/diagnostic.js';
 import { anyAtomOf, type Pattern } from '../core/pattern.js';
-import { signature } from '../core/term.js';
 import type { SimulationOptions } from '../engine/options.js';
 import { equal } from '../model/build.js';
 import type { Measure } from '../model/experiment.js';

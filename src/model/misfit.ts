@@ -1,6 +1,6 @@
 import { namesIn } from '../core/pattern.js';
 import { didYouMean } from '../core/suggest.js';
-import { argsOf, formatTerm, nameOf, signature, type Atom, type Term } from '../core/term.js';
+import { argsOf, formatTerm, nameOf, signature, type Atom } from '../core/term.js';
 import { isMember, partsOfSort } from './evaluate.js';
 import type { Sort } from './formula.js';
 import type { Model } from './model.js';

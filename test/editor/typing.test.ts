@@ -145,7 +145,9 @@ test('no half-typed text makes a question throw', () => {
       service[method](file, offset);
     // VS Code drops a whole outline for one item that has no name, or whose name lies outside it.
     const items = service.outline(file).flatMap((item) => [item, ...item.children]);
-    expect(items.filter(({ name, span, nameSpan }) => !name.trim() || nameSpan.from < span.from || nameSpan.to > span.to)).toEqual([]);
+    expect(
+      items.filter(({ name, span, nameSpan }) => !name.trim() || nameSpan.from < span.from || nameSpan.to > span.to),
+    ).toEqual([]);
     expect(service.check(file).problems.filter(({ code }) => code === 'internal')).toEqual([]);
     try {
       service.rename(file, offset, 'other');

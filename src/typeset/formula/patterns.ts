@@ -22,7 +22,20 @@ function looksBack(state: Node): boolean {
 }
 
 /** Builds syntax that has the place and the trace of one pattern. */
-function builderFor({ span, clauses: { trace } }: Pattern, taken: Set<string>) {
+interface Builder {
+  readonly start: Node;
+  readonly join: (kind: 'and' | 'or' | 'implies' | 'not', ...parts: (Node | undefined)[]) => Node;
+  readonly over: (kind: 'forall' | 'exists', body: (time: Node) => Node) => Node;
+  readonly arithmetic: (operator: '+' | '-' | 'abs', ...operands: Node[]) => Node;
+  readonly at: (state: Node, time: Node) => Node;
+  readonly endOf: (state: Node, time: Node) => Node;
+  readonly final: (value: Node) => Node;
+  readonly onset: (state: Node) => Node;
+  readonly is: (left: Node, operator: Comparison, right: Node) => Node;
+  readonly plus: (time: Node, offset?: Node) => Node;
+}
+
+function builderFor({ span, clauses: { trace } }: Pattern, taken: Set<string>): Builder {
   const name = (text: string, spelling: 'name' | 'variable' = 'name'): Node => ({
     kind: 'name',
     spelling,
@@ -37,12 +50,12 @@ function builderFor({ span, clauses: { trace } }: Pattern, taken: Set<string>) {
     clauses,
     span,
   });
-  const join = (kind: 'and' | 'or' | 'implies' | 'not', ...parts: (Node | undefined)[]): Node => {
+  const join: Builder['join'] = (kind, ...parts) => {
     const operands = present(parts);
     return operands.length === 1 && kind !== 'not' ? operands[0] : { kind, operands, span };
   };
   /** The variable's name is free again outside its formula. */
-  const over = (kind: 'forall' | 'exists', body: (time: Node) => Node): Node => {
+  const over: Builder['over'] = (kind, body) => {
     const variable = freshName('t', taken);
     const node: Node = {
       kind,
@@ -53,7 +66,7 @@ function builderFor({ span, clauses: { trace } }: Pattern, taken: Set<string>) {
     taken.delete(variable);
     return node;
   };
-  const arithmetic = (operator: '+' | '-' | 'abs', ...operands: Node[]): Node => ({
+  const arithmetic: Builder['arithmetic'] = (operator, ...operands) => ({
     kind: 'arithmetic',
     operator,
     operands,
@@ -64,18 +77,18 @@ function builderFor({ span, clauses: { trace } }: Pattern, taken: Set<string>) {
     over,
     arithmetic,
     start: temporal({ form: 'field', name: 'start' }, [], { trace }),
-    at: (state: Node, time: Node): Node => temporal({ form: 'at' }, [state], { time, trace }),
-    endOf: (state: Node, time: Node): Node => temporal({ form: 'edge', name: 'end' }, [state], { time, trace }),
-    final: (value: Node): Node => temporal({ form: 'statistic', name: 'final' }, [value], { trace }),
-    onset: (state: Node): Node =>
+    at: (state, time) => temporal({ form: 'at' }, [state], { time, trace }),
+    endOf: (state, time) => temporal({ form: 'edge', name: 'end' }, [state], { time, trace }),
+    final: (value) => temporal({ form: 'statistic', name: 'final' }, [value], { trace }),
+    onset: (state) =>
       state.kind === 'temporal' && state.form === 'event' ? state : temporal({ form: 'event', name: 'true' }, [state]),
-    is: (left: Node, operator: Comparison, right: Node): Node => ({
+    is: (left, operator, right) => ({
       kind: 'compare',
       operators: [operator],
       operands: [left, right],
       span,
     }),
-    plus: (time: Node, offset?: Node): Node => (offset ? arithmetic('+', time, offset) : time),
+    plus: (time, offset) => (offset ? arithmetic('+', time, offset) : time),
   };
 }
 
