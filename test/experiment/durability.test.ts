@@ -249,7 +249,8 @@ state level(N): real
 given level(_) = 0 initially
 rule count: level(K) = L ->> level(K) = L + 1`);
     const flags = [...COMMAND, '--vary', 'size=2,2500,3', '--traces', 'none', '--jobs', '1'];
-    flags.push('--measure', 'last = final level(1)');
+    // This measure needs the whole history of every level.
+    flags.push('--measure', 'leads = episodes of (level(1) > level(2))');
     experiment(cwd, ...flags, '--memory-limit', '40');
     expect(column(readRows(cwd, 'out/runs.csv'), 'message')).toEqual([
       '',

@@ -4,7 +4,8 @@ import { DEFAULT_LIMITS, limitFlag } from '../../src/core/limits.js';
 import { readTraces } from '../../src/load/traces.js';
 import { csv, shown } from './support.js';
 
-const PAGE = readFileSync(new URL('../../docs/formats.md', import.meta.url), 'utf8');
+const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
+const PAGE = page('formats');
 const blocks = (language) =>
   [...PAGE.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
 
@@ -23,5 +24,5 @@ test("the manual's files read as it says", () => {
 });
 
 test.each(Object.entries(DEFAULT_LIMITS))('the manual gives the limit on %s', (limit, value) => {
-  expect(PAGE.replace(/ +/g, ' ').replaceAll(',', '')).toContain(`| \`${limitFlag(limit)}\` | ${value} |`);
+  expect(page('commands')).toContain(`| \`${limitFlag(limit)}\` | ${value} |`);
 });

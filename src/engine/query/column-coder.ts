@@ -48,7 +48,9 @@ export function writeRows(out: Writer, { table, row, above, isOrdered }: TableRo
   const parent = above ? out.names.get(above)! : '0';
   if (out.observed((run) => of(run).faults !== undefined))
     out.line(`if (${array('faults')}[${parent}] > 0) throw new ${out.object(FaultRead)}();`);
-  const form = out.observed((run) => of(run).form);
+  // A single row that a parameter switches on or off is looked for, so that the same code serves both settings.
+  const form = out.observed((run) => (of(run).form !== 'any' && of(run).first.length <= 2 ? 'switch' : of(run).form));
+  if (form === 'switch') out.rejectIf(`${out.field(`${out.linked((run) => of(run).first)}[1]`)} === 0`);
   if (form === 'none') out.line(out.reject);
   if (form !== 'any') return void out.names.set(row, parent);
   const [counter, end] = [out.fresh('i'), out.fresh('e')];

@@ -19,8 +19,13 @@ export interface Column {
   readonly hasNames: boolean;
 }
 
+/** A shorter column may have a form by chance, and a run with other settings would then need other code. */
+const LONG = 64;
+
 export function columnOf(data: Float64Array | Int32Array): Column {
-  let [isConstant, isCounting, hasGaps, hasFaults, hasNames] = [true, data instanceof Int32Array, false, false, false];
+  let isCounting = data.length >= LONG && data instanceof Int32Array;
+  let isConstant = data.length >= LONG || data.length <= 1;
+  let [hasGaps, hasFaults, hasNames] = [false, false, false];
   for (let i = 0; i < data.length; i++) {
     const value = data[i];
     if (value !== data[0]) isConstant = false;
