@@ -1,5 +1,5 @@
 import { LuDecomposition, Matrix } from 'ml-matrix';
-import type { System, Vector } from './system.js';
+import { USUAL_NUDGE, type System, type Vector } from './system.js';
 
 export interface Root {
   readonly point: Vector;
@@ -9,6 +9,7 @@ export interface Root {
 const MOST_STEPS = 80;
 /** As shares of a value's scale: the rounding of one step, and a move too small to matter. */
 const [ROUNDING, NEGLIGIBLE] = [2e-15, 1e-13];
+const LEAST_NUDGE = 1e-12;
 
 const largest = (values: ArrayLike<number>): number =>
   Array.from(values).reduce((most, x) => Math.max(most, Math.abs(x)), 0);
@@ -43,10 +44,10 @@ export function balanced(jacobian: readonly number[][], least: number): { matrix
 export function newton(system: System, start: Vector, isKnown?: (point: Vector) => boolean): Root | undefined {
   let [point, change] = [start, system.change(start)];
   // Values that run off to where the change fades away, as under x + exp(-x), have not come to rest.
-  let [isClosingIn, slowSteps] = [true, 0];
+  let [isClosingIn, slowSteps, nudge] = [true, 0, USUAL_NUDGE];
   for (let count = 0; change && count < MOST_STEPS && slowSteps < 6 && largest(change) > 0; count++) {
     if (isKnown?.(point)) return undefined;
-    const jacobian = system.roughJacobian(point, change);
+    const jacobian = system.roughJacobian(point, change, nudge);
     if (!jacobian) break;
     const scale = system.scaleOf(point);
     const { matrix, weights } = balanced(jacobian, 1e-4 * system.rate);
@@ -60,6 +61,12 @@ export function newton(system: System, start: Vector, isKnown?: (point: Vector) 
       const ratio = result ? Math.hypot(...weighted(result)) / before : Infinity;
       if (ratio < 1) better = { point: tried, change: result!, ratio, length: largest(move) };
       if (better) break;
+    }
+    // An equilibrium may lie on a corner, as of abs or min. A nudge that reaches round it gives wrong slopes.
+    const isCornered = before < 10 * nudge && nudge > LEAST_NUDGE && !isAtRest(system, { point, change }, 50);
+    if (isCornered && (!better || better.ratio > 0.5)) {
+      nudge = Math.max(LEAST_NUDGE, nudge / 100);
+      continue;
     }
     if (!better) break;
     ({ point, change } = better);

@@ -12,6 +12,8 @@ export interface Bounds {
 export type Held = 'input' | 'constant' | 'clock' | 'asked';
 
 const PROBES = 8;
+/** The share of its scale by which a value is moved to find a slope. */
+export const USUAL_NUDGE = 1e-7;
 /** With more unknowns than this, it pays to move several at once that no equation has in common. */
 const FEW = 4;
 
@@ -83,13 +85,13 @@ export class System {
   }
 
   /** The derivatives of the change, with each value in units of its scale. Enough to find the way. */
-  roughJacobian(point: Vector, change: Vector): number[][] | undefined {
+  roughJacobian(point: Vector, change: Vector, nudge: number = USUAL_NUDGE): number[][] | undefined {
     const [scale, jacobian] = [this.scaleOf(point), zeros(point.length)];
     for (const { columns, rows } of (this.groups ??= this.groupColumns())) {
       const moved = (by: number): Vector | undefined =>
         this.change(point.map((value, j) => (columns.includes(j) ? value + by * scale[j] : value)));
-      const forward = moved(1e-7);
-      const [other, by] = forward ? [forward, 1e-7] : [moved(-1e-7), -1e-7];
+      const forward = moved(nudge);
+      const [other, by] = forward ? [forward, nudge] : [moved(-nudge), -nudge];
       if (!other) return undefined;
       columns.forEach((j, k) => rows[k].forEach((i) => (jacobian[i][j] = (other[i] - change[i]) / (by * scale[i]))));
     }
