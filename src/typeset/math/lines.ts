@@ -9,6 +9,7 @@ export interface Line {
 }
 
 const INDENT = 1;
+const BETWEEN_WORDS = /(?<=[_ -])|(?<=\p{Ll})(?=\p{Lu})/u;
 
 /** Breaks a formula into lines of at most `width` ems, at its loosest operators first. */
 export function breakLines(formula: Box, width: number, measure: Measure): Line[] {
@@ -77,14 +78,15 @@ export function breakLines(formula: Box, width: number, measure: Measure): Line[
     }
   };
 
-  /** The last resort: a new line at any place, and a very long name in pieces, at its underscores if it has any. */
+  /** The last resort: a new line at any place, and a very long name in pieces, between its words if it has any. */
   const placeWhole = (box: Box, following: number): void => {
-    if (!fits(box, following) && column > line.indent + INDENT + 2) newLine(line.indent + INDENT);
+    const leastGain = box.kind === 'word' ? 0 : 2;
+    if (!fits(box, following) && column > line.indent + INDENT + leastGain) newLine(line.indent + INDENT);
     if (box.kind !== 'word' || fits(box, following)) return put(box);
     const { indent } = line;
     let piece = '';
     const isShort = (text: string): boolean => indent + measure.width(word(text, box.style)) + following <= width;
-    const parts = box.text.split(/(?<=[_ -])/).flatMap((part) => (isShort(part) ? part : (part.match(LETTERS) ?? [])));
+    const parts = box.text.split(BETWEEN_WORDS).flatMap((part) => (isShort(part) ? part : (part.match(LETTERS) ?? [])));
     for (const part of parts) {
       if (piece && !fits(word(piece + part, box.style), following)) {
         put(word(piece, box.style));
