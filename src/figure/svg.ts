@@ -1,4 +1,4 @@
-import { BODY, FONT_FAMILY, LINE_HEIGHT, type Font } from './text.js';
+import { BODY, FALLBACK_FACES, FONT_FAMILY, LINE_HEIGHT, type Font } from './text.js';
 import type { Theme } from './theme.js';
 
 export type Attributes = Readonly<Record<string, string | number | undefined>>;
@@ -110,6 +110,6 @@ export function svgDocument({ width, height, content, title }: Drawing, theme: T
       'font-size': BODY.size,
       fill: theme.ink,
     },
-    `\n${heading}${element('rect', { width, height, fill: theme.paper })}${content}`,
+    `\n${heading}${element('style', {}, FALLBACK_FACES)}${element('rect', { width, height, fill: theme.paper })}${content}`,
   );
 }

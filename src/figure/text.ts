@@ -2,7 +2,11 @@ import { digitsBetween, rounded } from '../trace/text-digits.js';
 import widths from './fonts/widths.json';
 
 /** Arial, Helvetica and Liberation Sans have Arimo's widths, so an SVG keeps its layout wherever it is opened. */
-export const FONT_FAMILY = "Arimo, Arial, 'Liberation Sans', Helvetica, sans-serif";
+export const FONT_FAMILY = "Arimo, Arial, 'Liberation Sans', Helvetica, 'Small DejaVu', sans-serif";
+/** A Linux that lacks all those has DejaVu, which is so much wider that labels would be cut off. */
+export const FALLBACK_FACES =
+  "@font-face{font-family:'Small DejaVu';src:local('DejaVu Sans');size-adjust:88%}" +
+  "@font-face{font-family:'Small DejaVu';font-weight:bold;src:local('DejaVu Sans Bold');size-adjust:84%}";
 
 export interface Font {
   readonly size: number;
