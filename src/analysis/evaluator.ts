@@ -1,5 +1,6 @@
 import { diagnosticsOf, type Diagnostic } from '../core/diagnostic.js';
 import type { Limits } from '../core/limits.js';
+import { merged } from '../core/merged.js';
 import { argsOf, nameOf } from '../core/term.js';
 import { WILDCARD, type Pattern } from '../core/pattern.js';
 import { simulate } from '../engine/simulate.js';
@@ -85,7 +86,7 @@ export class Evaluator {
     const summarised = probes.length > 0 ? undefined : needs.summarised;
     const options = { seed: request.seed, inputs, only, limits, onWarning, summarised, spare: this.spare };
     const [model] = subject.file.models;
-    const trace = (this.spare = simulate(hasCommonDraws ? { ...model, hasCommonDraws } : model, options));
+    const trace = (this.spare = simulate(hasCommonDraws ? merged(model, { hasCommonDraws }) : model, options));
     const numbers = new Float64Array(probes.reduce((sum, { times }) => sum + times.length, count));
     const { settings } = subject.file.options;
     let next = 0;

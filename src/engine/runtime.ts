@@ -1,5 +1,6 @@
 import { fail } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
+import { merged } from '../core/merged.js';
 import { coverage, matches } from '../core/pattern.js';
 import { TermTable } from '../core/term-table.js';
 import { argsOf, nameOf, signature, type Atom, type Term } from '../core/term.js';
@@ -52,7 +53,7 @@ export class Runtime {
     readonly resolution: Resolution,
     readonly options: SimulationOptions,
   ) {
-    this.limits = { ...DEFAULT_LIMITS, ...options.limits };
+    this.limits = merged(DEFAULT_LIMITS, options.limits);
     this.seed = options.seed ?? 1;
     this.now = this.start = this.resolution.toTicks(model.start);
     this.end = this.resolution.toTicks(model.end);

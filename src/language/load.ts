@@ -1,5 +1,6 @@
 import type { Source } from '../core/diagnostic.js';
 import { DEFAULT_LIMITS } from '../core/limits.js';
+import { merged } from '../core/merged.js';
 import type { LoadOptions, Setting, Specification } from '../model/specification.js';
 import { Declarations } from './declare/declare.js';
 import { TableFiles } from './declare/tables.js';
@@ -55,7 +56,7 @@ export function loadLeadsto(
     for (const [i, shape] of shapes.entries()) {
       const resolved = shape.under(setting);
       if (resolved && i > 0) shapes.unshift(...shapes.splice(i, 1));
-      if (resolved) return { ...resolved, under };
+      if (resolved) return merged(resolved, { under });
     }
     return resolve(setting, new Report([...parsing.sources], [...parseWarnings]));
   };

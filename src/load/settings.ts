@@ -1,3 +1,4 @@
+import { merged } from '../core/merged.js';
 import type { LoadOptions, Setting, Specification } from '../model/specification.js';
 
 /** A file with all that it uses, parsed and checked. */
@@ -11,10 +12,9 @@ export type { Setting };
 /** The same file under further settings, or with another end. Later changes on disk do not reach it. */
 export function withSettings(file: LoadedFile, { settings, until }: Setting): LoadedFile {
   if (Object.keys(settings ?? {}).length === 0 && until === undefined) return file;
-  const options: LoadOptions = {
-    ...file.options,
+  const options: LoadOptions = merged(file.options, {
     settings: { ...file.options.settings, ...settings },
     until: until ?? file.options.until,
-  };
-  return { ...file.under(options), options };
+  });
+  return merged(file.under(options), { options });
 }

@@ -14,9 +14,16 @@ const FIRST_SHARE = 2 ** -24;
 const LARGE = 250e6;
 const HOPELESS = 2e12;
 
-/** Advances a run to its end in slices of about so many milliseconds, and gives the time after each. */
-export function* slicesOf(simulation: Simulation, { start, end, step }: Model, milliseconds: number): Generator<Time> {
-  let size = Math.min((end - start) * FIRST_SHARE, step ?? 1);
+/**
+ * Advances a run to its end in slices of about so many milliseconds, and gives the time after each. The first is very
+ * short, unless a `size` is known to be safe.
+ */
+export function* slicesOf(
+  simulation: Simulation,
+  { start, end, step }: Model,
+  milliseconds: number,
+  size: Time = Math.min((end - start) * FIRST_SHARE, step ?? 1),
+): Generator<Time> {
   for (let to = start + size; to < end; to = simulation.nextChange + size) {
     const started = Date.now();
     simulation.advance(to);

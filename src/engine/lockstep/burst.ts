@@ -82,7 +82,7 @@ interface Placed {
  * for the next step, and nothing else may give these cells a value meanwhile.
  */
 function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<Burst> {
-  return routine('tick, step, steps, turn, probes', (coder) => {
+  return routine('tick, step, steps, lastTurn, probes', (coder) => {
     const { out } = coder;
     const values = out.field(out.linked(({ support }) => support.runtime.columns[VALUES].data));
     const snapshots = out.field(out.object(SNAPSHOTS));
@@ -96,8 +96,9 @@ function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<
       out.line(`for (let at = ${first}; at < ${first + count}; at++) { ${statement} }`);
 
     out.line(`const period = step / ${perUnit}, from = 0, to = 0;`);
-    out.line('for (let taken = 0; taken < steps; tick += step) {');
-    out.line(`const time = tick / ${perUnit}; turn++;`);
+    // A tick that went up with each step would be boxed each time, since it comes in as an argument.
+    out.line('for (let taken = 0; taken < steps; taken++) {');
+    out.line(`const time = (tick + taken * step) / ${perUnit}, turn = lastTurn + taken + 1;`);
     for (const { write } of moving) if (write) out.line(`let ${write} = NaN;`);
     for (const kernel of steppers) inline(coder, kernel, plane);
     for (const each of moving) {
@@ -122,7 +123,7 @@ function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<
       if (each.read) out.line(`${snapshots}[taken * ${width} + ${each.first}] = ${each.read};`);
       else forCells(each, `${snapshots}[taken * ${width} + at] = ${values}[at];`);
     }
-    out.line('taken++; } return steps;');
+    out.line('} return steps;');
   });
 }
 

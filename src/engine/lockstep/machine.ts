@@ -41,8 +41,7 @@ export function layOut(plan: Plan, support: Support): Machine {
   const keys = findKeys(plan, support);
   const keysOf = (field: Field): Keys => keys.get(field.state)!;
   const memory = placeCells(plan, keysOf);
-  const form = { form: 'varied', hasGaps: true, hasFaults: false, hasNames: true } as const;
-  runtime.columns[VALUES] = { data: memory.values, ...form };
+  runtime.columns[VALUES] = { data: memory.values, form: 'varied', hasGaps: true, hasFaults: false, hasNames: true };
 
   let work = memory.bounds.defined;
   const fill = (kernel: Kernel, blame = blaming(kernel)): void => {

@@ -27,7 +27,12 @@ export class ValueCoder implements Values {
 
   /** Adding 0 turns -0 into 0, so that equal numbers have equal codes. */
   unchecked(value: Value): string {
-    return value.kind === 'builtin' ? `${this.expression(value)} + 0` : this.expression(value);
+    const text = this.expression(value);
+    if (value.kind !== 'builtin') return text;
+    if (this.out.variables.size === 0) return `${text} + 0`;
+    // Where each step waits for the last one's variables, a branch adds nothing to the wait.
+    const name = this.out.constant(text);
+    return `(${name} === 0 ? 0 : ${name})`;
   }
 
   /** A statement that throws, naming the variables that are bound here. */

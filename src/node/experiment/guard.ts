@@ -21,6 +21,9 @@ const SLICE_MILLISECONDS = 20;
  * function that has been called is alive, and compiling it all again would keep half a core busy.
  */
 const warm: { simulation?: Simulation } = {};
+/** The span of the last run, if that took next to no time. The next one need not be looked in on before then. */
+let quickSpan: number | undefined;
+const QUICK_MILLISECONDS = 3;
 const SHORT_MILLISECONDS = 2000;
 
 /** Left to itself V8 lets the remains of small runs pile up to several times what is alive, over many thousands. */
@@ -58,7 +61,7 @@ function simulateWithin(limits: RunLimits, deadline: number, model: Model, optio
   const simulation = new Simulation(model, options);
   const started = Date.now();
   let checked = started;
-  for (const slices = slicesOf(simulation, model, SLICE_MILLISECONDS); !slices.next().done;) {
+  for (const slices = slicesOf(simulation, model, SLICE_MILLISECONDS, quickSpan); !slices.next().done;) {
     const now = Date.now();
     if (now - checked < SLICE_MILLISECONDS) continue;
     checked = now;
@@ -66,8 +69,10 @@ function simulateWithin(limits: RunLimits, deadline: number, model: Model, optio
     checkMemory(limits);
   }
   const trace = simulation.finish();
-  if (Date.now() - checked > 1) checkMemory(limits);
-  warm.simulation = Date.now() - started < SHORT_MILLISECONDS ? simulation : undefined;
+  const ended = Date.now();
+  quickSpan = ended - started < QUICK_MILLISECONDS ? model.end - model.start : undefined;
+  if (ended - checked > 1) checkMemory(limits);
+  warm.simulation = ended - started < SHORT_MILLISECONDS ? simulation : undefined;
   return trace;
 }
 
