@@ -3,6 +3,7 @@ import { makeAtom, signature, type Atom, type Term } from '../core/term.js';
 import type { Resolution } from '../core/time.js';
 import type { Model } from '../model/model.js';
 import { Trace } from '../trace/trace.js';
+import { Agenda } from './agenda.js';
 import { setUpRun, type RunningRule } from './arrange.js';
 import { Lockstep } from './lockstep/lockstep.js';
 import type { Plan } from './lockstep/plan.js';
@@ -27,6 +28,8 @@ export class Execution {
   readonly rules: readonly RunningRule[];
   readonly lockstep: Lockstep | undefined;
   private feedSource: number | undefined = undefined;
+  /** How many terms there were at the first rewinding. Reruns that add to them must not go on for ever. */
+  private mostTerms = Infinity;
 
   constructor(
     program: Program,
@@ -56,6 +59,27 @@ export class Execution {
       lockstep?.stride(limit);
     }
     runtime.now = limit;
+  }
+
+  /** Whether the part in lockstep can be run again by itself. */
+  get canRewind(): boolean {
+    const { runtime, lockstep, rules } = this;
+    const isWhole = runtime.now === runtime.end && this.feedSource === undefined;
+    // The names of draws and the thresholds of gates come from parameters too.
+    const isPlain = !runtime.hasDrawn && !rules.some(({ gate }) => gate) && runtime.terms.size <= this.mostTerms;
+    return isWhole && isPlain && !!lockstep?.canRewind;
+  }
+
+  /** The event engine's part of the trace stays as it is. */
+  rewind(model: Model, options: SimulationOptions, parameters: readonly number[]): void {
+    const { runtime } = this;
+    this.mostTerms = Math.min(this.mostTerms, runtime.terms.size);
+    runtime.model = model;
+    runtime.options = options;
+    runtime.parameters.set(parameters);
+    runtime.agenda = new Agenda();
+    runtime.now = runtime.start;
+    this.lockstep!.rewind();
   }
 
   /** Makes an atom a fact from one tick to another. */

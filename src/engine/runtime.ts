@@ -23,7 +23,10 @@ export class Runtime {
   readonly terms: TermTable;
   /** The code of the value in each of the program's parameter slots. */
   readonly parameters: Float64Array;
-  readonly agenda = new Agenda();
+  /** The slots that code outside the loops of lockstep reads. */
+  readonly settledSlots = new Set<number>();
+  hasDrawn = false;
+  agenda = new Agenda();
   readonly stages = new Stages();
   readonly states: State[] = [];
   readonly origins: Origin[];
@@ -49,9 +52,9 @@ export class Runtime {
 
   constructor(
     layout: Pick<Layout, 'terms' | 'slots' | 'origins' | 'states'>,
-    readonly model: Model,
+    public model: Model,
     readonly resolution: Resolution,
-    readonly options: SimulationOptions,
+    public options: SimulationOptions,
   ) {
     this.limits = merged(DEFAULT_LIMITS, options.limits);
     this.seed = options.seed ?? 1;

@@ -12,6 +12,7 @@ import type { Signature } from './lockstep/survey.js';
 import { SimulationError, type SimulationOptions } from './options.js';
 import type { Profiler } from './profile.js';
 import { programOf, type Program } from './program.js';
+import { keepForRerun, rerunOf } from './rerun.js';
 import { resolutionFor } from './resolution.js';
 import { IntervalRule } from './rules/interval-rule.js';
 import { misfitOf } from '../model/misfit.js';
@@ -50,9 +51,11 @@ export class Simulation {
     private readonly options: ProfiledOptions = {},
   ) {
     this.program = programOf(model, options);
-    this.resolution = resolutionFor(model, options.inputs ?? [], this.program.times);
-    this.choice = Choice.for(this.program, model, this.resolution, options);
-    this.execution = this.execute();
+    const rerun = rerunOf(this.program, model, options);
+    this.resolution =
+      rerun?.execution.runtime.resolution ?? resolutionFor(model, options.inputs ?? [], this.program.times);
+    this.choice = rerun?.choice ?? Choice.for(this.program, model, this.resolution, options);
+    this.execution = rerun?.execution ?? this.execute();
   }
 
   private get runtime(): Runtime {
@@ -119,6 +122,8 @@ export class Simulation {
   finish(at: Time = this.model.end): Trace {
     this.advance(at);
     for (const rule of this.execution.rules) if (rule instanceof IntervalRule) rule.finish(this.runtime.now);
+    const { program, choice, execution, warned } = this;
+    if (warned.length === 0) keepForRerun({ program, choice, execution });
     return this.traceSoFar();
   }
 

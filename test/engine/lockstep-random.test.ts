@@ -1,12 +1,18 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { LeadstoError } from '../../src/core/diagnostic.js';
 import { formatTerm } from '../../src/core/term.js';
+import { Execution } from '../../src/engine/execution.js';
 import { Bursts } from '../../src/engine/lockstep/burst.js';
 import { Simulation } from '../../src/engine/simulation.js';
 import { referenceSimulate } from '../reference/simulate.js';
 import { classicModel, exactLinesOf, model } from '../support/models.js';
 import { dice } from './dice.js';
-import { randomClassicStepModel, randomSmallModel, randomStepModel } from './random-step-models.js';
+import {
+  randomClassicStepModel,
+  randomSmallModel,
+  randomStepModel,
+  withoutObstaclesToRerun,
+} from './random-step-models.js';
 
 /** MORE_SEEDS=20 searches twenty times as far. */
 const MORE = Number(process.env.MORE_SEEDS ?? 1);
@@ -21,8 +27,9 @@ function outcomeOf(loaded, options, slices = []) {
   const simulation = new Simulation(loaded, { ...options, onWarning: ({ code }) => warnings.push(code) });
   try {
     for (const time of slices) simulation.advance(time);
-    const lines = exactLinesOf(simulation.finish().intervals());
-    return { result: { lines, warnings: warnings.sort() }, inStep: simulation.rulesInStep.length > 0 };
+    const trace = simulation.finish();
+    const lines = exactLinesOf(trace.intervals());
+    return { result: { lines, warnings: warnings.sort() }, inStep: simulation.rulesInStep.length > 0, trace };
   } catch (problem) {
     if (!(problem instanceof LeadstoError)) throw problem;
     return { result: { error: problem.diagnostics[0].code, end: problem.traceSoFar.end }, inStep: false };
@@ -67,6 +74,28 @@ test('random models give in lockstep what the plain evaluator gives', { timeout:
     compared++;
   }
   expect(compared).toBeGreaterThan(3 * MORE);
+});
+
+test.each([
+  { kind: 'models of 4 agents', count: 12, write: (seed) => randomStepModel(seed) },
+  { kind: 'small models', count: 25, write: randomSmallModel },
+])('a rerun of random $kind gives what a run by events does', { timeout: 120_000 * MORE }, ({ count, write }) => {
+  vi.spyOn(Bursts.prototype, 'isWorthwhile').mockImplementation((steps) => steps % 3 > 0);
+  const rewind = vi.spyOn(Execution.prototype, 'rewind');
+  for (let seed = 0; seed < count * MORE; seed++) {
+    const text = seed % 4 === 0 ? write(seed) : withoutObstaclesToRerun(write(seed), seed);
+    const loaded = model(text);
+    let spare;
+    for (const gain of [0.3, 0.8, 0.5, 0.5, -0.4]) {
+      const varied = { ...loaded, parameters: { ...loaded.parameters, gain } };
+      const { result, trace } = outcomeOf(varied, { seed, spare });
+      expect(result, `seed ${seed}, gain ${gain}:\n${text}\n`).toEqual(
+        outcomeOf(varied, { seed, ...BY_EVENTS }).result,
+      );
+      spare = trace;
+    }
+  }
+  expect(rewind.mock.calls.length).toBeGreaterThan(count * MORE * 0.5);
 });
 
 /** Feeds a run in slices, and gives all that it reads after each. */

@@ -193,3 +193,22 @@ export function randomSmallModel(seed) {
     ...chosen,
   ].join('\n');
 }
+
+/** Takes out the draws, and the rules of other timing that listen to what is in step. It may add other uses of `gain`. */
+export function withoutObstaclesToRerun(text, seed) {
+  const { pick } = dice(seed);
+  const further = pick(
+    '',
+    '',
+    '',
+    'given pulse during 6 to 7 + round(gain)',
+    'state cue\ngiven cue during 0 to 5\nrule cues: cue and gain > 0.4 ->>[1, 1, 1, 1] pulse',
+    'state cue\ngiven cue during 0 to 5\nrule cues: cue ->>[1, 1, 2, 1] pulse',
+    'state copy: real\ngiven copy = gain',
+  );
+  const kept = text
+    .replace(/^(rule (watches|notes|logs|pairs|echoes|noises|jolts|tells|moods)|define (noted|reached)).*$/gm, '')
+    .replace(/ \+ (uniform|normal)\(.*?\)/g, pick(' + gain / 9', ' + gain * now / 99'))
+    .replace('x(I) = uniform(0, 1),', pick('x(I) = I / 4,', 'x(I) = I / 4,', 'x(I) = I * gain,'));
+  return `${kept}\n${further}`;
+}

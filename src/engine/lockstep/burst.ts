@@ -82,7 +82,7 @@ interface Placed {
  * for the next step, and nothing else may give these cells a value meanwhile.
  */
 function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<Burst> {
-  return routine('tick, step, steps, lastTurn, probes', (coder) => {
+  const write = (coder: GoalCoder): void => {
     const { out } = coder;
     const values = out.field(out.linked(({ support }) => support.runtime.columns[VALUES].data));
     const snapshots = out.field(out.object(SNAPSHOTS));
@@ -124,7 +124,8 @@ function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<
       else forCells(each, `${snapshots}[taken * ${width} + at] = ${values}[at];`);
     }
     out.line('} return steps;');
-  });
+  };
+  return routine('tick, step, steps, lastTurn, probes', write, { isStep: true });
 }
 
 function place(out: Writer, field: Field, values: string, isStepped: boolean): Placed {

@@ -9,17 +9,46 @@ import { CLEARED } from './kernel.js';
 import type { Keys } from './keys.js';
 import type { Memory } from './memory.js';
 
+/** A value for a cell, or NaN for none. What is `given` to a state that steps also write is kept apart. */
+interface Change {
+  readonly kind: 'given' | 'imported' | 'assigned';
+  readonly field: Field;
+  readonly address: number;
+  readonly value: number;
+}
+
+/** What the event engine had to tell in one instant. */
+export interface News {
+  readonly tick: number;
+  readonly changes: Change[];
+  unsettles: boolean;
+}
+
+/** With more changes than this, setting a run up is the least of its costs. */
+const MOST_KEPT = 100_000;
+
 /** Brings what the event engine has changed in an instant into the cells. */
 export class Imports {
+  /** All news so far, while it is kept for a rerun. */
+  log: News[] | undefined;
+  private kept = 0;
+
   constructor(
     private readonly support: Support,
     private readonly memory: Memory,
     private readonly clash: (field: Field) => Departure,
-  ) {}
+  ) {
+    this.log = support.runtime.options.spare && [];
+  }
 
-  /** An owned state's atoms are kept apart, since steps write the same cells. */
+  /** Comes before the changes of each state. */
+  begin(tick: number, unsettles: boolean): void {
+    const last = this.log?.at(-1);
+    if (last?.tick === tick) last.unsettles ||= unsettles;
+    else this.log?.push({ tick, changes: [], unsettles });
+  }
+
   takeChanges(state: State, keys: Keys, isOwned: boolean): void {
-    const { given, values } = this.memory;
     const rows = state.changed;
     const { data, count } = state.relation;
     for (const holds of [false, true]) {
@@ -28,17 +57,13 @@ export class Imports {
         if (count[row] > 0 !== holds) continue;
         const address = this.addressOf(keys, data, row * state.arity);
         const value = holds ? this.valueOf(keys, data, row * state.arity) : NaN;
-        if (holds && (isOwned ? given.has(address) : !Number.isNaN(values[address]))) throw this.clash(keys.field);
-        if (!isOwned) values[address] = value;
-        else if (holds) given.set(address, value);
-        else given.delete(address);
+        this.take({ kind: isOwned ? 'given' : 'imported', field: keys.field, address, value }, false);
       }
     }
   }
 
   /** Starts the effects on a persistent state. If a step is due, they start together with its effects. */
   takeAssignments({ assigned, arity }: Inbox, keys: Keys, isStepDue: boolean): void {
-    const { memory } = this;
     const { field } = keys;
     const started = new Map<number, number>();
     for (let at = 0; at < assigned.length; at += arity + 1) {
@@ -46,13 +71,31 @@ export class Imports {
       if (!holds && field.hasValue) throw withoutState(field.state, 'has a value taken away');
       const address = this.addressOf(keys, assigned.data, at + 1);
       const value = holds ? this.valueOf(keys, assigned.data, at + 1) : CLEARED;
-      const coming = memory.values[memory.baseOf(1) + address];
-      const clashes = !Number.isNaN(coming) && (field.isUpdated || (isStepDue && coming !== value));
-      if (clashes || (started.get(address) ?? value) !== value) throw this.clash(field);
+      if ((started.get(address) ?? value) !== value) throw this.clash(field);
       started.set(address, value);
-      memory.values[address] = holds ? value : NaN;
+      this.take({ kind: 'assigned', field, address, value }, isStepDue);
     }
     assigned.length = 0;
+  }
+
+  apply({ kind, field, address, value }: Change, isStepDue: boolean): void {
+    const { given, values } = this.memory;
+    const holds = !Number.isNaN(value);
+    if (kind === 'assigned') {
+      const coming = values[this.memory.baseOf(1) + address];
+      if (!Number.isNaN(coming) && (field.isUpdated || (isStepDue && coming !== value))) throw this.clash(field);
+      values[address] = value === CLEARED ? NaN : value;
+    } else if (holds && (kind === 'given' ? given.has(address) : !Number.isNaN(values[address]))) {
+      throw this.clash(field);
+    } else if (kind === 'imported') values[address] = value;
+    else if (holds) given.set(address, value);
+    else given.delete(address);
+  }
+
+  private take(change: Change, isStepDue: boolean): void {
+    this.apply(change, isStepDue);
+    this.log?.at(-1)!.changes.push(change);
+    if (++this.kept > MOST_KEPT) this.log = undefined;
   }
 
   private addressOf(keys: Keys, cells: Float64Array, offset: number): number {

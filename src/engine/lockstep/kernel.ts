@@ -46,6 +46,8 @@ export interface Kernel {
   readonly write: (coder: Coder) => void;
   /** What the loop computes. */
   readonly parts: readonly Part[];
+  /** The column in which it notes since when each binding has held. */
+  readonly notes?: number;
 }
 
 export interface KernelContext {
@@ -78,7 +80,7 @@ export function ruleKernel(
       if (rule.usesMoment) keyDraws(coder, binding, column, remembers ? staged : undefined);
       perform(coder, action, (effect, args) => store(coder, effect, args, context));
     });
-  return kernelOf(rule, staged, write, partsOf(action));
+  return { ...kernelOf(rule, staged, write, partsOf(action)), notes: column };
 }
 
 export function conditionKernel(
@@ -101,7 +103,8 @@ export function conditionKernel(
 
 function kernelOf(rule: LoweredRule, staged: Staged, write: Kernel['write'], parts: readonly Part[] = []): Kernel {
   const [root, ...tops] = staged.place;
-  return { rule, root, tops, loop: routine<Loop>(PARAMETERS, write), write, parts: [staged.goal, ...parts] };
+  const loop = routine<Loop>(PARAMETERS, write, { isStep: true });
+  return { rule, root, tops, loop, write, parts: [staged.goal, ...parts] };
 }
 
 export function contextOf({ rule }: Kernel, support: Support): RunContext {

@@ -1,3 +1,4 @@
+import { signature } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import { TRUE } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
@@ -44,6 +45,13 @@ export class Landmarks {
       this.mark(at + LAST, values[cell + (snapshots - 1) * width], tick + (snapshots - 1) * step);
     }
     this.isFresh = false;
+  }
+
+  rewind(): void {
+    const { name, arity } = this.keys.field.state;
+    this.runtime.tables.delete(signature(name, arity));
+    this.marks.fill(NaN);
+    this.isFresh = true;
   }
 
   /** Writes the table afresh. Each value that is kept lasts until the next, and the last until `time`. */

@@ -11,7 +11,7 @@ import { FaultRead } from '../store/column.js';
 import type { State } from '../store/state.js';
 import { BURST_STEPS, SNAPSHOTS, type Burst } from './burst.js';
 import { Departure, withoutRules } from './departure.js';
-import { Imports } from './imports.js';
+import { Imports, type News } from './imports.js';
 import { Inbox } from './inbox.js';
 import { layOut, type Machine } from './machine.js';
 import type { Plan, Watched } from './plan.js';
@@ -48,6 +48,9 @@ export class Lockstep implements Stage {
   private quiet = 0;
   private cellsCounted = 0;
   private changesCounted = 0;
+  private isFirst = true;
+  /** In a rerun, the news that has yet to be told, the earliest last. */
+  private retold: News[] | undefined = undefined;
 
   constructor(
     readonly plan: Plan,
@@ -84,10 +87,12 @@ export class Lockstep implements Stage {
 
   run(): void {
     this.guarded(() => {
-      const isFirst = !this.machine;
-      if (isFirst) this.start();
+      const { isFirst } = this;
+      this.isFirst = false;
+      if (!this.machine) this.start();
       const isStepDue = this.isStepDue && this.runtime.now === this.nextStep;
-      if (this.take(false, isStepDue) || isStepDue || isFirst) {
+      const isUnsettled = this.retold ? this.retell(this.retold, isStepDue) : this.take(false, isStepDue);
+      if (isUnsettled || isStepDue || isFirst) {
         this.machine.memory.uncover();
         if (isStepDue) this.takeStep();
         this.settle();
@@ -104,6 +109,26 @@ export class Lockstep implements Stage {
     const horizon = Math.min(runtime.agenda.nextTick, limit);
     this.nextStep = this.guarded(() => this.strideFrom(runtime.now, horizon));
     runtime.schedule(this.nextStep, this.wake);
+  }
+
+  /** The event engine must have heard nothing from here, so that it would tell the same news again. */
+  get canRewind(): boolean {
+    return this.plan.probes.length === 0 && this.machine && this.imports.log !== undefined;
+  }
+
+  /** Goes back to the start of the run. From then on the news comes from the log. */
+  rewind(): void {
+    const { runtime, machine, wake } = this;
+    machine.memory.clear();
+    for (const recording of machine.recordings) recording.rewind();
+    for (const { kernel } of machine.steppers) runtime.columns[kernel.notes!]?.data.fill(NaN);
+    this.nextStep = runtime.start;
+    this.turn = this.quiet = this.cellsCounted = this.changesCounted = 0;
+    this.isFirst = this.isRecorded = true;
+    this.isStepDue = false;
+    this.retold = this.imports.log!.toReversed();
+    runtime.schedule(runtime.start, wake);
+    for (const { tick } of this.retold) runtime.schedule(tick, wake);
   }
 
   /** Cuts the intervals that are still open at `time`. */
@@ -217,6 +242,7 @@ export class Lockstep implements Stage {
       if (watched.isLate !== late || !(isAssigned || state.changes > 0)) continue;
       this.refuseMidStep(watched);
       const keys = this.machine.keys.get(watched.state);
+      this.imports.begin(this.runtime.now, watched.unsettles);
       if (isAssigned) this.imports.takeAssignments(state, keys!, isStepDue);
       else if (keys) this.imports.takeChanges(state, keys, watched.isOwned);
       // The step that is due was made before this change, so it does not count as quiet.
@@ -224,6 +250,14 @@ export class Lockstep implements Stage {
       isUnsettled ||= watched.unsettles;
     }
     return isUnsettled;
+  }
+
+  private retell(news: News[], isStepDue: boolean): boolean {
+    if (news.at(-1)?.tick !== this.runtime.now) return false;
+    const { changes, unsettles } = news.pop()!;
+    for (const change of changes) this.imports.apply(change, isStepDue);
+    this.quiet = isStepDue ? -1 : 0;
+    return unsettles;
   }
 
   private refuseMidStep({ state, stepsWith }: Watched): void {

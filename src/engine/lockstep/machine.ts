@@ -28,7 +28,7 @@ export interface Machine {
   }[];
   /** In the order of the plan's. */
   readonly probes: readonly Probe[];
-  readonly recordings: readonly Pick<Recording, 'record' | 'cutAt'>[];
+  readonly recordings: readonly Pick<Recording, 'record' | 'cutAt' | 'rewind'>[];
   /** How many rows a step goes through. */
   readonly work: number;
 }

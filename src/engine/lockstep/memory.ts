@@ -32,6 +32,12 @@ export class Memory {
     this.values = new Float64Array(bounds.imported + planes * bounds.persistent).fill(NaN);
   }
 
+  clear(): void {
+    this.values.fill(NaN);
+    this.given.clear();
+    this.covered.length = this.plane = 0;
+  }
+
   /** Where the plane starts that takes effect this many steps from now. */
   baseOf(shift: number): number {
     const plane = this.plane + shift - 1;

@@ -112,6 +112,14 @@ export class Recording {
     return n;
   }
 
+  rewind(): void {
+    const { name, arity } = this.keys.field.state;
+    this.runtime.tables.delete(signature(name, arity));
+    this.table = undefined;
+    this.last.fill(NaN);
+    this.intervals.fill(UNRECORDED);
+  }
+
   /** Cuts the intervals that are still open at `time`. */
   cutAt(time: Time): void {
     for (const row of this.intervals) if (row !== UNRECORDED) this.table!.end[row] = time;

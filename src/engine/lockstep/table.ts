@@ -150,7 +150,7 @@ export class SteadyTable {
           }
         });
       },
-      riskyKeysIn(goals),
+      { early: riskyKeysIn(goals) },
     );
   }
 

@@ -41,23 +41,30 @@ export function widthOf(slots: readonly unknown[]): number {
 /** Gives a run its copy of a generated function. The code is written when a run first needs it. */
 export type Routine<Generated> = (run: RunContext) => Generated;
 
-/** A plan can depend on how large some states are at first use, so a routine may come to have several templates. */
+/**
+ * A plan can depend on how large some states are at first use, so a routine may come to have several templates.
+ * With `isStep` it is a loop of lockstep, which keeps nothing that it has worked out from parameters.
+ */
 export function routine<Generated>(
   parameters: string,
   write: (coder: GoalCoder) => void,
-  early?: ReadonlySet<Goal>,
+  { early, isStep = false }: { readonly early?: ReadonlySet<Goal>; readonly isStep?: boolean } = {},
 ): Routine<Generated> {
   const templates: Template[] = [];
+  const give = ({ slots }: Template, generated: unknown, { support }: RunContext): Generated => {
+    if (!isStep) for (const slot of slots) support.runtime.settledSlots.add(slot);
+    return generated as Generated;
+  };
   return (run) => {
     for (const template of templates) {
       const generated = instantiate(template, run);
-      if (generated) return generated as Generated;
+      if (generated) return give(template, generated, run);
     }
     const coder = new GoalCoder(run, early);
     write(coder);
     const [template, generated] = coder.out.finish(parameters);
     templates.push(template);
-    return generated as Generated;
+    return give(template, generated, run);
   };
 }
 
@@ -83,7 +90,7 @@ export function compileQuery(
   let direct: Routine<Query> | null | undefined;
   return (run) => {
     const keys = direct === undefined ? riskyKeysIn(goals) : undefined;
-    if (keys) direct = keys.size > 0 ? routine(parameters, write, keys) : null;
+    if (keys) direct = keys.size > 0 ? routine(parameters, write, { early: keys }) : null;
     return direct && !run.demands ? withFallback(direct(run), guarded, run) : guarded(run);
   };
 }

@@ -67,7 +67,11 @@ export class Support {
     const { runtime, drawNames } = this;
     const { hasCommonDraws, states } = runtime.model;
     const ignored = hasCommonDraws && 'timing' in origin ? determinedVariables(origin, states) : undefined;
-    return new Chance(runtime, () => drawNames.of(origin, runtime.model.parameters), variables, ignored);
+    const nameOf = (): string => {
+      runtime.hasDrawn = true;
+      return drawNames.of(origin, runtime.model.parameters);
+    };
+    return new Chance(runtime, nameOf, variables, ignored);
   }
 
   sort(sort: Sort): CodeSort {

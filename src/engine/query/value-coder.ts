@@ -58,7 +58,7 @@ export class ValueCoder implements Values {
       case 'code':
         return value.code < 0 ? `(${value.code})` : String(value.code);
       case 'parameter':
-        return out.field(`${out.linked(({ support }) => support.runtime.parameters)}[${value.index}]`);
+        return out.parameter(value.index);
       case 'now':
       case 'period':
         return value.kind;

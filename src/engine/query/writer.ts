@@ -12,6 +12,8 @@ type Link = { readonly fetch: (run: RunContext) => unknown; readonly expected?: 
 export interface Template {
   readonly factory: Factory;
   readonly links: readonly Link[];
+  /** The slots of the parameters that it reads. */
+  readonly slots: readonly number[];
 }
 
 /** The function for one run, unless that run needs another plan. */
@@ -51,6 +53,7 @@ export class Writer {
   private readonly objects: unknown[] = [];
   private readonly links: Link[] = [];
   private readonly fields = new Map<string, string>();
+  private readonly slots = new Set<number>();
   private depth = 0;
   private counter = 0;
 
@@ -105,6 +108,11 @@ export class Writer {
   field(path: string): string {
     if (!this.fields.has(path)) this.fields.set(path, this.fresh('f'));
     return this.fields.get(path) as string;
+  }
+
+  parameter(slot: number): string {
+    this.slots.add(slot);
+    return this.field(`${this.linked(({ support }) => support.runtime.parameters)}[${slot}]`);
   }
 
   /** A name for a variable that is false at the start of each call. */
@@ -168,7 +176,7 @@ export class Writer {
     }
     // The links outlive the run, and reach this writer, which must not keep that run in memory.
     this.run = undefined;
-    return [{ factory, links: this.links }, factory(this.objects.splice(0))];
+    return [{ factory, links: this.links, slots: [...this.slots] }, factory(this.objects.splice(0))];
   }
 }
 
