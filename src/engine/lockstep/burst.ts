@@ -9,7 +9,7 @@ import { CLEARED, contextOf, isIdle, type Kernel } from './kernel.js';
 import type { Probe } from './probe.js';
 
 /** A burst is at most this many steps. */
-export const BURST_STEPS = 256;
+export const BURST_STEPS = 1024;
 /** In a larger model the calls between the loops cost little, and one long function is slow to compile. */
 const [MOST_CELLS, MOST_KERNELS] = [64, 24];
 /** Writing the code takes as long as this many steps without it, and setting it up for a run as long as a few. */
@@ -38,6 +38,7 @@ interface BurstParts {
   readonly definers: readonly Kernel[];
   readonly stepped: readonly Field[];
   readonly defined: readonly Field[];
+  readonly hasProbes: boolean;
 }
 
 /** Gives the runs of a small model their bursts. */
@@ -47,12 +48,13 @@ export class Bursts {
 
   private constructor(private readonly routine: Routine<Burst>) {}
 
-  static for({ regions, steppers, definers }: Loops): Bursts | undefined {
+  static for({ regions, steppers, definers }: Loops, hasProbes: boolean): Bursts | undefined {
     const parts: BurstParts = {
       steppers: steppers.map(({ kernel }) => kernel),
       definers: definers.flatMap(({ kernels }) => kernels),
       stepped: [...regions.ordinary, ...regions.persistent],
       defined: regions.defined,
+      hasProbes,
     };
     const isPlain = steppers.every(({ shift }) => shift === 1) && !definers.some(({ through }) => through);
     return isPlain && steppers.length + parts.definers.length <= MOST_KERNELS ? new Bursts(burstOf(parts)) : undefined;
@@ -81,7 +83,7 @@ interface Placed {
  * The whole step of a small model as one loop, in which a state with one cell is a variable. The effects must all be
  * for the next step, and nothing else may give these cells a value meanwhile.
  */
-function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<Burst> {
+function burstOf({ steppers, definers, stepped, defined, hasProbes }: BurstParts): Routine<Burst> {
   const write = (coder: GoalCoder): void => {
     const { out } = coder;
     const values = out.field(out.linked(({ support }) => support.runtime.columns[VALUES].data));
@@ -115,9 +117,11 @@ function burstOf({ steppers, definers, stepped, defined }: BurstParts): Routine<
     }
     for (const kernel of definers) inline(coder, kernel, 0);
     for (const { read, first } of derived) if (read) out.line(`${values}[${first}] = ${read};`);
-    out.line('let differs = false;');
-    out.line('for (let i = 0; i < probes.length; i++) if (probes[i].look()) differs = true;');
-    out.line('if (differs) return -taken - 1;');
+    if (hasProbes) {
+      out.line('let differs = false;');
+      out.line('for (let i = 0; i < probes.length; i++) if (probes[i].look()) differs = true;');
+      out.line('if (differs) return -taken - 1;');
+    }
     for (const each of [...moving, ...derived]) {
       if (!out.observed((run) => isRecorded(run, each.field))) continue;
       if (each.read) out.line(`${snapshots}[taken * ${width} + ${each.first}] = ${each.read};`);

@@ -23,18 +23,17 @@ export class Landmarks {
     if (snapshots === 0) return;
     const { marks } = this;
     for (let at = 0, cell = this.keys.first; at < marks.length; at += WIDTH, cell++) {
-      let highest = marks[at + HIGHEST];
-      let lowest = marks[at + LOWEST];
+      let highest = Number.isNaN(marks[at + HIGHEST]) ? -Infinity : marks[at + HIGHEST];
+      let lowest = Number.isNaN(marks[at + LOWEST]) ? Infinity : marks[at + LOWEST];
       let highestAt = -1;
       let lowestAt = -1;
-      for (let n = 0; n < snapshots; n++) {
-        const value = values[cell + n * width];
-        if (value !== value) continue;
-        if (!(value <= highest)) {
+      for (let n = 0, from = cell; n < snapshots; n++, from += width) {
+        const value = values[from];
+        if (value > highest) {
           highest = value;
           highestAt = n;
         }
-        if (!(value >= lowest)) {
+        if (value < lowest) {
           lowest = value;
           lowestAt = n;
         }

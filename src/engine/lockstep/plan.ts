@@ -136,7 +136,7 @@ export function planOf(
       return { state, isOwned, isLate: downstream.has(state), unsettles: isOwned || settling.has(state), stepsWith };
     }),
     clash: context.clash,
-    bursts: Bursts.for(loops),
+    bursts: Bursts.for(loops, probing.probes.length > 0),
   };
 }
 

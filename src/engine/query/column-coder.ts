@@ -15,7 +15,13 @@ export function writeElement(
     out.observed((run) => of(run)[trait]),
   );
   const data = out.linked((run) => of(run).data);
-  const first = form === 'varied' ? undefined : out.field(`${data}[0]`);
+  const isAddress = ({ data }: Column): boolean => data instanceof Int32Array && data[0] >= 0;
+  const isKnown = out.keepsVariables && form === 'constant' && out.observed((run) => isAddress(of(run)));
+  const first = isKnown
+    ? String(out.observed((run) => of(run).data[0]))
+    : form === 'varied'
+      ? undefined
+      : out.field(`${data}[0]`);
   const stored = form === 'counting' ? `(${first} + ${at}) | 0` : (first ?? `${out.field(data)}[${at}]`);
   const variable = state && out.variables.get(state)?.read;
   if (variable) out.rejectIf(`${at} === ${EMPTY_CELL}`);
@@ -49,7 +55,9 @@ export function writeRows(out: Writer, { table, row, above, isOrdered }: TableRo
   if (out.observed((run) => of(run).faults !== undefined))
     out.line(`if (${array('faults')}[${parent}] > 0) throw new ${out.object(FaultRead)}();`);
   // A single row that a parameter switches on or off is looked for, so that the same code serves both settings.
-  const form = out.observed((run) => (of(run).form !== 'any' && of(run).first.length <= 2 ? 'switch' : of(run).form));
+  const isSwitch = ({ form, first }: RowRanges): boolean => form !== 'any' && first.length <= 2;
+  const isHot = out.keepsVariables;
+  const form = out.observed((run) => (!isHot && isSwitch(of(run)) ? 'switch' : of(run).form));
   if (form === 'switch') out.rejectIf(`${out.field(`${out.linked((run) => of(run).first)}[1]`)} === 0`);
   if (form === 'none') out.line(out.reject);
   if (form !== 'any') return void out.names.set(row, parent);

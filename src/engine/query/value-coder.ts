@@ -29,7 +29,7 @@ export class ValueCoder implements Values {
   unchecked(value: Value): string {
     const text = this.expression(value);
     if (value.kind !== 'builtin') return text;
-    if (this.out.variables.size === 0) return `${text} + 0`;
+    if (!this.out.keepsVariables) return `${text} + 0`;
     // Where each step waits for the last one's variables, a branch adds nothing to the wait.
     const name = this.out.constant(text);
     return `(${name} === 0 ? 0 : ${name})`;

@@ -59,6 +59,11 @@ export class Writer {
 
   constructor(private run: RunContext | undefined) {}
 
+  /** In a loop over the steps of a small model, where every instruction counts. */
+  get keepsVariables(): boolean {
+    return this.variables.size > 0;
+  }
+
   line(text: string): void {
     this.lines.push(text);
   }
