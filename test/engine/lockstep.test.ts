@@ -120,7 +120,7 @@ test('a rerun forgets since when a binding held in the run before', () => {
     state n: real, stamp: real
     given n = 0 initially
     rule: n = N ->> n = N + 1 + 0 * (stamp otherwise 0)
-    rule: abs(n - middle) < 1.5 ->> stamp = if middle > 3 then uniform(0, 1) else 0`);
+    rule: abs(n - middle) < 1.5 ->> stamp = if n > 3.5 then uniform(0, 1) else 0`);
   const rewind = vi.spyOn(Execution.prototype, 'rewind');
   const run = (middle, spare) => new Simulation({ ...loaded, parameters: { middle } }, { spare }).finish();
   expect(exactLinesOf(run(5, run(2, run(2))).intervals())).toEqual(exactLinesOf(run(5).intervals()));
