@@ -1,4 +1,9 @@
 // Preloaded into a measured process: leaves its peak resident memory in the working folder.
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
-process.on('exit', () => writeFileSync('peak-kilobytes', String(process.resourceUsage().maxRSS)));
+// On Linux, maxRSS starts from that of the process which began this one.
+const STATUS = '/proc/self/status';
+const peak = () =>
+  existsSync(STATUS) ? /VmHWM:\s*(\d+)/.exec(readFileSync(STATUS, 'utf8'))[1] : process.resourceUsage().maxRSS;
+
+process.on('exit', () => writeFileSync('peak-kilobytes', String(peak())));

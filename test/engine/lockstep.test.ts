@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { VARIANTS } from '../../bench/everyday-variants.mjs';
 import { WILDCARD } from '../../src/core/pattern.js';
-import { Execution } from '../../src/engine/execution.js';
 import { Bursts } from '../../src/engine/lockstep/burst.js';
 import { Memory } from '../../src/engine/lockstep/memory.js';
 import { Simulation } from '../../src/engine/simulation.js';
@@ -112,19 +111,6 @@ test('measures that sum a state up come out the same from its landmarks alone', 
     if (thin.table('a', 1).length <= 4 && whole.table('a', 1).length > 4) thinned++;
   }
   expect(thinned).toBeGreaterThan(10);
-});
-
-test('a rerun forgets since when a binding held in the run before', () => {
-  const loaded = model(`param middle = 2
-    time 0 to 12 step 1
-    state n: real, stamp: real
-    given n = 0 initially
-    rule: n = N ->> n = N + 1 + 0 * (stamp otherwise 0)
-    rule: abs(n - middle) < 1.5 ->> stamp = if n > 3.5 then uniform(0, 1) else 0`);
-  const rewind = vi.spyOn(Execution.prototype, 'rewind');
-  const run = (middle, spare) => new Simulation({ ...loaded, parameters: { middle } }, { spare }).finish();
-  expect(exactLinesOf(run(5, run(2, run(2))).intervals())).toEqual(exactLinesOf(run(5).intervals()));
-  expect(rewind).toHaveBeenCalledOnce();
 });
 
 test.each([

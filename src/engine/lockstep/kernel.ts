@@ -46,8 +46,6 @@ export interface Kernel {
   readonly write: (coder: Coder) => void;
   /** What the loop computes. */
   readonly parts: readonly Part[];
-  /** The column in which it notes since when each binding has held. */
-  readonly notes?: number;
 }
 
 export interface KernelContext {
@@ -80,7 +78,7 @@ export function ruleKernel(
       if (rule.usesMoment) keyDraws(coder, binding, column, remembers ? staged : undefined);
       perform(coder, action, (effect, args) => store(coder, effect, args, context));
     });
-  return { ...kernelOf(rule, staged, write, partsOf(action)), notes: column };
+  return kernelOf(rule, staged, write, partsOf(action));
 }
 
 export function conditionKernel(

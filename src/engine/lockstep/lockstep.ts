@@ -113,7 +113,9 @@ export class Lockstep implements Stage {
 
   /** The event engine must have heard nothing from here, so that it would tell the same news again. */
   get canRewind(): boolean {
-    return this.plan.probes.length === 0 && this.machine && this.imports.log !== undefined;
+    const { probes, partition } = this.plan;
+    const remembers = partition.steppers.some((rule) => rule.lowered.usesMoment && !firesAfresh(rule));
+    return probes.length === 0 && !remembers && this.machine && this.imports.log !== undefined;
   }
 
   /** Goes back to the start of the run. From then on the news comes from the log. */
@@ -121,7 +123,6 @@ export class Lockstep implements Stage {
     const { runtime, machine, wake } = this;
     machine.memory.clear();
     for (const recording of machine.recordings) recording.rewind();
-    for (const { kernel } of machine.steppers) runtime.columns[kernel.notes!]?.data.fill(NaN);
     this.nextStep = runtime.start;
     this.turn = this.quiet = this.cellsCounted = this.changesCounted = 0;
     this.isFirst = this.isRecorded = true;
