@@ -15,6 +15,8 @@ interface Group {
 interface Grouping {
   readonly keys: Relation;
   readonly groups: Group[];
+  /** How many of the table's rows it holds. */
+  size: number;
 }
 
 /** Finds the intervals of a pattern at a time, through indexes that it makes as they are needed. */
@@ -25,7 +27,7 @@ export class Lookup {
 
   /** The recorded intervals that hold the time. */
   at(pattern: Pattern, time: Time): Interval[] {
-    const found = this.groupOf(pattern);
+    const found = this.groupOf(pattern, time);
     if (!found) return [];
     const { table, rows, reach } = found;
     const started = countStarted(table, rows, time);
@@ -36,7 +38,7 @@ export class Lookup {
 
   /** Of the intervals on which the pattern was true, the last that is over by the time. */
   last(pattern: Pattern, time: Time): Interval | undefined {
-    const found = this.groupOf(pattern);
+    const found = this.groupOf(pattern, time);
     if (!found) return undefined;
     const { table, rows, reach } = found;
     let last: Interval | undefined;
@@ -50,7 +52,7 @@ export class Lookup {
 
   /** The starts and ends of the last few intervals that have started by the time. Nested holes match anything. */
   boundsUpTo(pattern: Pattern, time: Time, most: number): Time[] {
-    const found = this.groupOf(pattern);
+    const found = this.groupOf(pattern, time);
     if (!found) return [];
     const { table, rows } = found;
     const started = countStarted(table, rows, time);
@@ -68,25 +70,26 @@ export class Lookup {
       .filter(({ atom }) => matches(pattern, atom));
   }
 
-  private groupOf(pattern: Pattern): (Group & { table: Table }) | undefined {
+  private groupOf(pattern: Pattern, time: Time): (Group & { table: Table }) | undefined {
     const { name, args } = partsOfAtom(pattern);
     const table = this.trace.table(name, args.length);
     const columns = args.flatMap((arg, i) => (isGround(arg) ? [i] : []));
     const codes = columns.map((column) => this.trace.data.terms.find(args[column] as Term));
     if (!table || codes.includes(undefined)) return undefined;
-    const { keys, groups } = this.groupingOf(table, columns);
+    const { keys, groups } = this.groupingOf(table, columns, time);
     const row = keys.find(Float64Array.from(codes as number[]), 0);
     return row < 0 ? undefined : { table, ...groups[row] };
   }
 
-  private groupingOf(table: Table, columns: readonly number[]): Grouping {
+  /** It holds at least the rows that have started by the time. */
+  private groupingOf(table: Table, columns: readonly number[], time: Time): Grouping {
     const ofTable = this.groupings.get(table) ?? new Map<string, Grouping>();
     this.groupings.set(table, ofTable);
     let grouping = ofTable.get(columns.join());
-    if (grouping) return grouping;
-    ofTable.set(columns.join(), (grouping = { keys: new Relation(columns.length), groups: [] }));
+    if (!grouping)
+      ofTable.set(columns.join(), (grouping = { keys: new Relation(columns.length), groups: [], size: 0 }));
     const key = new Float64Array(columns.length);
-    for (let row = 0; row < table.length; row++) {
+    for (let row = grouping.size; row < table.length && table.start[row] <= time; grouping.size = ++row) {
       for (let i = 0; i < columns.length; i++) key[i] = table.args[columns[i]][row];
       const { rows, reach } = (grouping.groups[grouping.keys.intern(key, 0)] ??= { rows: [], reach: [] });
       rows.push(row);
