@@ -49,5 +49,5 @@ function comparison(name, steps, target) {
 
 export default [
   comparison('table of 100,000 edges: load', 1, 2),
-  comparison('table of 100,000 edges: 200 steps', 200, 1.3),
+  comparison('table of 100,000 edges: 4,000 steps', 4000, 1.3),
 ];
