@@ -125,6 +125,14 @@ test('a name that no cell has draws a warning, and a table is no sort', () => {
   expect(faultOf(() => loaded('sort Pupil = people')).suggestion).toContain('people.id');
 });
 
+test.each([
+  ['source,target,weight\nann,bo,\nbo,ann,', 'every cell of weight is empty'],
+  ['source,target,weight\n', 'the table has no rows'],
+])('a column that gives nothing draws a warning: %j', (text, cause) => {
+  const { warnings } = loaded(FACTS, { 'ties.csv': text });
+  expect(warnings.map(({ message }) => message)).toContain(`${cause}, so weight gives nothing`);
+});
+
 test('a fact of a table repeats beside values that move in step', () => {
   const body = `state n(Person): real
 given forall R in people where R.role = teacher: marked(R.id) during 0 to 1 every 2

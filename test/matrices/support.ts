@@ -4,7 +4,8 @@ import { load } from '../../src/library/load.js';
 import { values } from '../../src/library/query.js';
 import { simulate } from '../../src/library/simulate.js';
 
-export const sample = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url), 'utf8');
+const folderOf = (name) => (name === 'habit.m' ? '../../specs/habit' : 'samples');
+export const sample = (name) => readFileSync(new URL(`${folderOf(name)}/${name}`, import.meta.url), 'utf8');
 
 export const loadScript = (text) => load({ name: 'model.m', text });
 

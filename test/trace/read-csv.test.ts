@@ -313,6 +313,11 @@ test.each([
 });
 
 describe('a column that counts time', () => {
+  test('may be written as NumPy writes it, and is named where it has no number', () => {
+    expect(csv('day,x\n1.0e+00,3\n2.0E+00,8')).toEqual(['1..3', 'x(3) 1 2', 'x(8) 2 3']);
+    expect(faultOf(() => csv('day,x\nNA,3\n2,8')).suggestion).toContain('--column day=time');
+  });
+
   test.each(['Day', 'step', 'Ticks', 'WEEK'])('%s is the time where there is no other', (title) => {
     expect(csv(`${title};x\r\n0;0,5\r\n2;3\r\n`)).toEqual(['0..4', 'x(0.5) 0 2', 'x(3) 2 4']);
   });

@@ -1,4 +1,4 @@
-import { fail } from '../../core/diagnostic.js';
+import { fail, warning } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { INFIX, type Term } from '../../core/term.js';
 import { abridgedList, shortened } from '../../core/text.js';
@@ -138,6 +138,10 @@ export class FactTable {
       const suggestion =
         'Leave the cell of a missing number empty, and put a name that stands among numbers in single quotes.';
       sheet.refuse('mixed-values', cause, suggestion, first.text.line);
+    }
+    if (cells.every((cell) => cell === undefined)) {
+      const cause = cells.length === 0 ? 'the table has no rows' : `every cell of ${name} is empty`;
+      this.options.onWarning?.(warning('empty-column', `${cause}, so ${name} gives nothing`, { file: this.file }));
     }
     warnOfLookalikes(
       sheet,

@@ -151,6 +151,9 @@ function headerHint({ titles, firstRow }: Candidate): string {
   }
   if (/^(|Unnamed: 0)$/.test(titles[0]) && TIME_LIKE.test(firstRow[0] ?? ''))
     return 'If the first column counts the steps, add --column 1=time';
+  const counter = titles.findIndex((title) => COUNTER_HEADERS.has(keyOf(title).replace(/s$/, '')));
+  if (counter >= 0 && titles.length > 1 && !NUMBER_LIKE.test(firstRow[counter] ?? ''))
+    return `${titles[counter]} would be the time if a number stood right below it. To take it so anyway, add ${columnFlag(titles[counter], 'time')}`;
   const slip = titles.map((title) => didYouMean(keyOf(title), ['atom', 'start', 'end', 'time', 'event'])).find(Boolean);
   const asFacts = 'A table without times gives facts to a model: use "FILE" as NAME.';
   return slip ?? `Add such a header, or say what a column holds, as in --column step=time. ${asFacts}`;

@@ -50,7 +50,7 @@ export function reshaped(
 
 /** A column of units may stand between the names and the times. */
 function hasTimesAcross(first: readonly string[], scanner: Scanner): boolean {
-  const isTime = (cell: string): boolean => NUMBER_LIKE.test(cell) || /^(initial|final|[\d.]+e[-+]?\d+)$/i.test(cell);
+  const isTime = (cell: string): boolean => NUMBER_LIKE.test(cell) || /^(initial|final)$/i.test(cell);
   const times = first.slice(isTime(first[1] ?? '') ? 1 : 2);
   if (times.length < 2 || !times.every(isTime)) return false;
   const names = scanner.sample(0).filter(Boolean);

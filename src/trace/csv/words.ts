@@ -23,7 +23,7 @@ const MISSING = setOf(
 );
 
 export const TIME_LIKE = /^[-+−]?[.,]?\d|^[a-z]{3,9}\.?,? \w+,? \d|inf$/i;
-export const NUMBER_LIKE = /^[-+−]?[\d.,]+$/;
+export const NUMBER_LIKE = /^[-+−]?[\d.,]+(e[-+]?\d+)?$/i;
 /** The label of a row of sums. */
 export const TOTAL = /^((grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|totale|somme|suma)\s*:?$/i;
 
