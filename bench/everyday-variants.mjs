@@ -10,6 +10,9 @@ const replacing =
 
 const adding = (lines) => (text) => `${text}\n${lines}\n`;
 
+/** A rule whose effect nothing reads or records is left out, so this has one more rule read it at the end. */
+const addingHeeded = (atom, lines) => adding(`${lines}\npersistent state heeded\nrule when done: ${atom} ->> heeded`);
+
 const COUNT = /define on_duty.*/;
 const SEES = /define sees.*\n/;
 
@@ -19,6 +22,8 @@ export const VARIANTS = {
       ['state susceptible', 'persistent state susceptible'],
       ['spread:', 'spread every dt:'],
     ),
+    'one more rule, unheeded': adding('state alarm\nrule warn: ill > 100 ->>[0.5, 0.5, 0.3, 1] alarm'),
+    'one more rule': adding('persistent state alarm\nrule warn: ill > 100 ->>[0.5, 0.5, 0.3, 1] alarm'),
     'rates as defines': replacing(
       [/rule spread:[^]*?\n\n/, ''],
       [
@@ -32,7 +37,8 @@ experiment grid`,
     ),
   },
   learning: {
-    'one more rule': adding(
+    'one more rule': addingHeeded(
+      'busy(_)',
       'state busy(Place)\nrule watch for K: Place: level(cell(K)) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] busy(K)',
     ),
   },
@@ -58,12 +64,14 @@ experiment grid`,
       ['where sees(A, B)', 'where apart(A, B) < sight'],
       ['state sees(Bird, Bird)', 'state apart(Bird, Bird): real'],
     ),
-    'one more rule': adding(
+    'one more rule': addingHeeded(
+      'crowded(_)',
       'state crowded(Bird)\nrule: count(B where sees(A, B)) > 6 ->>[0.3, 0.3, 2.5, 1.7] crowded(A)',
     ),
   },
   vigilance: {
-    'one more rule': adding(
+    'one more rule': addingHeeded(
+      'alarmed(_)',
       'state alarmed(Watcher)\nrule: belief(A, future(event(0))) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] alarmed(A)',
     ),
   },
@@ -73,7 +81,8 @@ experiment grid`,
       ['if pulse and I < 5 and J < 5 then', 'if driven(I, J) then'],
       ['rule excite', 'state driven(Index, Index)\ndefine driven(I, J): pulse and I < 5 and J < 5\nrule excite'],
     ),
-    'one more rule': adding(
+    'one more rule': addingHeeded(
+      'excited(_, _)',
       'state excited(Index, Index)\nrule: charge(I, J) > 0.5 ->>[0.3, 0.3, 2.5, 1.7] excited(I, J)',
     ),
   },

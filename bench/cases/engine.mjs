@@ -53,6 +53,8 @@ const reordered = (text) =>
 
 const adding = (rule) => (text) => `${text}${rule}\n`;
 const WATCHER = 'leadsto([i:integer], exists([x:real], and(level(i, x), x > 0.3)), high(i), efgh(0.3, 0.3, 2.5, 1.7)).';
+// A rule whose effect nothing reads or records is left out, so this one reads it.
+const HEEDER = 'leadsto([i:integer], and(done, high(i), i < 0), final(i, 0), efgh(0, 0, 1, 1)).';
 const CARER = 'leadsto([i:between(0, 999)], sick(i), tended(i), efgh(0.3, 0.3, 2.5, 1.7)).';
 
 const relay = {
@@ -89,7 +91,7 @@ export default [
   againstHandWritten('network', [1000, 10_000]),
   againstHandWritten('network', [1000, 10_000], 'renamed', renamed),
   againstHandWritten('network', [1000, 10_000], 'reordered', reordered),
-  againstHandWritten('network', [1000, 10_000], 'one more rule', adding(WATCHER)),
+  againstHandWritten('network', [1000, 10_000], 'one more rule', adding(`${WATCHER}\n${HEEDER}`)),
   againstHandWritten('network', [10_000, 10_000], 'tenfold', undefined, 10),
   againstHandWritten('epidemic', [10_000, 2000]),
   againstHandWritten('epidemic', [10_000, 2000], 'renamed', renamed),

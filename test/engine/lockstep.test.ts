@@ -113,6 +113,23 @@ test('measures that sum a state up come out the same from its landmarks alone', 
   expect(thinned).toBeGreaterThan(10);
 });
 
+test('a rule of other timing is left out only if nothing reads or records it, and it cannot go wrong', () => {
+  const start = (rule, only = ['n']) =>
+    new Simulation(
+      model(`time 0 to 9 step 1
+        state n: real, alarm, bell
+        given n = 0 initially
+        rule: n = N ->> n = N + 1
+        ${rule}`),
+      { only: only.map((name) => (name === 'n' ? { name, args: [WILDCARD] } : name)) },
+    );
+  const WARN = 'rule: n > 2 ->>[0.5, 0.5, 0.25, 1] alarm';
+  const RING = `${WARN}\nrule: alarm ->>[0.5, 0.5, 0.25, 1] bell`;
+  expect(start(RING).choice.partition.rules).toHaveLength(1);
+  expect(exactLinesOf(start(RING, ['bell']).finish().intervals())).toEqual(['bell 4.5 9 true']);
+  expect(() => start(WARN.replace('n > 2', '1 / (n - 4) > 2')).finish()).toThrow(/zero/);
+});
+
 test.each([
   ['in lockstep', {}],
   ['by events', { onFiring() {} }],

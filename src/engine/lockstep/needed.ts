@@ -1,3 +1,4 @@
+import { timesOf } from '../../model/walk.js';
 import type { StateKey } from '../catalogue.js';
 import type { Program } from '../program.js';
 import type { CompiledRule } from '../query/compile-rule.js';
@@ -11,12 +12,14 @@ import { unmatchedRules } from './unmatched.js';
 
 /**
  * The rules that make a difference to a run. A library brings along rules that a model gives nothing to fire on, and
- * definitions that only those read. A definition that could stop the run, as a division can, is always kept.
+ * definitions that only those read. With `only`, nothing may hear of a rule of other timing either. A rule that could
+ * stop the run, as a division can, is always kept.
  */
 export function neededRules(program: Program, { paces, given, supplied, recorded }: Survey): CompiledRule[] {
   const { rules, layout } = program;
   const defining = rules.filter((_, i) => paces[i] === 'definition');
   const recursive = groupsIn(defining).flatMap((group) => (group.isLoop ? group.rules : []));
+  const delayed = new Set(rules.filter((rule, i) => paces[i] === 'other' && isPlainlyTimed(rule)));
   const needed = new Set(rules);
   for (const rule of unmatchedRules(program, supplied)) needed.delete(rule);
   const [writersOf, readersOf] = [byState(rules, writesOf), byState(rules, readsOf)];
@@ -45,7 +48,7 @@ export function neededRules(program: Program, { paces, given, supplied, recorded
   };
   const isUnused = (rule: CompiledRule): boolean =>
     writesOf(rule).every((state) => !recorded.has(state) && !readersOf(state).some(isNeeded)) &&
-    defining.includes(rule);
+    (defining.includes(rule) || delayed.has(rule));
 
   for (let size = Infinity; needed.size < size;) {
     size = needed.size;
@@ -53,4 +56,12 @@ export function neededRules(program: Program, { paces, given, supplied, recorded
       if (neverFires(rule) || (writesOf(rule).length > 0 && isUnused(rule) && isSafe(rule))) needed.delete(rule);
   }
   return [...needed];
+}
+
+/** Its times are sound constants, and it gives no values, which could clash where its effects overlap. */
+function isPlainlyTimed(rule: CompiledRule): boolean {
+  const { origin, usesMoment } = rule.lowered;
+  if (origin.timing.kind !== 'interval' || usesMoment || writesOf(rule).some(({ valued }) => valued)) return false;
+  const [e, f, g, h] = timesOf(origin.timing).map((time) => (time.kind === 'constant' ? Number(time.value) : NaN));
+  return e >= 0 && f >= e && g >= 0 && h > 0;
 }

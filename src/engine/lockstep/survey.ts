@@ -31,7 +31,7 @@ export interface Survey {
   readonly given: ReadonlyMap<StateKey, boolean>;
   /** The signatures of the states that inputs give, or that are fed. */
   readonly supplied: ReadonlySet<string>;
-  /** The defined states that the trace keeps. */
+  /** Of the states that definitions and rules of other timing give, those that the trace keeps. */
   readonly recorded: ReadonlySet<StateKey>;
 }
 
@@ -73,8 +73,8 @@ export function surveyOf(
     const fits = (rhythm.period === step || rhythm.period === 0) && Number.isInteger(shift);
     return fits && shift >= 1 && shift <= LONGEST_SHIFT ? shift : 'other';
   });
-  const defined = program.rules.flatMap(({ consequent }, i) => (paces[i] === 'definition' ? consequent.states : []));
-  const recorded = new Set(defined.filter(({ name, arity }) => !only || coverage(only, name, arity) !== 'none'));
+  const derived = program.rules.flatMap(({ consequent }, i) => (typeof paces[i] === 'number' ? [] : consequent.states));
+  const recorded = new Set(derived.filter(({ name, arity }) => !only || coverage(only, name, arity) !== 'none'));
   const outside = [...inputs.flatMap(({ data }) => data.tables), ...fed];
   const supplied = new Set(outside.map(({ name, arity }) => signature(name, arity)));
   const given = givenStates(program, model, resolution, inputs, ticksOf);
