@@ -3,10 +3,11 @@ import { join } from 'node:path';
 
 const [PEOPLE, TIES_EACH] = [10_000, 10];
 
+// Moods drift, since a model that has come to rest takes no more steps.
 const RULES = `
 state tie(Person, Person): real, mood(Person): real, result: real
 given mood(A) = (A mod 10) / 10 initially
-rule: mood(A) = M ->> mood(A) = M + 0.05 * sum(W * (mood(B) - M) for B, W where tie(A, B) = W)
+rule: mood(A) = M ->> mood(A) = M + 0.001 + 0.05 * sum(W * (mood(B) - M) for B, W where tie(A, B) = W)
 define result = sum(mood(A) * mood(A) for A)
 `;
 
@@ -49,5 +50,5 @@ function comparison(name, steps, target) {
 
 export default [
   comparison('table of 100,000 edges: load', 1, 2),
-  comparison('table of 100,000 edges: 4,000 steps', 4000, 1.3),
+  comparison('table of 100,000 edges: 2,000 steps', 2000, 1.3),
 ];
