@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Range } from '../figure/axis.js';
+import type { Range } from '../figure/axis-options.js';
 import type { FigureOptions } from '../library/figure-options.js';
 import { parseNumber } from './flags.js';
 

@@ -1,31 +1,14 @@
 import { scaleLinear, type ScaleLinear } from 'd3';
-import { fail } from '../core/diagnostic.js';
+import type { Range } from './axis-options.js';
 import { path, segmentPath, text } from './svg.js';
 import { formatAlike, SMALL, widest, widthOf } from './text.js';
 import type { Theme } from './theme.js';
 
 export type Scale = ScaleLinear<number, number>;
 
-export type Range = readonly [low: number, high: number];
-
-/** What replaces a figure's own labels and ranges. */
-export interface AxisOptions {
-  readonly xLabel?: string;
-  readonly yLabel?: string;
-  readonly xRange?: Range;
-  readonly yRange?: Range;
-}
-
 export interface Tick {
   readonly at: number;
   readonly label: string;
-}
-
-export function requireRanges({ xRange, yRange }: Pick<AxisOptions, 'xRange' | 'yRange'>): void {
-  for (const [low, high] of [xRange, yRange].filter((range) => range !== undefined)) {
-    if (low < high && Number.isFinite(high - low)) continue;
-    fail('empty-range', `An axis cannot go from ${low} to ${high}.`, { suggestion: 'Give the lower end first.' });
-  }
 }
 
 export const AXIS_HEIGHT = 16;

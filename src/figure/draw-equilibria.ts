@@ -1,7 +1,7 @@
 import { extent, least, line } from 'd3';
 import type { EquilibriaResult, Equilibrium } from '../analysis/equilibria/result.js';
 import { fail } from '../core/diagnostic.js';
-import type { Range } from './axis.js';
+import type { Range } from './axis-options.js';
 import { frame } from './frame.js';
 import { heading, lineSwatch, SWATCH_WIDTH } from './heading.js';
 import { CHART_WIDTH, drawSheet, PAGE_WIDTH, sideBySide, themeOf, titled, type SheetOptions } from './sheet.js';

@@ -1,15 +1,8 @@
 import { extent, group as groupBy, groups, line, max, min } from 'd3';
 import type { FittedCurve, FittedObservation, ModelFit } from '../analysis/fit/result.js';
 import { fail } from '../core/diagnostic.js';
-import {
-  leftAxisWidth,
-  requireRanges,
-  valueScale,
-  verticalTicks,
-  type AxisOptions,
-  type Range,
-  type Scale,
-} from './axis.js';
+import { requireRanges, type AxisOptions, type Range } from './axis-options.js';
+import { leftAxisWidth, valueScale, verticalTicks, type Scale } from './axis.js';
 import { frame } from './frame.js';
 import { heading, lineSwatch, SWATCH_WIDTH } from './heading.js';
 import {

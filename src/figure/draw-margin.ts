@@ -1,6 +1,6 @@
 import { extent } from 'd3';
 import type { MarginStep } from '../ttl/margin/over-time.js';
-import { requireRanges, type AxisOptions, type Range } from './axis.js';
+import { requireRanges, type AxisOptions, type Range } from './axis-options.js';
 import { curve, dots } from './curve-shapes.js';
 import { frame } from './frame.js';
 import { heading, lineSwatch } from './heading.js';

@@ -1,5 +1,5 @@
 import { fail } from '../core/diagnostic.js';
-import { requireRanges, type AxisOptions, type Range } from './axis.js';
+import { requireRanges, type AxisOptions, type Range } from './axis-options.js';
 import type { BandKind } from './band.js';
 import { heatMap } from './heat-map.js';
 import { lineChart, type Chart } from './measure-chart.js';

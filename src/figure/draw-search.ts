@@ -1,6 +1,7 @@
 import { extent, line } from 'd3';
 import type { Boundaries, SearchResult } from '../analysis/search/result.js';
-import type { Range, Scale } from './axis.js';
+import type { Range } from './axis-options.js';
+import type { Scale } from './axis.js';
 import { frame } from './frame.js';
 import { boxSwatch, heading, lineSwatch, mark, SWATCH_WIDTH, type LegendEntry } from './heading.js';
 import { CHART_WIDTH, drawSheet, stacked, themeOf, type Body, type SheetOptions } from './sheet.js';

@@ -1,7 +1,8 @@
 import { area, groups, line, max, min, nice, scaleLinear } from 'd3';
 import type { SensitivityResult, SobolIndex } from '../analysis/sensitivity/result.js';
 import { fail } from '../core/diagnostic.js';
-import { AXIS_HEIGHT, bottomAxis, gridLines, horizontalTicks, requireRanges, type AxisOptions } from './axis.js';
+import { requireRanges, type AxisOptions } from './axis-options.js';
+import { AXIS_HEIGHT, bottomAxis, gridLines, horizontalTicks } from './axis.js';
 import { BAND_OPACITY } from './curve-shapes.js';
 import { frame } from './frame.js';
 import { boxSwatch, heading, lineSwatch, type LegendEntry } from './heading.js';

@@ -4,7 +4,7 @@ import { didYouMean } from '../core/suggest.js';
 import { signature } from '../core/term.js';
 import type { Time } from '../core/time.js';
 import type { Trace } from '../trace/trace.js';
-import { requireRanges, type AxisOptions } from './axis.js';
+import { requireRanges, type AxisOptions } from './axis-options.js';
 import type { View } from './block.js';
 import { arrange, layOut, spanOf, type Arrangement } from './layout.js';
 import { choosePanels, hintsOf, type Panel, type Selection } from './panels.js';

@@ -1,6 +1,7 @@
 import { scaleLinear } from 'd3';
 import { AXIS_HEIGHT, bottomAxis, gridLines, horizontalTicks, leftAxis, leftAxisWidth } from './axis.js';
-import { valueScale, verticalTicks, type Range, type Scale } from './axis.js';
+import type { Range } from './axis-options.js';
+import { valueScale, verticalTicks, type Scale } from './axis.js';
 import type { Body } from './sheet.js';
 import { clipped, group, heightOf, text } from './svg.js';
 import { SMALL, wrap } from './text.js';

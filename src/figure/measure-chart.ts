@@ -1,5 +1,6 @@
 import { area, group as groupBy, line, max, min } from 'd3';
-import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks, type AxisOptions } from './axis.js';
+import type { AxisOptions } from './axis-options.js';
+import { gridLines, leftAxis, leftAxisWidth, valueScale, verticalTicks } from './axis.js';
 import { BAND_LABELS, type BandKind } from './band.js';
 import { BAND_OPACITY } from './curve-shapes.js';
 import { heading, lineSwatch, mark, SWATCH_WIDTH } from './heading.js';

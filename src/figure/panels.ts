@@ -3,7 +3,7 @@ import type { GraphHint, Hints, PanelHint, PlaneHint, TimePanelHint } from '../c
 import { isGround, isPatternVariable, type Pattern } from '../core/pattern.js';
 import { argsOf, nameOf, signature, type Atom } from '../core/term.js';
 import type { Trace } from '../trace/trace.js';
-import type { Range } from './axis.js';
+import type { Range } from './axis-options.js';
 import { absentSeries, allSeries, firstHolds, gatherSeries, neverChanges, type Series } from './series.js';
 import { matchTracks, splitByAtom } from './split.js';
 import { labelOf, selects, withoutValue } from './track.js';

@@ -1,5 +1,6 @@
 import { extent, max, median, scaleLinear, scaleLog } from 'd3';
-import { AXIS_HEIGHT, bottomAxis, horizontalTicks, type Range, type Tick } from './axis.js';
+import type { Range } from './axis-options.js';
+import { AXIS_HEIGHT, bottomAxis, horizontalTicks, type Tick } from './axis.js';
 import { isNumeric } from './run-table.js';
 import type { Body } from './sheet.js';
 import { heightOf, text } from './svg.js';

@@ -27,16 +27,17 @@ const REQUESTS = {
 
 type Gather = (wanted: readonly string[]) => Gathered;
 
-function stampOf(paths: readonly string[]): string {
-  const stamp = (path: string): unknown => {
-    try {
-      const { mtimeMs, size, ino } = statSync(path);
-      return [mtimeMs, size, ino];
-    } catch {
-      return 'missing';
-    }
-  };
-  return paths.map(stamp).join(';');
+function stampOfFile(path: string): string {
+  try {
+    const { mtimeMs, size, ino } = statSync(path);
+    return [mtimeMs, size, ino].join();
+  } catch {
+    return 'missing';
+  }
+}
+
+function stampOf(paths: readonly string[], known?: ReadonlyMap<string, string>): string {
+  return paths.map((path) => known?.get(path) ?? stampOfFile(path)).join(';');
 }
 
 /** The files of a served page, as they now are. */
@@ -72,10 +73,11 @@ class ServedFiles {
 
   private refresh(): void {
     // A change that comes during the gathering must still count as one.
-    const [{ paths, data }, stamp] = [this.latest, stampOf(this.latest.paths)];
-    const isAsBefore = stamp === this.stamp;
+    const { paths, data } = this.latest;
+    const before = new Map(paths.map((path) => [path, stampOfFile(path)]));
+    const isAsBefore = stampOf(paths, before) === this.stamp;
     this.latest = this.gather(this.wanted);
-    this.stamp = this.latest.paths.join() === paths.join() ? stamp : stampOf(this.latest.paths);
+    this.stamp = stampOf(this.latest.paths, before);
     if (!isAsBefore || this.latest.data.files.length !== data.files.length) this.onChange();
   }
 }

@@ -21,7 +21,7 @@ export class Drafts {
   constructor(private readonly app: App) {
     app.onRedraw(
       memo(
-        () => [app.evaluation.workspace],
+        () => [app.evaluation.workspace, Object.values(app.state.edits).some(({ isSaved }) => isSaved)],
         () => this.dropSavedEdits(),
       ),
     );

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { Pattern } from '../../core/pattern.js';
-import type { Range } from '../../figure/axis.js';
+import type { Range } from '../../figure/axis-options.js';
 import type { BandKind } from '../../figure/band.js';
 import { parseAxisRange, parseLength } from '../figure-flags.js';
 import { parseCount, parseNumber, repeated } from '../flags.js';
