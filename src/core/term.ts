@@ -26,6 +26,11 @@ export function signature(name: string, arity: number): string {
   return `${name}/${arity}`;
 }
 
+export function splitSignature(text: string): [name: string, arity: number] {
+  const cut = text.lastIndexOf('/');
+  return [text.slice(0, cut), Number(text.slice(cut + 1))];
+}
+
 /** The one fixed order of terms: numbers, then symbols, then compounds by arity, name and arguments. */
 export function compareTerms(a: Term, b: Term): number {
   if (a === b) return 0;

@@ -41,3 +41,10 @@ export function wrapWords(text: string, width: number): string[] {
   }
   return lines;
 }
+
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** With entities for the signs that are markup in XML and HTML. */
+export function withEntities(text: string): string {
+  return text.replace(/[&<>"]/g, (sign) => ENTITIES[sign]);
+}

@@ -17,7 +17,10 @@ export interface SimulationOptions {
   /** Of these states, such as `mood/2`, the trace need hold only each atom's first, highest, lowest and last value. */
   readonly summarised?: ReadonlySet<string>;
   readonly limits?: Partial<Limits>;
-  /** An earlier trace that nobody will read again. The run takes over its memory, and if it can its set-up. It must not be fed or read. */
+  /**
+   * An earlier trace that nobody will read again. The run takes over its memory and, where it can, its set-up.
+   * A run that is given one must not be fed or read as it goes.
+   */
   readonly spare?: Trace;
   readonly onWarning?: (warning: Diagnostic) => void;
   /** Hears of every firing and fact, by the end of the run, in no set order. Listening slows the run. */

@@ -117,6 +117,10 @@ export class Runtime {
     return table;
   }
 
+  dropTable({ name, arity }: StateKey): void {
+    this.tables.delete(signature(name, arity));
+  }
+
   /** How much of a state the trace keeps. */
   coverageOf({ name, arity, hidden }: StateKey): 'all' | 'some' | 'none' {
     const { only } = this.options;

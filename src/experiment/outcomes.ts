@@ -1,6 +1,7 @@
 // What an experiment's measures and properties ask of a run, as far as their text tells.
 import { error, LeadstoError, type Diagnostic, type Span } from '../core/diagnostic.js';
 import { anyAtomOf, type Pattern } from '../core/pattern.js';
+import { splitSignature } from '../core/term.js';
 import type { SimulationOptions } from '../engine/options.js';
 import { equal } from '../model/build.js';
 import type { Measure } from '../model/experiment.js';
@@ -55,8 +56,7 @@ export function recordingFor({ measures, properties, across }: Outcomes): Needs 
   const readers = [...measures.map(asProperty), ...properties, ...across];
   if (last?.readers.length !== readers.length || last.readers.some((each, i) => each !== readers[i])) {
     const states = statesMentioned(readers);
-    const patternOf = (state: string): Pattern =>
-      anyAtomOf(state.slice(0, state.lastIndexOf('/')), Number(state.slice(state.lastIndexOf('/') + 1)));
+    const patternOf = (state: string): Pattern => anyAtomOf(...splitSignature(state));
     const followed = [
       ...measures.flatMap(({ value }) => followedIn(value)),
       ...(statesMentioned([...properties, ...across]) ?? []),

@@ -1,3 +1,4 @@
+import { withEntities } from '../core/text.js';
 import { BODY, FALLBACK_FACES, FONT_FAMILY, LINE_HEIGHT, type Font } from './text.js';
 import type { Theme } from './theme.js';
 
@@ -10,11 +11,9 @@ export interface Box {
   readonly height: number;
 }
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-
 /** Text as XML and HTML want it. XML has no way to write control characters or half a surrogate pair. */
 export function escapeText(text: string): string {
-  return text.replace(/[&<>"\p{Cc}\p{Cs}\ufffe\uffff]/gu, (character) => ENTITIES[character] ?? '\ufffd');
+  return withEntities(text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '\ufffd'));
 }
 
 /** A hundredth of a pixel is finer than any printer. */

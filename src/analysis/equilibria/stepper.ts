@@ -1,7 +1,7 @@
 import { LeadstoError } from '../../core/diagnostic.js';
 import type { Limits } from '../../core/limits.js';
-import { WILDCARD, type Pattern } from '../../core/pattern.js';
-import { argsOf, formatTerm, makeAtom, nameOf, signature, type Atom } from '../../core/term.js';
+import { anyAtomOf } from '../../core/pattern.js';
+import { argsOf, formatTerm, makeAtom, nameOf, signature, splitSignature, type Atom } from '../../core/term.js';
 import { Simulation } from '../../engine/simulation.js';
 import type { Model } from '../../model/model.js';
 import { TraceBuilder } from '../../trace/builder.js';
@@ -14,12 +14,6 @@ const LIFETIME = 1e6;
 const stateOf = (atom: Atom): string => signature(nameOf(atom), argsOf(atom).length);
 const keyOf = (atom: Atom): Atom => makeAtom(nameOf(atom), argsOf(atom).slice(0, -1));
 const valueOf = (atom: Atom): unknown => argsOf(atom).at(-1);
-
-function patternOf(state: string, prefix = ''): Pattern {
-  const cut = state.lastIndexOf('/');
-  const args = Array<Pattern>(Number(state.slice(cut + 1))).fill(WILDCARD);
-  return args.length > 0 ? { name: prefix + state.slice(0, cut), args } : prefix + state.slice(0, cut);
-}
 
 /** Asks the engine what one step makes of any values, with all else as it is at one moment of a run. */
 export class Stepper {
@@ -102,7 +96,9 @@ export class Stepper {
     this.keys.forEach((key, i) => run.feed({ name: nameOf(key), args: [...argsOf(key), values[i]] }, { to }));
     run.advance(to);
     return [...states].flatMap((state) =>
-      run.read(patternOf(state, prefix)).map((atom) => makeAtom(nameOf(atom).slice(prefix.length), argsOf(atom))),
+      run
+        .read(anyAtomOf(...splitSignature(prefix + state)))
+        .map((atom) => makeAtom(nameOf(atom).slice(prefix.length), argsOf(atom))),
     );
   }
 

@@ -1,4 +1,3 @@
-import { signature } from '../../core/term.js';
 import type { Time } from '../../core/time.js';
 import { TRUE } from '../../trace/table.js';
 import type { Runtime } from '../runtime.js';
@@ -47,8 +46,7 @@ export class Landmarks {
   }
 
   rewind(): void {
-    const { name, arity } = this.keys.field.state;
-    this.runtime.tables.delete(signature(name, arity));
+    this.runtime.dropTable(this.keys.field.state);
     this.marks.fill(NaN);
     this.isFresh = true;
   }

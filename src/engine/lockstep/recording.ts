@@ -113,8 +113,7 @@ export class Recording {
   }
 
   rewind(): void {
-    const { name, arity } = this.keys.field.state;
-    this.runtime.tables.delete(signature(name, arity));
+    this.runtime.dropTable(this.keys.field.state);
     this.table = undefined;
     this.last.fill(NaN);
     this.intervals.fill(UNRECORDED);

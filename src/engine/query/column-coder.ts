@@ -15,13 +15,13 @@ export function writeElement(
     out.observed((run) => of(run)[trait]),
   );
   const data = out.linked((run) => of(run).data);
-  const isAddress = ({ data }: Column): boolean => data instanceof Int32Array && data[0] >= 0;
-  const isKnown = out.keepsVariables && form === 'constant' && out.observed((run) => isAddress(of(run)));
-  const first = isKnown
-    ? String(out.observed((run) => of(run).data[0]))
-    : form === 'varied'
-      ? undefined
-      : out.field(`${data}[0]`);
+  const firstValue = (): string => {
+    // A burst is written for the one address that such a column holds.
+    const isAddress = ({ data }: Column): boolean => data instanceof Int32Array && data[0] >= 0;
+    const isKnown = out.keepsVariables && form === 'constant' && out.observed((run) => isAddress(of(run)));
+    return isKnown ? String(out.observed((run) => of(run).data[0])) : out.field(`${data}[0]`);
+  };
+  const first = form === 'varied' ? undefined : firstValue();
   const stored = form === 'counting' ? `(${first} + ${at}) | 0` : (first ?? `${out.field(data)}[${at}]`);
   const variable = state && out.variables.get(state)?.read;
   if (variable) out.rejectIf(`${at} === ${EMPTY_CELL}`);

@@ -1,6 +1,6 @@
 import { textOf } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
-import { formatName, makeAtom, signature } from '../../core/term.js';
+import { formatName, makeAtom, signature, splitSignature } from '../../core/term.js';
 import { countedOrNo } from '../../core/text.js';
 import { BUILTINS } from '../../model/builtins.js';
 import { isFixed } from '../../model/evaluate.js';
@@ -80,7 +80,7 @@ function refuseName(node: NameNode, context: Context, { sort }: Expected): Typed
   const { pass, namespace } = context;
   const { symbols, functors } = contentsOf(sort);
   const text = args.length > 0 ? writtenText(span) : formatName(name);
-  const functorNames = [...functors.keys()].map((key) => key.slice(0, key.lastIndexOf('/')));
+  const functorNames = [...functors.keys()].map((key) => splitSignature(key)[0]);
   const called = [...namespace.functions.declared.values()].find((syntax) => syntax.name === name);
   const wantsValue = sort === ANY || isNumeric(sort);
   if (pass.excuses(name)) {

@@ -1,5 +1,5 @@
 import { parseAtom, parseTerm, tryParseTerm, withNarrowSigns, type TermSyntax } from '../../core/parse-term.js';
-import { argsOf, makeAtom, nameOf, signature, type Atom, type Term } from '../../core/term.js';
+import { argsOf, makeAtom, nameOf, signature, splitSignature, type Atom, type Term } from '../../core/term.js';
 import type { TraceReadOptions } from '../options.js';
 
 /** What R makes of the header `hears(ann,bo)`. */
@@ -18,7 +18,7 @@ export class StateNames {
 
   constructor({ signatures = [], valued = [], wanted = [] }: TraceReadOptions) {
     this.signatures = new Set(signatures);
-    this.names = new Set(signatures.map((each) => each.slice(0, each.lastIndexOf('/'))));
+    this.names = new Set(signatures.map((each) => splitSignature(each)[0]));
     this.byFolded = new Map([...this.names].map((name) => [folded(name), name]));
     this.valued = new Set(valued.map(folded));
     this.wanted = new Set([...this.names, ...valued, ...wanted].map(folded));

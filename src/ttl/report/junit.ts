@@ -1,12 +1,11 @@
+import { withEntities } from '../../core/text.js';
 import type { Trace } from '../../trace/trace.js';
 import type { CheckOutcome, CheckResult } from '../result.js';
 import { evidenceFor, remarksOn } from './text.js';
 
 /** XML 1.0 has no way to write most control characters, or half of a surrogate pair. */
 function escaped(text: string): string {
-  return text
-    .replace(/[^\t\n -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, '\ufffd')
-    .replace(/[&<>"]/g, (sign) => `&${{ '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot' }[sign]};`);
+  return withEntities(text.replace(/[^\t\n -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, '\ufffd'));
 }
 
 function element(name: string, attributes: Record<string, string | number>, content = ''): string {

@@ -1,5 +1,6 @@
 // A page with MathML, which browsers draw with no script and no download.
 import temml from 'temml';
+import { withEntities } from '../../core/text.js';
 import { isFormula, type Block, type Document, type Text } from '../document.js';
 import { texOf, type Box, type WordStyle } from '../math/box.js';
 import { Measure } from '../math/measure.js';
@@ -133,10 +134,8 @@ function wordOf(text: string, style: WordStyle): string {
   return `<mtext${style === 'name' ? '' : ` class="${style}"`}>${escaped(text)}</mtext>`;
 }
 
-const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '"': '&quot;' };
-
 function escaped(text: string): string {
-  return inAscii(text.replace(/\p{Cc}/gu, ' ').replace(/[<>&"]/g, (character) => ENTITIES[character]));
+  return inAscii(withEntities(text.replace(/\p{Cc}/gu, ' ')));
 }
 
 /** A fragment cannot say what its encoding is. */

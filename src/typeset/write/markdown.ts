@@ -1,5 +1,6 @@
 // Pandoc's Markdown. Its formulas use only the TeX that pandoc turns into Word's own equations.
 import { sum } from 'd3';
+import { withEntities } from '../../core/text.js';
 import { isFormula, type Block, type Document, type Text } from '../document.js';
 import { row, sign, texOf, type Box, type WordStyle } from '../math/box.js';
 import type { Line } from '../math/lines.js';
@@ -107,13 +108,11 @@ function tableOf({ columns, rows, widths, caption, room }: FittedTable, layout: 
   return caption ? `${table}\n\nTable: ${inlineOf(caption, layout)}` : table;
 }
 
-const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
-
 function escaped(text: string): string {
   return text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\\`*_{}[\]#|$~^@]|-(?=-)|(?<=-)-/g, '\\$&')
-    .replace(/[<>&]/g, (character) => ENTITIES[character]);
+    .replace(/[<>&]/g, withEntities);
 }
 
 /** These cannot stand in `\text`, or would end the formula or the cell around it. */
